@@ -1,0 +1,47 @@
+// The three kinds of import that are not TypeScript, shared by the build and the test server:
+//   x.wgsl        the shader and its includes, as a list of source pieces
+//   x.js?worker   the URL of x.ts, bundled into one self-contained module
+//   package/x?url the URL of a file copied as it is
+import { build } from 'esbuild';
+
+const INCLUDE = /^#include "(.+)"$/gm;
+
+function minifyWgsl(source) {
+  return (
+    source
+      .replace(/\/\/.*$/gm, '')
+      .replace(/\s+/g, ' ')
+      // Spaces stay around < > - & so that no two operators fuse into another token.
+      .replace(/ ?([{}()[\],;:*/+|?]|(?<![<>] ?)=) ?/g, '$1')
+      .trim()
+  );
+}
+
+/** Includes become imports, so a piece that many shaders use is shipped once. */
+export function wgslToModule(source, { minify }) {
+  const includes = [...source.matchAll(INCLUDE)].map(([, path]) =>
+    path.startsWith('.') ? path : `./${path}`,
+  );
+  const body = source.replace(INCLUDE, '');
+  const pieces = includes.map((_, index) => `...include${index}`);
+  pieces.push(JSON.stringify(minify ? minifyWgsl(body) : body));
+  return [
+    ...includes.map((path, index) => `import include${index} from ${JSON.stringify(path)};`),
+    `export default [${pieces.join(', ')}];`,
+  ].join('\n');
+}
+
+export async function bundleWorker(path, { minify }) {
+  const { outputFiles } = await build({
+    entryPoints: [path],
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    minify,
+    write: false,
+    logLevel: 'error',
+    // Emscripten's glue names Node's modules on a branch that browsers never take.
+    external: ['fs', 'path', 'node:*'],
+  });
+  return outputFiles[0].text;
+}

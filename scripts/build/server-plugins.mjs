@@ -1,0 +1,30 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { esbuildPlugin } from '@web/dev-server-esbuild';
+import { bundleWorker, wgslToModule } from './assets.mjs';
+
+/** Serves src/ unbundled, giving the same meaning to each import as the build does. */
+export function sourcePlugins(root) {
+  const assets = {
+    name: 'assets',
+    resolveMimeType: ({ path }) => (path.endsWith('.wgsl') ? 'js' : undefined),
+    async serve({ path, query }) {
+      const script = (body) => ({ body, type: 'js' });
+      const file = join(root, path);
+      if ('url' in query || 'worker' in query) {
+        const target = 'url' in query ? path : path.replace(/\.[jt]s$/, '.bundled-worker');
+        return script(`export default new URL(${JSON.stringify(target)}, location.href).href;`);
+      }
+      if (path.endsWith('.bundled-worker')) {
+        const entry = file.replace(/\.bundled-worker$/, '.ts');
+        return script(await bundleWorker(entry, { minify: false }));
+      }
+      if (path.endsWith('.wgsl')) {
+        return script(wgslToModule(await readFile(file, 'utf8'), { minify: false }));
+      }
+    },
+    resolveImport: ({ source, context }) =>
+      context.path.endsWith('.bundled-worker') ? source : undefined,
+  };
+  return [assets, esbuildPlugin({ ts: true, tsconfig: join(root, 'tsconfig.json') })];
+}

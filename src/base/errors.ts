@@ -1,0 +1,35 @@
+export type ErrorCode =
+  | 'network'
+  | 'not-a-model'
+  | 'invalid-model'
+  | 'unsupported-version'
+  | 'unsupported-extension'
+  | 'limit-exceeded'
+  | 'out-of-memory'
+  | 'webgpu-unavailable'
+  | 'device-lost';
+
+/** Something cannot be shown. The message names the file, the place in it and the cause. */
+export class TaosError extends Error {
+  override readonly name = 'TaosError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Something is shown, but a part of it was left out or repaired. */
+export interface Warning {
+  code: string;
+  message: string;
+}
+
+export type WarningSink = (warning: Warning) => void;
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,58 @@
+import type { Warning } from '../base/errors.js';
+import type { Camera } from '../scene/camera.js';
+import type { Model } from '../scene/model.js';
+import type { SceneNode } from '../scene/node.js';
+import type { Scene } from '../scene/scene.js';
+import type { LoadOptions } from '../formats/load-options.js';
+import type { Renderer } from '../render/renderer.js';
+import type { RenderSettings } from '../render/settings.js';
+
+/** Runs before a frame is drawn. Returns true while it keeps changing the picture. */
+export type Ticker = (elapsedSeconds: number) => boolean;
+
+export type StageEvent =
+  /** `model` was replaced or removed. */
+  | 'model'
+  /** A frame was drawn, with `scene` and `camera` as they are now. */
+  | 'frame'
+  /** `renderer` was created, or replaced after a device loss. */
+  | 'renderer';
+
+/**
+ * What a `<taos-model>` shares with its controllers and child elements.
+ *
+ * Content never moves for the sake of the view: auto-rotation turns `surroundings`, the camera and
+ * the environment the other way. So scene space is the space of the children's attributes.
+ */
+export interface Stage {
+  readonly host: HTMLElement;
+  readonly scene: Scene;
+  /** Holds the model and the children. */
+  readonly content: SceneNode;
+  /** Holds the lights that stay put while the content seems to turn. */
+  readonly surroundings: SceneNode;
+  readonly camera: Camera;
+  readonly settings: RenderSettings;
+  readonly renderer: Renderer | undefined;
+  readonly model: Model | undefined;
+  /** The element's content box, in CSS pixels before any transform. */
+  readonly width: number;
+  readonly height: number;
+
+  /** Asks for a frame. Call it after any change to the scene. */
+  invalidate(): void;
+  /** Says that the framed content has changed its extent. */
+  reframe(): void;
+  /** Holds back `whenSettled()` until `work` has ended, however it ends. */
+  track(work: Promise<unknown>): void;
+  /** Raises a `warning` event and logs it, once for each message. */
+  warn(warning: Warning): void;
+  /** The host's credentials, headers, URL mapping and limits, for one more download. */
+  loadOptions(): LoadOptions;
+  /** These two return a function that undoes them. */
+  addTicker(ticker: Ticker): () => void;
+  on(event: StageEvent, listener: () => void): () => void;
+}
+
+/** The key under which a `<taos-model>` holds its stage. It is no part of the public API. */
+export const STAGE = Symbol('stage');

@@ -1,0 +1,38 @@
+export interface Limits {
+  /** Bytes downloaded for one model, with its buffers and images. */
+  maxBytes: number;
+  /** Bytes of geometry and animation once they are decoded. */
+  maxDecodedBytes: number;
+  maxNodes: number;
+  /** How deeply nodes may nest. */
+  maxDepth: number;
+  /** Width times height of one image. */
+  maxImagePixels: number;
+}
+
+export const DEFAULT_LIMITS: Readonly<Limits> = {
+  maxBytes: 2 ** 30,
+  maxDecodedBytes: 2 ** 31,
+  maxNodes: 1_000_000,
+  maxDepth: 1000,
+  maxImagePixels: 16384 * 16384,
+};
+
+/** A URL, the bytes of one file, or files that belong together, such as a dropped folder. */
+export type ModelSource = string | URL | Blob | ArrayBuffer | ArrayBufferView | Iterable<File>;
+
+export interface LoadOptions {
+  signal?: AbortSignal;
+  requestInit?: RequestInit;
+  /** Rewrites each URL before it is fetched. */
+  mapUrl?: (url: string) => string;
+  limits?: Partial<Limits>;
+  /** From 0 to 1, never decreasing. */
+  onProgress?: (fraction: number) => void;
+  skipAnimation?: boolean;
+  /**
+   * Defaults to true. False frees the vertex arrays once they are on the GPU, which rules out
+   * picking, distance fields, traced light and drawing on another device.
+   */
+  keepCpuData?: boolean;
+}

@@ -1,0 +1,57 @@
+import type { AttributeName } from './attributes.js';
+import type { Bounds } from './bounds.js';
+
+export type Topology = 'triangles' | 'lines' | 'points';
+
+export type Indices = Uint16Array | Uint32Array;
+
+/** One tightly packed array for each attribute; `VERTEX_ATTRIBUTES` gives their sizes. */
+export type Attributes = { position: Float32Array } & {
+  [Name in AttributeName]?: Float32Array;
+};
+
+/** Offsets from the base mesh. Each has its attribute's size, but a tangent's has no w. */
+export type MorphTarget = { [Name in AttributeName]?: Float32Array };
+
+/** For each vertex, `perVertex` joints and weights that sum to 1. */
+export interface Influences {
+  perVertex: number;
+  joints: Uint16Array;
+  weights: Float32Array;
+}
+
+/** A run of a mesh's indices. */
+export interface Submesh {
+  name?: string;
+  start: number;
+  count: number;
+}
+
+/** Plain geometry. It is shared by identity, so make a new mesh rather than change one. */
+export interface Mesh {
+  topology: Topology;
+  /** Triangles without normals are shaded flat; points and lines without them are unlit. */
+  attributes: Attributes;
+  /** Counter-clockwise is the front. Without indices, the vertices are taken in order. */
+  indices?: Indices;
+  bounds: Bounds;
+  submeshes?: Submesh[];
+  influences?: Influences;
+  morphTargets?: MorphTarget[];
+  /** The renderer empties the arrays once they are on the GPU. */
+  releaseAfterUpload?: boolean;
+}
+
+export function vertexCountOf(mesh: Mesh): number {
+  return mesh.attributes.position.length / 3;
+}
+
+/** How many vertices one draw of the mesh visits. */
+export function cornerCountOf(mesh: Mesh): number {
+  return mesh.indices?.length ?? vertexCountOf(mesh);
+}
+
+/** Zeroed indices of the narrowest type that can address `vertexCount` vertices. */
+export function allocateIndices(length: number, vertexCount: number): Indices {
+  return vertexCount <= 0xffff ? new Uint16Array(length) : new Uint32Array(length);
+}

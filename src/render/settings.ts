@@ -1,0 +1,61 @@
+import type { Vec4 } from '../base/vectors.js';
+
+export const TONE_MAPPINGS = [
+  'neutral',
+  'aces',
+  'agx',
+  'cineon',
+  'reinhard',
+  'linear',
+  'none',
+] as const;
+
+export type ToneMapping = (typeof TONE_MAPPINGS)[number];
+
+export const DEBUG_VIEWS = [
+  'base-color',
+  'normal',
+  'roughness',
+  'metallic',
+  'occlusion',
+  'emissive',
+  'depth',
+  'uv',
+  'wireframe',
+  'bounds',
+  'skeleton',
+  'lights',
+  'sdf-slice',
+  'sdf-surface',
+  'sdf-gradient',
+  'sdf-steps',
+] as const;
+
+export type DebugViewName = (typeof DEBUG_VIEWS)[number];
+
+/** How a renderer draws. Any field may be changed between frames. */
+export interface RenderSettings {
+  exposure: number;
+  toneMapping: ToneMapping;
+  /** `fast` leaves out occlusion and bounced light. */
+  quality: 'auto' | 'fast';
+  bloom: number;
+  /** [nx, ny, nz, d] cuts away the side where n·p > d, and caps the cut. */
+  section: Vec4 | null;
+  /** The share of the target's width and height that is shaded while the picture changes. */
+  movingScale: number;
+  /** Shades opaque surfaces in the forward pass too, to compare the two paths. */
+  forceForward: boolean;
+}
+
+export function defaultSettings(): RenderSettings {
+  return {
+    exposure: 1,
+    toneMapping: 'neutral',
+    quality: 'auto',
+    bloom: 0,
+    section: null,
+    movingScale: 1,
+    forceForward: false,
+  };
+}

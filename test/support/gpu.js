@@ -1,0 +1,24 @@
+import { sharedDevice } from '../../src/gpu/shared-device.js';
+
+const watched = new WeakSet();
+const errors = [];
+
+/** The page's device. Rejects where there is none, so that a test fails rather than skips. */
+export async function watchedDevice() {
+  const device = await sharedDevice();
+  if (!watched.has(device)) {
+    watched.add(device);
+    device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
+  }
+  return device;
+}
+
+/** Call inside `describe`: each test then fails on any GPU validation error. */
+export function failOnGpuErrors() {
+  beforeEach(watchedDevice);
+  afterEach(async () => {
+    await (await watchedDevice()).queue.onSubmittedWorkDone();
+    const [first] = errors.splice(0);
+    if (first) throw new Error(`GPU error: ${first}`);
+  });
+}

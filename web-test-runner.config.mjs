@@ -1,0 +1,45 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { chromeLauncher } from '@web/test-runner-chrome';
+import { sendKeysPlugin, sendMousePlugin } from '@web/test-runner-commands/plugins';
+import { chromeFlags, findChrome } from './scripts/browser.mjs';
+import { sourcePlugins } from './scripts/build/server-plugins.mjs';
+
+const testData = resolve(process.env.TAOS_TEST_DATA ?? '../shared');
+
+/** Serves the corpus and the references under /test-data/. */
+function serveTestData(context, next) {
+  if (!context.path.startsWith('/test-data/')) return next();
+  const file = join(testData, decodeURIComponent(context.path.slice('/test-data/'.length)));
+  if (file.startsWith(testData) && existsSync(file)) context.body = createReadStream(file);
+  else context.status = 404;
+}
+
+/** Lets a test leave a picture in out/pictures/ for a person to look at. */
+const savePicture = {
+  name: 'save-picture',
+  async executeCommand({ command, payload }) {
+    if (command !== 'save-picture') return undefined;
+    await mkdir('out/pictures', { recursive: true });
+    await writeFile(`out/pictures/${payload.name}.png`, Buffer.from(payload.base64, 'base64'));
+    return true;
+  },
+};
+
+export default {
+  files: 'test/**/*.browser.js',
+  nodeResolve: true,
+  concurrency: 1,
+  browserStartTimeout: 180_000,
+  testsStartTimeout: 180_000,
+  testsFinishTimeout: 900_000,
+  testFramework: { config: { timeout: 180_000, grep: process.env.GREP } },
+  browsers: [
+    chromeLauncher({
+      launchOptions: { executablePath: findChrome(), args: chromeFlags(), protocolTimeout: 0 },
+    }),
+  ],
+  middleware: [serveTestData],
+  plugins: [...sourcePlugins(process.cwd()), savePicture, sendKeysPlugin(), sendMousePlugin()],
+};
