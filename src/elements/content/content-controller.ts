@@ -1,0 +1,106 @@
+import { messageOf } from '../../base/errors.js';
+import type { Stage } from '../stage.js';
+import type { HotspotConfig, HotspotData, Hotspots } from './hotspots.js';
+import type { ModelApi } from './model-api.js';
+import type { ModelMaterial } from './model-material.js';
+import type { ModelNode } from './model-node.js';
+import type { SurfacePoint } from './pointing.js';
+import type * as Scripting from './scripting.js';
+import type { ModelTexture } from './textures.js';
+
+/**
+ * The part of `<taos-model>` that scripts use to reach into the model. It only fetches and calls
+ * the modules that do the work, since the first picture needs none of them.
+ */
+export class ContentController {
+  readonly #stage: Stage;
+  readonly #overlay: HTMLElement;
+  #scripting?: typeof Scripting;
+  #hotspots?: Hotspots;
+  #hotspotsLoading?: Promise<void>;
+
+  /** `overlay` lies in the shadow root, covers the canvas and is given the hotspots' slots. */
+  constructor(stage: Stage, overlay: HTMLElement) {
+    this.#stage = stage;
+    this.#overlay = overlay;
+    const observer = new MutationObserver(() => {
+      if (this.findHotspots()) observer.disconnect();
+    });
+    observer.observe(stage.host, { childList: true, subtree: true, attributeFilter: ['slot'] });
+  }
+
+  /** Makes `model` and the picking methods work. It never rejects. */
+  async prepare(): Promise<void> {
+    this.#scripting ??= await this.#fetched(import('./scripting.js'));
+  }
+
+  /** Starts the hotspots if there are any, and says whether there are. */
+  findHotspots(): boolean {
+    if (!this.#hotspotsLoading && this.#stage.host.querySelector(':scope>[slot^=hotspot]')) {
+      this.#hotspotsLoading = this.#fetched(import('./hotspots.js')).then((module) => {
+        if (module) this.#hotspots = new module.Hotspots(this.#stage, this.#overlay);
+      });
+    }
+    return !!this.#hotspotsLoading;
+  }
+
+  get model(): ModelApi | undefined {
+    return this.#scripting?.modelApiOf(this.#stage, this.#stage.model);
+  }
+
+  async createTexture(url: string): Promise<ModelTexture> {
+    return (await import('./scripting.js')).loadTexture(this.#stage, url);
+  }
+
+  createCanvasTexture(): ModelTexture {
+    return this.#textureOf(document.createElement('canvas'));
+  }
+
+  createVideoTexture(url: string): ModelTexture {
+    return this.#textureOf(document.createElement('video'), url);
+  }
+
+  positionAndNormalFromPoint(x: number, y: number): SurfacePoint | null {
+    return this.#scripting?.positionAndNormalFromPoint(this.#stage, x, y) ?? null;
+  }
+
+  materialFromPoint(x: number, y: number): ModelMaterial | null {
+    return this.#scripting?.materialFromPoint(this.#stage, x, y) ?? null;
+  }
+
+  surfaceFromPoint(x: number, y: number): string | null {
+    return this.#scripting?.surfaceFromPoint(this.#stage, x, y) ?? null;
+  }
+
+  nodeFromPoint(x: number, y: number): ModelNode | null {
+    return this.#scripting?.nodeFromPoint(this.#stage, x, y) ?? null;
+  }
+
+  updateHotspot(config: HotspotConfig): void {
+    this.findHotspots();
+    if (this.#hotspots) this.#hotspots.update(config);
+    else void this.#hotspotsLoading?.then(() => this.#hotspots?.update(config));
+  }
+
+  queryHotspot(name: string): HotspotData | null {
+    return this.#hotspots?.query(name) ?? null;
+  }
+
+  /** Pages ask for these before a model has loaded. The element is usable at once, the rest soon. */
+  #textureOf(element: HTMLCanvasElement | HTMLVideoElement, url?: string): ModelTexture {
+    const texture = { name: '', source: { element, update() {} } } as ModelTexture;
+    const complete = (): void => this.#scripting?.completeTexture(this.#stage, texture, url);
+    if (this.#scripting) complete();
+    else void this.prepare().then(complete);
+    return texture;
+  }
+
+  #fetched<Module>(loading: Promise<Module>): Promise<Module | undefined> {
+    const module = loading.catch((error: unknown) => {
+      this.#stage.warn({ code: 'network', message: messageOf(error) });
+      return undefined;
+    });
+    this.#stage.track(module);
+    return module;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Vec4 } from '../../base/vectors.js';
+
+const CACHE_SIZE = 1024;
+
+const cache = new Map<string, Vec4 | undefined>();
+let context: OffscreenCanvasRenderingContext2D | undefined;
+
+/** Has the browser do the conversion, which unlike reading a pixel keeps full precision. */
+function convert(color: string): Vec4 | undefined {
+  context ??= new OffscreenCanvas(1, 1).getContext('2d')!;
+  context.fillStyle = '#000';
+  context.fillStyle = `color-mix(in srgb-linear, ${color}, ${color})`;
+  const channels = /^color\(srgb-linear (.*)\)$/.exec(context.fillStyle)?.[1].split(/[ /]+/);
+  if (!channels) return undefined;
+  // A colour outside sRGB has a negative channel, and light cannot be negative.
+  const [red, green, blue, alpha = 1] = channels.map((value) => Math.max(Number(value) || 0, 0));
+  return [red, green, blue, alpha];
+}
+
+/** What `color` comes to in the element's style, found without touching its `style` attribute. */
+function resolveInStyle(color: string, element: Element): string {
+  const animation = element.animate({ floodColor: [color, color] }, { duration: 1, fill: 'both' });
+  const resolved = getComputedStyle(element).floodColor;
+  animation.cancel();
+  return resolved;
+}
+
+/** Any CSS colour as linear RGBA. `var()` and the like take the value they have on `element` now. */
+export function parseColor(source: string, element?: Element): Vec4 | undefined {
+  const dependsOnStyle = element && /var\(|currentcolor|light-dark\(/i.test(source);
+  const color = dependsOnStyle ? resolveInStyle(source, element) : source.trim();
+  if (!cache.has(color)) {
+    if (cache.size >= CACHE_SIZE) cache.clear();
+    cache.set(color, CSS.supports('color', color) ? convert(color) : undefined);
+  }
+  return cache.get(color);
+}
