@@ -27,15 +27,23 @@ const importDirection = LAYERS.flatMap((row, level) =>
     if (folder !== 'elements') {
       patterns.push({ regex: '^(lit|@lit/)', message: 'Only src/elements may use Lit.' });
     }
+    // The rule for static imports does not see import().
+    const dynamic = patterns.map(({ regex, message }) => ({
+      selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\u002F')}/]`,
+      message,
+    }));
     return {
       files: [`src/${folder}/**/*.ts`],
-      rules: { 'no-restricted-imports': ['error', { patterns }] },
+      rules: {
+        'no-restricted-imports': ['error', { patterns }],
+        'no-restricted-syntax': ['error', ...dynamic],
+      },
     };
   }),
 );
 
 export default tseslint.config(
-  { ignores: ['dist', 'out', '.gpu-*'] },
+  { ignores: ['**/dist', 'out', '.gpu-*'] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },

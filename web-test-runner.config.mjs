@@ -1,18 +1,17 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { chromeLauncher } from '@web/test-runner-chrome';
 import { sendKeysPlugin, sendMousePlugin } from '@web/test-runner-commands/plugins';
 import { chromeFlags, findChrome } from './scripts/browser.mjs';
 import { sourcePlugins } from './scripts/build/server-plugins.mjs';
-
-const testData = resolve(process.env.TAOS_TEST_DATA ?? '../shared');
+import { TEST_DATA } from './scripts/paths.mjs';
 
 /** Serves the corpus and the references under /test-data/. */
 function serveTestData(context, next) {
   if (!context.path.startsWith('/test-data/')) return next();
-  const file = join(testData, decodeURIComponent(context.path.slice('/test-data/'.length)));
-  if (file.startsWith(testData) && existsSync(file)) context.body = createReadStream(file);
+  const file = join(TEST_DATA, decodeURIComponent(context.path.slice('/test-data/'.length)));
+  if (file.startsWith(TEST_DATA) && existsSync(file)) context.body = createReadStream(file);
   else context.status = 404;
 }
 
@@ -31,6 +30,8 @@ export default {
   files: 'test/**/*.browser.js',
   nodeResolve: true,
   concurrency: 1,
+  // Runs that start together would otherwise race for the same first free port.
+  port: 20_000 + (process.pid % 10_000),
   browserStartTimeout: 180_000,
   testsStartTimeout: 180_000,
   testsFinishTimeout: 900_000,

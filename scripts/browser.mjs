@@ -1,8 +1,16 @@
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import puppeteer from 'puppeteer-core';
+import { ROOT } from './paths.mjs';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
-const USUAL_PLACES = [
+const CHROME_NAMES = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+];
+const CHROME_PLACES = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
@@ -10,6 +18,12 @@ const USUAL_PLACES = [
   '/opt/google/chrome/chrome',
   '/snap/bin/chromium',
 ];
+const FIREFOX_PLACES = [
+  '/Applications/Firefox.app/Contents/MacOS/firefox',
+  'C:\\Program Files\\Mozilla Firefox\\firefox.exe',
+];
+/** Holds the path of the Chrome that `npm test` downloaded, if it had to. */
+export const DOWNLOADED_CHROME_NOTE = join(ROOT, 'out/chrome/path.txt');
 
 function isExecutable(path) {
   try {
@@ -20,10 +34,21 @@ function isExecutable(path) {
   }
 }
 
-export function findChrome() {
+function findProgram(names, places) {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.CHROME_PATH ?? [...onPath, ...USUAL_PLACES].find(isExecutable);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return [...onPath, ...places].find(isExecutable);
+}
+
+export function findChrome() {
+  const downloaded = existsSync(DOWNLOADED_CHROME_NOTE)
+    ? [readFileSync(DOWNLOADED_CHROME_NOTE, 'utf8')]
+    : [];
+  return process.env.CHROME_PATH || findProgram(CHROME_NAMES, [...CHROME_PLACES, ...downloaded]);
+}
+
+export function findFirefox() {
+  return process.env.FIREFOX_PATH || findProgram(['firefox-esr', 'firefox'], FIREFOX_PLACES);
 }
 
 /** The software adapter, unless TAOS_GPU=hardware asks for a headless Vulkan GPU. */
@@ -46,4 +71,28 @@ export function chromeFlags(hardware = process.env.TAOS_GPU === 'hardware') {
     '--disable-quic',
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];
+}
+
+const PATIENCE = { timeout: 180_000, protocolTimeout: 900_000 };
+
+export function launchChrome({ args = [], ...options } = {}) {
+  const executablePath = findChrome();
+  if (!executablePath) throw new Error('No Chrome was found. Set CHROME_PATH, or run `npm test`.');
+  return puppeteer.launch({
+    executablePath,
+    args: [...chromeFlags(), ...args],
+    ...PATIENCE,
+    ...options,
+  });
+}
+
+export function launchFirefox({ webgpu = true } = {}) {
+  const executablePath = findFirefox();
+  if (!executablePath) throw new Error('No Firefox was found. Set FIREFOX_PATH.');
+  return puppeteer.launch({
+    browser: 'firefox',
+    executablePath,
+    extraPrefsFirefox: { 'dom.webgpu.enabled': webgpu, 'gfx.webgpu.ignore-blocklist': true },
+    ...PATIENCE,
+  });
 }

@@ -3,19 +3,9 @@
 //   x.js?worker   the URL of x.ts, bundled into one self-contained module
 //   package/x?url the URL of a file copied as it is
 import { build } from 'esbuild';
+import { minifyWgsl } from './minify-wgsl.mjs';
 
-const INCLUDE = /^#include "(.+)"$/gm;
-
-function minifyWgsl(source) {
-  return (
-    source
-      .replace(/\/\/.*$/gm, '')
-      .replace(/\s+/g, ' ')
-      // Spaces stay around < > - & so that no two operators fuse into another token.
-      .replace(/ ?([{}()[\],;:*/+|?]|(?<![<>] ?)=) ?/g, '$1')
-      .trim()
-  );
-}
+const INCLUDE = /^#include "(.+)"/gm;
 
 /** Includes become imports, so a piece that many shaders use is shipped once. */
 export function wgslToModule(source, { minify }) {

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { bundleWorker, wgslToModule } from './assets.mjs';
 
@@ -23,8 +24,12 @@ export function sourcePlugins(root) {
         return script(wgslToModule(await readFile(file, 'utf8'), { minify: false }));
       }
     },
-    resolveImport: ({ source, context }) =>
-      context.path.endsWith('.bundled-worker') ? source : undefined,
+    resolveImport({ source, context }) {
+      if (context.path.endsWith('.bundled-worker')) return source;
+      if (!/^\..*\.js$/.test(source)) return undefined;
+      const typescript = source.replace(/\.js$/, '.ts');
+      return existsSync(join(root, dirname(context.path), typescript)) ? typescript : undefined;
+    },
   };
   return [assets, esbuildPlugin({ ts: true, tsconfig: join(root, 'tsconfig.json') })];
 }

@@ -1,0 +1,40 @@
+// npm test [-- node browser e2e]: builds, runs the suites named (or all) and prints their times.
+import { spawnSync } from 'node:child_process';
+import { relative } from 'node:path';
+import { ensureChrome } from './install-chrome.mjs';
+import { hasTestData, listFiles, ROOT, TEST_DATA } from './paths.mjs';
+
+const testFiles = (suffix) => listFiles('test', suffix).map((file) => relative(ROOT, file));
+const nodeTest = (files) => `node --import tsx --test --test-reporter=spec ${files}`;
+
+/** Steps as [name, command]. Browsers run one at a time: the software adapter takes every core. */
+const SUITES = {
+  node: [['node', nodeTest(testFiles('.test.js').join(' '))]],
+  browser: [['browser', 'npx wtr']],
+  e2e: testFiles('.e2e.js').map((file) => [file, nodeTest(file)]),
+};
+
+function run([name, command]) {
+  console.log(`\n== ${name}`);
+  const start = performance.now();
+  const { status } = spawnSync(command, { cwd: ROOT, shell: true, stdio: 'inherit' });
+  return { name, passed: status === 0, seconds: (performance.now() - start) / 1000 };
+}
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
+const unknown = chosen.find((name) => !Object.hasOwn(SUITES, name));
+if (unknown)
+  throw new Error(`No suite is called "${unknown}": try ${Object.keys(SUITES).join(', ')}.`);
+if (!hasTestData && process.env.CI) throw new Error(`CI needs the test data in ${TEST_DATA}.`);
+
+await ensureChrome();
+const results = [run(['build', 'npm run build'])];
+if (results[0].passed) results.push(...chosen.flatMap((name) => SUITES[name]).map(run));
+
+console.log('\n== Summary');
+for (const { name, passed, seconds } of results) {
+  console.log(`${passed ? 'passed' : 'FAILED'} ${seconds.toFixed(0).padStart(5)} s  ${name}`);
+}
+if (!hasTestData)
+  console.log(`The corpus suites were skipped: there is no test data in ${TEST_DATA}.`);
+process.exitCode = results.every(({ passed }) => passed) ? 0 : 1;
