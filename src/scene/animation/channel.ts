@@ -1,0 +1,104 @@
+import { updateMaterial } from '../material.js';
+import type { TrackTarget } from '../model-data.js';
+import { placeAtRest, type Model } from '../model.js';
+import { SceneNode } from '../node.js';
+
+type Value = number | number[];
+
+/** One animated property of one model, which any number of clips may drive. */
+export class Channel {
+  /** The pose that last wrote to this channel, and the weight that it has had in that pose. */
+  pose = 0;
+  weight = 0;
+
+  constructor(
+    readonly type: 'numbers' | 'rotation' | 'switch',
+    /** For a transform, the node's own array. Otherwise `write` hands it to its owner. */
+    readonly value: number[],
+    readonly rest: readonly number[],
+    private readonly node?: SceneNode,
+    private readonly write?: (value: number[]) => void,
+  ) {}
+
+  commit(): void {
+    this.write?.(this.value);
+    this.node?.invalidate();
+  }
+}
+
+const DEFAULT_TRANSFORM = { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
+
+/** The owner is looked up at each write, and gets the channel's array: others may replace either. */
+function propertyChannel(
+  rest: object | undefined,
+  property: string,
+  ownerOf: () => object | undefined,
+): Channel | undefined {
+  const initial = (rest as Record<string, Value | undefined> | undefined)?.[property];
+  if (initial === undefined) return;
+  const values = [initial].flat();
+  return new Channel('numbers', [...values], values, undefined, (value) => {
+    const owner = ownerOf() as Record<string, Value> | undefined;
+    if (owner) owner[property] = typeof initial === 'number' ? value[0] : value;
+  });
+}
+
+function nodeChannel(
+  model: Model,
+  target: TrackTarget & { kind: 'node' | 'morphWeight' },
+): Channel {
+  const node = model.nodes[target.index];
+  const data = model.data.nodes[target.index];
+  const atRest = (): SceneNode => placeAtRest(new SceneNode(), data, model.data);
+  if (target.kind === 'morphWeight') {
+    const { morphTarget } = target;
+    const rest = atRest().morphWeights[morphTarget] ?? 0;
+    return new Channel('numbers', [rest], [rest], node, (value) => {
+      if (morphTarget < node.morphWeights.length) node.morphWeights[morphTarget] = value[0];
+    });
+  }
+  const { property } = target;
+  if (property === 'visible') {
+    return new Channel('switch', [1], [+!data.hidden], undefined, (value) => {
+      node.visible = value[0] !== 0;
+    });
+  }
+  if (property === 'morphWeights') {
+    const rest = atRest().morphWeights;
+    return new Channel('numbers', [...rest], rest, node, (value) => (node.morphWeights = value));
+  }
+  const rest = (data.matrix ? atRest() : data)[property] ?? DEFAULT_TRANSFORM[property];
+  return new Channel(property === 'rotation' ? property : 'numbers', node[property], rest, node);
+}
+
+/** Gives nothing if the target lacks the property, as a perspective lens lacks a height. */
+export function createChannel(model: Model, target: TrackTarget): Channel | undefined {
+  const { data } = model;
+  const { index } = target;
+  switch (target.kind) {
+    case 'node':
+    case 'morphWeight':
+      return nodeChannel(model, target);
+    case 'light':
+      return propertyChannel(data.lights[index], target.property, () => model.lights[index]);
+    case 'camera':
+      return propertyChannel(data.cameras[index].lens, target.property, () => model.lenses[index]);
+    case 'material':
+      return propertyChannel(data.materials[index], target.property, () => {
+        updateMaterial(model.materials[index]);
+        return model.materials[index];
+      });
+    case 'texture':
+      return propertyChannel(data.materials[index].textures[target.slot], target.property, () => {
+        updateMaterial(model.materials[index]);
+        return model.materials[index].textures[target.slot];
+      });
+  }
+}
+
+/** Names a target's property, whichever node, material, light or camera it is on. */
+export function propertyKeyOf(target: TrackTarget): string {
+  if (target.kind === 'node') return target.property;
+  if (target.kind === 'morphWeight') return `weight ${target.morphTarget}`;
+  return `${target.kind === 'texture' ? `${target.slot} texture` : target.kind} ${target.property}`;
+}

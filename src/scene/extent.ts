@@ -1,0 +1,239 @@
+import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
+import { clearBounds, emptyBounds, includeTransformed, type Bounds } from '../geometry/bounds.js';
+import type { Part, SceneNode, Skin } from './node.js';
+import {
+  copyCountOf,
+  copyMatrixOf,
+  isMorphed,
+  jointMatricesOf,
+  posedPositions,
+  skinOf,
+} from './pose.js';
+
+type Positions = Float32Array | Float64Array;
+
+interface Source {
+  node: SceneNode;
+  part: Part;
+  /** The index of this part's first copy among all copies. */
+  first: number;
+  /** The vertices of its only copy, once they have been skinned or morphed. */
+  posed?: Float64Array;
+}
+
+/** Raises `best` by the vertices under the matrix. */
+type Scan = (positions: Positions, matrix: Matrix, best: number, copy: number) => number;
+
+const IDENTITY = identityMatrix();
+
+/** A box that promises less than this gain, in proportion, is not worth reading its vertices. */
+const NEGLIGIBLE = 1e-7;
+
+function keepsAxes(m: Matrix): boolean {
+  return (
+    m[0] * m[4] === 0 &&
+    m[0] * m[8] === 0 &&
+    m[4] * m[8] === 0 &&
+    m[1] * m[5] === 0 &&
+    m[1] * m[9] === 0 &&
+    m[5] * m[9] === 0 &&
+    m[2] * m[6] === 0 &&
+    m[2] * m[10] === 0 &&
+    m[6] * m[10] === 0
+  );
+}
+
+/** The corners of a box, which stand in for vertices that were released. */
+function cornersOf({ min, max }: Bounds): Float64Array {
+  return Float64Array.from({ length: 24 }, (_, i) => (((i / 3) >> (i % 3)) & 1 ? max : min)[i % 3]);
+}
+
+/**
+ * Measures the posed vertices of the visible, framed content, in world space. Each copy of a part
+ * has a box around it, and its vertices are read only if that box could change the answer.
+ * Make a new one after any change to the scene.
+ */
+export class Extent {
+  readonly bounds = emptyBounds();
+  /** For each copy: its part, its box as max then -min, and whether that box is tight. */
+  readonly #sources: Source[] = [];
+  readonly #boxes: Float64Array;
+  readonly #tight: Uint8Array;
+
+  constructor(root: SceneNode) {
+    const sources = this.#sources;
+    root.update();
+    root.traverse((node) => {
+      if (!node.framed || !node.worldVisible) return false;
+      for (const part of node.shape?.parts ?? []) {
+        const source = { node, part, first: sources.length };
+        for (let copies = copyCountOf(node, part); copies > 0; copies--) sources.push(source);
+      }
+    });
+    this.#boxes = new Float64Array(sources.length * 6);
+    this.#tight = new Uint8Array(sources.length);
+    this.#estimateBoxes();
+    for (let axis = 0; axis < 3; axis++) {
+      this.bounds.max[axis] = this.#furthest(axis);
+      this.bounds.min[axis] = 0 - this.#furthest(axis + 3);
+    }
+  }
+
+  /** The distance from `center` to the furthest vertex. */
+  radiusAbout(center: Readonly<Vec3>): number {
+    const squared = this.#maximize(
+      this.#limits(center, (x, y, z) => x * x + y * y + z * z),
+      (p, m, best) => {
+        const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz] = m;
+        const tx = m[12] - center[0];
+        const ty = m[13] - center[1];
+        const tz = m[14] - center[2];
+        for (let i = 0; i < p.length; i += 3) {
+          const x = xx * p[i] + yx * p[i + 1] + zx * p[i + 2] + tx;
+          const y = xy * p[i] + yy * p[i + 1] + zy * p[i + 2] + ty;
+          const z = xz * p[i] + yz * p[i + 1] + zz * p[i + 2] + tz;
+          const value = x * x + y * y + z * z;
+          if (value > best) best = value;
+        }
+        return best;
+      },
+    );
+    return Math.sqrt(squared);
+  }
+
+  /**
+   * The tangent of half the horizontal field of view that holds every vertex, from any orbit at
+   * `distance` about `center`: the most that hypot(x, z) / (distance - |y|) reaches.
+   */
+  horizontalTangent(center: Readonly<Vec3>, distance: number): number {
+    const squared = this.#maximize(
+      this.#limits(center, (x, y, z) => (x * x + z * z) / Math.max(distance - y, 0) ** 2),
+      (p, m, best) => {
+        const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz] = m;
+        const tx = m[12] - center[0];
+        const ty = m[13] - center[1];
+        const tz = m[14] - center[2];
+        for (let i = 0; i < p.length; i += 3) {
+          const x = xx * p[i] + yx * p[i + 1] + zx * p[i + 2] + tx;
+          const z = xz * p[i] + yz * p[i + 1] + zz * p[i + 2] + tz;
+          const depth = distance - Math.abs(xy * p[i] + yy * p[i + 1] + zy * p[i + 2] + ty);
+          const across = x * x + z * z;
+          if (across > best * depth * depth && depth > 0) best = across / (depth * depth);
+        }
+        return best;
+      },
+    );
+    return Math.sqrt(squared);
+  }
+
+  #estimateBoxes(): void {
+    const box = emptyBounds();
+    const palettes = new Map<Skin, Float64Array>();
+    this.#sources.forEach(({ node, part, first }, copy) => {
+      const skin = skinOf(node, part);
+      const released = part.mesh.attributes.position.length === 0;
+      clearBounds(box);
+      if (!released && isMorphed(node, part)) {
+        box.min.fill(-Infinity);
+        box.max.fill(Infinity);
+      } else if (skin) {
+        // A skinned vertex is a blend of where its joints would each put it.
+        const palette = palettes.get(skin) ?? jointMatricesOf(skin);
+        palettes.set(skin, palette);
+        for (let at = 0; at < palette.length; at += 16) {
+          includeTransformed(box, part.mesh.bounds, palette, at);
+        }
+      } else {
+        const matrix = copyMatrixOf(node, copy - first);
+        includeTransformed(box, part.mesh.bounds, matrix);
+        this.#tight[copy] = +keepsAxes(matrix);
+      }
+      if (released) this.#tight[copy] = 1;
+      for (let axis = 0; axis < 3; axis++) {
+        this.#boxes[copy * 6 + axis] = box.max[axis];
+        this.#boxes[copy * 6 + axis + 3] = -box.min[axis];
+      }
+    });
+  }
+
+  /** How far the content reaches along +x, +y, +z, -x, -y or -z. */
+  #furthest(face: number): number {
+    const boxes = this.#boxes;
+    const limits = new Float64Array(this.#tight.length);
+    let known = -Infinity;
+    for (let copy = 0; copy < limits.length; copy++) {
+      limits[copy] = boxes[copy * 6 + face];
+      if (this.#tight[copy] && limits[copy] > known) known = limits[copy];
+    }
+    const scan: Scan = (positions, matrix, best, copy) => {
+      tighten(boxes, copy * 6, positions, matrix);
+      this.#tight[copy] = 1;
+      return Math.max(best, boxes[copy * 6 + face]);
+    };
+    return this.#maximize(limits, scan, known, 0);
+  }
+
+  /** For each copy, `measure` of its box's greatest offsets from `center`. */
+  #limits(center: Readonly<Vec3>, measure: (...offsets: Vec3) => number): Float64Array {
+    const boxes = this.#boxes;
+    const reach = (at: number, axis: number): number =>
+      Math.max(boxes[at + axis] - center[axis], boxes[at + axis + 3] + center[axis], 0);
+    return new Float64Array(this.#tight.length).map((_, copy) =>
+      measure(reach(copy * 6, 0), reach(copy * 6, 1), reach(copy * 6, 2)),
+    );
+  }
+
+  /** Starts with the most promising copy, which lets most of the others be skipped. */
+  #maximize(limits: Float64Array, scan: Scan, best = 0, slack = NEGLIGIBLE): number {
+    let lead = 0;
+    for (let copy = 1; copy < limits.length; copy++) if (limits[copy] > limits[lead]) lead = copy;
+    for (let step = 0; step < limits.length; step++) {
+      const copy = (lead + step) % limits.length;
+      if (limits[copy] > best * (1 + slack)) best = this.#scanCopy(copy, scan, best);
+    }
+    return best;
+  }
+
+  #scanCopy(copy: number, scan: Scan, best: number): number {
+    const source = this.#sources[copy];
+    const { node, part, first } = source;
+    const { position } = part.mesh.attributes;
+    const skin = skinOf(node, part);
+    if (position.length === 0 && skin) {
+      const [x, y, z, ...negated] = this.#boxes.subarray(copy * 6, copy * 6 + 6);
+      const box = { max: [x, y, z], min: negated.map((value) => -value) } as Bounds;
+      return scan(cornersOf(box), IDENTITY, best, copy);
+    }
+    if (position.length === 0 || !(skin || isMorphed(node, part))) {
+      const positions = position.length ? position : cornersOf(part.mesh.bounds);
+      return scan(positions, copyMatrixOf(node, copy - first), best, copy);
+    }
+    const posed =
+      source.posed ?? posedPositions(node, part, new Float64Array(position.length), copy - first);
+    if (copyCountOf(node, part) === 1) source.posed = posed;
+    return scan(posed, IDENTITY, best, copy);
+  }
+}
+
+/** Writes the max and -min of the vertices under the matrix. */
+function tighten(boxes: Float64Array, at: number, p: Positions, m: Matrix): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const fromX = m[axis];
+    const fromY = m[axis + 4];
+    const fromZ = m[axis + 8];
+    let low = Infinity;
+    let high = -Infinity;
+    for (let i = 0; i < p.length; i += 3) {
+      const value = fromX * p[i] + fromY * p[i + 1] + fromZ * p[i + 2];
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+    boxes[at + axis] = high + m[axis + 12];
+    boxes[at + axis + 3] = -(low + m[axis + 12]);
+  }
+}
+
+/** The tight box of the visible, framed content at and below `root`, as it is posed now. */
+export function framedBounds(root: SceneNode): Bounds {
+  return new Extent(root).bounds;
+}

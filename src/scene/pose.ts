@@ -1,0 +1,111 @@
+import { mat4 } from 'gl-matrix';
+import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
+import type { Part, SceneNode, Skin } from './node.js';
+
+// Vertices as the GPU places them: morphed, then skinned or moved by their node, in world space.
+// Everything here reads world matrices, so call `update()` on the tree first.
+
+const scratch = identityMatrix();
+
+function matrixAt(matrices: Float32Array, index: number): Matrix {
+  for (let i = 0; i < 16; i++) scratch[i] = matrices[index * 16 + i];
+  return scratch;
+}
+
+/** The skin that places a part, if one does. */
+export function skinOf(node: SceneNode, part: Part): Skin | undefined {
+  return part.mesh.influences && node.shape?.skin;
+}
+
+export function isMorphed(node: SceneNode, { mesh }: Part): boolean {
+  return !!mesh.morphTargets?.some((target, i) => target.position && node.morphWeights[i]);
+}
+
+/** How many copies of a part are drawn. */
+export function copyCountOf(node: SceneNode, part: Part): number {
+  const instances = node.shape?.instances;
+  return instances && !skinOf(node, part) ? instances.length / 16 : 1;
+}
+
+/** From mesh to world space, for one copy of an unskinned part. Valid until the next call here. */
+export function copyMatrixOf(node: SceneNode, copy: number): Matrix {
+  const instances = node.shape?.instances;
+  if (!instances) return node.worldMatrix;
+  mat4.multiply(scratch, node.worldMatrix, matrixAt(instances, copy));
+  return scratch;
+}
+
+/** Sixteen numbers for each joint, from mesh to world space. */
+export function jointMatricesOf({ joints, inverseBindMatrices }: Skin): Float64Array {
+  const matrices = new Float64Array(joints.length * 16);
+  joints.forEach((joint, index) => {
+    mat4.multiply(scratch, joint.worldMatrix, matrixAt(inverseBindMatrices, index));
+    for (let i = 0; i < 16; i++) matrices[index * 16 + i] = scratch[i];
+  });
+  return matrices;
+}
+
+/**
+ * Three numbers for each vertex. Pass a Float64Array as `out` for content far from the origin.
+ * `out` is filled from vertex `first` on, and its length says how many are posed.
+ */
+export function posedPositions(node: SceneNode, part: Part): Float32Array;
+export function posedPositions<Out extends Float32Array | Float64Array>(
+  node: SceneNode,
+  part: Part,
+  out: Out,
+  copy?: number,
+  first?: number,
+): Out;
+export function posedPositions(
+  node: SceneNode,
+  part: Part,
+  out: Float32Array | Float64Array = new Float32Array(part.mesh.attributes.position.length),
+  copy = 0,
+  first = 0,
+): Float32Array | Float64Array {
+  const { attributes, influences, morphTargets = [] } = part.mesh;
+  const positions = attributes.position;
+  const morphs = morphTargets.flatMap(({ position }, i) =>
+    position && node.morphWeights[i] ? { offsets: position, weight: node.morphWeights[i] } : [],
+  );
+  const skin = skinOf(node, part);
+  const m = skin ? jointMatricesOf(skin) : Float64Array.from(copyMatrixOf(node, copy));
+  const perVertex = skin ? influences!.perVertex : 1;
+  const end = Math.min(positions.length, first * 3 + out.length);
+
+  for (let i = first * 3, at = 0, influence = first * perVertex; i < end; i += 3, at += 3) {
+    let x = positions[i];
+    let y = positions[i + 1];
+    let z = positions[i + 2];
+    for (let morph = 0; morph < morphs.length; morph++) {
+      const { offsets, weight } = morphs[morph];
+      x += offsets[i] * weight;
+      y += offsets[i + 1] * weight;
+      z += offsets[i + 2] * weight;
+    }
+    let worldX = 0;
+    let worldY = 0;
+    let worldZ = 0;
+    let total = 0;
+    for (let k = 0; k < perVertex; k++, influence++) {
+      const weight = skin ? influences!.weights[influence] : 1;
+      const j = skin ? influences!.joints[influence] * 16 : 0;
+      if (weight === 0 || j >= m.length) continue;
+      worldX += (m[j] * x + m[j + 4] * y + m[j + 8] * z + m[j + 12]) * weight;
+      worldY += (m[j + 1] * x + m[j + 5] * y + m[j + 9] * z + m[j + 13]) * weight;
+      worldZ += (m[j + 2] * x + m[j + 6] * y + m[j + 10] * z + m[j + 14]) * weight;
+      total += weight;
+    }
+    // Float weights miss 1 by up to 1e-7, which is 10 cm at 1,000 km from the origin.
+    const scale = total ? 1 / total : 0;
+    out[at] = worldX * scale;
+    out[at + 1] = worldY * scale;
+    out[at + 2] = worldZ * scale;
+  }
+  return out;
+}
+
+export function posedVertex(node: SceneNode, part: Part, vertex: number, copy = 0): Vec3 {
+  return [...posedPositions(node, part, new Float64Array(3), copy, vertex)] as Vec3;
+}
