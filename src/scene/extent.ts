@@ -18,7 +18,7 @@ interface Source {
   /** The index of this part's first copy among all copies. */
   first: number;
   /** The vertices of its only copy, once they have been skinned or morphed. */
-  posed?: Float64Array;
+  posed?: Positions;
 }
 
 /** Raises `best` by the vertices under the matrix. */

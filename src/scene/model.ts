@@ -1,7 +1,7 @@
 import type { Lens } from './camera.js';
 import { createLight, type Light } from './light.js';
 import { createMaterial, updateMaterial, type Material } from './material.js';
-import type { ModelData, NodeData } from './model-data.js';
+import type { ModelData, NodeData, PartData } from './model-data.js';
 import { SceneNode, type Part } from './node.js';
 
 export interface ModelCamera {
@@ -41,19 +41,24 @@ export class Model {
   readonly lenses: Lens[];
   /** The cameras that the chosen scene places. */
   readonly cameras: ModelCamera[] = [];
+  readonly variants: string[];
+  /** Change it with `setVariant`. */
+  variant: string | null = null;
+  /** A part's material for each variant, where that was edited. It replaces the data's map. */
+  readonly variantMaterials = new Map<PartData, Map<number, number>>();
   /** Set by the `Animator`, so that `repose()` works without importing it. */
   applyAnimation?: () => void;
 
   readonly #inScene: Uint8Array;
   readonly #parts: Part[][];
   #poseListeners: (() => void)[] = [];
-  #variant = -1;
 
   /** An unknown `scene` gives the default one. */
   constructor(
     readonly data: ModelData,
     scene?: number | string,
   ) {
+    this.variants = [...data.variants];
     this.materials = data.materials.map((material) => createMaterial(material));
     this.lights = data.lights.map((light) => createLight(structuredClone(light)));
     this.lenses = data.cameras.map(({ lens }) => ({ ...lens }));
@@ -72,17 +77,9 @@ export class Model {
     this.#adoptOutsideJoints();
   }
 
-  get variants(): string[] {
-    return this.data.variants;
-  }
-
-  get variant(): string | null {
-    return this.variants[this.#variant] ?? null;
-  }
-
   /** Null or an unknown name restores the default materials. Returns false for an unknown name. */
   setVariant(name: string | null): boolean {
-    this.#variant = name === null ? -1 : this.variants.indexOf(name);
+    this.variant = this.variants.find((known) => known === name) ?? null;
     const previous = [...this.#parts];
     previous.forEach((parts, mesh) => {
       const next = this.#partsOf(mesh);
@@ -93,7 +90,7 @@ export class Model {
       if (mesh === undefined || !node.shape || this.#parts[mesh] === previous[mesh]) return;
       node.shape = { ...node.shape, parts: this.#parts[mesh] };
     });
-    return name === null || this.#variant >= 0;
+    return this.variant === name;
   }
 
   /** Whether the node with this index belongs to the chosen scene, or is one of its joints. */
@@ -134,10 +131,14 @@ export class Model {
   }
 
   #partsOf(mesh: number): Part[] {
-    return this.data.meshes[mesh].parts.map((part) => ({
-      mesh: part.mesh,
-      material: this.materials[part.variantMaterials?.get(this.#variant) ?? part.material],
-    }));
+    const variant = this.variant === null ? -1 : this.variants.indexOf(this.variant);
+    return this.data.meshes[mesh].parts.map((part) => {
+      const byVariant = this.variantMaterials.get(part) ?? part.variantMaterials;
+      return {
+        mesh: part.mesh,
+        material: this.materials[byVariant?.get(variant) ?? part.material],
+      };
+    });
   }
 
   /** Works from the leaves up, since each `add` walks the ancestors that a node has so far. */

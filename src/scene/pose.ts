@@ -1,5 +1,6 @@
 import { mat4 } from 'gl-matrix';
 import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
+import type { Mesh } from '../geometry/mesh.js';
 import type { Part, SceneNode, Skin } from './node.js';
 
 // Vertices as the GPU places them: morphed, then skinned or moved by their node, in world space.
@@ -45,33 +46,33 @@ export function jointMatricesOf({ joints, inverseBindMatrices }: Skin): Float64A
   return matrices;
 }
 
-/**
- * Three numbers for each vertex. Pass a Float64Array as `out` for content far from the origin.
- * `out` is filled from vertex `first` on, and its length says how many are posed.
- */
-export function posedPositions(node: SceneNode, part: Part): Float32Array;
-export function posedPositions<Out extends Float32Array | Float64Array>(
-  node: SceneNode,
-  part: Part,
-  out: Out,
-  copy?: number,
-  first?: number,
-): Out;
-export function posedPositions(
-  node: SceneNode,
-  part: Part,
-  out: Float32Array | Float64Array = new Float32Array(part.mesh.attributes.position.length),
-  copy = 0,
-  first = 0,
-): Float32Array | Float64Array {
-  const { attributes, influences, morphTargets = [] } = part.mesh;
-  const positions = attributes.position;
-  const morphs = morphTargets.flatMap(({ position }, i) =>
-    position && node.morphWeights[i] ? { offsets: position, weight: node.morphWeights[i] } : [],
-  );
+/** A copy of all that places one part's vertices, which later changes to the scene leave alone. */
+export interface Pose {
+  skinned: boolean;
+  /** One for each joint if skinned, or else one for the whole mesh. */
+  matrices: Float64Array;
+  morphs: { offsets: Float32Array; weight: number }[];
+}
+
+export function poseOf(node: SceneNode, part: Part, copy = 0): Pose {
   const skin = skinOf(node, part);
-  const m = skin ? jointMatricesOf(skin) : Float64Array.from(copyMatrixOf(node, copy));
-  const perVertex = skin ? influences!.perVertex : 1;
+  return {
+    skinned: !!skin,
+    matrices: skin ? jointMatricesOf(skin) : new Float64Array(copyMatrixOf(node, copy)),
+    morphs: (part.mesh.morphTargets ?? []).flatMap(({ position }, i) =>
+      position && node.morphWeights[i] ? { offsets: position, weight: node.morphWeights[i] } : [],
+    ),
+  };
+}
+
+/** Fills `out` with the vertices from `first` on. Content far from the origin needs doubles. */
+export function applyPose<Out extends Float32Array | Float64Array>(
+  { attributes: { position: positions }, influences }: Mesh,
+  { skinned, matrices: m, morphs }: Pose,
+  out: Out,
+  first = 0,
+): Out {
+  const perVertex = skinned ? influences!.perVertex : 1;
   const end = Math.min(positions.length, first * 3 + out.length);
 
   for (let i = first * 3, at = 0, influence = first * perVertex; i < end; i += 3, at += 3) {
@@ -89,8 +90,8 @@ export function posedPositions(
     let worldZ = 0;
     let total = 0;
     for (let k = 0; k < perVertex; k++, influence++) {
-      const weight = skin ? influences!.weights[influence] : 1;
-      const j = skin ? influences!.joints[influence] * 16 : 0;
+      const weight = skinned ? influences!.weights[influence] : 1;
+      const j = skinned ? influences!.joints[influence] * 16 : 0;
       if (weight === 0 || j >= m.length) continue;
       worldX += (m[j] * x + m[j + 4] * y + m[j + 8] * z + m[j + 12]) * weight;
       worldY += (m[j + 1] * x + m[j + 5] * y + m[j + 9] * z + m[j + 13]) * weight;
@@ -106,6 +107,16 @@ export function posedPositions(
   return out;
 }
 
+/** Three numbers for each vertex. */
+export function posedPositions(
+  node: SceneNode,
+  part: Part,
+  out: Float32Array | Float64Array = new Float32Array(part.mesh.attributes.position.length),
+  copy = 0,
+): Float32Array | Float64Array {
+  return applyPose(part.mesh, poseOf(node, part, copy), out);
+}
+
 export function posedVertex(node: SceneNode, part: Part, vertex: number, copy = 0): Vec3 {
-  return [...posedPositions(node, part, new Float64Array(3), copy, vertex)] as Vec3;
+  return [...applyPose(part.mesh, poseOf(node, part, copy), new Float64Array(3), vertex)] as Vec3;
 }
