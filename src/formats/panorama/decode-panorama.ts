@@ -1,0 +1,27 @@
+import { messageOf, TaosError } from '../../base/errors.js';
+import { WorkerClient } from '../../base/worker-client.js';
+import type { Panorama } from '../../scene/scene.js';
+import exrUrl from './exr.worker.js?worker';
+import type { PanoramaFile } from './panorama-file.js';
+import pictureUrl from './picture.worker.js?worker';
+import radianceUrl from './radiance.worker.js?worker';
+import type { DecoderReply } from './serve-decoder.js';
+
+/** By how a file starts. A worker's script is fetched at its first call. */
+const DECODERS: [start: RegExp, worker: WorkerClient<PanoramaFile, DecoderReply>][] = [
+  [/^\s*#\?/, new WorkerClient(radianceUrl)],
+  [/^v\/1\cA/, new WorkerClient(exrUrl)],
+  [/^/, new WorkerClient(pictureUrl)],
+];
+
+/** Decodes off the main thread, and takes the bytes away from the caller. */
+export async function decodePanorama(file: PanoramaFile): Promise<Panorama> {
+  const start = new TextDecoder().decode(file.bytes.subarray(0, 16));
+  const [, worker] = DECODERS.find(([pattern]) => pattern.test(start))!;
+  const reply = await worker.call(file, [file.bytes.buffer]).catch((cause: unknown) => {
+    const message = `${file.name}: its decoder did not run: ${messageOf(cause)}`;
+    throw new TaosError('network', message, { cause });
+  });
+  if ('code' in reply) throw new TaosError(reply.code, reply.message);
+  return reply;
+}

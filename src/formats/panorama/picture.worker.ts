@@ -1,0 +1,4 @@
+import { decodePicture } from './picture.js';
+import { serveDecoder } from './serve-decoder.js';
+
+serveDecoder(decodePicture);
