@@ -75,12 +75,12 @@ export function chromeFlags(hardware = process.env.TAOS_GPU === 'hardware') {
 
 const PATIENCE = { timeout: 180_000, protocolTimeout: 900_000 };
 
-export function launchChrome({ args = [], ...options } = {}) {
+export function launchChrome({ hardware, args = [], ...options } = {}) {
   const executablePath = findChrome();
   if (!executablePath) throw new Error('No Chrome was found. Set CHROME_PATH, or run `npm test`.');
   return puppeteer.launch({
     executablePath,
-    args: [...chromeFlags(), ...args],
+    args: [...chromeFlags(hardware), ...args],
     ...PATIENCE,
     ...options,
   });

@@ -3,6 +3,7 @@
 //   x.js?worker   the URL of x.ts, bundled into one self-contained module
 //   package/x?url the URL of a file copied as it is
 import { build } from 'esbuild';
+import { decoderGlue } from './decoder-glue.mjs';
 import { minifyWgsl } from './minify-wgsl.mjs';
 
 const INCLUDE = /^#include "(.+)"/gm;
@@ -29,6 +30,7 @@ export async function bundleWorker(path, { minify }) {
     target: 'es2022',
     minify,
     write: false,
+    plugins: [decoderGlue],
     logLevel: 'error',
     // Emscripten's glue names Node's modules on a branch that browsers never take.
     external: ['fs', 'path', 'node:*'],

@@ -1,0 +1,109 @@
+import { execSync } from 'node:child_process';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { DIST, hasTestData, ROOT, TEST_DATA } from '../paths.mjs';
+import { differencePicture, distance, shrink } from './distance.mjs';
+import { writeReport } from './report.mjs';
+import {
+  coverExtensions,
+  PATH_TRACED,
+  readScenarios,
+  REAL_TIME,
+  referenceFile,
+} from './scenarios.mjs';
+import { openStudio } from './studio.mjs';
+
+const USAGE = `npm run fidelity -- [OPTIONS] [NAME...]
+
+Draws the Khronos render-fidelity scenarios whose names contain a NAME (or all of them) and
+measures how far each picture is from the nearest real-time reference.
+
+  --realism           measure the path-traced scenarios against Cycles instead
+  --quality fast|auto by default fast, and auto with --realism
+  --cover-extensions  only enough scenarios to use every extension
+  --scale N           draw at N times the size: quicker, but the distances grow
+  --dist FOLDER       a finished build to use, instead of building one
+  --out FOLDER        where the report goes, by default out/fidelity`;
+
+const CONFORMANCE = { references: REAL_TIME, quality: 'fast', meanLimit: 8 };
+const REALISM = { references: PATH_TRACED, quality: 'auto', meanLimit: 12 };
+
+const { values: options, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: {
+    help: { type: 'boolean' },
+    realism: { type: 'boolean' },
+    quality: { type: 'string' },
+    'cover-extensions': { type: 'boolean' },
+    scale: { type: 'string', default: '1' },
+    dist: { type: 'string' },
+    out: { type: 'string', default: join(ROOT, 'out/fidelity') },
+  },
+});
+const test = options.realism ? REALISM : CONFORMANCE;
+const quality = options.quality ?? test.quality;
+
+async function measure(scenario, png) {
+  const aspect = scenario.width / scenario.height;
+  const ours = await shrink(png, aspect);
+  const candidates = await Promise.all(
+    test.references.map(async (nearest) => {
+      const theirs = await shrink(referenceFile(scenario, nearest), aspect);
+      return { nearest, theirs, distance: distance(ours, theirs) };
+    }),
+  );
+  const { theirs, ...best } = candidates.reduce((a, b) => (b.distance < a.distance ? b : a));
+  return { ...best, difference: await differencePicture(ours, theirs) };
+}
+
+async function runScenario(studio, scenario) {
+  const start = performance.now();
+  const { png, warnings, problems } = await studio.render(scenario, {
+    quality,
+    scale: Number(options.scale),
+  });
+  const measured = png && (await measure(scenario, png));
+  const limit = options.realism ? Infinity : scenario.limit;
+  const passed = problems.length === 0 && measured.distance <= limit;
+  console.log(
+    passed ? 'ok    ' : 'FAILED',
+    scenario.name.padEnd(36),
+    (measured?.distance.toFixed(1) ?? '-').padStart(5),
+    options.realism ? '' : `of ${limit}`,
+    (measured?.nearest ?? '').padEnd(18),
+    `${((performance.now() - start) / 1000).toFixed(1)} s`,
+  );
+  for (const note of new Set([...problems, ...warnings]))
+    console.log(`       ${note.slice(0, 600)}`);
+  return { scenario, png, passed, ...measured };
+}
+
+async function main() {
+  if (options.help) return console.log(USAGE);
+  if (!hasTestData) return console.log(`Skipped: there is no test data in ${TEST_DATA}.`);
+  if (!['fast', 'auto'].includes(quality)) throw new Error(`There is no quality "${quality}".`);
+
+  const all = readScenarios().filter(({ traced }) => traced || !options.realism);
+  const isNamed = ({ name }) =>
+    names.some((part) => name.toLowerCase().includes(part.toLowerCase()));
+  const named = names.length > 0 ? all.filter(isNamed) : all;
+  const chosen = options['cover-extensions'] ? coverExtensions(named) : named;
+  if (chosen.length === 0) throw new Error(`No scenario matches ${names.join(' or ')}.`);
+
+  if (!options.dist) execSync('npx rollup -c --silent', { cwd: ROOT, stdio: 'inherit' });
+  const studio = await openStudio(options.dist ?? DIST);
+  const results = [];
+  for (const scenario of chosen) results.push(await runScenario(studio, scenario));
+  await studio.close();
+
+  const drawn = results.filter(({ png }) => png);
+  const mean = drawn.reduce((sum, result) => sum + result.distance, 0) / drawn.length;
+  const passed = results.filter((result) => result.passed).length;
+  const summary = `${passed} of ${results.length} passed, mean distance ${mean.toFixed(2)} (at most ${test.meanLimit} over all ${all.length}), quality="${quality}", on ${studio.adapter}.`;
+  await writeReport(options.out, drawn, summary);
+  console.log(`${summary}\nThe report is ${join(options.out, 'index.html')}`);
+  const meanHolds = chosen.length < all.length || mean <= test.meanLimit;
+  process.exitCode = passed === results.length && meanHolds ? 0 : 1;
+}
+
+await main();
