@@ -27,3 +27,6 @@ export { featureEdges, wireframe } from './edges.js';
 export { generateTangents } from './mikktspace.js';
 export { extractSubmesh } from './submesh.js';
 export { validateMesh, type MeshInput } from './validate.js';
+
+export { MeshBuilder } from './builder/mesh-builder.js';
+export type { Placement } from './builder/placement.js';
