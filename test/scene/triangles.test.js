@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+import { mat4, vec3 } from 'gl-matrix';
+import { box, sphere, unwrap, wireframe } from '../../src/geometry/index.js';
+import { createLight } from '../../src/scene/light.js';
+import { SceneNode } from '../../src/scene/node.js';
+import { posedVertex } from '../../src/scene/pose.js';
+import { motionBetween, takeSnapshot } from '../../src/scene/snapshot.js';
+import { collectTriangles, sceneBvhOf, sourceOf } from '../../src/scene/triangles.js';
+import { groupOf, nodeOf, skinnedNodeOf } from '../support/spatial.js';
+
+const cube = unwrap(box());
+const cornerOf = ({ positions, indices }, at) => [
+  ...positions.subarray(indices[at] * 3, indices[at] * 3 + 3),
+];
+
+/** Positive where the triangles face outward. */
+function volumeOf(triangles) {
+  let volume = 0;
+  for (let at = 0; at < triangles.indices.length; at += 3) {
+    const [a, b, c] = [0, 1, 2].map((k) => cornerOf(triangles, at + k));
+    volume += vec3.dot(a, vec3.cross([], b, c)) / 6;
+  }
+  return volume;
+}
+
+describe('collectTriangles', () => {
+  it('rewinds mirrored nodes, instances and skins, and leaves out what is not seen', async () => {
+    const instances = Float32Array.of(...mat4.create(), ...mat4.fromScaling([], [1, -3, 1]));
+    const skinned = skinnedNodeOf(cube);
+    skinned.children[0].setScale([-5, 1, 1]);
+    const root = groupOf(
+      nodeOf(cube).setScale([-2, 1, 1]),
+      nodeOf(cube, { instances }),
+      skinned,
+      Object.assign(nodeOf(cube), { visible: false }),
+      Object.assign(nodeOf(cube), { framed: false }),
+      nodeOf(cube).setScale([0, 0, 0]),
+      nodeOf(wireframe(cube)),
+    );
+    const triangles = await collectTriangles(takeSnapshot(root, true));
+    assert.equal(triangles.indices.length, 4 * 36);
+    assert.ok(Math.abs(volumeOf(triangles) - (2 + 1 + 3 + 5)) < 1e-5);
+  });
+
+  it('leads back from each triangle, far from the origin and across batches', async () => {
+    const dense = unwrap(sphere(1, 128, 80));
+    const sparse = { ...dense, indices: dense.indices.slice(3000, 3030) };
+    const instances = Float32Array.of(...mat4.create(), ...mat4.fromScaling([], [-1, 2, 1]));
+    const root = groupOf(nodeOf(sparse), nodeOf(cube, { instances }), nodeOf(dense));
+    const triangles = await collectTriangles(takeSnapshot(root.setPosition([4e6, 0, 0])));
+    assert.equal(triangles.positions.length, dense.attributes.position.length + (30 + 48) * 3);
+    for (let triangle = 0; triangle < triangles.indices.length / 3; triangle++) {
+      const { node, part, instance, vertices } = sourceOf(triangles, triangle);
+      vertices.forEach((vertex, k) => {
+        const actual = vec3.add([], cornerOf(triangles, triangle * 3 + k), triangles.origin);
+        assert.ok(vec3.distance(actual, posedVertex(node, part, vertex, instance)) < 1e-6);
+      });
+    }
+  });
+
+  it('keeps the pose of the snapshot while the scene moves on', async () => {
+    const node = nodeOf(cube);
+    const collecting = collectTriangles(takeSnapshot(node), [0, 0, 0]);
+    node.setScale([3, 3, 3]).update();
+    assert.ok(Math.abs(volumeOf(await collecting) - 1) < 1e-6);
+  });
+
+  it('refuses more triangles than a GPU can bind', async () => {
+    const node = nodeOf(unwrap(sphere(1, 128, 80)), { instances: new Float32Array(16 * 1000) });
+    await assert.rejects(collectTriangles(takeSnapshot(node)), { code: 'limit-exceeded' });
+  });
+});
+
+describe('sceneBvhOf', () => {
+  it('builds again only when triangles change', async () => {
+    const root = groupOf(nodeOf(cube));
+    const nodesOf = async () => (await sceneBvhOf(root, takeSnapshot(root))).bounds;
+    const first = await sceneBvhOf(root, takeSnapshot(root));
+    root.add(Object.assign(new SceneNode(), { light: createLight() }));
+    assert.equal(await nodesOf(), first.bounds);
+    root.children[0].setScale([2, 1, 1]);
+    assert.notEqual(await nodesOf(), first.bounds);
+  });
+});
+
+describe('motionBetween', () => {
+  it('finds a motion that all parts share, and none when one moves alone', () => {
+    const root = groupOf(nodeOf(cube).setPosition([1, 0, 0]), skinnedNodeOf(cube));
+    const before = takeSnapshot(root);
+    root.setPosition([0, 2, 0]).setRotation([0, 0.6, 0, 0.8]);
+    assert.ok(mat4.equals(motionBetween(before, takeSnapshot(root)), root.worldMatrix));
+    root.children[1].children[0].setPosition([0, 0, 0.001]);
+    assert.equal(motionBetween(before, takeSnapshot(root)), null);
+  });
+});
