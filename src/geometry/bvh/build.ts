@@ -5,9 +5,9 @@ import { BOX_SIZE, MAX_DEPTH, NODE_COUNT, NODE_FIRST, NODE_SIZE, refit, type Bvh
 
 const BINS = 16;
 /** Smaller nodes are split in the middle, where binning would cost more than it gains. */
-const FEWEST_TO_BIN = 24;
+const FEWEST_TO_BIN = 64;
 /** Smaller nodes try only their longest axis. */
-const FEWEST_FOR_ALL_AXES = 256;
+const FEWEST_FOR_ALL_AXES = 512;
 /** Above this, leaves grow so that the nodes still fit WebGPU's default storage binding. */
 const MOST_FOR_SMALL_LEAVES = 4_000_000;
 
@@ -88,7 +88,7 @@ class Builder {
     const count = end - start;
     range.start = start;
     range.end = end;
-    range.step = Math.max(1, Math.sqrt(count) >> 2);
+    range.step = Math.max(1, Math.sqrt(count) >> 1);
     const longest = this.measureCenters();
     best.axis = longest;
     best.plane = (centerBox[longest] + centerBox[longest + 3]) / 2;
