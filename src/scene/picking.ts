@@ -14,8 +14,8 @@ export interface PickOptions {
   section?: Readonly<Vec4> | null;
   /** Settles for any hit rather than the nearest, which is enough to tell that a point is hidden. */
   anyHit?: boolean;
-  /** The ray passes through nodes for which this is false. */
-  accept?: (node: SceneNode) => boolean;
+  /** The ray passes through parts for which this is false. */
+  accept?: (node: SceneNode, part: Part) => boolean;
 }
 
 /** Points and directions are in world space. */
@@ -94,7 +94,8 @@ function search(
 ): Crossing | null {
   let nearest: Crossing | null = null;
   index.traverse(segment, (target) => {
-    const crossing = accept?.(target.node) !== false && target.cross(segment, true, anyHit);
+    const crossing =
+      accept?.(target.node, target.part) !== false && target.cross(segment, true, anyHit);
     if (!crossing) return;
     nearest = crossing;
     segment.far = anyHit ? -1 : crossing.distance;
@@ -111,7 +112,8 @@ function searchAround(
   const onward = { ...start, far: Infinity };
   let nearest: Crossing | null = null;
   index.traverse({ ...start, far: start.near }, (target) => {
-    const crossing = accept?.(target.node) !== false && target.cross(onward, false, false);
+    const crossing =
+      accept?.(target.node, target.part) !== false && target.cross(onward, false, false);
     if (!crossing || !crossing.backFace) return;
     nearest = crossing;
     onward.far = crossing.distance;
