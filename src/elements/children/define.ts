@@ -1,2 +1,35 @@
-/** Registers the child elements. What they do is loaded when the first of them is connected. */
-export function defineChildElements(): void {}
+import {
+  TaosAsset,
+  TaosGroup,
+  TaosLight,
+  TaosMaterial,
+  TaosNode,
+  TaosPrimitive,
+} from './elements.js';
+
+const ELEMENTS = {
+  'taos-group': TaosGroup,
+  'taos-asset': TaosAsset,
+  'taos-node': TaosNode,
+  'taos-material': TaosMaterial,
+  'taos-light': TaosLight,
+  'taos-primitive': TaosPrimitive,
+};
+
+/** Registers the child elements, unless another copy of the script has. */
+export function defineChildElements(): void {
+  for (const [tag, element] of Object.entries(ELEMENTS)) {
+    if (!customElements.get(tag)) customElements.define(tag, element);
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'taos-group': TaosGroup;
+    'taos-asset': TaosAsset;
+    'taos-node': TaosNode;
+    'taos-material': TaosMaterial;
+    'taos-light': TaosLight;
+    'taos-primitive': TaosPrimitive;
+  }
+}

@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.js';
+import { noteSlotChange } from '../children/child-element.js';
 import type { Stage } from '../stage.js';
 import type { HotspotConfig, HotspotData, Hotspots } from './hotspots.js';
 import type { ModelApi } from './model-api.js';
@@ -27,6 +28,7 @@ export class ContentController {
       if (this.findHotspots()) observer.disconnect();
     });
     observer.observe(stage.host, { childList: true, subtree: true, attributeFilter: ['slot'] });
+    stage.host.addEventListener('slotchange', noteSlotChange);
   }
 
   /** Makes `model` and the picking methods work. It never rejects. */

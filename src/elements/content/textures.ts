@@ -1,1 +1,127 @@
-export {};
+import { createTexture, type Pixels, type TextureImage } from '../../scene/texture.js';
+import type { Stage } from '../stage.js';
+import { sharedImage } from './shared-images.js';
+import { TextureBinding } from './texture-binding.js';
+import { ModelSampler } from './texture-sampler.js';
+
+export interface ModelImage {
+  name: string;
+  readonly type: 'embedded' | 'external';
+  readonly uri?: string;
+  readonly bufferView?: number;
+  /** The canvas or video that it shows, if it shows one. */
+  readonly element?: HTMLCanvasElement | HTMLVideoElement;
+  /** Shows what has been drawn on the canvas since. */
+  update(): void;
+  /** Resolves to the object URL of a PNG, which the caller revokes. */
+  createThumbnail(width: number, height: number): Promise<string>;
+}
+
+export interface ModelTexture {
+  name: string;
+  readonly sampler: ModelSampler;
+  readonly source: ModelImage;
+}
+
+export type ImageFacts = Pick<ModelImage, 'name' | 'uri' | 'bufferView' | 'element'>;
+
+/** Every device takes a texture of this size. */
+const DECODE_ANYWHERE = { maxSize: 8192, compressions: [] };
+
+const bindings = new WeakMap<object, TextureBinding>();
+
+/** Undefined for anything that is not one of the API's textures. */
+export function bindingOf(texture: ModelTexture): TextureBinding | undefined {
+  return bindings.get(texture);
+}
+
+async function bitmapOf(pixels: Pixels): Promise<CanvasImageSource> {
+  if (!('levels' in pixels)) return pixels;
+  const bytes = new Uint8ClampedArray(pixels.levels[0]);
+  return createImageBitmap(new ImageData(bytes, pixels.width, pixels.height));
+}
+
+async function thumbnailOf(image: TextureImage, width: number, height: number): Promise<string> {
+  const source = await bitmapOf(await image.decode(DECODE_ANYWHERE));
+  const canvas = new OffscreenCanvas(width, height);
+  const context = canvas.getContext('2d')!;
+  context.imageSmoothingQuality = 'high';
+  context.drawImage(source, 0, 0, width, height);
+  if (source instanceof ImageBitmap) source.close();
+  return URL.createObjectURL(await canvas.convertToBlob());
+}
+
+/** Fills in `texture`, keeping the objects that a script may already hold. */
+export function describeTexture(
+  binding: TextureBinding,
+  facts: ImageFacts,
+  texture = { name: facts.name, source: {} } as ModelTexture,
+): ModelTexture {
+  Object.assign(texture.source, facts, {
+    type: facts.uri ? 'external' : 'embedded',
+    update: () => facts.element && binding.refresh(),
+    createThumbnail: (width: number, height: number) =>
+      thumbnailOf(binding.current.image, width, height),
+  });
+  bindings.set(texture, binding);
+  return Object.assign(texture, { sampler: new ModelSampler(binding, texture.name) });
+}
+
+/** Rejects if the image cannot be fetched or decoded. */
+export async function loadTexture(stage: Stage, url: string): Promise<ModelTexture> {
+  const image = sharedImage(stage, url);
+  const pixels = await image.decode(DECODE_ANYWHERE);
+  if (pixels instanceof ImageBitmap) pixels.close();
+  const binding = new TextureBinding(stage, createTexture(image));
+  return Object.assign(describeTexture(binding, { name: image.name, uri: url }), { name: url });
+}
+
+function firstFrameOf(video: HTMLVideoElement): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const fail = (): void => reject(new Error(`The video ${video.src} cannot be played.`));
+    if (video.error) return fail();
+    if (video.readyState >= video.HAVE_CURRENT_DATA) return resolve();
+    video.addEventListener('canplay', () => resolve(), { once: true });
+    video.addEventListener('error', fail, { once: true });
+  });
+}
+
+/** A bitmap, unlike the element, can be uploaded in every browser and from a blank canvas. */
+function imageOfElement(element: HTMLCanvasElement | HTMLVideoElement): TextureImage {
+  return {
+    name: `The ${element.localName} texture`,
+    version: 0,
+    async decode({ maxSize }) {
+      const isVideo = element instanceof HTMLVideoElement;
+      if (isVideo) await firstFrameOf(element);
+      return createImageBitmap(element, {
+        premultiplyAlpha: 'none',
+        resizeWidth: Math.min(isVideo ? element.videoWidth : element.width, maxSize),
+        resizeHeight: Math.min(isVideo ? element.videoHeight : element.height, maxSize),
+      });
+    },
+  };
+}
+
+function playVideo(video: HTMLVideoElement, url: string, binding: TextureBinding): void {
+  const { requestInit, mapUrl } = binding.stage.loadOptions();
+  video.crossOrigin = requestInit?.credentials === 'include' ? 'use-credentials' : 'anonymous';
+  video.muted = video.loop = video.playsInline = true;
+  video.preload = 'auto';
+  video.src = mapUrl?.(url) ?? url;
+  // Where autoplay is refused the first frame shows, and a bad file is reported when it is drawn.
+  video.play().catch(() => {});
+  const showFrame = (): void => {
+    binding.refresh();
+    video.requestVideoFrameCallback(showFrame);
+  };
+  video.requestVideoFrameCallback(showFrame);
+}
+
+/** Makes a whole texture of one that has only its canvas, or its video and that video's URL. */
+export function completeTexture(stage: Stage, texture: ModelTexture, url?: string): void {
+  const element = texture.source.element!;
+  const binding = new TextureBinding(stage, createTexture(imageOfElement(element)));
+  describeTexture(binding, { name: url ?? '', uri: url, element }, texture);
+  if (element instanceof HTMLVideoElement) playVideo(element, String(url), binding);
+}

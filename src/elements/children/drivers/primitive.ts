@@ -1,0 +1,135 @@
+import type { WarningSink } from '../../../base/errors.js';
+import { featureEdges } from '../../../geometry/edges.js';
+import type { Mesh } from '../../../geometry/mesh.js';
+import type { Result } from '../../../geometry/result.js';
+import { validateMesh } from '../../../geometry/validate.js';
+import { createMaterial, updateMaterial } from '../../../scene/material.js';
+import type { Part } from '../../../scene/node.js';
+import type { Stage } from '../../stage.js';
+import { attributeNameOf } from '../../values/attributes.js';
+import { PRIMITIVE_ATTRIBUTES, SHAPE_ATTRIBUTES, SURFACE_ATTRIBUTES } from '../attribute-tables.js';
+import type { TaosPrimitive } from '../elements.js';
+import { touches } from './driver.js';
+import { acquireMesh, releaseMesh, type SharedMesh } from './mesh-cache.js';
+import { ObjectDriver } from './object-driver.js';
+import { assigner } from './overrides.js';
+import { reframeAfterMove } from './reframing.js';
+import { mapUrl, writeSurface } from './surface.js';
+
+// Whatever is made from a mesh is shared as the mesh is.
+const checkedMeshes = new WeakMap<object, Result<Mesh>>();
+const edgeMeshes = new WeakMap<Mesh, Result<Mesh>>();
+const tangentMeshes = new WeakMap<Mesh, Promise<Mesh>>();
+
+function remembered<Key extends object, Value>(
+  memory: WeakMap<Key, Value>,
+  key: Key,
+  make: (key: Key) => Value,
+): Value {
+  if (!memory.has(key)) memory.set(key, make(key));
+  return memory.get(key)!;
+}
+
+/** Takes a mesh, or what a function of `taos-model/geometry` returned. */
+function checkGeometry(geometry: Mesh | Result<Mesh>, warn: WarningSink): Mesh | undefined {
+  const given = 'ok' in Object(geometry) ? (geometry as Result<Mesh>) : undefined;
+  const result =
+    given?.ok === false
+      ? given
+      : remembered(checkedMeshes, Object(given?.value ?? geometry), validateMesh);
+  if (result.ok) return result.value;
+  const { field, reason } = result.error;
+  const message = `<taos-primitive> ignores its geometry property: ${field} ${reason}.`;
+  warn({ code: 'invalid-attribute', message });
+  return undefined;
+}
+
+export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRIBUTES> {
+  readonly #material = createMaterial();
+  #edgeMaterial?: Part['material'];
+  #shared?: SharedMesh;
+  #mesh?: Mesh;
+
+  constructor(element: HTMLElement, stage: Stage) {
+    super(element, stage, PRIMITIVE_ATTRIBUTES);
+  }
+
+  override update(changed: Set<string>): void {
+    super.update(changed);
+    const isNew = !this.#mesh;
+    if (isNew || touches(changed, SURFACE_ATTRIBUTES)) this.#updateMaterial();
+    if (isNew || changed.has('geometry') || touches(changed, SHAPE_ATTRIBUTES)) {
+      this.#setMesh(this.#chooseMesh());
+      if (!isNew) reframeAfterMove(this.stage, this.node);
+    }
+    if (changed.has('edges') || changed.has('edgeColor')) this.#updateShape();
+    if (mapUrl(this.given.normalMap)) this.#addTangents();
+  }
+
+  override dispose(): void {
+    super.dispose();
+    releaseMesh(this.#shared);
+  }
+
+  #updateMaterial(): void {
+    // Factors multiply a map, so with one they let it speak for itself.
+    const hasOrm = mapUrl(this.given.ormMap);
+    const values = createMaterial({
+      metallic: hasOrm ? 1 : SURFACE_ATTRIBUTES.metallic.initial,
+      roughness: hasOrm ? 1 : SURFACE_ATTRIBUTES.roughness.initial,
+    });
+    writeSurface(this.given, values, assigner(values), this.stage);
+    updateMaterial(this.#material, values);
+  }
+
+  #chooseMesh(): Mesh {
+    const { geometry } = this.element as TaosPrimitive;
+    const own = geometry && checkGeometry(geometry, (warning) => this.stage.warn(warning));
+    const previous = this.#shared;
+    this.#shared = own ? undefined : acquireMesh(this.given);
+    releaseMesh(previous);
+    this.#shared?.refused.forEach((advice, name) => this.warnOf(attributeNameOf(name), advice));
+    return own || this.#shared!.mesh;
+  }
+
+  #setMesh(mesh: Mesh): void {
+    this.#mesh = mesh;
+    this.#updateShape();
+  }
+
+  /** A new shape has the renderer sort its draws again, so one is made only for other meshes. */
+  #updateShape(): void {
+    const parts: Part[] = [{ mesh: this.#mesh!, material: this.#material }];
+    const edges = this.given.edges && remembered(edgeMeshes, this.#mesh!, featureEdges);
+    if (edges && edges.ok && edges.value.attributes.position.length > 0) {
+      const baseColor = this.given.edgeColor ?? PRIMITIVE_ATTRIBUTES.edgeColor.initial;
+      this.#edgeMaterial ??= createMaterial({ unlit: true });
+      updateMaterial(this.#edgeMaterial, {
+        baseColor: [...baseColor],
+        alphaMode: baseColor[3] < 1 ? 'blend' : 'opaque',
+      });
+      parts.push({ mesh: edges.value, material: this.#edgeMaterial });
+    }
+    const old = this.node.shape?.parts;
+    const isSame =
+      old?.length === parts.length && old.every(({ mesh }, i) => mesh === parts[i].mesh);
+    if (!isSame) this.node.shape = { parts };
+  }
+
+  /** A normal map needs them, and a mesh written by hand seldom has them. */
+  #addTangents(): void {
+    const mesh = this.#mesh!;
+    const { normal, uv0, tangent } = mesh.attributes;
+    if (tangent || !normal || !uv0 || mesh.topology !== 'triangles') return;
+    const generating = remembered(tangentMeshes, mesh, async () =>
+      (await import('../../../geometry/mikktspace.js')).generateTangents(mesh),
+    );
+    this.stage.track(
+      generating.then((complete) => {
+        if (this.#mesh !== mesh) return;
+        this.#setMesh(complete);
+        this.stage.invalidate();
+      }),
+    );
+  }
+}

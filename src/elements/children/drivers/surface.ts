@@ -1,0 +1,95 @@
+import type { SlotName } from '../../../scene/material-table.js';
+import type { Material } from '../../../scene/material.js';
+import { createTexture } from '../../../scene/texture.js';
+import { sharedImage } from '../../content/shared-images.js';
+import type { Stage } from '../../stage.js';
+import type { SURFACE_ATTRIBUTES } from '../attribute-tables.js';
+import type { Given } from './driver.js';
+import { assignEach, type Assign } from './overrides.js';
+
+type Surface = Given<typeof SURFACE_ATTRIBUTES>;
+
+/** Attributes that are a material's properties of the same name. */
+const DIRECT = [
+  'metallic',
+  'roughness',
+  'emissiveStrength',
+  'alphaCutoff',
+  'transmission',
+  'thickness',
+  'ior',
+  'clearcoat',
+  'grain',
+  'grainScale',
+  'relief',
+  'reliefScale',
+  'unlit',
+  'wireframe',
+  'doubleSided',
+] as const;
+
+const MAPS = [
+  ['map', 'baseColor'],
+  ['normalMap', 'normal'],
+  ['ormMap', 'metallicRoughness'],
+  ['ormMap', 'occlusion'],
+  ['emissiveMap', 'emissive'],
+] as const;
+
+/** At glTF's default of 0, sheen is too narrow to see. */
+const SHEEN_ROUGHNESS = 0.5;
+
+/** The URL in a map attribute, unless that is empty or `none`. */
+export function mapUrl(text: string | undefined): string | undefined {
+  const url = text?.trim();
+  return url && url.toLowerCase() !== 'none' ? url : undefined;
+}
+
+function writeAlpha(given: Surface, assign: Assign): void {
+  const alpha = (given.color?.[3] ?? 1) * (given.opacity ?? 1);
+  const hasOpacity = given.opacity !== undefined;
+  if (hasOpacity || alpha < 1) assign(['baseColor', 3], alpha);
+  if (given.alphaCutoff !== undefined) assign(['alphaMode'], 'mask');
+  else if (alpha < 1 || (hasOpacity && mapUrl(given.map))) assign(['alphaMode'], 'blend');
+}
+
+function writeMaps(given: Surface, material: Material, assign: Assign, stage: Stage): void {
+  for (const [attribute, slot] of MAPS) {
+    if (!given[attribute]?.trim()) continue;
+    const url = mapUrl(given[attribute]);
+    // A new image takes over the old one's sampler, UV set and transform.
+    const { offset = [0, 0], scale = [1, 1], ...layout } = material.textures[slot] ?? {};
+    const image = url && sharedImage(stage, url);
+    assign(
+      ['textures', slot],
+      image
+        ? createTexture(image, { ...layout, image, offset: [...offset], scale: [...scale] })
+        : undefined,
+    );
+  }
+  for (const slot of Object.keys(material.textures) as SlotName[]) {
+    assignEach(assign, ['textures', slot, 'scale'], given.uvScale);
+    assignEach(assign, ['textures', slot, 'offset'], given.uvOffset);
+    if (given.uvRotation !== undefined) assign(['textures', slot, 'rotation'], given.uvRotation);
+  }
+}
+
+/** Says what the given material attributes change in `material`. */
+export function writeSurface(
+  given: Surface,
+  material: Material,
+  assign: Assign,
+  stage: Stage,
+): void {
+  for (const name of DIRECT) if (given[name] !== undefined) assign([name], given[name]);
+  if (given.roughness !== undefined) assign(['glossiness'], 1 - given.roughness);
+  assignEach(assign, ['baseColor'], given.color?.slice(0, 3));
+  writeAlpha(given, assign);
+
+  // An emissive map would show nothing on black.
+  const needsWhite = mapUrl(given.emissiveMap) && !material.emissive.some(Boolean);
+  assignEach(assign, ['emissive'], given.emissive?.slice(0, 3) ?? (needsWhite ? [1, 1, 1] : []));
+  assignEach(assign, ['sheenColor'], given.sheen?.slice(0, 3));
+  if (given.sheen && material.sheenRoughness === 0) assign(['sheenRoughness'], SHEEN_ROUGHNESS);
+  writeMaps(given, material, assign, stage);
+}

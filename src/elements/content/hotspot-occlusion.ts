@@ -1,0 +1,92 @@
+import { vec3 } from 'gl-matrix';
+import type { Part, SceneNode } from '../../scene/node.js';
+import { pick, preparePicking } from '../../scene/picking.js';
+import type { Stage } from '../stage.js';
+import type { Hotspot } from './hotspot.js';
+import { isSolid, rayAtPixel, viewHeightAt } from './view-rays.js';
+
+/** How far under a surface a hotspot may lie and still show, as a share of the view's height. */
+const TOLERANCE = 0.015;
+/** While the view moves, rays get about this share of the time. */
+const TIME_SHARE = 0.1;
+const LONGEST_WAIT_MILLISECONDS = 250;
+
+function isSeeThrough({ material, mesh }: Part): boolean {
+  const isGlass = material.transmission > 0 && material.metallic < 1;
+  return mesh.topology !== 'triangles' || isGlass || material.wireframe || isFaint(material);
+}
+
+/** Exporters mark many solid materials as blended. */
+function isFaint({ alphaMode, baseColor }: Part['material']): boolean {
+  return alphaMode === 'blend' && baseColor[3] < 1;
+}
+
+/** Finds out which hotspots lie behind geometry, with one ray each. */
+export class HotspotOcclusion {
+  readonly #stage: Stage;
+  readonly #hotspots: readonly Hotspot[];
+  readonly #onLateResult: () => void;
+  #preparing?: Promise<void>;
+  #nextTime = 0;
+  #timer?: ReturnType<typeof setTimeout>;
+
+  /** `onLateResult` is called when rays were cast after `update()` had returned. */
+  constructor(stage: Stage, hotspots: readonly Hotspot[], onLateResult: () => void) {
+    this.#stage = stage;
+    this.#hotspots = hotspots;
+    this.#onLateResult = onLateResult;
+    stage.on('model', () => this.#prepare());
+    this.#prepare();
+  }
+
+  /** Casts the rays now, or soon if they are slow and `isMoving`. */
+  update(isMoving: boolean): void {
+    const wait = this.#nextTime - performance.now();
+    if (this.#preparing) return;
+    // Less than a frame.
+    if (!isMoving || wait < 10) this.#cast();
+    else this.#timer ??= setTimeout(() => this.#castLate(), wait);
+  }
+
+  /** Until a model's BVHs are built, each ray would read all of its triangles. */
+  #prepare(): void {
+    if (!this.#stage.model || this.#hotspots.length === 0)
+      return void (this.#preparing = undefined);
+    const preparing = preparePicking(this.#stage.scene).finally(() => {
+      if (this.#preparing !== preparing) return;
+      this.#preparing = undefined;
+      this.#castLate();
+    });
+    this.#preparing = preparing;
+    this.#stage.track(preparing);
+  }
+
+  #castLate(): void {
+    for (const hotspot of this.#hotspots) hotspot.locate();
+    this.#cast();
+    this.#onLateResult();
+  }
+
+  #cast(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const start = performance.now();
+    for (const hotspot of this.#hotspots) {
+      hotspot.occluded = hotspot.isExposed && this.#isOccluded(hotspot);
+    }
+    const end = performance.now();
+    this.#nextTime = end + Math.min((end - start) / TIME_SHARE, LONGEST_WAIT_MILLISECONDS);
+  }
+
+  #isOccluded({ seenAt: [x, y, depth], position }: Hotspot): boolean {
+    const stage = this.#stage;
+    if (!(depth > stage.camera.lens.near && stage.height > 0)) return false;
+    const ray = rayAtPixel(stage, x, y);
+    const maxDistance =
+      vec3.distance(ray.origin, position) - TOLERANCE * viewHeightAt(stage, depth);
+    const accept = (node: SceneNode): boolean =>
+      !node.shape!.parts.every(isSeeThrough) && isSolid(stage, node);
+    const { section } = stage.settings;
+    return !!pick(stage.scene, ray, { maxDistance, section, accept, anyHit: true });
+  }
+}

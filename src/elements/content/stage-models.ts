@@ -1,0 +1,43 @@
+import type { Model } from '../../scene/model.js';
+import type { SceneNode } from '../../scene/node.js';
+import type { Stage } from '../stage.js';
+
+/** A node as its file has it. `modelIndex` is 0 for the host's model, and counts assets from 1. */
+export interface NodeOrigin {
+  model: Model;
+  modelIndex: number;
+  nodeIndex: number;
+}
+
+const assetsByStage = new WeakMap<Stage, Map<Element, Model>>();
+
+export function setAssetModel(stage: Stage, asset: Element, model: Model | undefined): void {
+  const assets = assetsByStage.get(stage) ?? new Map<Element, Model>();
+  assetsByStage.set(stage, assets);
+  if (model) assets.set(asset, model);
+  else assets.delete(asset);
+}
+
+/** By model index. An asset keeps its place while it loads. */
+export function modelsOf(stage: Stage): (Model | undefined)[] {
+  const assets = assetsByStage.get(stage);
+  if (!assets) return [stage.model];
+  const elements = new Set([...stage.host.querySelectorAll('taos-asset'), ...assets.keys()]);
+  return [stage.model, ...[...elements].map((element) => assets.get(element))];
+}
+
+/** Undefined for the node of a child element. */
+export function originOf(stage: Stage, node: SceneNode): NodeOrigin | undefined {
+  for (const [modelIndex, model] of modelsOf(stage).entries()) {
+    const nodeIndex = model?.nodes.indexOf(node) ?? -1;
+    if (model && nodeIndex >= 0) return { model, modelIndex, nodeIndex };
+  }
+  return undefined;
+}
+
+/** One name for each morph target of a node; a target that has none goes by its index. */
+export function morphNamesOf({ data, nodes }: Model, nodeIndex: number): string[] {
+  const { mesh } = data.nodes[nodeIndex];
+  const names = mesh === undefined ? [] : data.meshes[mesh].morphNames;
+  return nodes[nodeIndex].morphWeights.map((_, index) => names[index] || String(index));
+}

@@ -1,0 +1,58 @@
+import type { SlotName } from '../../scene/material-table.js';
+import { updateMaterial, type Material } from '../../scene/material.js';
+import type { Texture } from '../../scene/texture.js';
+import type { Stage } from '../stage.js';
+
+/** Held weakly, since a page may keep a texture while it goes through many models. */
+interface Use {
+  stage: WeakRef<Stage>;
+  material: WeakRef<Material>;
+  slot: SlotName;
+  texture: Texture;
+}
+
+/** The material slots that show one of the API's textures, and follow its changes. */
+export class TextureBinding {
+  /** What a script has set. The rest of the transform is each slot's own. */
+  readonly chosen: Partial<Texture> = {};
+  readonly #uses = new Set<Use>();
+
+  /** `current` is the texture as the latest slot has it. */
+  constructor(
+    readonly stage: Stage,
+    public current: Texture,
+  ) {}
+
+  /** Records that a slot now holds this texture. */
+  addUse(stage: Stage, material: Material, slot: SlotName): void {
+    const texture = (this.current = material.textures[slot]!);
+    this.#uses.add({ stage: new WeakRef(stage), material: new WeakRef(material), slot, texture });
+  }
+
+  removeUse(texture: Texture): void {
+    for (const use of this.#uses) if (use.texture === texture) this.#uses.delete(use);
+  }
+
+  change(changes: Partial<Texture>): void {
+    Object.assign(this.chosen, changes);
+    Object.assign(this.current, structuredClone(changes));
+    for (const { texture } of this.#uses) Object.assign(texture, structuredClone(changes));
+    this.#redraw();
+  }
+
+  /** Has the image uploaded again. */
+  refresh(): void {
+    this.current.image.version++;
+    this.#redraw();
+  }
+
+  #redraw(): void {
+    for (const use of this.#uses) {
+      const material = use.material.deref();
+      if (!material) this.#uses.delete(use);
+      if (material?.textures[use.slot] !== use.texture) continue;
+      updateMaterial(material);
+      use.stage.deref()?.invalidate();
+    }
+  }
+}
