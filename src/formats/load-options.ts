@@ -1,3 +1,8 @@
+import { TaosError } from '../base/errors.js';
+import type { AttributeName } from '../geometry/attributes.js';
+import type { Topology } from '../geometry/mesh.js';
+import type { Material } from '../scene/material.js';
+
 export interface Limits {
   /** Bytes downloaded for one model, with its buffers and images. */
   maxBytes: number;
@@ -21,6 +26,16 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
 /** A URL, the bytes of one file, or files that belong together, such as a dropped folder. */
 export type ModelSource = string | URL | Blob | ArrayBuffer | ArrayBufferView | Iterable<File>;
 
+/** One kind of draw that a model will need, known before its geometry has arrived. */
+export interface Sketch {
+  /** The model's own material. Its images cannot be decoded until their bytes are in. */
+  material: Material;
+  topology: Topology;
+  attributes: AttributeName[];
+  /** Skinned or morphed. */
+  deformed: boolean;
+}
+
 export interface LoadOptions {
   signal?: AbortSignal;
   requestInit?: RequestInit;
@@ -29,10 +44,30 @@ export interface LoadOptions {
   limits?: Partial<Limits>;
   /** From 0 to 1, never decreasing. */
   onProgress?: (fraction: number) => void;
+  /** Called once for a glTF, as soon as its JSON is in, so that pipelines can be compiled early. */
+  onPreview?: (sketches: Sketch[]) => void;
   skipAnimation?: boolean;
   /**
    * Defaults to true. False frees the vertex arrays once they are on the GPU, which rules out
    * picking, distance fields, traced light and drawing on another device.
    */
   keepCpuData?: boolean;
+}
+
+/** The defaults, with each limit that `options` gives as a number. */
+export function limitsOf(options: LoadOptions): Limits {
+  const given = Object.entries(options.limits ?? {}).filter(([, value]) => value >= 0);
+  return { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
+}
+
+export function limitError(
+  place: string,
+  limit: keyof Limits,
+  amount: number,
+  limits: Limits,
+): TaosError {
+  return new TaosError(
+    'limit-exceeded',
+    `${place}: it needs ${amount} or more, but limits.${limit} is ${limits[limit]}.`,
+  );
 }

@@ -1,0 +1,196 @@
+import { messageOf, TaosError } from '../base/errors.js';
+import { TimeSlicer } from '../base/time-slicer.js';
+import { limitError, limitsOf, type LoadOptions } from './load-options.js';
+
+/** What progress takes a file to hold until its size is known. */
+const GUESSED_BYTES = 2 ** 18;
+
+/** Holds all the files of one load to `maxBytes`, and turns their arrival into one fraction. */
+export class DownloadMeter {
+  /** Bytes still to come. It starts above 0 because a file may name others. */
+  outstanding = 2 ** 16;
+  #claimed = 0;
+  #fraction = 0;
+
+  constructor(readonly options: LoadOptions) {}
+
+  claim(bytes: number, name: string): void {
+    const limits = limitsOf(this.options);
+    this.#claimed += bytes;
+    if (this.#claimed > limits.maxBytes) throw limitError(name, 'maxBytes', this.#claimed, limits);
+  }
+
+  /** Covers a share of the way that is left, so learning of more bytes never moves it back. */
+  advance(bytes: number): void {
+    this.#fraction += ((1 - this.#fraction) * bytes) / (bytes + this.outstanding);
+    this.options.onProgress?.(this.#fraction);
+  }
+}
+
+/** One file on its way. Its start can be read before its end has come. */
+export class Download {
+  /** Where the file came from, after redirects. */
+  url?: string;
+  /** What the file itself says that it holds. */
+  sizeHint = 0;
+  #reader?: ReadableStreamDefaultReader<Uint8Array>;
+  #buffer: Uint8Array = new Uint8Array();
+  /** What came after `#buffer` was full, as a compressed response's length says little. */
+  #overflow: Uint8Array[] = [];
+  #filled = 0;
+  #received = 0;
+  #expected = 0;
+  #outstanding = 0;
+
+  constructor(
+    readonly name: string,
+    private readonly meter: DownloadMeter,
+  ) {
+    this.#setOutstanding(GUESSED_BYTES);
+  }
+
+  /** Announces a size: one beyond the limit is refused before it is fetched. */
+  expect(size: number): void {
+    if (size <= this.#expected) return;
+    this.meter.claim(size - this.#expected, this.name);
+    this.#expected = size;
+    this.#setOutstanding(size - this.#received);
+  }
+
+  /** Takes the file from memory. */
+  hold(bytes: Uint8Array): void {
+    this.expect(bytes.length);
+    this.#buffer = bytes;
+    this.#filled = this.#received = bytes.length;
+    this.#setOutstanding(0);
+  }
+
+  stream(body: ReadableStream<Uint8Array> | null, size: number): void {
+    this.expect(size);
+    this.#buffer = new Uint8Array(size);
+    this.#reader = body?.getReader();
+  }
+
+  async fetch(url: string, init = this.meter.options.requestInit): Promise<void> {
+    const { signal } = this.meter.options;
+    if (/^data:/i.test(url)) {
+      // Decoded here because a content security policy may forbid fetching it.
+      const { decodeDataUri } = await ownModule(import('./data-uri.js'));
+      return this.hold(await decodeDataUri(url, this, signal));
+    }
+    const response = await fetch(url, { ...init, signal }).catch((error: unknown) => {
+      const cors = /^https?:/.test(url) && !url.startsWith(`${globalThis.origin}/`);
+      const advice = cors
+        ? '. If the server is up, it must allow this page (CORS) with Access-Control-Allow-Origin'
+        : '';
+      throw this.#failure(`the request for ${url} failed (${messageOf(error)})${advice}`, error);
+    });
+    if (!response.ok) throw this.#failure(`the server answered ${response.status} for ${url}`);
+    const { headers } = response;
+    const size = headers.has('content-encoding') ? 0 : Number(headers.get('content-length'));
+    this.url = response.url || url;
+    this.stream(response.body, size > 0 ? size : 0);
+  }
+
+  /** Everything so far, once that is at least `length` bytes or the whole file. */
+  async read(length = Infinity): Promise<Uint8Array> {
+    const slicer = new TimeSlicer(this.meter.options.signal);
+    while (this.#reader && this.#received < length) {
+      const { value } = await this.#reader.read().catch((error: unknown) => {
+        throw this.#failure(`the download was cut off after ${this.#received} bytes`, error);
+      });
+      if (value) this.#append(value);
+      else this.close();
+      if (slicer.due) await slicer.pause();
+    }
+    if (this.#filled < this.#received) {
+      const pieces = [this.#buffer.subarray(0, this.#filled), ...this.#overflow.splice(0)];
+      this.#buffer = new Uint8Array(this.#received);
+      this.#filled = 0;
+      for (const piece of pieces) {
+        this.#fill(piece);
+        if (slicer.due) await slicer.pause();
+      }
+    }
+    return this.#buffer.subarray(0, this.#filled);
+  }
+
+  /** Tells the meter that no more will come. */
+  close(): void {
+    this.#reader = undefined;
+    this.#setOutstanding(0);
+  }
+
+  #append(chunk: Uint8Array): void {
+    const received = (this.#received += chunk.length);
+    const left = Math.max(this.#expected, this.sizeHint) - received;
+    if (received <= this.#buffer.length) this.#fill(chunk);
+    else {
+      this.expect(Math.max(received, this.sizeHint));
+      this.#overflow.push(chunk);
+    }
+    this.#setOutstanding(left >= 0 ? left : GUESSED_BYTES + received);
+    // The first chunk may bring the hint, which is worth waiting for.
+    if (left >= 0 || received > chunk.length) this.meter.advance(chunk.length);
+  }
+
+  #fill(piece: Uint8Array): void {
+    this.#buffer.set(piece, this.#filled);
+    this.#filled += piece.length;
+  }
+
+  #setOutstanding(bytes: number): void {
+    this.meter.outstanding += bytes - this.#outstanding;
+    this.#outstanding = bytes;
+  }
+
+  #failure(reason: string, cause?: unknown): unknown {
+    const { signal } = this.meter.options;
+    if (signal?.aborted) return signal.reason;
+    return new TaosError('network', `${this.name}: ${reason}.`, { cause });
+  }
+}
+
+/** Awaits an `import()`, so that a chunk that is not deployed is not blamed on the model. */
+export function ownModule<Module>(loading: Promise<Module>): Promise<Module> {
+  return loading.catch((cause: unknown) => {
+    const message = `A file of taos-model itself did not load: ${messageOf(cause)}`;
+    throw new TaosError('network', message, { cause });
+  });
+}
+
+/** The absolute URL to fetch for one that the page gave. */
+export function resolveUrl(url: string, { mapUrl }: LoadOptions): string {
+  const mapped = mapUrl?.(url) ?? url;
+  // Parsing a long data URL would block the page.
+  if (/^data:/i.test(mapped)) return mapped;
+  try {
+    return new URL(mapped, globalThis.document?.baseURI ?? globalThis.location?.href).href;
+  } catch (cause) {
+    throw new TaosError('network', `"${mapped}" is not a URL.`, { cause });
+  }
+}
+
+export function unescapeUri(uri: string): string {
+  try {
+    return decodeURIComponent(uri);
+  } catch {
+    return uri;
+  }
+}
+
+/** A short name for messages. */
+export function nameOfUrl(url: string): string {
+  if (/^data:/i.test(url)) return 'The data: URL';
+  if (/^blob:/i.test(url)) return url;
+  return unescapeUri(url.split(/[?#]/)[0].split('/').pop() || url);
+}
+
+/** One whole file. Rejects with a TaosError or the signal's reason. */
+export async function download(url: string | URL, options: LoadOptions = {}): Promise<Uint8Array> {
+  const file = new Download(nameOfUrl(String(url)), new DownloadMeter(options));
+  await file.fetch(resolveUrl(String(url), options));
+  const bytes = await file.read();
+  options.onProgress?.(1);
+  return bytes;
+}

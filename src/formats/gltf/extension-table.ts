@@ -1,0 +1,90 @@
+import { MATERIAL_PROPERTIES } from '../../scene/material-table.js';
+import { ownModule } from '../download.js';
+import type { Sliced } from '../model-reader.js';
+import type { GltfExtension } from './extension.js';
+import { otherImage } from './extensions/other-image.js';
+import textureTransform from './extensions/texture-transform.js';
+import unlit from './extensions/unlit.js';
+import type { GltfFile } from './gltf-file.js';
+import { asList, asObject, asText, type Json, type ListName } from './schema.js';
+
+type Row = GltfExtension | (() => Promise<{ default: GltfExtension }>);
+
+/** Where two rows answer the same question, the first wins. */
+const EXTENSIONS: Record<string, Row> = {
+  KHR_texture_basisu: () => import('./extensions/basisu.js'),
+  EXT_texture_webp: otherImage('EXT_texture_webp'),
+  EXT_texture_avif: otherImage('EXT_texture_avif'),
+  KHR_texture_transform: textureTransform,
+  KHR_materials_unlit: unlit,
+  KHR_materials_pbrSpecularGlossiness: () => import('./extensions/specular-glossiness.js'),
+  KHR_materials_variants: () => import('./extensions/variants.js'),
+  KHR_meshopt_compression: () => import('./extensions/meshopt.js'),
+  EXT_meshopt_compression: () => import('./extensions/meshopt.js'),
+  KHR_draco_mesh_compression: () => import('./extensions/draco.js'),
+  // Any accessor may hold any type of number.
+  KHR_mesh_quantization: {},
+  EXT_mesh_gpu_instancing: () => import('./extensions/instancing.js'),
+  KHR_lights_punctual: () => import('./extensions/lights.js'),
+  KHR_node_visibility: () => import('./extensions/visibility.js'),
+  // Comes with the animations.
+  KHR_animation_pointer: {},
+  KHR_xmp_json_ld: () => import('./extensions/xmp.js'),
+  KHR_xmp: () => import('./extensions/xmp.js'),
+};
+
+/** Parts of core glTF that many files do without. Animations come last: they name the others. */
+const OPTIONAL_LISTS: [ListName, Row][] = [
+  ['cameras', () => import('./cameras.js')],
+  ['skins', () => import('./skins.js')],
+  ['animations', () => import('./animations.js')],
+];
+
+function isKnown(name: string): boolean {
+  return (
+    Object.hasOwn(EXTENSIONS, name) ||
+    Object.values(MATERIAL_PROPERTIES).some(({ gltf }) => gltf?.startsWith(`extensions/${name}/`))
+  );
+}
+
+/** Exporters forget to list what they use, so this looks for itself. */
+function* extensionsPresent(file: GltfFile): Sliced<Set<string>> {
+  const names = new Set(['KHR_texture_transform']);
+  const note = ({ extensions }: Json): void => {
+    for (const name in asObject(extensions)) names.add(name);
+  };
+  note(file.json);
+  for (const list of ['bufferViews', 'materials', 'nodes', 'textures'] as const) {
+    file.list(list).forEach(note);
+    yield;
+  }
+  for (const mesh of file.list('meshes')) asList(mesh.primitives).map(asObject).forEach(note);
+  return names;
+}
+
+export async function loadExtensions(file: GltfFile): Promise<GltfExtension[]> {
+  const { json, context } = file;
+  const unknownIn = (list: unknown): string[] =>
+    asList(list)
+      .map(asText)
+      .filter((name) => name && !isKnown(name));
+  const required = unknownIn(json.extensionsRequired).slice(0, 20);
+  if (required.length > 0) {
+    const cause = `it cannot be shown without ${required.join(' and ')}, which is not supported`;
+    throw context.error('unsupported-extension', cause, 'extensionsRequired');
+  }
+  const present = await context.run(extensionsPresent(file));
+  for (const name of unknownIn([...asList(json.extensionsUsed), ...present].slice(0, 1000))) {
+    context.warn('unknown-extension', `${name} is not supported, and is ignored`);
+  }
+  const wanted = (list: ListName): boolean =>
+    file.list(list).length > 0 && !(list === 'animations' && context.options.skipAnimation);
+  const rows = [
+    ...Object.entries(EXTENSIONS).filter(([name]) => present.has(name)),
+    ...OPTIONAL_LISTS.filter(([list]) => wanted(list)),
+  ];
+  const loading = rows.map(async ([, row]) =>
+    typeof row === 'function' ? (await ownModule(row())).default : row,
+  );
+  return [...new Set(await Promise.all(loading))];
+}

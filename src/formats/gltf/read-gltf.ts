@@ -1,0 +1,60 @@
+import { UV_SET_COUNT } from '../../geometry/attributes.js';
+import type { ModelData } from '../../scene/model-data.js';
+import { ownModule, type Download } from '../download.js';
+import { inBackground, type ReadContext } from '../model-reader.js';
+import { checkDeclaredSize } from './accessors.js';
+import { loadBuffers } from './buffers.js';
+import { findBinaryChunk, parseDocument, readJsonChunk } from './container.js';
+import { loadExtensions } from './extension-table.js';
+import { GltfFile } from './gltf-file.js';
+import { readMaterials } from './materials.js';
+import { preloadMeshCode, readMeshes } from './meshes.js';
+import { isForest, readNodes, readScenes } from './nodes.js';
+import { sketchesOf } from './preview.js';
+import { hasOddUvSets, planPrimitives } from './primitive-plan.js';
+import { TextureReader } from './textures.js';
+
+/** Does all that the JSON allows while the binary data is on its way, and then the rest. */
+export async function readGltf(
+  jsonBytes: Uint8Array,
+  context: ReadContext,
+  binaryChunk?: Promise<Uint8Array | undefined>,
+): Promise<ModelData> {
+  const file = new GltfFile(await parseDocument(jsonBytes, context), context);
+  const model = context.emptyModel();
+  model.gltfJson = file.json;
+  context.check('maxNodes', file.list('nodes').length, 'nodes');
+  checkDeclaredSize(file);
+  file.extensions = await loadExtensions(file);
+  for (const extension of file.extensions) extension.start?.(file);
+
+  const buffersLoaded = inBackground(loadBuffers(file, binaryChunk));
+  const materials = await context.run(readMaterials(file, new TextureReader(file, buffersLoaded)));
+  const plans = await context.run(planPrimitives(file, materials));
+  if (hasOddUvSets(plans, materials, UV_SET_COUNT)) {
+    await context.run((await ownModule(import('./uv-sets.js'))).fitUvSets(file, plans, materials));
+  }
+  preloadMeshCode(plans, materials);
+  context.options.onPreview?.(await context.run(sketchesOf(file, plans, materials)));
+
+  await buffersLoaded;
+  for (const extension of file.extensions) await extension.decode?.(file, plans);
+  model.materials = materials;
+  model.meshes = await readMeshes(file, plans, materials);
+  await context.run(readNodes(file, model));
+  readScenes(file, model);
+  for (const extension of file.extensions) {
+    const work = extension.finish?.(file, model);
+    if (work) await context.run(work);
+  }
+  if (!isForest(file, model)) {
+    await context.run((await ownModule(import('./tree-repairs.js'))).untangle(file, model));
+  }
+  return model;
+}
+
+export async function readGlb(file: Download, context: ReadContext): Promise<ModelData> {
+  const json = await readJsonChunk(file, context);
+  const binaryChunk = file.read().then((bytes) => findBinaryChunk(bytes, context));
+  return readGltf(json, context, inBackground(binaryChunk));
+}

@@ -1,0 +1,135 @@
+import { TaosError, type ErrorCode, type Warning } from '../base/errors.js';
+import { TimeSlicer } from '../base/time-slicer.js';
+import type { ModelData } from '../scene/model-data.js';
+import type { TextureImage } from '../scene/texture.js';
+import { inspectImage } from './image-header.js';
+import { imageFromBytes } from './image.js';
+import { limitError, limitsOf, type Limits, type LoadOptions } from './load-options.js';
+
+const MAX_WARNINGS = 100;
+
+/** Reads one format. It must not change `bytes`, and may keep views on them. */
+export type ModelReader = (bytes: Uint8Array, context: ReadContext) => Promise<ModelData>;
+
+/** Gets a file that the model names. `size` is what the model says that it holds. */
+export type SiblingLoader = (uri: string, size?: number) => Promise<Uint8Array>;
+
+/** Long work that yields wherever it may be paused. `ReadContext.run` runs it. */
+export type Sliced<Result = void> = Generator<void, Result>;
+
+/** What a reader gets besides the bytes: sibling files, limits, and a way to report. */
+export class ReadContext {
+  readonly limits: Limits;
+  readonly slicer: TimeSlicer;
+  readonly warnings: Warning[] = [];
+  readonly #causes = new Set<string>();
+  readonly #images = new Map<string, TextureImage>();
+  readonly #imageLoads: Promise<unknown>[] = [];
+  #decodedBytes = 0;
+
+  constructor(
+    /** Names the model's file in messages. */
+    readonly name: string,
+    readonly options: LoadOptions,
+    /** Takes a URI or a path, relative to the model. Rejects with a TaosError that names it. */
+    readonly sibling: SiblingLoader,
+  ) {
+    this.limits = limitsOf(options);
+    this.slicer = new TimeSlicer(options.signal);
+  }
+
+  /** An error to throw. `cause` is a lower-case clause, `place` such as "line 3" or "nodes[2]". */
+  error(code: ErrorCode, cause: string, place?: string): TaosError {
+    return new TaosError(code, `${this.#locate(place)}: ${cause}.`);
+  }
+
+  /** Each cause is reported once, with the first place that it was found in. */
+  warn(code: string, cause: string, place?: string): void {
+    if (this.#causes.has(cause) || this.#causes.size >= MAX_WARNINGS) return;
+    this.#causes.add(cause);
+    this.warnings.push({ code, message: `${this.#locate(place)}: ${cause}.` });
+  }
+
+  /** Throws `limit-exceeded` if `amount` is over the limit. */
+  check(limit: keyof Limits, amount: number, place?: string): void {
+    if (amount > this.limits[limit]) {
+      throw limitError(this.#locate(place), limit, amount, this.limits);
+    }
+  }
+
+  /** Call before allocating geometry or animation: the sum is held to `maxDecodedBytes`. */
+  reserve(bytes: number, place?: string): void {
+    this.check('maxDecodedBytes', (this.#decodedBytes += bytes), place);
+  }
+
+  /**
+   * One image for each `name`, which is a sibling's URI unless `load` is given. The model waits for
+   * its bytes. If they are missing or broken only `decode()` fails, but a limit fails the model.
+   */
+  image(name: string, load = (): Promise<Uint8Array> => this.sibling(name)): TextureImage {
+    let image = this.#images.get(name);
+    if (!image) {
+      const bytes = load();
+      const label = `${name.slice(0, 200)} of ${this.name}`;
+      this.#images.set(name, (image = imageFromBytes(bytes, label, this.limits)));
+      const inspected = bytes.then((loaded) => inspectImage(loaded, label, this.limits));
+      this.#imageLoads.push(inBackground(inspected.catch(rethrowLimit)));
+    }
+    return image;
+  }
+
+  /** `loadModel` awaits this after the reader. */
+  imagesLoaded(): Promise<unknown> {
+    return Promise.all(this.#imageLoads);
+  }
+
+  async run<Result>(work: Sliced<Result>): Promise<Result> {
+    for (;;) {
+      const step = work.next();
+      if (step.done) return step.value;
+      if (this.slicer.due) await this.slicer.pause();
+    }
+  }
+
+  /** A model with nothing in it, and this context's warnings, for a reader to fill. */
+  emptyModel(): ModelData {
+    return {
+      scenes: [],
+      defaultScene: 0,
+      nodes: [],
+      meshes: [],
+      materials: [],
+      skins: [],
+      cameras: [],
+      lights: [],
+      clips: [],
+      variants: [],
+      warnings: this.warnings,
+    };
+  }
+
+  #locate(place?: string): string {
+    return place ? `${this.name}, at ${place}` : this.name;
+  }
+}
+
+/** For a `catch` that forgives a broken part of a model, but not one that is too large. */
+export function rethrowLimit(error: unknown): void {
+  if (error instanceof TaosError && error.code === 'limit-exceeded') throw error;
+}
+
+/** Marks a promise that is awaited later or never, so that its rejection is not "unhandled". */
+export function inBackground<Value>(promise: Promise<Value>): Promise<Value> {
+  promise.catch(() => {});
+  return promise;
+}
+
+/** Does `work` on the numbers below `count`, in runs that take a few milliseconds at most. */
+export function* inBlocks(count: number, work: (start: number, end: number) => void): Sliced {
+  // A multiple of 2, 3 and 4, so that a run never ends inside a line, a triangle or a vector.
+  const block = 3 * 2 ** 13;
+  for (let start = 0; start < count; start += block) {
+    if (start > 0) yield;
+    work(start, Math.min(start + block, count));
+  }
+}
