@@ -25,15 +25,17 @@ async function findFile(folders, path) {
  *
  * `folders` maps a URL prefix such as `/dist/` to a folder. `routes` maps one path to text, to
  * bytes or to a `(request, response)` handler, and may be added to later. `headers` go with every
- * response. `requests` lists the paths asked for so far.
+ * response. `requests` lists the paths asked for so far, and `requestTimes` when.
  */
 export async function startServer({ folders = {}, routes = {}, headers = {}, port = 0 } = {}) {
   const requests = [];
+  const requestTimes = [];
 
   async function respond(request, response) {
     const { pathname } = new URL(request.url, 'http://localhost');
     const path = decodeURIComponent(pathname);
     requests.push(path);
+    requestTimes.push(Date.now());
     response.setHeader('Content-Type', mime.contentType(mime.lookup(path) || 'html'));
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
 
@@ -62,6 +64,7 @@ export async function startServer({ folders = {}, routes = {}, headers = {}, por
     origin: `http://localhost:${server.address().port}`,
     routes,
     requests,
+    requestTimes,
     close() {
       server.closeAllConnections();
       return new Promise((done) => server.close(done));

@@ -1,0 +1,64 @@
+export const CORPUS_MODELS = {
+  helmet: 'corpus/khronos/DamagedHelmet/DamagedHelmet.glb',
+  fox: 'corpus/khronos/Fox-Binary/Fox.glb',
+};
+
+const firstPicture = { measure: 'first-picture', size: [800, 600], floor: true };
+const frame = { measure: 'frame', size: [1920, 1080], moving: true };
+const software = {
+  ...frame,
+  software: true,
+  attributes: { quality: 'fast' },
+  best: 'model-viewer',
+  peers: ['model-viewer'],
+  target: 1,
+};
+const rest = { measure: 'rest', size: [800, 600], peers: [] };
+
+/**
+ * `best` is the peer that was quickest in earlier runs, and `target` how many times quicker than
+ * the best peer Taos is meant to be. `peers`, if given, are the only ones that take part.
+ */
+export const CASES = {
+  'first-helmet': {
+    ...firstPicture,
+    model: 'helmet',
+    best: 'babylon',
+    target: 1 / 0.7,
+    repeat: true,
+  },
+  'frame-helmet': { ...frame, model: 'helmet', best: 'babylon-lite', target: 1, floor: true },
+  'frame-fox': { ...frame, model: 'fox', clip: { name: 'Run', index: 2 }, best: 'babylon-lite' },
+  'frame-parts': { ...frame, model: 'parts', best: 'model-viewer', target: 30 },
+  'first-parts': { ...firstPicture, model: 'parts', best: 'model-viewer', target: 2.5 },
+  'frame-crowd': {
+    ...frame,
+    model: 'crowd',
+    clip: { name: 'Sway', index: 0 },
+    best: 'babylon-lite',
+    target: 2,
+  },
+  // Babylon does not visibly apply this many lights.
+  'frame-lights': {
+    ...frame,
+    model: 'lights',
+    best: 'model-viewer',
+    peers: ['model-viewer'],
+    target: 10,
+  },
+  'first-scan': { ...firstPicture, model: 'scan', best: 'babylon-lite', target: 1 },
+  // The full Babylon takes a WebGL context for each element, and a page may have only 16.
+  'frame-gallery': {
+    ...frame,
+    model: 'helmet',
+    grid: [6, 4],
+    peers: ['model-viewer', 'babylon-lite'],
+    best: 'model-viewer',
+    target: 1,
+    floor: true,
+  },
+  'rest-helmet': { ...rest, model: 'helmet' },
+  'rest-memory': { ...rest, model: 'pebble' },
+  'software-helmet': { ...software, model: 'helmet' },
+  'software-parts': { ...software, model: 'parts' },
+};

@@ -1,0 +1,59 @@
+// npm run bench:pack [-- DIST]: packs the benchmark for an offline GPU host that has only Node and
+// a Chrome. There, `sh .gpu-job/run OPTIONS` takes the options of `npm run bench`.
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as esbuild from 'esbuild';
+import { DIST, ROOT, TEST_DATA } from '../scripts/paths.mjs';
+import { CORPUS_MODELS } from './cases.mjs';
+import { build, installBabylon } from './prepare.mjs';
+import { BABYLON_FOLDER, MODEL_VIEWER_FOLDER } from './viewers.mjs';
+
+const LAUNCHER = `#!/bin/sh
+set -e
+job=$(mktemp -d)
+trap 'rm -rf "$job"' EXIT
+tar -xzf "$(dirname "$0")/job.tar.gz" -C "$job"
+TAOS_GPU=\${TAOS_GPU:-hardware} TAOS_TEST_DATA="$job/data" \\
+  node "$job/bench/run.mjs" --dist "$job/dist" --out "$PWD/out/bench" "$@"
+`;
+
+const job = join(ROOT, '.gpu-job');
+const staging = join(ROOT, 'out/gpu-job');
+for (const folder of [job, staging]) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+}
+
+function stage(from, to, wanted = /./) {
+  const filter = (path) => statSync(path).isDirectory() || wanted.test(path);
+  cpSync(from, join(staging, to), { recursive: true, filter });
+}
+
+const [, , dist] = process.argv;
+if (!dist) build();
+installBabylon();
+stage(dist ?? DIST, 'dist', /\.(js|wasm)$/);
+stage(join(ROOT, MODEL_VIEWER_FOLDER), MODEL_VIEWER_FOLDER, /model-viewer\.min\.js$/);
+stage(join(ROOT, BABYLON_FOLDER), BABYLON_FOLDER, /\.min\.js$/);
+for (const folder of ['bench/page', 'demo']) stage(join(ROOT, folder), folder);
+for (const file of ['corpus/index.json', ...Object.values(CORPUS_MODELS)]) {
+  stage(join(TEST_DATA, file), join('data', file));
+}
+
+await esbuild.build({
+  entryPoints: [join(ROOT, 'bench/run.mjs')],
+  outfile: join(staging, 'bench/run.mjs'),
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  logLevel: 'error',
+  // The CommonJS dependencies need `require` for Node's own modules.
+  banner: {
+    js: "import { createRequire as newRequire } from 'node:module'; const require = newRequire(import.meta.url);",
+  },
+});
+
+execFileSync('tar', ['-czf', join(job, 'job.tar.gz'), '-C', staging, '.']);
+writeFileSync(join(job, 'run'), LAUNCHER, { mode: 0o755 });
+console.log(`${job} holds ${(statSync(join(job, 'job.tar.gz')).size / 1e6).toFixed(1)} MB`);

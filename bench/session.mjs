@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { launchChrome } from '../scripts/browser.mjs';
+import { ROOT, TEST_DATA } from '../scripts/paths.mjs';
+import { startServer } from '../scripts/static-server.mjs';
+import { describeAdapter, openWatchedPage } from '../scripts/watched-page.mjs';
+import { CORPUS_MODELS } from './cases.mjs';
+import { STRESS_SCENES } from './scenes/stress-scenes.mjs';
+import { codeFolders, pageFor } from './viewers.mjs';
+
+const FLAGS = [
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost',
+  '--disable-dawn-features=timestamp_quantization',
+];
+const UNCAPPED = ['--disable-frame-rate-limit', '--disable-gpu-vsync'];
+
+/** Serves the viewers, the demo and the models. Stress scenes are generated when first needed. */
+export async function startBenchServer({ dist, scale = 1 }) {
+  const folders = { ...codeFolders(dist), '/demo/': join(ROOT, 'demo') };
+  const server = await startServer({ folders });
+  function modelUrl(model) {
+    if (model.startsWith('/')) return model;
+    const path = `/models/${model}.glb`;
+    server.routes[path] ??=
+      STRESS_SCENES[model]?.(scale) ?? readFileSync(join(TEST_DATA, CORPUS_MODELS[model]));
+    return path;
+  }
+  return { ...server, folders, modelUrl };
+}
+
+/**
+ * Starts a cold browser, runs `measure({ page, open, server })` in it and ends it, whatever
+ * happens. `open()` navigates to the page that shows `benchCase` in `viewer`. Resolves to the
+ * measurement with the adapter, the page's problems and a screenshot.
+ */
+export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds }, measure) {
+  server.routes['/'] = pageFor(viewer, { ...benchCase, src: server.modelUrl(benchCase.model) });
+  const browser = await launchChrome({
+    args: [...FLAGS, ...(benchCase.measure === 'frame' ? UNCAPPED : [])],
+    hardware: benchCase.software ? false : undefined,
+    // Otherwise the inspector copies every download.
+    networkEnabled: false,
+    timeout: 1000 * timeoutSeconds,
+  });
+
+  // Filled in step by step, so that a fault or a timeout late in a case keeps its figures.
+  const result = {};
+  async function run() {
+    const [width, height] = benchCase.size;
+    const page = await openWatchedPage(browser, { width, height });
+    result.problems = page.problems;
+    const watchesGpu = viewer === 'taos' && benchCase.measure !== 'first-picture';
+    for (const probe of ['probe.js', ...(watchesGpu ? ['gpu-probe.js'] : [])]) {
+      await page.evaluateOnNewDocument(readFileSync(join(ROOT, 'bench/page', probe), 'utf8'));
+    }
+    const open = () => page.goto(server.origin, { waitUntil: 'domcontentloaded' });
+    await measure({ page, open, server, result });
+    result.screenshot ??= await page.screenshot({ type: 'jpeg', quality: 85 });
+    result.adapter = await describeAdapter(page);
+  }
+
+  let timer;
+  const timeout = new Promise((_, reject) => {
+    timer = setTimeout(
+      reject,
+      1000 * timeoutSeconds,
+      new Error(`Gave up after ${timeoutSeconds} s`),
+    );
+  });
+  await Promise.race([run(), timeout]).catch((error) => (result.error = error.message));
+  clearTimeout(timer);
+  // A busy page would hold up a polite close.
+  process.kill(
+    process.platform === 'win32' ? browser.process().pid : -browser.process().pid,
+    'SIGKILL',
+  );
+  await browser.close();
+  return result;
+}

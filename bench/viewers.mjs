@@ -1,0 +1,78 @@
+// How each viewer is put on a page: default settings, but for adaptive resolution.
+import { join } from 'node:path';
+import { ROOT } from '../scripts/paths.mjs';
+
+export const MODEL_VIEWER_FOLDER = 'node_modules/@google/model-viewer/dist';
+export const BABYLON_FOLDER = 'bench/node_modules/@babylonjs/viewer/dist';
+
+/** Everything served under /code/ counts towards a viewer's bytes. */
+export function codeFolders(dist) {
+  return {
+    '/code/taos/': dist,
+    '/code/model-viewer/': join(ROOT, MODEL_VIEWER_FOLDER),
+    '/code/babylon/': join(ROOT, BABYLON_FOLDER),
+    '/code/floor/': join(ROOT, 'bench/page'),
+  };
+}
+
+function likeModelViewer(tag, script) {
+  return {
+    tag,
+    script,
+    setup: `customElements.get('${tag}').minimumRenderScale = 1;`,
+    attributes: ({ src, moving, clip }) => ({
+      src,
+      'camera-controls': '',
+      'interaction-prompt': 'none',
+      ...(moving && { 'auto-rotate': '', 'auto-rotate-delay': 0, 'rotation-per-second': '0.5rad' }),
+      ...(clip && { autoplay: '', 'animation-name': clip.name }),
+    }),
+  };
+}
+
+/** Babylon never draws at less than one pixel for each CSS pixel, so it needs no setting. */
+function babylon(script) {
+  return {
+    tag: 'babylon-viewer',
+    script,
+    attributes: ({ src, moving, clip }) => ({
+      source: src,
+      ...(moving && {
+        'camera-auto-orbit': '',
+        'camera-auto-orbit-delay': 0,
+        'camera-auto-orbit-speed': 0.5,
+      }),
+      ...(clip && { 'animation-auto-play': '', 'selected-animation': clip.index }),
+    }),
+  };
+}
+
+export const VIEWERS = {
+  taos: likeModelViewer('taos-model', '/code/taos/taos.js'),
+  'model-viewer': likeModelViewer('model-viewer', '/code/model-viewer/model-viewer.min.js'),
+  babylon: babylon('/code/babylon/babylon-viewer.esm.min.js'),
+  'babylon-lite': babylon('/code/babylon/babylon-viewer-lite.esm.min.js'),
+  floor: {
+    tag: 'canvas',
+    script: '/code/floor/floor.js',
+    attributes: ({ src, moving }) => ({ 'data-src': src, ...(moving && { 'data-moving': '' }) }),
+  },
+};
+
+export const PEERS = ['model-viewer', 'babylon', 'babylon-lite'];
+
+/** `scene` is `{ src, moving, clip, grid, attributes }`; `grid` is `[columns, rows]` of elements. */
+export function pageFor(viewer, scene) {
+  const { tag, script, setup = '', attributes } = VIEWERS[viewer];
+  const [columns, rows] = scene.grid ?? [1, 1];
+  const all = { ...attributes(scene), ...(viewer === 'taos' && scene.attributes) };
+  const markup = Object.entries(all).map(([name, value]) => `${name}="${value}"`);
+  return `<!doctype html>
+<style>
+  body { margin: 0; overflow: hidden; background: #fff; }
+  .viewer { float: left; width: calc(100vw / ${columns}); height: calc(100vh / ${rows}); }
+</style>
+<script type="module" src="${script}"></script>
+<script type="module">${setup}</script>
+${`<${tag} class="viewer" ${markup.join(' ')}></${tag}>`.repeat(columns * rows)}`;
+}
