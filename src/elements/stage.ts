@@ -26,6 +26,8 @@ export type StageEvent =
  */
 export interface Stage {
   readonly host: HTMLElement;
+  /** An empty layer in the shadow root that covers the canvas. */
+  readonly overlay: HTMLElement;
   readonly scene: Scene;
   /** Holds the model and the children. */
   readonly content: SceneNode;
@@ -47,6 +49,8 @@ export interface Stage {
   track(work: Promise<unknown>): void;
   /** Raises a `warning` event and logs it, once for each message. */
   warn(warning: Warning): void;
+  /** Resolves when downloads should start: a lazy host puts them off until it is on screen. */
+  whenWanted(): Promise<void>;
   /** The host's credentials, headers, URL mapping and limits, for one more download. */
   loadOptions(): LoadOptions;
   /** These two return a function that undoes them. */

@@ -1,0 +1,35 @@
+export type FrameCallback = (now: number) => void;
+
+/** How long to wait for an animation frame, which never comes in a hidden tab or frame. */
+const PATIENCE_MILLISECONDS = 100;
+
+let queued = new Set<FrameCallback>();
+let running = new Set<FrameCallback>();
+let request = 0;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function run(now: number): void {
+  cancelAnimationFrame(request);
+  clearTimeout(timer);
+  request = 0;
+  timer = undefined;
+  const due = queued;
+  queued = running;
+  running = due;
+  for (const callback of due) {
+    try {
+      callback(now);
+    } catch (error) {
+      // One element's fault must not stop the others.
+      reportError(error);
+    }
+  }
+  due.clear();
+}
+
+/** Calls `callback` once in the page's next frame. If `urgent`, a hidden page gets one too. */
+export function requestFrame(callback: FrameCallback, urgent: boolean): void {
+  queued.add(callback);
+  request ||= requestAnimationFrame(run);
+  if (urgent) timer ??= setTimeout(() => run(performance.now()), PATIENCE_MILLISECONDS);
+}

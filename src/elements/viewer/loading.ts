@@ -1,0 +1,170 @@
+import type { ModelSource, Sketch } from '../../formats/load-options.js';
+import type { ModelData } from '../../scene/model-data.js';
+import { acquireModel, urlOf } from '../model-cache.js';
+import type { Lease } from '../shared-downloads.js';
+import type { Report } from './progress.js';
+import type { Viewer } from './viewer.js';
+
+/** The share of the progress bar that the download fills. The rest waits for the picture. */
+const DOWNLOAD_SHARE = 0.95;
+
+/** Takes a source from the download to the first picture and the `load` event. */
+export class Loading {
+  readonly #viewer: Viewer;
+  #source: ModelSource | null = null;
+  #lease?: Lease<ModelData>;
+  /** Ends the attempt at the present source. It stays once the attempt is over. */
+  #attempt?: AbortController;
+  #ended?: Promise<void>;
+
+  constructor(viewer: Viewer) {
+    this.#viewer = viewer;
+    const { stage } = viewer;
+    // These come first, so that attributes meant for the new model are not tried on the old one.
+    stage.watch(['scene'], () => this.#reset(), true);
+    stage.watch(
+      ['src'],
+      () => {
+        const source = stage.values.src || null;
+        if (source !== this.#source || stage.error) this.#setSource(source);
+      },
+      true,
+    );
+    stage.on('state', () => this.#consider());
+    stage.on('invalidate', () => this.#consider());
+    stage.on('unseen', () => {
+      if (stage.host.isConnected) return;
+      if (!stage.loaded && !stage.error) this.#abandon();
+      this.#release();
+    });
+  }
+
+  /** Shows `source` in place of `src`. */
+  load(source: ModelSource): Promise<void> {
+    const { stage } = this.#viewer;
+    this.#setSource(source);
+    return stage.demand(async () => {
+      await stage.host.updateComplete;
+      await this.#ended;
+      if (stage.error && source === this.#source) throw stage.error;
+    });
+  }
+
+  #setSource(source: ModelSource | null): void {
+    this.#source = source;
+    this.#release();
+    if (!source) this.#viewer.placement.show();
+    this.#reset();
+  }
+
+  #reset(): void {
+    const { stage } = this.#viewer;
+    if (this.#attempt) stage.forgetWarnings();
+    this.#abandon();
+    stage.set({ loaded: false, error: undefined });
+  }
+
+  #abandon(): void {
+    this.#attempt?.abort();
+    this.#attempt = undefined;
+  }
+
+  #release(): void {
+    this.#lease?.release();
+    this.#lease = undefined;
+  }
+
+  #consider(): void {
+    const { stage } = this.#viewer;
+    if (this.#attempt || stage.error || !stage.wanted) return;
+    const children = stage.content.children.length + stage.surroundings.children.length;
+    if (!this.#source && !children && !stage.values.skyboxImage) return;
+    this.#attempt = new AbortController();
+    stage.track((this.#ended = this.#run(this.#attempt.signal)));
+  }
+
+  async #run(signal: AbortSignal): Promise<void> {
+    const { stage, progress, placement } = this.#viewer;
+    const report = progress.begin('model-load');
+    try {
+      await this.#show(signal, report);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#release();
+      if (this.#source) {
+        placement.show();
+        this.#viewer.presenter.giveUp();
+      } else this.#attempt = undefined;
+      stage.fail(error);
+    } finally {
+      report(1);
+    }
+  }
+
+  async #show(signal: AbortSignal, report: Report): Promise<void> {
+    const {
+      stage,
+      presenter,
+      environment,
+      placement,
+      playback,
+      features,
+      camera,
+      content,
+      poster,
+    } = this.#viewer;
+    const source = this.#source;
+    const aborted = new Promise<never>(
+      (_, reject) => (signal.onabort = () => reject(signal.reason)),
+    );
+    /** Every wait, and every event, gives the page a chance to ask for something else. */
+    const step = async <Result>(work?: Result): Promise<Awaited<Result>> => {
+      const result = await Promise.race([work as Result, aborted]);
+      signal.throwIfAborted();
+      if (stage.error) throw stage.error;
+      return result;
+    };
+
+    // Without a source, the content is whatever the children are still fetching.
+    const children = !source && Promise.all(stage.pending);
+    const connected = presenter.link.connect();
+    if (source && !signal.aborted) {
+      this.#lease ??= acquireModel(source, {
+        ...stage.loadOptions(),
+        onProgress: (fraction) => report(DOWNLOAD_SHARE * fraction),
+        onPreview: (sketches) => void connected.then(() => this.#warm(sketches)),
+      });
+    }
+    const download = Promise.all([this.#lease?.data, environment.load(), features.ready, children]);
+    download.catch(() => {});
+    playback.preload();
+    await step(connected);
+    if (!stage.model) stage.renderer?.prepare(stage.scene).catch(() => {});
+    const [data] = await step(download);
+
+    data?.warnings.forEach((warning) => stage.warn(warning));
+    await step(
+      presenter.pauseFor(async () => {
+        placement.show(data);
+        if (playback.posed) await playback.prepare();
+      }),
+    );
+    await step(presenter.nextPicture());
+    poster.afterPicture();
+
+    // What is synchronous once the model has loaded is fetched now, behind the first picture.
+    await step(Promise.all([content.prepare(), playback.prepare(), features.afterPicture()]));
+    stage.set({ loaded: true });
+    playback.autoplay();
+    camera.jump();
+    await step(stage.emit('before-render'));
+    await step(placement.applyVariant(!!data?.variants.length));
+    stage.emit('load', { url: urlOf(source) ?? null });
+    poster.afterLoad();
+  }
+
+  #warm(sketches: Sketch[]): void {
+    const renderer: { warm?(sketches: Sketch[]): void } | undefined = this.#viewer.stage.renderer;
+    renderer?.warm?.(sketches);
+  }
+}

@@ -1,0 +1,195 @@
+import type { Renderer } from '../../render/renderer.js';
+import { AdaptiveResolution } from './adaptive-resolution.js';
+import type { CameraController } from './camera-controller.js';
+import { DeviceLink } from './device-link.js';
+import { requestFrame } from './frame-loop.js';
+import type { ViewerStage } from './viewer-stage.js';
+import { Viewport } from './viewport.js';
+
+/** Content that a script changes in this many frames while a call waits counts as moving. */
+const RESTLESS_FRAMES = 6;
+
+interface Waiter {
+  /** How many more changed frames to put up with. At 0, any drawn frame will do. */
+  patience: number;
+  resolve(): void;
+}
+
+/** Decides when to draw, and tells those who wait when the picture is there. */
+export class Presenter {
+  readonly viewport: Viewport;
+  readonly link: DeviceLink;
+  /** Whether the canvas holds the finished picture of a scene at rest. */
+  settled = false;
+
+  readonly #stage: ViewerStage;
+  readonly #camera: CameraController;
+  readonly #resolution: AdaptiveResolution;
+  readonly #waiters = new Set<Waiter>();
+  /** An element that has never had anything to show draws nothing. */
+  #started = false;
+  #changed = false;
+  #paused = 0;
+  /** 0 after a rest. */
+  #lastFrame = 0;
+  #preparing?: Renderer;
+  /** The scene's structure when the renderer gave up on it. */
+  #refusedStructure?: number;
+
+  constructor(stage: ViewerStage, camera: CameraController) {
+    this.#stage = stage;
+    this.#camera = camera;
+    this.viewport = new Viewport(stage);
+    this.link = new DeviceLink(stage);
+    this.#resolution = new AdaptiveResolution(stage);
+    stage.on('invalidate', () => {
+      this.#changed = true;
+      this.#schedule();
+    });
+    stage.on('wake', () => this.#schedule());
+    stage.on('state', () => {
+      if (stage.error) this.#release(true);
+      this.#schedule();
+    });
+    stage.on('renderer', () => (stage.renderer!.onError = (error) => this.#refuse(error)));
+  }
+
+  /** Resolves once the scene as it is now has been drawn, or the stage has an error. */
+  async nextPicture(patience = 0): Promise<void> {
+    const stage = this.#stage;
+    this.#started = true;
+    await this.link.connect();
+    if (stage.error) return;
+    await new Promise<void>((resolve) => {
+      this.#waiters.add({ patience, resolve });
+      this.#schedule();
+    });
+    await this.link.device?.queue.onSubmittedWorkDone().catch(() => {});
+  }
+
+  /** Call it under `stage.demand()`. */
+  async whenSettled(): Promise<void> {
+    const stage = this.#stage;
+    do {
+      await stage.host.updateComplete;
+      this.viewport.measure();
+      this.#retry();
+      void this.link.connect();
+      await Promise.all(stage.pending);
+      if (this.#started && !stage.pending.size) await this.nextPicture(RESTLESS_FRAMES);
+      if (stage.error) throw stage.error;
+    } while (stage.pending.size);
+  }
+
+  /** Frees the GPU memory of a model that failed, and lets its error stand whatever changes. */
+  giveUp(): void {
+    this.#refusedStructure = undefined;
+    this.link.drop();
+  }
+
+  /** Keeps the scene still and the renderer free until `work` has ended. */
+  async pauseFor<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#paused++;
+    try {
+      return await work();
+    } finally {
+      this.#paused--;
+      this.#schedule();
+    }
+  }
+
+  #schedule(): void {
+    const awaited = this.#waiters.size > 0;
+    if (this.#started && (awaited || this.#stage.visible || this.#stage.error)) {
+      requestFrame(this.#frame, awaited);
+    }
+  }
+
+  readonly #frame = (now: number): void => {
+    const stage = this.#stage;
+    const seconds = this.#lastFrame ? Math.max(now - this.#lastFrame, 0) / 1000 : 1 / 60;
+    this.#lastFrame = 0;
+    this.#retry();
+    const { renderer, visible } = stage;
+    if (!renderer || renderer === this.#preparing || this.#paused || stage.error) return;
+    if (!visible && !this.#waiters.size) return;
+    try {
+      if (this.#draw(renderer, now, visible ? seconds : 0)) {
+        this.#lastFrame = now;
+        this.#schedule();
+      }
+    } catch (error) {
+      this.#refuse(error);
+    }
+  };
+
+  /** Returns whether another frame is needed. */
+  #draw(renderer: Renderer, now: number, seconds: number): boolean {
+    const stage = this.#stage;
+    const { canvas } = stage.tree;
+    let moving = false;
+    for (const ticker of stage.tickers) moving = ticker(seconds) || moving;
+    const easing = this.#camera.advance(seconds);
+    const changed = this.#changed;
+
+    const { pixelWidth, pixelHeight } = this.viewport;
+    if (canvas.width !== pixelWidth) canvas.width = pixelWidth;
+    if (canvas.height !== pixelHeight) canvas.height = pixelHeight;
+    const status = renderer.render(stage.scene, stage.camera, canvas.getContext('webgpu')!);
+    this.settled = status === 'settled' && !moving && !easing;
+    if (status === 'loading') this.#prepare(renderer);
+    if (status === 'loading' || status === 'waiting') return status === 'waiting';
+
+    this.#changed = false;
+    this.#resolution.measure(now, !this.settled && (moving || easing || changed));
+    stage.notify('frame');
+    this.#release(this.settled || moving, changed);
+    return !this.settled;
+  }
+
+  #release(all: boolean, changed = false): void {
+    for (const waiter of this.#waiters) {
+      if (changed) waiter.patience--;
+      if (all || waiter.patience <= 0) {
+        this.#waiters.delete(waiter);
+        waiter.resolve();
+      }
+    }
+  }
+
+  #prepare(renderer: Renderer): void {
+    const stage = this.#stage;
+    const { structureVersion } = stage.scene;
+    this.#preparing = renderer;
+    // A change may have taken away the very thing that is awaited, such as a stalled texture.
+    const stop = stage.on('invalidate', () => resume());
+    const resume = (): void => {
+      stop();
+      if (this.#preparing === renderer) this.#preparing = undefined;
+      this.#schedule();
+    };
+    renderer.prepare(stage.scene).then(resume, (error: unknown) => {
+      const current = renderer === stage.renderer;
+      if (current && structureVersion === stage.scene.structureVersion) this.#refuse(error);
+      resume();
+    });
+  }
+
+  #refuse(error: unknown): void {
+    const stage = this.#stage;
+    if (stage.error) return;
+    this.#refusedStructure = stage.scene.structureVersion;
+    stage.fail(error);
+  }
+
+  /** What the renderer refused may have been taken out of the scene since. */
+  #retry(): void {
+    const stage = this.#stage;
+    if (!stage.error) this.#refusedStructure = undefined;
+    const refused = this.#refusedStructure;
+    if (refused !== undefined && refused !== stage.scene.structureVersion) {
+      this.#refusedStructure = undefined;
+      stage.set({ error: undefined });
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import type { ReactiveController } from '@lit/reactive-element';
+import { create } from './dom.js';
+import type { ViewerStage } from './viewer-stage.js';
+
+const MEDIA_TYPES: Record<string, string> = {
+  gltf: 'model/gltf+json',
+  obj: 'model/obj',
+  stl: 'model/stl',
+  usdz: 'model/vnd.usdz+zip',
+};
+
+function mediaObject(url: string, usualType: string): object {
+  const extension = /\.(\w+)(?:[?#]|$)/.exec(url)?.[1].toLowerCase() ?? '';
+  const encodingFormat = MEDIA_TYPES[extension] ?? usualType;
+  return { '@type': 'MediaObject', contentUrl: url, encodingFormat };
+}
+
+/** Describes the model to search engines as a schema.org 3DModel. */
+export class Schema implements ReactiveController {
+  readonly #stage: ViewerStage;
+  readonly #script = create('script', { type: 'application/ld+json' });
+
+  constructor(stage: ViewerStage) {
+    this.#stage = stage;
+    stage.host.addController(this);
+  }
+
+  hostConnected(): void {
+    this.update();
+  }
+
+  hostDisconnected(): void {
+    this.#script.remove();
+  }
+
+  update(): void {
+    const { host, values } = this.#stage;
+    const { generateSchema, src, iosSrc, alt, poster } = values;
+    this.#script.remove();
+    if (!generateSchema || !src || !host.isConnected) return;
+    const encoding = [mediaObject(src, 'model/gltf-binary')];
+    if (iosSrc) encoding.push(mediaObject(iosSrc, MEDIA_TYPES.usdz));
+    const description = {
+      '@context': 'http://schema.org/',
+      '@type': '3DModel',
+      image: poster || undefined,
+      name: alt ?? undefined,
+      encoding,
+    };
+    // Unlike `textContent`, a text node is allowed under Trusted Types.
+    this.#script.replaceChildren(JSON.stringify(description));
+    document.head.append(this.#script);
+  }
+}

@@ -1,0 +1,218 @@
+import type { ReactiveElement } from '@lit/reactive-element';
+import { messageOf, TaosError, type Warning } from '../../base/errors.js';
+import type { LoadOptions } from '../../formats/load-options.js';
+import type { Renderer } from '../../render/renderer.js';
+import { defaultSettings } from '../../render/settings.js';
+import { Camera } from '../../scene/camera.js';
+import type { Model } from '../../scene/model.js';
+import { SceneNode } from '../../scene/node.js';
+import { Scene } from '../../scene/scene.js';
+import type { Stage, StageEvent, Ticker } from '../stage.js';
+import { initialValues, warnOfValue } from '../values/attributes.js';
+import { ATTRIBUTES, type AttributeName, type Values } from './attributes.js';
+import type { EventDetails } from './events.js';
+import { pageSettings } from './page-settings.js';
+import { ShadowTree } from './shadow-tree.js';
+
+/** What the controllers tell each other, beyond what children hear of. */
+type Topic =
+  | StageEvent
+  | 'invalidate'
+  | 'wake'
+  | 'reframe'
+  | 'resize'
+  /** `onScreen`, `uncovered`, `loaded`, `error` or `demanded` changed, or the host moved. */
+  | 'state'
+  /** Nobody has looked at the picture since the last task. */
+  | 'unseen'
+  /** Someone is handling the camera. */
+  | 'interaction';
+
+export type Host = ReactiveElement & { requestInit?: RequestInit | null };
+
+/** The state that the controllers of one `<taos-model>` share. */
+export class ViewerStage implements Stage {
+  readonly content = new SceneNode('content');
+  readonly surroundings = new SceneNode('surroundings');
+  readonly scene = new Scene().add(this.content).add(this.surroundings);
+  readonly camera = new Camera();
+  readonly settings = defaultSettings();
+  readonly tree = new ShadowTree();
+  readonly overlay = this.tree.hotspots;
+  /** The parsed attributes. */
+  readonly values: Values = initialValues(ATTRIBUTES);
+  readonly tickers = new Set<Ticker>();
+  readonly pending = new Set<Promise<unknown>>();
+  renderer: Renderer | undefined;
+  model: Model | undefined;
+  width = 300;
+  height = 150;
+  onScreen = false;
+  /** Whether the poster is out of the way. */
+  uncovered = false;
+  loaded = false;
+  error: TaosError | undefined;
+  /** How many calls are waiting for the picture, which is then drawn even off screen. */
+  demanded = 0;
+
+  readonly #listeners: Partial<Record<Topic, Set<() => void>>> = {};
+  readonly #watchers: [AttributeName[], () => void][] = [];
+  readonly #warned = new Set<string>();
+  #updating = false;
+
+  constructor(readonly host: Host) {
+    this.on('state', () => {
+      const unseen = (): boolean => !this.onScreen && !this.demanded;
+      // Waits a task, as moving an element takes it out of the page for a moment.
+      if (unseen()) setTimeout(() => unseen() && this.notify('unseen'));
+    });
+  }
+
+  /** Whether people can see the content. */
+  get visible(): boolean {
+    return this.onScreen && this.uncovered;
+  }
+
+  /** Whether downloads should start. */
+  get wanted(): boolean {
+    // Until the update has ended, it is not known what to download.
+    if (this.host.isUpdatePending || this.#updating) return false;
+    const { loading, reveal } = this.values;
+    const due = loading === 'eager' || (this.onScreen && (reveal === 'auto' || this.uncovered));
+    return this.demanded > 0 || (this.host.isConnected && due);
+  }
+
+  whenWanted(): Promise<void> {
+    return new Promise((resolve) => {
+      if (this.wanted) return resolve();
+      const stop = this.on('state', () => this.wanted && (stop(), resolve()));
+    });
+  }
+
+  /** Keeps the element loading and drawing, wherever it is, until `work` has ended. */
+  async demand<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.demanded++;
+    this.notify('state');
+    try {
+      return await work();
+    } finally {
+      this.demanded--;
+      this.notify('state');
+    }
+  }
+
+  invalidate(): void {
+    this.notify('invalidate');
+  }
+
+  /** Asks for a frame without saying that the content has changed. */
+  wake(): void {
+    this.notify('wake');
+  }
+
+  reframe(): void {
+    this.notify('reframe');
+    this.invalidate();
+  }
+
+  track(work: Promise<unknown>): void {
+    const forget = (): boolean => this.pending.delete(ended);
+    const ended: Promise<unknown> = work.then(forget, forget);
+    this.pending.add(ended);
+  }
+
+  /** Tracks a module that is loaded on demand. If it does not arrive, that is a warning. */
+  use<Module>(loading: Promise<Module>, start: (module: Module) => unknown): Promise<unknown> {
+    const work = loading.then(start, (error) =>
+      this.warn({ code: 'network', message: messageOf(error) }),
+    );
+    this.track(work);
+    return work;
+  }
+
+  warn({ code, message }: Warning): void {
+    if (this.#warned.has(message)) return;
+    this.#warned.add(message);
+    console.warn(message);
+    const raise = (): void => this.emit('warning', { code, message });
+    // Attributes in markup are read before the page's scripts have had a chance to listen.
+    const later = this.host.hasUpdated ? Promise.resolve() : new Promise((go) => setTimeout(go));
+    this.track(later.then(raise));
+  }
+
+  /** Reports an attribute that names nothing in the model. */
+  warnOfName(attribute: string, names: string[]): void {
+    const advice = `The model has ${names.length ? JSON.stringify(names.slice(0, 20)) : 'none'}.`;
+    warnOfValue(this.host, attribute, advice, (warning) => this.warn(warning));
+  }
+
+  /** Lets the next model raise warnings that the last one raised. */
+  forgetWarnings(): void {
+    this.#warned.clear();
+  }
+
+  fail(cause: unknown): void {
+    if (cause === this.error) return;
+    const error =
+      cause instanceof TaosError
+        ? cause
+        : new TaosError('invalid-model', messageOf(cause), { cause });
+    const { code, message } = error;
+    this.set({ error });
+    const type = this.loaded ? 'renderfailure' : 'loadfailure';
+    this.emit('error', { type, code, message, sourceError: error });
+  }
+
+  set(state: Partial<Pick<ViewerStage, 'onScreen' | 'uncovered' | 'loaded' | 'error'>>): void {
+    Object.assign(this, state);
+    this.notify('state');
+  }
+
+  emit<Type extends keyof EventDetails>(type: Type, detail?: EventDetails[Type]): void {
+    this.host.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  loadOptions(): LoadOptions {
+    const credentials = this.values.withCredentials ? 'include' : 'same-origin';
+    return {
+      requestInit: { credentials, ...this.host.requestInit },
+      mapUrl: pageSettings.mapUrl,
+      limits: { ...pageSettings.limits },
+    };
+  }
+
+  addTicker(ticker: Ticker): () => void {
+    this.tickers.add(ticker);
+    this.invalidate();
+    return () => void this.tickers.delete(ticker);
+  }
+
+  on(topic: Topic, listener: () => void): () => void {
+    const listeners = (this.#listeners[topic] ??= new Set()).add(listener);
+    return () => void listeners.delete(listener);
+  }
+
+  notify(topic: Topic): void {
+    this.#listeners[topic]?.forEach(call);
+  }
+
+  /** Calls `listener` in each update in which one of the attributes was set. */
+  watch(names: AttributeName[], listener: () => void, first = false): void {
+    this.#watchers[first ? 'unshift' : 'push']([names, listener]);
+  }
+
+  /** Passes one update's changes to the watchers, in the order in which they were added. */
+  update(changed: Set<AttributeName>): void {
+    this.#updating = true;
+    for (const [names, listener] of this.#watchers) {
+      if (names.some((name) => changed.has(name))) listener();
+    }
+    this.#updating = false;
+    this.notify('state');
+    this.invalidate();
+  }
+}
+
+function call(listener: () => void): void {
+  listener();
+}

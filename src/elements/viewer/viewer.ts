@@ -1,0 +1,45 @@
+import { ContentController } from '../content/content-controller.js';
+import type { AttributeName } from './attributes.js';
+import { CameraController } from './camera-controller.js';
+import { Environment } from './environment.js';
+import { Features } from './features.js';
+import { Loading } from './loading.js';
+import { Placement } from './placement.js';
+import { Playback } from './playback.js';
+import { Poster } from './poster.js';
+import { Presenter } from './presenter.js';
+import { Progress } from './progress.js';
+import type { ViewerStage } from './viewer-stage.js';
+
+/** The controllers of one `<taos-model>`. Each update and each frame reaches them in this order. */
+export class Viewer {
+  readonly progress: Progress;
+  readonly poster: Poster;
+  readonly environment: Environment;
+  readonly camera: CameraController;
+  readonly placement: Placement;
+  readonly playback: Playback;
+  readonly presenter: Presenter;
+  readonly content: ContentController;
+  readonly features: Features;
+  readonly loading: Loading;
+
+  constructor(readonly stage: ViewerStage) {
+    this.progress = new Progress(stage);
+    this.poster = new Poster(stage);
+    this.environment = new Environment(stage, this.progress);
+    this.camera = new CameraController(stage);
+    this.placement = new Placement(stage, this.camera);
+    this.playback = new Playback(stage);
+    this.presenter = new Presenter(stage, this.camera);
+    this.content = new ContentController(stage, stage.overlay);
+    this.features = new Features(this);
+    this.loading = new Loading(this);
+  }
+
+  update(changed: Set<AttributeName>): void {
+    this.stage.update(changed);
+    this.environment.apply();
+    this.camera.afterUpdate();
+  }
+}

@@ -1,0 +1,103 @@
+import type { ReactiveController } from '@lit/reactive-element';
+import type { ViewerStage } from './viewer-stage.js';
+
+/** The longest side of a texture at WebGPU's default limits. */
+const MAX_PIXELS = 8192;
+
+/** Follows the element's size and whether it is on screen. */
+export class Viewport implements ReactiveController {
+  pixelWidth = 300;
+  pixelHeight = 150;
+
+  readonly #stage: ViewerStage;
+  readonly #sizes = new ResizeObserver((entries) => this.#resized(entries));
+  // With a threshold of 0, an element that only touches the window's edge would count as on screen.
+  readonly #intersections = new IntersectionObserver(
+    (entries) => this.#stage.set({ onScreen: entries.at(-1)!.isIntersecting }),
+    { threshold: 1e-5 },
+  );
+  #pixelRatioQuery?: MediaQueryList;
+  /** The pixels that the browser has snapped the canvas to. */
+  #snapped?: ResizeObserverSize;
+
+  constructor(stage: ViewerStage) {
+    this.#stage = stage;
+    stage.host.addController(this);
+  }
+
+  hostConnected(): void {
+    const { host, tree } = this.#stage;
+    this.#intersections.observe(host);
+    this.#sizes.observe(host);
+    try {
+      this.#sizes.observe(tree.canvas, { box: 'device-pixel-content-box' });
+    } catch {
+      // Safari does not know this box; rounding has to do.
+    }
+    this.#followPixelRatio();
+  }
+
+  hostDisconnected(): void {
+    this.#intersections.disconnect();
+    this.#sizes.disconnect();
+    this.#pixelRatioQuery?.removeEventListener('change', this.#followPixelRatio);
+    this.#stage.set({ onScreen: false });
+  }
+
+  /** Reads the size now, for callers that cannot wait for the observer. */
+  measure(): void {
+    const { host } = this.#stage;
+    const style = getComputedStyle(host);
+    const inner = (outer: number, start: string, end: string, known: number): number => {
+      const size = outer - parseFloat(start) - parseFloat(end);
+      // The client size is rounded, and the observer's is not.
+      return Math.abs(size - known) < 1 ? known : size;
+    };
+    this.#setSize(
+      inner(host.clientWidth, style.paddingLeft, style.paddingRight, this.#stage.width),
+      inner(host.clientHeight, style.paddingTop, style.paddingBottom, this.#stage.height),
+    );
+  }
+
+  readonly #followPixelRatio = (): void => {
+    this.#pixelRatioQuery?.removeEventListener('change', this.#followPixelRatio);
+    this.#pixelRatioQuery = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    this.#pixelRatioQuery.addEventListener('change', this.#followPixelRatio);
+    this.#countPixels();
+  };
+
+  #resized(entries: ResizeObserverEntry[]): void {
+    for (const { target, contentRect, devicePixelContentBoxSize } of entries) {
+      if (target === this.#stage.host) this.#setSize(contentRect.width, contentRect.height);
+      else this.#snapped = devicePixelContentBoxSize?.[0];
+    }
+    this.#countPixels();
+  }
+
+  /** An element without an area keeps its last size, so that it can still take pictures. */
+  #setSize(width: number, height: number): void {
+    const stage = this.#stage;
+    if (!(width > 0 && height > 0)) return;
+    // A percentage would not do where the height comes from `min-height` or the like.
+    Object.assign(stage.tree.container.style, { width: `${width}px`, height: `${height}px` });
+    if (width !== stage.width || height !== stage.height) {
+      Object.assign(stage, { width, height });
+      stage.notify('resize');
+      stage.invalidate();
+    }
+    this.#countPixels();
+  }
+
+  #countPixels(): void {
+    const { width, height, host } = this.#stage;
+    const zoom = host.currentCSSZoom ?? 1;
+    const ratio = Math.min(devicePixelRatio * zoom, MAX_PIXELS / Math.max(width, height));
+    const count = (size: number, snapped = 0): number =>
+      Math.min(Math.abs(snapped - size) < 1 ? snapped : Math.round(size), MAX_PIXELS) || 1;
+    const pixelWidth = count(width * ratio, this.#snapped?.inlineSize);
+    const pixelHeight = count(height * ratio, this.#snapped?.blockSize);
+    if (pixelWidth === this.pixelWidth && pixelHeight === this.pixelHeight) return;
+    Object.assign(this, { pixelWidth, pixelHeight });
+    this.#stage.invalidate();
+  }
+}
