@@ -1,0 +1,147 @@
+import type { Vec3 } from '../../base/vectors.js';
+import type { Material } from '../../scene/material.js';
+import type { Texture } from '../../scene/texture.js';
+import type { ReadContext } from '../model-reader.js';
+import { plainMaterial } from '../polygons/plain-material.js';
+import { linearFromSrgb } from '../srgb.js';
+import { normalsFromBump, packChannels } from './repacked-images.js';
+import { numbersOf, readTextureMap, type TextureMap } from './texture-map.js';
+
+/** What follows each keyword of one material. Keywords are in lower case. */
+export type Statements = Map<string, string>;
+
+const NORMAL_MAPS = ['norm', 'map_norm', 'map_normal', 'normal', 'map_kn'];
+/** Meant for heights, but most exporters put normal maps here. */
+const BUMP_MAPS = ['map_bump', 'bump'];
+const WHITE: Vec3 = [1, 1, 1];
+
+function clamp(value: number): number {
+  return Math.min(Math.max(value, 0), 1);
+}
+
+/** Reads one material's statements. Of several keywords, the first that is there counts. */
+class MtlReader {
+  constructor(
+    private readonly statements: Statements,
+    private readonly folder: string,
+    private readonly context: ReadContext,
+  ) {}
+
+  number(keyword: string): number | undefined {
+    return numbersOf(this.statements.get(keyword))[0];
+  }
+
+  /** Levels above 1 are kept, for glowing materials. */
+  color(keyword: string): Vec3 | undefined {
+    const [red, green = red, blue = green] = numbersOf(this.statements.get(keyword));
+    if (red === undefined) return;
+    const brightest = Math.max(red, green, blue, 1);
+    return [red, green, blue].map(
+      (level) => linearFromSrgb(clamp(level / brightest)) * brightest,
+    ) as Vec3;
+  }
+
+  map(...keywords: string[]): TextureMap | undefined {
+    const statement = keywords.map((keyword) => this.statements.get(keyword)).find(Boolean);
+    return statement ? readTextureMap(statement, this.folder, this.context) : undefined;
+  }
+
+  /** A map is multiplied by its colour, but exporters write black where they mean only the map. */
+  tint(keyword: string, map: TextureMap | undefined): Vec3 | undefined {
+    const color = this.color(keyword);
+    return map && !color?.some(Boolean) ? WHITE : color;
+  }
+}
+
+function readBaseColor(mtl: MtlReader, material: Material): void {
+  const color = mtl.map('map_kd');
+  const mask = mtl.map('map_d');
+  // A Tr of 1 would hide the material. Those who write it mean Tr as d.
+  const transparency = mtl.number('tr') ?? 0;
+  const opacity = clamp(mtl.number('d') ?? (transparency < 1 ? 1 - transparency : 1));
+  const [red, green, blue] = (mtl.tint('kd', color) ?? material.baseColor).map(clamp);
+  material.baseColor = [red, green, blue, opacity];
+  if (opacity < 1 || mask) material.alphaMode = 'blend';
+
+  let texture = color?.texture;
+  if (mask && mask.texture.image !== texture?.image) {
+    const colors = [0, 1, 2].map((channel) => color && { ...color, channel });
+    texture = packChannels([...colors, mask]);
+  }
+  if (texture) material.textures.baseColor = texture;
+}
+
+function readMetallicRoughness(mtl: MtlReader, material: Material): void {
+  const packed = mtl.map('map_orm');
+  const roughness = packed ? undefined : mtl.map('map_pr');
+  const metallic = packed ? undefined : mtl.map('map_pm');
+  const shininess = mtl.number('ns');
+  const fromShininess =
+    shininess === undefined ? material.roughness : (2 / (Math.max(shininess, 0) + 2)) ** 0.25;
+  // Here a map takes the place of the number.
+  material.roughness = packed || roughness ? 1 : clamp(mtl.number('pr') ?? fromShininess);
+  material.metallic = packed || metallic ? 1 : clamp(mtl.number('pm') ?? 0);
+
+  const { textures } = material;
+  if (packed) textures.metallicRoughness = textures.occlusion = packed.texture;
+  else if (
+    roughness &&
+    roughness.texture.image === metallic?.texture.image &&
+    (roughness.channel ?? 1) === 1 &&
+    (metallic.channel ?? 2) === 2
+  ) {
+    textures.metallicRoughness = roughness.texture;
+  } else if (roughness || metallic) {
+    textures.metallicRoughness = packChannels([undefined, roughness, metallic, undefined]);
+  }
+}
+
+function readNormals(mtl: MtlReader, material: Material): void {
+  const normals = mtl.map(...NORMAL_MAPS);
+  const map = normals ?? mtl.map(...BUMP_MAPS);
+  if (!map) return;
+  material.textures.normal = normals ? map.texture : normalsFromBump(map.texture);
+  material.normalScale = map.strength;
+}
+
+export function materialOf(
+  name: string,
+  statements: Statements,
+  folder: string,
+  context: ReadContext,
+): Material {
+  const mtl = new MtlReader(statements, folder, context);
+  const material = plainMaterial({ name });
+  readBaseColor(mtl, material);
+  readMetallicRoughness(mtl, material);
+  readNormals(mtl, material);
+
+  const emissive = mtl.map('map_ke');
+  const sheen = mtl.map('map_ps');
+  const clearcoat = mtl.map('map_pc');
+  const clearcoatRoughness = mtl.map('map_pcr');
+  const glow = mtl.tint('ke', emissive) ?? material.emissive;
+  material.emissiveStrength = Math.max(...glow, 1);
+  material.emissive = glow.map((level) => level / material.emissiveStrength) as Vec3;
+  material.sheenColor = sheen ? [...WHITE] : (Array(3).fill(clamp(mtl.number('ps') ?? 0)) as Vec3);
+  if (material.sheenColor[0] > 0) material.sheenRoughness = material.roughness;
+  material.clearcoat = clearcoat ? 1 : clamp(mtl.number('pc') ?? 0);
+  material.clearcoatRoughness = clearcoatRoughness ? 1 : clamp(mtl.number('pcr') ?? 0);
+  material.anisotropy = clamp(mtl.number('aniso') ?? 0);
+  material.anisotropyRotation = ((mtl.number('anisor') ?? 0) % 1) * 2 * Math.PI;
+  // An index of 1 is what exporters write when they have none, and would take away all reflection.
+  const ior = mtl.number('ni') ?? 1;
+  if (ior > 1) material.ior = ior;
+
+  const maps = {
+    emissive,
+    sheenColor: sheen,
+    clearcoat,
+    clearcoatRoughness,
+    occlusion: mtl.map('map_ao'),
+  };
+  for (const [slot, map] of Object.entries(maps)) {
+    if (map) (material.textures as Record<string, Texture>)[slot] = map.texture;
+  }
+  return material;
+}

@@ -1,0 +1,177 @@
+import type { Topology } from '../../geometry/mesh.js';
+import { ownModule } from '../download.js';
+import type { ModelReader, Sliced } from '../model-reader.js';
+import { buildModel } from '../polygons/build-model.js';
+import type { NumberList } from '../polygons/number-list.js';
+import { NONE, Polygons, type Batch, type Group } from '../polygons/polygons.js';
+import { TextScanner } from '../polygons/text-scanner.js';
+
+const TOPOLOGIES = new Map<string, Topology>([
+  ['f', 'triangles'],
+  ['fo', 'triangles'],
+  ['l', 'lines'],
+  ['p', 'points'],
+]);
+
+const FREE_FORM = ['curv', 'curv2', 'surf'];
+const MAX_INDEX = 2 ** 31 - 1;
+
+class ObjParser {
+  readonly libraries = new Set<string>();
+  readonly materialNames = new Set<string>();
+  readonly #scanner: TextScanner;
+  #objectName = '';
+  #groupName = '';
+  #material = '';
+  #smoothingGroup = 0;
+  /** These are made at their first face, so that empty ones leave no node. */
+  #object?: Group;
+  readonly #groups = new Map<string, Group>();
+  #batch?: Batch;
+  /** The highest vertex named so far. A face may name one that comes later. */
+  #highest = { index: NONE, line: 0 };
+
+  constructor(
+    bytes: Uint8Array,
+    private readonly polygons: Polygons,
+  ) {
+    this.#scanner = new TextScanner(bytes, polygons.context);
+  }
+
+  *parse(): Sliced {
+    const scanner = this.#scanner;
+    const { context, positions, normals } = this.polygons;
+    for (; !scanner.done; scanner.nextLine()) {
+      if (scanner.due) yield;
+      const keyword = scanner.word();
+      if (keyword === 'v') this.#readVertex();
+      else if (keyword === 'vt') this.#readUv();
+      else if (keyword === 'vn') for (let i = 0; i < 3; i++) normals.push(scanner.number());
+      else if (TOPOLOGIES.has(keyword)) {
+        let size = 0;
+        for (; scanner.hasMore(); size++) {
+          this.#readCorner();
+          if (scanner.due) yield;
+        }
+        this.#endFace(TOPOLOGIES.get(keyword)!, size);
+      } else this.#readState(keyword);
+    }
+    const { index, line } = this.#highest;
+    if (index * 3 >= positions.length) {
+      const cause = `vertex ${index + 1} is out of range, as there are ${positions.length / 3}`;
+      throw context.error('invalid-model', cause, `line ${line}`);
+    }
+  }
+
+  #readState(keyword: string): void {
+    const scanner = this.#scanner;
+    if (keyword === 's') {
+      const word = scanner.word();
+      this.#smoothingGroup = word === 'on' ? 1 : Number(word) || 0;
+      return;
+    }
+    if (keyword === 'mtllib') this.libraries.add(scanner.rest());
+    else if (keyword === 'usemtl') this.#material = scanner.rest();
+    else if (keyword === 'g') this.#groupName = scanner.rest();
+    else if (keyword === 'o') {
+      this.#objectName = scanner.rest();
+      this.#groupName = '';
+      this.#object = undefined;
+      this.#groups.clear();
+    } else {
+      if (FREE_FORM.includes(keyword)) {
+        const cause = 'free-form curves and surfaces were left out';
+        this.polygons.context.warn('left-out', cause, scanner.place);
+      }
+      return;
+    }
+    this.#batch = undefined;
+  }
+
+  /** After x, y and z may come a weight, which only curves use, or a colour. */
+  #readVertex(): void {
+    const scanner = this.#scanner;
+    const { positions, colors } = this.polygons;
+    for (let axis = 0; axis < 3; axis++) positions.push(scanner.number());
+    if (!scanner.hasMore()) return;
+    const red = scanner.number();
+    if (!scanner.hasMore()) return;
+    const green = scanner.number();
+    if (!scanner.hasMore()) return;
+    // Vertices without a colour get one that is too bright for either scale, and so is white.
+    while (colors.length / 4 < positions.length / 3 - 1)
+      colors.push(colors.length % 4 < 3 ? Infinity : 1);
+    colors.push(red);
+    colors.push(green);
+    colors.push(scanner.number());
+    colors.push(1);
+  }
+
+  #readUv(): void {
+    const scanner = this.#scanner;
+    this.polygons.uvs.push(scanner.number());
+    this.polygons.uvs.push(1 - (scanner.hasMore() ? scanner.number() : 0));
+  }
+
+  #readCorner(): void {
+    const scanner = this.#scanner;
+    const { polygons } = this;
+    const written = scanner.number();
+    const position = resolve(written, polygons.positions.length / 3);
+    if (position === NONE) throw scanner.error(`vertex ${written} is out of range`);
+    if (position > this.#highest.index) {
+      this.#highest.index = position;
+      this.#highest.line = scanner.line;
+    }
+    const uv = this.#readNextIndex(polygons.uvs, 2);
+    const normal = this.#readNextIndex(polygons.normals, 3);
+    polygons.addCorner(position, uv, normal, position);
+  }
+
+  #readNextIndex(list: NumberList, components: number): number {
+    const scanner = this.#scanner;
+    if (!scanner.slash() || scanner.atBreak) return NONE;
+    return resolve(scanner.number(), list.length / components);
+  }
+
+  #endFace(topology: Topology, size: number): void {
+    const { polygons } = this;
+    if (topology === 'triangles' && size < 3) {
+      const cause = 'a face with fewer than 3 corners was left out';
+      polygons.context.warn('left-out', cause, this.#scanner.place);
+    }
+    if (this.#batch?.topology !== topology) {
+      this.#batch = polygons.batchOf(this.#currentGroup(), topology, this.#material);
+      if (this.#material) this.materialNames.add(this.#material);
+    }
+    polygons.endFace(this.#batch, this.#smoothingGroup);
+  }
+
+  /** Groups lie inside their object. Naming one again adds to it. */
+  #currentGroup(): Group {
+    const name = this.#groupName;
+    const isObject = name === '' || name === this.#objectName;
+    if (isObject || this.#objectName) this.#object ??= this.polygons.addGroup(this.#objectName);
+    if (isObject) return this.#object!;
+    const parent = this.#objectName ? this.#object : undefined;
+    if (!this.#groups.has(name)) this.#groups.set(name, this.polygons.addGroup(name, parent));
+    return this.#groups.get(name)!;
+  }
+}
+
+/** Indices count from 1, or back from the end of what has been read. */
+function resolve(written: number, count: number): number {
+  const index = written < 0 ? count + written : written - 1;
+  return Number.isInteger(index) && index >= 0 && index <= MAX_INDEX ? index : NONE;
+}
+
+export const readObj: ModelReader = async (bytes, context) => {
+  const polygons = new Polygons(context);
+  const parser = new ObjParser(bytes, polygons);
+  await context.run(parser.parse());
+  if (parser.libraries.size > 0 && parser.materialNames.size > 0) {
+    const { loadMaterials } = await ownModule(import('./material-library.js'));
+    await loadMaterials(parser.libraries, parser.materialNames, polygons);
+  }
+  return buildModel(polygons);
+};

@@ -1,0 +1,57 @@
+import { createTexture, DEFAULT_SAMPLER, type Texture } from '../../scene/texture.js';
+import type { ReadContext } from '../model-reader.js';
+
+/** Options that take up to three numbers, and options that take one word. */
+const OPTION =
+  /^-(?:(s|o|t|mm|bm|boost|texres)((?:\s+[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[-+]?\d+)?(?=\s)){1,3})|(blendu|blendv|cc|clamp|imfchan|type|colorspace)\s+(\S+))\s+/i;
+
+export interface TextureMap {
+  texture: Texture;
+  /** From `-bm`. */
+  strength: number;
+  /** From `-imfchan`: an index into RGBA. */
+  channel?: number;
+}
+
+export function unquote(name: string): string {
+  return name.replace(/^(["'])(.*)\1$/, '$2');
+}
+
+/** The numbers that a statement holds, without its words. */
+export function numbersOf(text = ''): number[] {
+  return text
+    .split(/\s+/)
+    .map((word) => parseFloat(word.replace(',', '.')))
+    .filter((value) => Number.isFinite(Math.fround(value)));
+}
+
+/** Reads the options and the file name of a map. The name may hold spaces. */
+export function readTextureMap(
+  statement: string,
+  folder: string,
+  context: ReadContext,
+): TextureMap | undefined {
+  const options = new Map<string, string>();
+  let rest = statement;
+  for (let found; (found = OPTION.exec(rest)); rest = rest.slice(found[0].length)) {
+    options.set((found[1] ?? found[3]).toLowerCase(), (found[2] ?? found[4]).toLowerCase());
+  }
+  // Some exporters put the strength after the name.
+  const [name, lateStrength] = rest.split(/\s-bm\s/i);
+  const path = unquote(name.trim());
+  if (path === '' || path === '.') return;
+
+  const [scaleU = 1, scaleV = 1] = numbersOf(options.get('s'));
+  const [offsetU = 0, offsetV = 0] = numbersOf(options.get('o'));
+  const wrap = options.get('clamp') === 'on' ? 'clamp-to-edge' : 'repeat';
+  const isAbsolute = /^([a-z][\w+.-]*:|[\\/])/i.test(path);
+  const texture = createTexture(context.image(isAbsolute ? path : folder + path), {
+    sampler: { ...DEFAULT_SAMPLER, wrapU: wrap, wrapV: wrap },
+    scale: [scaleU, scaleV],
+    // The options are for a v that points up.
+    offset: [offsetU, 1 - scaleV - offsetV],
+  });
+  const channel = ['r', 'g', 'b', 'm'].indexOf(options.get('imfchan') ?? '');
+  const [strength = 1] = numbersOf(options.get('bm') ?? lateStrength);
+  return { texture, strength, channel: channel < 0 ? undefined : channel };
+}

@@ -1,0 +1,201 @@
+import { createTexture } from '../../scene/texture.js';
+import type { ModelReader, Sliced } from '../model-reader.js';
+import { buildModel } from '../polygons/build-model.js';
+import type { NumberList } from '../polygons/number-list.js';
+import { plainMaterial } from '../polygons/plain-material.js';
+import { NONE, Polygons, type Batch, type Group } from '../polygons/polygons.js';
+import { TextScanner } from '../polygons/text-scanner.js';
+import { readHeader, type Element } from './header.js';
+import { RowReader, type Row } from './rows.js';
+
+const MAX_TEXTURES = 256;
+
+/** The ways that exporters name each set of properties. */
+const NAMES = {
+  position: ['x y z'],
+  normal: ['nx ny nz', 'normal_x normal_y normal_z'],
+  uv: ['s t', 'u v', 'texture_u texture_v', 'texture_s texture_t', 'tx ty'],
+  color: ['red green blue', 'r g b', 'diffuse_red diffuse_green diffuse_blue'],
+  alpha: ['alpha', 'a', 'diffuse_alpha'],
+  corners: ['vertex_indices', 'vertex_index'],
+  cornerUvs: ['texcoord'],
+  texture: ['texnumber'],
+  ends: ['vertex1 vertex2'],
+};
+
+function find({ properties }: Element, set: keyof typeof NAMES): number[] | undefined {
+  return NAMES[set]
+    .map((names) =>
+      names.split(' ').map((name) => properties.findIndex((own) => own.name === name)),
+    )
+    .find((indices) => !indices.includes(-1));
+}
+
+/** Gives a function that adds a row's colour and returns its index. */
+function colorReader(element: Element, colors: NumberList): ((row: Row) => number) | undefined {
+  const rgb = find(element, 'color');
+  if (!rgb) return;
+  const channels = [...rgb, ...(find(element, 'alpha') ?? [])];
+  return ({ values }) => {
+    for (const i of channels) {
+      // Some files call their bytes `char`.
+      const value =
+        values[i] < 0 && element.properties[i].type.size === 1 ? values[i] + 256 : values[i];
+      colors.push(value / element.properties[i].type.full);
+    }
+    if (channels.length < 4) colors.push(1);
+    return colors.length / 4 - 1;
+  };
+}
+
+/** What the readers of elements share. */
+interface Ply {
+  polygons: Polygons;
+  group: Group;
+  /** Adds a corner at a vertex. Without a UV or a colour of its own, it has the vertex's. */
+  addCorner(vertex: number, uv?: number, color?: number): void;
+}
+
+type ElementReader = (element: Element, ply: Ply) => (row: Row) => void;
+
+function required(element: Element, set: keyof typeof NAMES, { polygons }: Ply): number[] {
+  const indices = find(element, set);
+  if (indices) return indices;
+  const cause = `its "${element.name}" elements have no ${NAMES[set][0].replaceAll(' ', ', ')}`;
+  throw polygons.context.error('invalid-model', cause);
+}
+
+const readVertex: ElementReader = (element, ply) => {
+  const { positions, normals, uvs, colors } = ply.polygons;
+  const position = required(element, 'position', ply);
+  const normal = find(element, 'normal') ?? [];
+  const uv = find(element, 'uv');
+  const addColor = colorReader(element, colors);
+  return (row) => {
+    const { values } = row;
+    for (const i of position) positions.push(values[i]);
+    for (const i of normal) normals.push(values[i]);
+    if (uv) {
+      uvs.push(values[uv[0]]);
+      uvs.push(1 - values[uv[1]]);
+    }
+    addColor?.(row);
+  };
+};
+
+const readFace: ElementReader = (element, ply) => {
+  const { polygons, group } = ply;
+  const { uvs } = polygons;
+  const [corners] = required(element, 'corners', ply);
+  const cornerUvs = find(element, 'cornerUvs')?.[0];
+  const texture = find(element, 'texture')?.[0];
+  const addColor = colorReader(element, polygons.colors);
+  const batches = new Map<number, Batch>();
+  const materials = [...polygons.materials.keys()];
+  return (row) => {
+    const vertices = row.lists[corners];
+    const coordinates = cornerUvs === undefined ? undefined : row.lists[cornerUvs];
+    const color = addColor?.(row);
+    for (let i = 0; i < vertices.length; i++) {
+      const ownUv = coordinates?.length === vertices.length * 2;
+      ply.addCorner(vertices[i], ownUv ? uvs.length / 2 : undefined, color);
+      if (!ownUv) continue;
+      uvs.push(coordinates[i * 2]);
+      uvs.push(1 - coordinates[i * 2 + 1]);
+    }
+    const named = texture === undefined ? 0 : row.values[texture];
+    const number = named in materials ? named : NONE;
+    if (!batches.has(number)) {
+      batches.set(number, polygons.batchOf(group, 'triangles', materials[number]));
+    }
+    polygons.endFace(batches.get(number)!);
+  };
+};
+
+/** An index of -1 starts a new strip. */
+const readStrips: ElementReader = (element, ply) => {
+  const { polygons, group } = ply;
+  const [corners] = required(element, 'corners', ply);
+  const batch = polygons.batchOf(group, 'triangles');
+  return ({ lists }) => {
+    const strip = lists[corners];
+    for (let i = 0, length = 0; i < strip.length; i++) {
+      length = strip[i] === -1 ? 0 : length + 1;
+      if (length < 3) continue;
+      ply.addCorner(strip[i - (length % 2 ? 2 : 1)]);
+      ply.addCorner(strip[i - (length % 2 ? 1 : 2)]);
+      ply.addCorner(strip[i]);
+      polygons.endFace(batch);
+    }
+  };
+};
+
+const readEdge: ElementReader = (element, ply) => {
+  const { polygons, group } = ply;
+  const ends = find(element, 'ends');
+  const list = ends ? NONE : required(element, 'corners', ply)[0];
+  const addColor = colorReader(element, polygons.colors);
+  const batch = polygons.batchOf(group, 'lines');
+  return (row) => {
+    const color = addColor?.(row);
+    for (const vertex of ends?.map((i) => row.values[i]) ?? row.lists[list]) {
+      ply.addCorner(vertex, undefined, color);
+    }
+    polygons.endFace(batch);
+  };
+};
+
+/** Those that join vertices. Any other element is read past. */
+const CONNECTIONS = new Map([
+  ['face', readFace],
+  ['tristrips', readStrips],
+  ['edge', readEdge],
+]);
+
+function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
+  const { context } = polygons;
+  const scanner = new TextScanner(bytes, context);
+  const { format, elements, textures } = yield* readHeader(scanner);
+  const vertices = elements.find(({ name }) => name === 'vertex');
+  if (!vertices) throw context.error('invalid-model', 'it has no "vertex" element');
+  context.check('maxDecodedBytes', vertices.count * 12);
+
+  const hasUvs = !!find(vertices, 'uv');
+  const hasColors = !!find(vertices, 'color');
+  if (hasUvs || elements.some((element) => find(element, 'cornerUvs'))) {
+    textures.slice(0, MAX_TEXTURES).forEach((name, number) => {
+      const baseColor = createTexture(context.image(name));
+      const material = plainMaterial({ name, baseColor: [1, 1, 1, 1], textures: { baseColor } });
+      polygons.materials.set(`texture ${number}`, material);
+    });
+  }
+
+  const rows = new RowReader(scanner, format, context);
+  const ply: Ply = {
+    polygons,
+    group: polygons.addGroup(''),
+    addCorner(vertex, uv = hasUvs ? vertex : NONE, color = hasColors ? vertex : NONE) {
+      if (!(vertex >= 0 && vertex < vertices.count && Number.isInteger(vertex))) {
+        throw rows.error(`vertex ${vertex} is out of range, as there are ${vertices.count}`);
+      }
+      polygons.addCorner(vertex, uv, vertex, color);
+    },
+  };
+
+  // Vertices go first, wherever they are, so that a vertex's index holds in every list.
+  const before = elements.slice(0, elements.indexOf(vertices));
+  const start = { at: scanner.at, line: scanner.line };
+  for (const element of before) yield* rows.read(element, () => {});
+  yield* rows.read(vertices, readVertex(vertices, ply));
+  if (before.length > 0) Object.assign(scanner, start);
+  for (const element of before.length > 0 ? elements : elements.slice(1)) {
+    const reader = element.count > 0 ? CONNECTIONS.get(element.name) : undefined;
+    yield* rows.read(element, reader?.(element, ply) ?? (() => {}));
+  }
+}
+
+export const readPly: ModelReader = async (bytes, context) => {
+  const polygons = new Polygons(context);
+  await context.run(readElements(bytes, polygons));
+  return buildModel(polygons);
+};

@@ -1,0 +1,105 @@
+import { allocateIndices, type Indices, type Mesh } from '../../geometry/mesh.js';
+import { inBlocks, type Sliced } from '../model-reader.js';
+import { CornerTable } from './corner-table.js';
+import { Face } from './face.js';
+import { NumberList } from './number-list.js';
+import { COLOR, NORMAL, UV, type Batch, type Polygons } from './polygons.js';
+import type { IndexOf, VertexGatherer } from './vertex-gatherer.js';
+
+const NOT_FINITE = 'vertices that are not finite numbers were left out, with what they belong to';
+
+export interface Assembled {
+  mesh: Mesh;
+  /** Whether a vertex colour has an alpha below 1. */
+  translucent: boolean;
+}
+
+/** Turns batches of faces into indexed meshes. Gives nothing for a batch with nothing to draw. */
+export class MeshAssembler {
+  readonly #face: Face;
+  readonly #table: CornerTable;
+  readonly #indices: NumberList;
+
+  constructor(
+    private readonly polygons: Polygons,
+    private readonly gatherer: VertexGatherer,
+  ) {
+    this.#face = new Face(polygons);
+    this.#indices = new NumberList(Int32Array, polygons.context);
+    this.#table = new CornerTable(polygons, (entry, corner) => {
+      const known = this.#table.corners.get(entry);
+      return (
+        polygons.indexAt(known, UV) === polygons.indexAt(corner, UV) &&
+        polygons.indexAt(known, NORMAL) === polygons.indexAt(corner, NORMAL) &&
+        polygons.indexAt(known, COLOR) === polygons.indexAt(corner, COLOR)
+      );
+    });
+  }
+
+  *assemble(batch: Batch, withNormals: boolean): Sliced<Assembled | undefined> {
+    const { polygons } = this;
+    const { topology } = batch;
+    const face = this.#face;
+    const table = this.#table;
+    table.clear();
+    this.#indices.length = 0;
+
+    let flipped = false;
+    const add = (corner: number): void => this.#indices.push(table.numberOf(corner));
+    const addTriangle = (a: number, b: number, c: number): void => {
+      add(a);
+      add(flipped ? c : b);
+      add(flipped ? b : c);
+    };
+    yield* face.visit(batch, () => {
+      const { start, size } = face;
+      if (!face.isFinite) return polygons.context.warn('left-out', NOT_FINITE);
+      if (topology === 'triangles') {
+        if (size > 3 || withNormals) face.measure();
+        flipped = withNormals && face.facesAway;
+        return face.triangulate(addTriangle);
+      }
+      for (let corner = start; corner < start + size; corner++) {
+        if (topology === 'lines' && corner > start) add(corner - 1);
+        if (topology === 'points' || corner > start) add(corner);
+      }
+    });
+
+    const count = table.corners.length;
+    if (count === 0) return;
+    const indexOf: IndexOf = (vertex, slot) => polygons.indexAt(table.corners.get(vertex), slot);
+    const { translucent, ...vertices } = yield* this.gatherer.gather(count, indexOf, withNormals);
+    const mesh: Mesh = { topology, ...vertices };
+    if (this.#indices.length > count) mesh.indices = yield* this.#packIndices(count);
+    return { mesh, translucent };
+  }
+
+  /** Every position as a point, with the normal, colour and UV of the same index. */
+  *assembleCloud(): Sliced<Assembled | undefined> {
+    const { polygons } = this;
+    const kept = this.#indices;
+    let withNormals = true;
+    yield* inBlocks(polygons.positions.length / 3, (start, end) => {
+      for (let point = start; point < end; point++) {
+        if (polygons.isFinite(point)) {
+          kept.push(point);
+          withNormals &&= polygons.hasDirection(point);
+        } else polygons.context.warn('left-out', NOT_FINITE);
+      }
+    });
+    if (kept.length === 0) return;
+    const gathering = this.gatherer.gather(kept.length, (point) => kept.get(point), withNormals);
+    const { translucent, ...vertices } = yield* gathering;
+    return { mesh: { topology: 'points', ...vertices }, translucent };
+  }
+
+  *#packIndices(vertexCount: number): Sliced<Indices> {
+    const list = this.#indices;
+    this.polygons.context.reserve(list.length * 4);
+    const indices = allocateIndices(list.length, vertexCount);
+    yield* inBlocks(list.length, (start, end) => {
+      for (let i = start; i < end; i++) indices[i] = list.get(i);
+    });
+    return indices;
+  }
+}
