@@ -15,6 +15,7 @@ type Positions = Float32Array | Float64Array;
 interface Source {
   node: SceneNode;
   part: Part;
+  deformed: boolean;
   /** The index of this part's first copy among all copies. */
   first: number;
   /** The vertices of its only copy, once they have been skinned or morphed. */
@@ -25,6 +26,7 @@ interface Source {
 type Scan = (positions: Positions, matrix: Matrix, best: number, copy: number) => number;
 
 const IDENTITY = identityMatrix();
+const ALL_AXES = 0b111;
 
 /** A box that promises less than this gain, in proportion, is not worth reading its vertices. */
 const NEGLIGIBLE = 1e-7;
@@ -55,7 +57,7 @@ function cornersOf({ min, max }: Bounds): Float64Array {
  */
 export class Extent {
   readonly bounds = emptyBounds();
-  /** For each copy: its part, its box as max then -min, and whether that box is tight. */
+  /** For each copy: its part, its box as max then -min, and a bit for each axis where it is tight. */
   readonly #sources: Source[] = [];
   readonly #boxes: Float64Array;
   readonly #tight: Uint8Array;
@@ -66,7 +68,8 @@ export class Extent {
     root.traverse((node) => {
       if (!node.framed || !node.worldVisible) return false;
       for (const part of node.shape?.parts ?? []) {
-        const source = { node, part, first: sources.length };
+        const deformed = !!skinOf(node, part) || isMorphed(node, part);
+        const source = { node, part, deformed, first: sources.length };
         for (let copies = copyCountOf(node, part); copies > 0; copies--) sources.push(source);
       }
     });
@@ -129,11 +132,11 @@ export class Extent {
   #estimateBoxes(): void {
     const box = emptyBounds();
     const palettes = new Map<Skin, Float64Array>();
-    this.#sources.forEach(({ node, part, first }, copy) => {
+    this.#sources.forEach(({ node, part, deformed, first }, copy) => {
       const skin = skinOf(node, part);
       const released = part.mesh.attributes.position.length === 0;
       clearBounds(box);
-      if (!released && isMorphed(node, part)) {
+      if (deformed && !released && isMorphed(node, part)) {
         box.min.fill(-Infinity);
         box.max.fill(Infinity);
       } else if (skin) {
@@ -146,9 +149,9 @@ export class Extent {
       } else {
         const matrix = copyMatrixOf(node, copy - first);
         includeTransformed(box, part.mesh.bounds, matrix);
-        this.#tight[copy] = +keepsAxes(matrix);
+        this.#tight[copy] = keepsAxes(matrix) ? ALL_AXES : 0;
       }
-      if (released) this.#tight[copy] = 1;
+      if (released) this.#tight[copy] = ALL_AXES;
       for (let axis = 0; axis < 3; axis++) {
         this.#boxes[copy * 6 + axis] = box.max[axis];
         this.#boxes[copy * 6 + axis + 3] = -box.min[axis];
@@ -160,14 +163,15 @@ export class Extent {
   #furthest(face: number): number {
     const boxes = this.#boxes;
     const limits = new Float64Array(this.#tight.length);
+    const axis = face % 3;
     let known = -Infinity;
     for (let copy = 0; copy < limits.length; copy++) {
       limits[copy] = boxes[copy * 6 + face];
-      if (this.#tight[copy] && limits[copy] > known) known = limits[copy];
+      if (this.#tight[copy] & (1 << axis) && limits[copy] > known) known = limits[copy];
     }
     const scan: Scan = (positions, matrix, best, copy) => {
-      tighten(boxes, copy * 6, positions, matrix);
-      this.#tight[copy] = 1;
+      tighten(boxes, copy * 6, axis, positions, matrix);
+      this.#tight[copy] |= 1 << axis;
       return Math.max(best, boxes[copy * 6 + face]);
     };
     return this.#maximize(limits, scan, known, 0);
@@ -198,13 +202,12 @@ export class Extent {
     const source = this.#sources[copy];
     const { node, part, first } = source;
     const { position } = part.mesh.attributes;
-    const skin = skinOf(node, part);
-    if (position.length === 0 && skin) {
+    if (position.length === 0 && skinOf(node, part)) {
       const [x, y, z, ...negated] = this.#boxes.subarray(copy * 6, copy * 6 + 6);
       const box = { max: [x, y, z], min: negated.map((value) => -value) } as Bounds;
       return scan(cornersOf(box), IDENTITY, best, copy);
     }
-    if (position.length === 0 || !(skin || isMorphed(node, part))) {
+    if (position.length === 0 || !source.deformed) {
       const positions = position.length ? position : cornersOf(part.mesh.bounds);
       return scan(positions, copyMatrixOf(node, copy - first), best, copy);
     }
@@ -215,22 +218,20 @@ export class Extent {
   }
 }
 
-/** Writes the max and -min of the vertices under the matrix. */
-function tighten(boxes: Float64Array, at: number, p: Positions, m: Matrix): void {
-  for (let axis = 0; axis < 3; axis++) {
-    const fromX = m[axis];
-    const fromY = m[axis + 4];
-    const fromZ = m[axis + 8];
-    let low = Infinity;
-    let high = -Infinity;
-    for (let i = 0; i < p.length; i += 3) {
-      const value = fromX * p[i] + fromY * p[i + 1] + fromZ * p[i + 2];
-      if (value < low) low = value;
-      if (value > high) high = value;
-    }
-    boxes[at + axis] = high + m[axis + 12];
-    boxes[at + axis + 3] = -(low + m[axis + 12]);
+/** Writes the max and -min along one axis of the vertices under the matrix. */
+function tighten(boxes: Float64Array, at: number, axis: number, p: Positions, m: Matrix): void {
+  const fromX = m[axis];
+  const fromY = m[axis + 4];
+  const fromZ = m[axis + 8];
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = 0; i < p.length; i += 3) {
+    const value = fromX * p[i] + fromY * p[i + 1] + fromZ * p[i + 2];
+    if (value < low) low = value;
+    if (value > high) high = value;
   }
+  boxes[at + axis] = high + m[axis + 12];
+  boxes[at + axis + 3] = -(low + m[axis + 12]);
 }
 
 /** The tight box of the visible, framed content at and below `root`, as it is posed now. */

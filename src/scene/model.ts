@@ -4,6 +4,9 @@ import { createMaterial, updateMaterial, type Material } from './material.js';
 import type { ModelData, NodeData, PartData } from './model-data.js';
 import { SceneNode, type Part } from './node.js';
 
+/** Holds the transform of a node that the file gives none. */
+export const UNMOVED = new SceneNode();
+
 export interface ModelCamera {
   name: string;
   node: SceneNode;
@@ -21,9 +24,9 @@ export function findScene({ scenes }: ModelData, scene: number | string): number
 export function placeAtRest(node: SceneNode, rest: NodeData, data: ModelData): SceneNode {
   if (rest.matrix) node.setMatrix(rest.matrix);
   else {
-    node.setPosition(rest.position ?? [0, 0, 0]);
-    node.setRotation(rest.rotation ?? [0, 0, 0, 1]);
-    node.setScale(rest.scale ?? [1, 1, 1]);
+    node.setPosition(rest.position ?? UNMOVED.position);
+    node.setRotation(rest.rotation ?? UNMOVED.rotation);
+    node.setScale(rest.scale ?? UNMOVED.scale);
   }
   node.visible = !rest.hidden;
   const targets = rest.mesh === undefined ? [] : data.meshes[rest.mesh].parts[0]?.mesh.morphTargets;
@@ -66,8 +69,9 @@ export class Model {
     this.#parts = data.meshes.map((_, mesh) => this.#partsOf(mesh));
     this.#inScene = new Uint8Array(data.nodes.length);
 
-    const children = new Set(data.nodes.flatMap((node) => node.children));
-    const tops = [...data.nodes.keys()].filter((index) => !children.has(index));
+    const isChild = new Uint8Array(data.nodes.length);
+    for (const { children } of data.nodes) for (const child of children) isChild[child] = 1;
+    const tops = [...data.nodes.keys()].filter((index) => !isChild[index]);
     for (const index of tops) this.#link(index);
     const chosen = data.scenes[findScene(data, scene ?? -1)] ?? data.scenes[data.defaultScene];
     for (const index of chosen?.nodes ?? tops) this.#enterScene(index);

@@ -1,6 +1,6 @@
 import { updateMaterial } from '../material.js';
 import type { TrackTarget } from '../model-data.js';
-import { placeAtRest, type Model } from '../model.js';
+import { placeAtRest, UNMOVED, type Model } from '../model.js';
 import { SceneNode } from '../node.js';
 
 type Value = number | number[];
@@ -25,8 +25,6 @@ export class Channel {
     this.node?.invalidate();
   }
 }
-
-const DEFAULT_TRANSFORM = { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 
 /** The owner is looked up at each write, and gets the channel's array: others may replace either. */
 function propertyChannel(
@@ -67,7 +65,7 @@ function nodeChannel(
     const rest = atRest().morphWeights;
     return new Channel('numbers', [...rest], rest, node, (value) => (node.morphWeights = value));
   }
-  const rest = (data.matrix ? atRest() : data)[property] ?? DEFAULT_TRANSFORM[property];
+  const rest = (data.matrix ? atRest() : data)[property] ?? UNMOVED[property];
   return new Channel(property === 'rotation' ? property : 'numbers', node[property], rest, node);
 }
 
