@@ -11,14 +11,11 @@ const TOLERANCE = 0.015;
 const TIME_SHARE = 0.1;
 const LONGEST_WAIT_MILLISECONDS = 250;
 
-function isSeeThrough({ material, mesh }: Part): boolean {
-  const isGlass = material.transmission > 0 && material.metallic < 1;
-  return mesh.topology !== 'triangles' || isGlass || material.wireframe || isFaint(material);
-}
-
-/** Exporters mark many solid materials as blended. */
-function isFaint({ alphaMode, baseColor }: Part['material']): boolean {
-  return alphaMode === 'blend' && baseColor[3] < 1;
+/** Exporters mark many solid materials as blended, so that alone does not count. */
+function isSeeThrough({ material }: Part): boolean {
+  const { alphaMode, baseColor, transmission, metallic, wireframe } = material;
+  const isFaint = alphaMode === 'blend' && baseColor[3] < 1;
+  return isFaint || wireframe || (transmission > 0 && metallic < 1);
 }
 
 /** Finds out which hotspots lie behind geometry, with one ray each. */
@@ -84,8 +81,8 @@ export class HotspotOcclusion {
     const ray = rayAtPixel(stage, x, y);
     const maxDistance =
       vec3.distance(ray.origin, position) - TOLERANCE * viewHeightAt(stage, depth);
-    const accept = (node: SceneNode): boolean =>
-      !node.shape!.parts.every(isSeeThrough) && isSolid(stage, node);
+    const accept = (node: SceneNode, part: Part): boolean =>
+      !isSeeThrough(part) && isSolid(stage, node);
     const { section } = stage.settings;
     return !!pick(stage.scene, ray, { maxDistance, section, accept, anyHit: true });
   }
