@@ -4,9 +4,10 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
+import { buildElements } from '../scripts/build/build-elements.mjs';
 import { DIST, ROOT, TEST_DATA } from '../scripts/paths.mjs';
 import { CORPUS_MODELS } from './cases.mjs';
-import { build, installBabylon } from './prepare.mjs';
+import { installBabylon } from './install-babylon.mjs';
 import { BABYLON_FOLDER, MODEL_VIEWER_FOLDER } from './viewers.mjs';
 
 const LAUNCHER = `#!/bin/sh
@@ -31,7 +32,7 @@ function stage(from, to, wanted = /./) {
 }
 
 const [, , dist] = process.argv;
-if (!dist) build();
+if (!dist) buildElements();
 installBabylon();
 stage(dist ?? DIST, 'dist', /\.(js|wasm)$/);
 stage(join(ROOT, MODEL_VIEWER_FOLDER), MODEL_VIEWER_FOLDER, /model-viewer\.min\.js$/);

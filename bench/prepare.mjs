@@ -4,10 +4,6 @@ import { join } from 'node:path';
 import { ROOT } from '../scripts/paths.mjs';
 import { BABYLON_FOLDER } from './viewers.mjs';
 
-export function build() {
-  execSync('npx rollup -c --silent', { cwd: ROOT, stdio: 'inherit' });
-}
-
 export function installBabylon() {
   if (existsSync(join(ROOT, BABYLON_FOLDER))) return;
   execSync('npm ci --ignore-scripts', { cwd: join(ROOT, 'bench'), stdio: 'inherit' });

@@ -3,12 +3,13 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildElements } from '../scripts/build/build-elements.mjs';
 import { DIST, hasTestData, ROOT } from '../scripts/paths.mjs';
 import { CASES, CORPUS_MODELS } from './cases.mjs';
 import { measureFirstPicture } from './measures/first-picture.mjs';
 import { measureFrame } from './measures/frame.mjs';
 import { measureRest } from './measures/rest.mjs';
-import { build, installBabylon } from './prepare.mjs';
+import { installBabylon } from './install-babylon.mjs';
 import { describeResult, ratioTable } from './report.mjs';
 import { inColdBrowser, startBenchServer } from './session.mjs';
 import { PEERS, VIEWERS } from './viewers.mjs';
@@ -134,7 +135,7 @@ function startRecord(folder) {
 async function main() {
   if (options.help) return console.log(USAGE);
   const cases = chosenCases();
-  if (!options.dist) build();
+  if (!options.dist) buildElements();
   if (
     Object.values(cases)
       .flatMap(viewersFor)

@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
-import { transform } from 'esbuild';
+import { readFile, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { transform, transformSync } from 'esbuild';
+import MagicString from 'magic-string';
 import { bundleWorker, wgslToModule } from './assets.mjs';
 
 /** Strips types. `npm run typecheck` checks them. */
@@ -20,7 +21,11 @@ export function typescript() {
   };
 }
 
+/** Vite turns a smaller asset into a data: URL, which a strict policy would not let a worker load. */
+const VITE_INLINE_LIMIT = 4096;
+
 export function assets() {
+  const small = new Set();
   return {
     name: 'assets',
     async resolveId(source, importer) {
@@ -32,17 +37,67 @@ export function assets() {
     async load(id) {
       const [path, kind] = id.split('?');
       if (path.endsWith('.wgsl')) {
-        const code = wgslToModule(await readFile(path, 'utf8'), { minify: true });
-        return { code, map: { mappings: '' } };
+        const source = await readFile(path, 'utf8');
+        const code = wgslToModule(source, { minify: true });
+        // Each line of the module points at the shader's start, which is enough to tell its origin.
+        const mappings = code
+          .split('\n')
+          .map(() => 'AAAA')
+          .join(';');
+        return { code, map: { sources: [path], sourcesContent: [source], names: [], mappings } };
       }
       if (kind !== 'worker' && kind !== 'url') return null;
-      const reference = this.emitFile({
-        type: 'asset',
-        name: basename(path).replace(/\.ts$/, '.js'),
-        source:
-          kind === 'worker' ? await bundleWorker(path, { minify: true }) : await readFile(path),
-      });
+      const source =
+        kind === 'worker' ? await bundleWorker(path, { minify: true }) : await readFile(path);
+      const name = basename(path).replace(/\.ts$/, '.js');
+      const reference = this.emitFile({ type: 'asset', name, source });
+      if (Buffer.byteLength(source) <= VITE_INLINE_LIMIT) small.add(reference);
       return `export default import.meta.ROLLUP_FILE_URL_${reference};`;
     },
+    // Bundlers recognise exactly this form, and copy the file.
+    resolveFileUrl({ relativePath, referenceId }) {
+      const path =
+        relativePath.replace(/^(?!\.)/, './') + (small.has(referenceId) ? '?no-inline' : '');
+      return `new URL(${JSON.stringify(path)}, import.meta.url).href`;
+    },
+  };
+}
+
+function replacing(name, files, pattern, replacement) {
+  return {
+    name,
+    transform(code, id) {
+      if (!files.test(id)) return null;
+      const edited = new MagicString(code).replaceAll(pattern, replacement);
+      if (!edited.hasChanged()) return null;
+      return { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) };
+    },
+  };
+}
+
+/** Minifies the css`` templates that hold no expression or escape. */
+export function minifiedCss() {
+  return replacing('minified-css', /\.ts$/, /\bcss`([^`$\\]*)`/g, (_, css) => {
+    const { code } = transformSync(css, { loader: 'css', minifyWhitespace: true });
+    return `css\`${code.trim()}\``;
+  });
+}
+
+/** Lets the one bundle be imported where there is no DOM, as Lit's own Node build does. */
+export function litOnServers() {
+  return replacing(
+    'lit-on-servers',
+    /reactive-element\.js$/,
+    'extends HTMLElement',
+    'extends (globalThis.HTMLElement ?? Object)',
+  );
+}
+
+/** Removes the files with hashed names that an earlier build left. */
+export function freshOutput(folder) {
+  const remove = (name) => rm(join(folder, name), { recursive: true, force: true });
+  return {
+    name: 'fresh-output',
+    generateBundle: () => Promise.all(['chunks', 'assets'].map(remove)),
   };
 }

@@ -1,6 +1,6 @@
-import { execSync } from 'node:child_process';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildElements } from '../build/build-elements.mjs';
 import { DIST, hasTestData, ROOT, TEST_DATA } from '../paths.mjs';
 import { differencePicture, distance, shrink } from './distance.mjs';
 import { writeReport } from './report.mjs';
@@ -90,7 +90,7 @@ async function main() {
   const chosen = options['cover-extensions'] ? coverExtensions(named) : named;
   if (chosen.length === 0) throw new Error(`No scenario matches ${names.join(' or ')}.`);
 
-  if (!options.dist) execSync('npx rollup -c --silent', { cwd: ROOT, stdio: 'inherit' });
+  if (!options.dist) buildElements();
   const studio = await openStudio(options.dist ?? DIST);
   const results = [];
   for (const scenario of chosen) results.push(await runScenario(studio, scenario));

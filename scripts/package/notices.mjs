@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../paths.mjs';
+
+/** The packages whose code ends up in dist/, beside the decoders that three ships. */
+export const BUNDLED_PACKAGES = ['@lit/reactive-element', 'earcut', 'gl-matrix', 'meshoptimizer'];
+
+function noticeOfPackage(name) {
+  const folder = join(ROOT, 'node_modules', name);
+  const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+  return [name, readFileSync(join(folder, file), 'utf8')];
+}
+
+export function thirdPartyNotices() {
+  // three ships these decoders without their licences' texts, which TypeScript and Lit share.
+  const apache = readFileSync(join(ROOT, 'node_modules/typescript/LICENSE.txt'), 'utf8');
+  const [, litLicence] = noticeOfPackage('@lit/reactive-element');
+  const bsdTerms = litLicence.slice(litLicence.indexOf('Redistribution and use'));
+  const underApache = 'Licensed under the Apache License, Version 2.0, whose text is below.';
+  const notices = [
+    ...BUNDLED_PACKAGES.map(noticeOfPackage),
+    ['Draco', `Copyright The Draco Authors. ${underApache}\nIts loader was changed into a module.`],
+    [
+      'Basis Universal',
+      `Copyright Binomial LLC. ${underApache}\nIts loader was changed into a module that generates no code.`,
+    ],
+    [
+      'Zstandard, within Basis Universal',
+      `Copyright (c) Facebook, Inc. All rights reserved.\n\n${bsdTerms}`,
+    ],
+    ['Apache License 2.0', apache],
+  ];
+  const sections = notices.map(
+    ([title, text]) => `## ${title}\n\n\`\`\`text\n${text.trim()}\n\`\`\`\n`,
+  );
+  return [
+    '# Third-party notices\n\nThe files in this folder contain the following software.\n',
+    ...sections,
+  ].join('\n');
+}
