@@ -1,0 +1,63 @@
+import downsampleShader from '../../shaders/common/downsample.wgsl';
+import type { Gpu } from './gpu.js';
+import type { Pipeline } from './pipelines.js';
+import type { RenderTexture } from './render-texture.js';
+
+export function attachment(
+  view: GPUTextureView,
+  loadOp: GPULoadOp = 'clear',
+): GPURenderPassColorAttachment {
+  return { view, loadOp, storeOp: 'store' };
+}
+
+/** Records a pass of one triangle that covers the target. The pipeline must be ready. */
+export function drawFullscreen(
+  encoder: GPUCommandEncoder,
+  target: GPUTextureView | GPURenderPassDescriptor,
+  pipeline: Pipeline,
+  groups: readonly GPUBindGroup[],
+  instance = 0,
+): void {
+  const pass = encoder.beginRenderPass(
+    'colorAttachments' in target
+      ? target
+      : { label: pipeline.value!.label, colorAttachments: [attachment(target)] },
+  );
+  pass.setPipeline(pipeline.value!);
+  for (let i = 0; i < groups.length; i++) pass.setBindGroup(i, groups[i]);
+  pass.draw(3, 1, 0, instance);
+  pass.end();
+}
+
+export function downsamplePipeline(gpu: Gpu, format: GPUTextureFormat): Pipeline {
+  return gpu.keep(`downsample ${format}`, () =>
+    gpu.pipelines.render({
+      shader: downsampleShader,
+      fragment: 'downsample',
+      targets: [{ format }],
+      layouts: [gpu.layout(['texture', 'sampler'])],
+    }),
+  );
+}
+
+const readers = new WeakMap<GPUTextureView, GPUBindGroup>();
+
+/** A bind group of a view and a linear sampler. */
+export function readerOf(gpu: Gpu, view: GPUTextureView): GPUBindGroup {
+  if (!readers.has(view)) {
+    readers.set(view, gpu.bindGroup(gpu.layout(['texture', 'sampler']), [view, gpu.sampler()]));
+  }
+  return readers.get(view)!;
+}
+
+/** Fills every level from the first. The format's `downsamplePipeline` must be ready. */
+export function generateMipmaps(gpu: Gpu, encoder: GPUCommandEncoder, image: RenderTexture): void {
+  const { format, mipLevelCount, depthOrArrayLayers } = image.texture;
+  const pipeline = downsamplePipeline(gpu, format);
+  for (let layer = 0; layer < depthOrArrayLayers; layer++) {
+    for (let level = 1; level < mipLevelCount; level++) {
+      const larger = readerOf(gpu, image.slice(level - 1, layer));
+      drawFullscreen(encoder, image.slice(level, layer), pipeline, [larger]);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import { TaosError } from '../base/errors.js';
+import { PipelineCache } from './pipelines.js';
+
+const instances = new WeakMap<GPUDevice, Gpu>();
+
+export type BindingKind =
+  | 'uniform'
+  | 'storage'
+  | 'sampler'
+  | 'comparison'
+  | 'texture'
+  | 'cube'
+  | 'unfiltered'
+  | 'uint'
+  | 'depthArray';
+
+const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
+  uniform: { buffer: {} },
+  storage: { buffer: { type: 'read-only-storage' } },
+  sampler: { sampler: {} },
+  comparison: { sampler: { type: 'comparison' } },
+  texture: { texture: {} },
+  cube: { texture: { viewDimension: 'cube' } },
+  unfiltered: { texture: { sampleType: 'unfilterable-float' } },
+  uint: { texture: { sampleType: 'uint' } },
+  depthArray: { texture: { sampleType: 'depth', viewDimension: '2d-array' } },
+};
+
+/** A device, and the small things that everyone who draws with it shares. */
+export class Gpu {
+  readonly pipelines: PipelineCache;
+  /** The device is emulated on the CPU, where every pixel is dear. */
+  readonly software: boolean;
+  readonly #kept = new Map<string, unknown>();
+
+  private constructor(readonly device: GPUDevice) {
+    this.pipelines = new PipelineCache(device);
+    const info = device.adapterInfo as GPUAdapterInfo | undefined;
+    this.software = Boolean(info?.isFallbackAdapter) || info?.architecture === 'swiftshader';
+  }
+
+  static of(device: GPUDevice): Gpu {
+    if (!instances.has(device)) instances.set(device, new Gpu(device));
+    return instances.get(device)!;
+  }
+
+  /** Creates a value once for the life of the device. */
+  keep<Value>(key: string, create: () => Value): Value {
+    if (!this.#kept.has(key)) this.#kept.set(key, create());
+    return this.#kept.get(key) as Value;
+  }
+
+  /** Bindings are numbered in order. */
+  layout(kinds: readonly BindingKind[]): GPUBindGroupLayout {
+    const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT | GPUShaderStage.COMPUTE;
+    return this.keep(`layout ${kinds}`, () =>
+      this.device.createBindGroupLayout({
+        entries: kinds.map((kind, binding) => ({ binding, visibility, ...BINDINGS[kind] })),
+      }),
+    );
+  }
+
+  bindGroup(
+    layout: GPUBindGroupLayout,
+    resources: readonly (GPUBuffer | GPUSampler | GPUTextureView)[],
+  ): GPUBindGroup {
+    return this.device.createBindGroup({
+      layout,
+      entries: resources.map((resource, binding) => ({
+        binding,
+        resource: resource instanceof GPUBuffer ? { buffer: resource } : resource,
+      })),
+    });
+  }
+
+  get emptyGroup(): GPUBindGroup {
+    return this.keep('empty group', () => this.bindGroup(this.layout([]), []));
+  }
+
+  /** Trilinear and clamped, unless `options` say otherwise. */
+  sampler(options: GPUSamplerDescriptor = {}): GPUSampler {
+    return this.keep(`sampler ${JSON.stringify(options)}`, () =>
+      this.device.createSampler({
+        magFilter: 'linear',
+        minFilter: 'linear',
+        mipmapFilter: 'linear',
+        ...options,
+      }),
+    );
+  }
+
+  /** One zeroed texel, for a binding that is not in use. */
+  blankView(format: GPUTextureFormat, dimension: GPUTextureViewDimension = '2d'): GPUTextureView {
+    return this.keep(`blank ${format} ${dimension}`, () =>
+      this.device
+        .createTexture({
+          format,
+          size: [1, 1, dimension === 'cube' ? 6 : 1],
+          usage: GPUTextureUsage.TEXTURE_BINDING,
+        })
+        .createView({ dimension }),
+    );
+  }
+
+  uniformBuffer(size: number): GPUBuffer {
+    const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
+    return this.device.createBuffer({ size, usage });
+  }
+
+  /** Runs `allocate` at once. Rejects if the GPU had no room for what it created. */
+  guardMemory(allocate: () => void): Promise<void> {
+    let outcome: Promise<void>;
+    this.device.pushErrorScope('out-of-memory');
+    try {
+      allocate();
+    } finally {
+      outcome = this.#endMemoryScope();
+    }
+    return outcome;
+  }
+
+  async #endMemoryScope(): Promise<void> {
+    // A lost device rejects here, and is reported through `device.lost`.
+    const error = await this.device.popErrorScope().catch(() => null);
+    if (error) throw new TaosError('out-of-memory', `The GPU is out of memory: ${error.message}`);
+  }
+}

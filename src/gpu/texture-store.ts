@@ -1,0 +1,161 @@
+import { messageOf, TaosError } from '../base/errors.js';
+import type { Compression, PixelLevels, Pixels, Sampler, TextureImage } from '../scene/texture.js';
+import { downsamplePipeline, generateMipmaps } from './fullscreen.js';
+import type { Gpu } from './gpu.js';
+import type { Holdings, Resource } from './holdings.js';
+import { idOf } from './identity.js';
+import { fullLevelCount, RenderTexture } from './render-texture.js';
+
+const COMPRESSIONS: Compression[] = ['astc', 'bc', 'etc2'];
+const ANISOTROPY = 8;
+
+function sizeOf(pixels: Pixels): [number, number] {
+  if ('videoWidth' in pixels) return [pixels.videoWidth, pixels.videoHeight];
+  return [pixels.width, pixels.height];
+}
+
+/** One image in one colour space, on the GPU. */
+export class StoredImage implements Resource {
+  /** Absent until the first upload, and if that failed. */
+  view?: GPUTextureView;
+  /** Why the image cannot be shown. */
+  failure?: string;
+  /** The decode and upload under way. It rejects only when the GPU is out of memory. */
+  loading?: Promise<void>;
+  /** Counts uploads and failures. */
+  revision = 0;
+  bytes = 0;
+  #texture?: GPUTexture;
+  #mipmapped?: RenderTexture;
+  #version = -1;
+  #destroyed = false;
+
+  constructor(
+    private readonly gpu: Gpu,
+    readonly image: TextureImage,
+    private readonly format: GPUTextureFormat,
+  ) {}
+
+  /** Starts an upload if the image is newer than the texture. */
+  refresh(): void {
+    if (this.loading || this.#version === this.image.version) return;
+    this.#version = this.image.version;
+    this.loading = this.#load().finally(() => {
+      this.loading = undefined;
+      this.revision++;
+    });
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#texture?.destroy();
+  }
+
+  async #load(): Promise<void> {
+    const { gpu } = this;
+    const { features, limits } = gpu.device;
+    const mipmapper = downsamplePipeline(gpu, this.format);
+    let pixels: Pixels | undefined;
+    try {
+      const decoded = (pixels = await this.image.decode({
+        maxSize: limits.maxTextureDimension2D,
+        compressions: COMPRESSIONS.filter((kind) => features.has(`texture-compression-${kind}`)),
+      }));
+      await mipmapper.ready;
+      if (!this.#destroyed) await gpu.guardMemory(() => this.#upload(decoded));
+      this.failure = undefined;
+    } catch (error) {
+      if (error instanceof TaosError && error.code === 'out-of-memory') throw error;
+      this.failure = messageOf(error);
+    } finally {
+      if (pixels instanceof ImageBitmap) pixels.close();
+    }
+  }
+
+  #upload(pixels: Pixels): void {
+    const { device } = this.gpu;
+    const [width, height] = sizeOf(pixels);
+    if (width * height === 0) throw new Error('It has no pixels.');
+    if ('levels' in pixels && (pixels.levels.length > 1 || pixels.format !== 'rgba8unorm')) {
+      this.#uploadLevels(pixels);
+      return;
+    }
+    let target = this.#mipmapped;
+    if (target?.texture.width !== width || target.texture.height !== height) {
+      const levels = fullLevelCount(width, height);
+      const shape = { format: this.format, width, height, levels, usage: GPUTextureUsage.COPY_DST };
+      target = new RenderTexture(this.gpu, this.image.name, shape);
+      this.#replace(target.texture, target.bytes);
+      this.#mipmapped = target;
+    }
+    const destination = { texture: target.texture };
+    const size = [width, height];
+    if ('levels' in pixels) {
+      const texels = pixels.levels[0] as Uint8Array<ArrayBuffer>;
+      device.queue.writeTexture(destination, texels, { bytesPerRow: width * 4 }, size);
+    } else {
+      device.queue.copyExternalImageToTexture({ source: pixels }, destination, size);
+    }
+    const encoder = device.createCommandEncoder();
+    generateMipmaps(this.gpu, encoder, target);
+    device.queue.submit([encoder.finish()]);
+  }
+
+  #uploadLevels({ format, width, height, levels }: PixelLevels): void {
+    const { device } = this.gpu;
+    const texture = device.createTexture({
+      label: this.image.name,
+      format: this.format.endsWith('-srgb') ? (`${format}-srgb` as GPUTextureFormat) : format,
+      size: [width, height],
+      mipLevelCount: levels.length,
+      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+    });
+    const block = format === 'rgba8unorm' ? 1 : 4;
+    let bytes = 0;
+    levels.forEach((texels, mipLevel) => {
+      const blocks = (size: number): number => Math.ceil(Math.max(size >> mipLevel, 1) / block);
+      device.queue.writeTexture(
+        { texture, mipLevel },
+        texels as Uint8Array<ArrayBuffer>,
+        { bytesPerRow: texels.length / blocks(height) },
+        [blocks(width) * block, blocks(height) * block],
+      );
+      bytes += texels.length;
+    });
+    this.#replace(texture, bytes);
+  }
+
+  #replace(texture: GPUTexture, bytes: number): void {
+    this.#texture?.destroy();
+    this.#texture = texture;
+    this.#mipmapped = undefined;
+    this.view = texture.createView();
+    this.bytes = bytes;
+  }
+}
+
+/** Each image is uploaded once for each colour space, whoever uses it. */
+export function holdImage(
+  gpu: Gpu,
+  holdings: Holdings,
+  image: TextureImage,
+  srgb: boolean,
+): StoredImage {
+  const format = srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
+  return holdings.hold(`image ${idOf(image)} ${format}`, () => new StoredImage(gpu, image, format));
+}
+
+export function gpuSampler(gpu: Gpu, sampler: Sampler): GPUSampler {
+  const { magFilter, minFilter, mipmapFilter } = sampler;
+  const trilinear = [magFilter, minFilter, mipmapFilter].every((filter) => filter === 'linear');
+  return gpu.sampler({
+    addressModeU: sampler.wrapU,
+    addressModeV: sampler.wrapV,
+    magFilter,
+    minFilter,
+    mipmapFilter: mipmapFilter === 'none' ? 'nearest' : mipmapFilter,
+    // Not 0, which would also rule out the minification filter.
+    lodMaxClamp: mipmapFilter === 'none' ? 0.25 : 32,
+    maxAnisotropy: trilinear ? ANISOTROPY : 1,
+  });
+}

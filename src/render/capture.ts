@@ -1,0 +1,129 @@
+import { TaosError } from '../base/errors.js';
+import { Gpu } from '../gpu/gpu.js';
+import { RenderTexture } from '../gpu/render-texture.js';
+import { Camera } from '../scene/camera.js';
+import type { Scene } from '../scene/scene.js';
+import type { TextureTarget } from './output.js';
+import type { Renderer } from './renderer.js';
+
+/** Larger pictures are drawn in tiles, which bounds the memory that their targets take. */
+const LARGEST_TILE = 2560;
+/** Effects that read neighbouring pixels get this much beyond each tile's edge. */
+const TILE_MARGIN = 128;
+/** What a 2D canvas, and so an encoder, can take. */
+const LARGEST_SIDE = 16384;
+/** A scene that changes this often while it is captured is taken to be in motion. */
+const PATIENCE = 3;
+/** More than any average needs. */
+const BURST_FRAMES = 32;
+
+const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 4));
+
+async function settle(
+  renderer: Renderer,
+  scene: Scene,
+  camera: Camera,
+  target: TextureTarget,
+): Promise<void> {
+  let interruptions = 0;
+  for (;;) {
+    await renderer.prepare(scene);
+    if (interruptions >= PATIENCE) {
+      // Nothing can move between frames that are all recorded in one task.
+      renderer.settings.quality = 'fast';
+      let status = renderer.render(scene, camera, target);
+      for (let i = 0; i < BURST_FRAMES && status === 'refining'; i++) {
+        status = renderer.render(scene, camera, target);
+      }
+      if (status !== 'loading') break;
+    } else {
+      const { restarts } = renderer;
+      if (renderer.render(scene, camera, target) === 'settled') break;
+      interruptions += renderer.restarts - restarts;
+      await Promise.all([renderer.device.queue.onSubmittedWorkDone(), pause()]);
+    }
+  }
+  // A failed renderer counts as settled; this turns its failure into a rejection.
+  await renderer.prepare(scene);
+}
+
+async function readBack(device: GPUDevice, texture: GPUTexture): Promise<[Uint8Array, number]> {
+  const { width, height } = texture;
+  const bytesPerRow = Math.ceil((width * 4) / 256) * 256;
+  const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
+  const buffer = device.createBuffer({ size: bytesPerRow * height, usage });
+  try {
+    const encoder = device.createCommandEncoder();
+    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+    device.queue.submit([encoder.finish()]);
+    await buffer.mapAsync(GPUMapMode.READ);
+    return [new Uint8Array(buffer.getMappedRange().slice(0)), bytesPerRow];
+  } catch (cause) {
+    throw new TaosError('device-lost', 'The GPU was lost while a picture was read.', { cause });
+  } finally {
+    buffer.destroy();
+  }
+}
+
+function copyUnpremultiplied(to: Uint8ClampedArray, from: Uint8Array): void {
+  for (let i = 0; i < from.length; i += 4) {
+    const alpha = (to[i + 3] = from[i + 3]);
+    const gain = alpha && 255 / alpha;
+    to[i] = from[i] * gain;
+    to[i + 1] = from[i + 1] * gain;
+    to[i + 2] = from[i + 2] * gain;
+  }
+}
+
+function tilingOf(size: number): { step: number; margin: number } {
+  const tiles = Math.ceil(size / LARGEST_TILE);
+  return { step: Math.ceil(size / tiles), margin: tiles > 1 ? TILE_MARGIN : 0 };
+}
+
+/** Draws the settled picture with `renderer`, whose settings and history it uses up. */
+export async function capture(
+  renderer: Renderer,
+  scene: Scene,
+  liveCamera: Camera,
+  width: number,
+  height: number,
+): Promise<ImageData> {
+  if (
+    ![width, height].every((side) => Number.isInteger(side) && side > 0 && side <= LARGEST_SIDE)
+  ) {
+    const message = `Cannot capture ${width} x ${height} pixels: each side must be a whole number from 1 to ${LARGEST_SIDE}.`;
+    throw new TaosError('limit-exceeded', message);
+  }
+  liveCamera.update();
+  const camera = new Camera({ ...liveCamera.lens }).setMatrix(liveCamera.worldMatrix);
+  const image = new ImageData(width, height);
+  const columns = tilingOf(width);
+  const rows = tilingOf(height);
+  const shape = {
+    format: 'rgba8unorm',
+    width: columns.step + 2 * columns.margin,
+    height: rows.step + 2 * rows.margin,
+    usage: GPUTextureUsage.COPY_SRC,
+  } as const;
+  const tile = new RenderTexture(Gpu.of(renderer.device), 'capture', shape);
+  try {
+    for (let top = 0; top < height; top += rows.step) {
+      for (let left = 0; left < width; left += columns.step) {
+        const centreX = (2 * left + columns.step) / width - 1;
+        const centreY = 1 - (2 * top + rows.step) / height;
+        renderer.tile.splice(0, 4, centreX, centreY, shape.width / width, shape.height / height);
+        await settle(renderer, scene, camera, { ...shape, view: tile.view });
+        const [bytes, bytesPerRow] = await readBack(renderer.device, tile.texture);
+        const length = Math.min(columns.step, width - left) * 4;
+        for (let y = 0; y < Math.min(rows.step, height - top); y++) {
+          const from = (y + rows.margin) * bytesPerRow + columns.margin * 4;
+          const to = image.data.subarray(((top + y) * width + left) * 4);
+          copyUnpremultiplied(to, bytes.subarray(from, from + length));
+        }
+      }
+    }
+  } finally {
+    tile.destroy();
+  }
+  return image;
+}

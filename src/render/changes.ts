@@ -1,0 +1,56 @@
+import type { DebugView } from './debug-view.js';
+import type { Frame } from './frame.js';
+import { Watch } from './watch.js';
+
+/** `move`: the last picture is still a good guide to this one. `cut`: it is not. */
+export type PictureChange = 'move' | 'cut' | null;
+
+/** Compares each frame's inputs with the last one's, so that nobody has to announce a change. */
+export class Changes {
+  readonly #plan = new Watch();
+  readonly #cut = new Watch();
+  readonly #move = new Watch();
+
+  replan(): void {
+    this.#plan.force();
+  }
+
+  redraw(): void {
+    this.#cut.force();
+  }
+
+  /** Whether other passes or pipelines may be needed. */
+  ofPlan(frame: Frame, debugView: DebugView | null, format: GPUTextureFormat): boolean {
+    const { scene, settings, content } = frame;
+    const { lights } = frame.lighting;
+    const watch = this.#plan;
+    watch.see(content.structureVersion).see(content.hasOutlines);
+    watch.see(lights.hasGlobal).see(lights.hasRanged).see(lights.hasShadows);
+    watch.see(scene.environment).see(scene.skybox);
+    watch.see(scene.skyboxBlur > 0).see(scene.shadowIntensity > 0);
+    watch.see(settings.toneMapping).see(settings.quality).see(format);
+    watch.see(settings.bloom > 0).see(settings.section === null);
+    return watch.see(debugView).see(debugView?.version).changed();
+  }
+
+  ofPicture(frame: Frame, debugView: DebugView | null): PictureChange {
+    const { scene, settings, content, camera } = frame;
+    const { lens } = camera;
+    const cut = this.#cut;
+    cut.see(content.structureVersion).seeEach(content.origin).see(lens.type);
+    cut.see(scene.environment).see(scene.skybox).seeEach(frame.view.tile);
+    cut.see(settings.toneMapping).see(settings.quality).see(settings.exposure);
+    cut.see(debugView).see(debugView?.version).seeEach(frame.section);
+
+    const move = this.#move;
+    move.see(content.version).see(frame.lighting.lights.version).see(settings.bloom);
+    move.seeEach(camera.worldMatrix).see(lens.near).see(lens.far);
+    move.see(lens.type === 'perspective' ? lens.fieldOfView : lens.halfHeight);
+    move.see(scene.environmentIntensity).see(scene.environmentRotation);
+    move.see(scene.skyboxBlur).see(scene.skyboxHeight);
+    move.see(scene.shadowIntensity).see(scene.shadowSoftness);
+    move.seeEach(scene.groundBounds?.min).seeEach(scene.groundBounds?.max);
+    const moved = move.changed();
+    return cut.changed() ? 'cut' : moved ? 'move' : null;
+  }
+}

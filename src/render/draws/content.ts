@@ -1,0 +1,210 @@
+import type { WarningSink } from '../../base/errors.js';
+import type { Vec3 } from '../../base/vectors.js';
+import { clearBounds, emptyBounds, includeBounds, isEmpty } from '../../geometry/bounds.js';
+import type { Gpu } from '../../gpu/gpu.js';
+import { Holdings } from '../../gpu/holdings.js';
+import { StorageTable } from '../../gpu/storage-table.js';
+import type { SceneNode } from '../../scene/node.js';
+import type { Scene } from '../../scene/scene.js';
+import type { Pending } from '../pending.js';
+import { Watch } from '../watch.js';
+import { batch } from './batching.js';
+import type { Deformer } from './deformer.js';
+import { type Draw, isSeeThrough, type Placement } from './draw.js';
+import { Materials } from './materials.js';
+import { measure, Objects } from './objects.js';
+import { isMirrored, placeShape } from './placements.js';
+
+/** The origin moves to the content when that is this many times its own size away. */
+const DRIFT_LIMIT = 4;
+
+let LoadedDeformer: typeof Deformer | undefined;
+
+/** Fetches the code for skins and morph targets. */
+export async function loadDeformer(): Promise<void> {
+  LoadedDeformer = (await import('./deformer.js')).Deformer;
+}
+
+function isFramed(node: SceneNode | null): boolean {
+  while (node?.framed) node = node.parent;
+  return !node;
+}
+
+/** A scene's shapes as the GPU holds them, kept in step with the scene. */
+export class Content {
+  /** Sorted by pipeline. The next three divide them by how they are shaded. */
+  draws: Draw[] = [];
+  deferred: Draw[] = [];
+  forward: Draw[] = [];
+  seeThrough: Draw[] = [];
+  lightNodes: SceneNode[] = [];
+
+  /** The GPU's positions are measured from here, which keeps single precision enough. */
+  readonly origin: Vec3 = [0, 0, 0];
+  /** In world space: of all that is visible, and of the part that framing covers. */
+  readonly bounds = emptyBounds();
+  readonly framedBounds = emptyBounds();
+  hasOutlines = false;
+
+  /** Rises when the draws are made anew. */
+  structureVersion = 0;
+  /** Rises when any shape moves or is drawn differently. */
+  version = 0;
+
+  readonly objects: Objects;
+  readonly materials: Materials;
+  readonly poses: StorageTable;
+  deformer?: Deformer;
+
+  readonly #holdings: Holdings;
+  readonly #structure = new Watch();
+  #placements: Placement[] = [];
+  /** The placements that changed in the last `sync`. */
+  readonly #moved: Placement[] = [];
+  #poseVersion = -1;
+
+  constructor(
+    private readonly gpu: Gpu,
+    warn: WarningSink,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.#holdings = new Holdings(gpu);
+    this.objects = new Objects(gpu);
+    this.materials = new Materials(gpu, this.#holdings, warn);
+    this.poses = new StorageTable(gpu, 'joints and morph weights');
+  }
+
+  get bytes(): number {
+    const tables = this.objects.table.bytes + this.materials.table.bytes + this.poses.bytes;
+    return this.#holdings.bytes + tables;
+  }
+
+  /** Follows the scene. `pending` gets what must arrive first, `updates` newer images. */
+  sync(scene: Scene, forceForward: boolean, pending: Pending, updates: Pending): void {
+    scene.update();
+    for (const placement of this.#moved) this.objects.markAtRest(placement);
+    this.#moved.length = 0;
+
+    this.#structure.see(scene).see(scene.structureVersion).see(forceForward);
+    let rebuild = this.#structure.changed();
+    if (!rebuild) {
+      const change = this.materials.sync();
+      if (change === 'values') this.version++;
+      rebuild = change === 'structure';
+    }
+    if (!rebuild && scene.poseVersion !== this.#poseVersion) rebuild = !this.#pose(false);
+    if (rebuild) {
+      this.gpu.guardMemory(() => this.#rebuild(scene, forceForward, pending)).catch(this.onError);
+    }
+    this.#poseVersion = scene.poseVersion;
+    this.objects.table.upload();
+    this.poses.upload();
+    for (const image of this.materials.images.keys()) {
+      (image.view ? updates : pending).add(image.loading);
+    }
+  }
+
+  /** Lets go of the scene. The next `sync` starts afresh. */
+  release(): void {
+    this.#holdings.renew();
+    this.materials.clear();
+    this.#adopt([]);
+    this.#structure.force();
+  }
+
+  destroy(): void {
+    this.release();
+    for (const table of [this.objects.table, this.materials.table, this.poses]) table.destroy();
+  }
+
+  #rebuild(scene: Scene, forceForward: boolean, pending: Pending): void {
+    const placements: Placement[] = [];
+    this.lightNodes = [];
+    this.#holdings.renew(() => {
+      this.materials.clear();
+      scene.traverse((node) => {
+        if (node.light) this.lightNodes.push(node);
+        if (node.shape) placeShape(placements, node, this.materials, forceForward);
+      });
+      this.materials.commit();
+      const deformed = placements.some(({ skin, morphed }) => skin || morphed);
+      this.#adopt(batch(this.gpu, this.#holdings, placements));
+      if (deformed && !LoadedDeformer) {
+        pending.add(loadDeformer());
+        this.#structure.force();
+        this.#adopt([]);
+      } else if (deformed) {
+        this.deformer ??= new LoadedDeformer!(this.gpu, this.poses, this.origin);
+      }
+      this.deformer?.allocate(this.draws, this.#holdings);
+    });
+    for (const { geometry } of this.draws) pending.add(geometry.loading);
+    this.objects.allocate(this.#placements);
+    this.#pose(true);
+  }
+
+  #adopt(draws: Draw[]): void {
+    this.draws = draws;
+    this.seeThrough = draws.filter(({ variant }) => isSeeThrough(variant.structure));
+    const opaque = draws.filter(({ variant }) => !isSeeThrough(variant.structure));
+    this.deferred = opaque.filter(({ variant }) => !variant.structure.forward);
+    this.forward = opaque.filter(({ variant }) => variant.structure.forward);
+    this.#placements = draws.flatMap((draw) => draw.placements);
+    this.#moved.length = 0;
+    this.structureVersion++;
+    this.version++;
+  }
+
+  /** Updates what moved. Returns false if a winding turned over, which needs other draws. */
+  #pose(everything: boolean): boolean {
+    const changed = this.#moved;
+    changed.length = 0;
+    this.deformer?.beginRound(everything);
+    for (const placement of this.#placements) {
+      const { node, skin } = placement;
+      const nodeChanged = everything || node.version !== placement.version;
+      if (skin || placement.morphed) {
+        if (!this.deformer!.pose(placement, nodeChanged)) continue;
+      } else if (nodeChanged) measure(placement, placement.mesh.bounds);
+      else continue;
+      if (isMirrored(node, skin, placement.instances?.[0]) !== placement.mirrored) return false;
+      if (nodeChanged) placement.framed = isFramed(node);
+      placement.version = node.version;
+      changed.push(placement);
+    }
+    if (changed.length === 0 && !everything) return true;
+
+    this.version++;
+    this.#gatherBounds();
+    if (this.#followContent()) return this.#pose(true);
+    for (const placement of changed) this.objects.write(placement, this.origin, !everything);
+    if (everything) changed.length = 0;
+    return true;
+  }
+
+  #gatherBounds(): void {
+    clearBounds(this.bounds);
+    clearBounds(this.framedBounds);
+    this.hasOutlines = false;
+    for (const draw of this.draws) {
+      clearBounds(draw.bounds);
+      for (const { bounds, framed, node } of draw.placements) {
+        includeBounds(draw.bounds, bounds);
+        if (framed) includeBounds(this.framedBounds, bounds);
+        this.hasOutlines ||= node.worldOutlined;
+      }
+      includeBounds(this.bounds, draw.bounds);
+    }
+  }
+
+  /** Returns whether the origin moved. */
+  #followContent(): boolean {
+    const { min, max } = isEmpty(this.framedBounds) ? this.bounds : this.framedBounds;
+    const { origin } = this;
+    const size = Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
+    const drift = Math.hypot(min[0] - origin[0], min[1] - origin[1], min[2] - origin[2]);
+    if (!(size > 0 && drift > size * DRIFT_LIMIT)) return false;
+    for (let axis = 0; axis < 3; axis++) origin[axis] = (min[axis] + max[axis]) / 2;
+    return true;
+  }
+}

@@ -1,0 +1,186 @@
+import type { WarningSink } from '../../base/errors.js';
+import type { BindingKind, Gpu } from '../../gpu/gpu.js';
+import type { Holdings } from '../../gpu/holdings.js';
+import { idOf } from '../../gpu/identity.js';
+import { StorageTable } from '../../gpu/storage-table.js';
+import { gpuSampler, holdImage, type StoredImage } from '../../gpu/texture-store.js';
+import { PROPERTY_NAMES, type SlotName, TEXTURE_SLOTS } from '../../scene/material-table.js';
+import type { Material } from '../../scene/material.js';
+import type { Texture } from '../../scene/texture.js';
+import {
+  type MaterialStructure,
+  PROPERTIES_LENGTH,
+  PROPERTY_OFFSETS,
+  structureOf,
+  TRANSFORM_LENGTH,
+} from './material-structure.js';
+
+/** Stands in for infinity, which shaders need not honour. */
+const HUGE = 1e30;
+
+export function materialLayout(gpu: Gpu, structure: MaterialStructure): GPUBindGroupLayout {
+  const pair: BindingKind[] = ['texture', 'sampler'];
+  return gpu.layout(Array.from({ length: structure.bindingCount }, () => pair).flat());
+}
+
+/** A structure and its textures. Materials that differ only in numbers share one, and so a draw. */
+export interface MaterialBinding {
+  structure: MaterialStructure;
+  images: StoredImage[];
+  samplers: GPUSampler[];
+  /** Absent until every image is on the GPU. */
+  group?: GPUBindGroup;
+}
+
+export interface MaterialRecord {
+  material: Material;
+  forward: boolean;
+  binding: MaterialBinding;
+  /** Where its numbers start in the table, in floats. */
+  offset: number;
+  version: number;
+}
+
+export type MaterialChange = 'none' | 'values' | 'structure';
+
+/** The materials in a scene: their numbers in one buffer, their textures in bind groups. */
+export class Materials {
+  readonly table: StorageTable;
+  /** Each image in use, and the revision of it that was last seen. */
+  readonly images = new Map<StoredImage, number>();
+  readonly #records: MaterialRecord[] = [];
+  readonly #deferredRecords = new Map<Material, MaterialRecord>();
+  readonly #forwardRecords = new Map<Material, MaterialRecord>();
+  readonly #bindings = new Map<string, MaterialBinding>();
+  #length = 0;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly holdings: Holdings,
+    private readonly warn: WarningSink,
+  ) {
+    this.table = new StorageTable(gpu, 'materials');
+  }
+
+  clear(): void {
+    this.#records.length = this.#length = 0;
+    this.#deferredRecords.clear();
+    this.#forwardRecords.clear();
+    this.#bindings.clear();
+    this.images.clear();
+  }
+
+  recordOf(material: Material, forward: boolean): MaterialRecord {
+    const records = forward ? this.#forwardRecords : this.#deferredRecords;
+    let record = records.get(material);
+    if (!record) {
+      const binding = this.#bindingOf(material, forward);
+      record = { material, forward, binding, offset: this.#length, version: material.version };
+      this.#length += PROPERTIES_LENGTH + binding.structure.slots.length * TRANSFORM_LENGTH;
+      records.set(material, record);
+      this.#records.push(record);
+      const { dropped } = binding.structure;
+      if (dropped.length > 0) {
+        const message = `Material "${material.name}" has more textures than a GPU can bind at once. These were left out: ${dropped.join(', ')}.`;
+        this.warn({ code: 'texture-dropped', message });
+      }
+    }
+    return record;
+  }
+
+  /** Call once every material has its record. */
+  commit(): void {
+    this.table.reserve(this.#length);
+    for (const record of this.#records) this.#write(record);
+    this.table.upload();
+    this.#bindImages();
+  }
+
+  /** Follows changes to materials and images, as far as that needs no new draws. */
+  sync(): MaterialChange {
+    let change: MaterialChange = 'none';
+    for (const record of this.#records) {
+      if (record.version === record.material.version) continue;
+      if (this.#bindingOf(record.material, record.forward) !== record.binding) return 'structure';
+      this.#write(record);
+      change = 'values';
+    }
+    this.table.upload();
+
+    let uploaded = false;
+    for (const image of this.images.keys()) {
+      image.refresh();
+      if (image.revision === this.images.get(image)) continue;
+      this.images.set(image, image.revision);
+      // A slot without its image changes the shader, and so does one that gets it back.
+      if (image.failure || !this.#isBound(image)) return 'structure';
+      uploaded = true;
+    }
+    if (uploaded) this.#bindImages();
+    return uploaded ? 'values' : change;
+  }
+
+  #isBound(image: StoredImage): boolean {
+    return [...this.#bindings.values()].some(({ images }) => images.includes(image));
+  }
+
+  #imageOf(texture: Texture, slot: SlotName): StoredImage {
+    const image = holdImage(this.gpu, this.holdings, texture.image, TEXTURE_SLOTS[slot].srgb);
+    image.refresh();
+    if (!this.images.has(image)) this.images.set(image, image.revision);
+    return image;
+  }
+
+  readonly #isUsable = (texture: Texture, slot: SlotName): boolean => {
+    const { failure } = this.#imageOf(texture, slot);
+    if (failure) {
+      const message = `The texture "${texture.image.name}" was left out. ${failure}`;
+      this.warn({ code: 'texture-failed', message });
+    }
+    return !failure;
+  };
+
+  #bindingOf(material: Material, forward: boolean): MaterialBinding {
+    const structure = structureOf(material, { forward, isUsable: this.#isUsable });
+    const images: StoredImage[] = [];
+    const samplers: GPUSampler[] = [];
+    for (const { name, binding } of structure.slots) {
+      const texture = material.textures[name]!;
+      images[binding] = this.#imageOf(texture, name);
+      samplers[binding] = gpuSampler(this.gpu, texture.sampler);
+    }
+    const key = [structure, ...images, ...samplers].map(idOf).join();
+    if (!this.#bindings.has(key)) this.#bindings.set(key, { structure, images, samplers });
+    return this.#bindings.get(key)!;
+  }
+
+  #bindImages(): void {
+    for (const binding of this.#bindings.values()) {
+      const { structure, images, samplers } = binding;
+      if (!images.every(({ view }) => view)) continue;
+      const resources = images.flatMap(({ view }, i) => [view!, samplers[i]]);
+      binding.group = this.gpu.bindGroup(materialLayout(this.gpu, structure), resources);
+    }
+  }
+
+  #write(record: MaterialRecord): void {
+    const { material, offset, binding } = record;
+    const { floats } = this.table;
+    PROPERTY_NAMES.forEach((name, row) => {
+      const value = material[name];
+      if (typeof value === 'number') floats[offset + PROPERTY_OFFSETS[row]] = Math.min(value, HUGE);
+      else floats.set(value, offset + PROPERTY_OFFSETS[row]);
+    });
+    let end = offset + PROPERTIES_LENGTH;
+    for (const { name } of binding.structure.slots) {
+      const { offset: shift, scale, rotation } = material.textures[name]!;
+      const cos = Math.cos(rotation);
+      const sin = Math.sin(rotation);
+      floats.set([cos * scale[0], sin * scale[1], shift[0]], end);
+      floats.set([-sin * scale[0], cos * scale[1], shift[1]], end + 4);
+      end += TRANSFORM_LENGTH;
+    }
+    this.table.touch(offset, end - offset);
+    record.version = material.version;
+  }
+}

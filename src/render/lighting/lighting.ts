@@ -1,0 +1,142 @@
+import noShadows from '../../../shaders/shading/no-shadows.wgsl';
+import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import type { Gpu } from '../../gpu/gpu.js';
+import { Holdings } from '../../gpu/holdings.js';
+import { constants, type ShaderSource } from '../../gpu/pipelines.js';
+import { StorageTable } from '../../gpu/storage-table.js';
+import type { Frame } from '../frame.js';
+import { OnDemand } from '../on-demand.js';
+import type { Pending } from '../pending.js';
+import { COLOR_FORMAT, DEPTH_FORMAT } from '../targets.js';
+import { albedoTable } from './albedo-table.js';
+import { type Environment, holdEnvironment } from './environment.js';
+import { Lights } from './lights.js';
+
+/** As `Lighting` in shaders/shading/lighting.wgsl. */
+const UNIFORM_LENGTH = 24;
+
+/** Everything that lights a surface, as bind group 3 of the passes that shade. */
+export class Lighting {
+  readonly lights: Lights;
+  readonly bins: StorageTable;
+  binWords = 0;
+  binStart = 0;
+  binDepth = 1;
+  environment?: Environment;
+  skybox?: Environment;
+
+  readonly #binning = new OnDemand(() => import('./light-bins.js'));
+  readonly #shadows = new OnDemand(() => import('./shadows.js'));
+  readonly #holdings: Holdings;
+  readonly #groups: BindGroupCache;
+  readonly #buffer: GPUBuffer;
+  readonly #floats = new Float32Array(UNIFORM_LENGTH);
+  readonly #uints = new Uint32Array(this.#floats.buffer);
+  readonly #blankCube: GPUTextureView;
+  readonly #blankShadows: GPUTextureView;
+  readonly #blankBackdrop: GPUTextureView;
+  readonly #linear: GPUSampler;
+  readonly #comparing: GPUSampler;
+
+  constructor(private readonly gpu: Gpu) {
+    this.lights = new Lights(gpu);
+    this.bins = new StorageTable(gpu, 'light bins');
+    this.#holdings = new Holdings(gpu);
+    this.#buffer = gpu.uniformBuffer(UNIFORM_LENGTH * 4);
+    this.#blankCube = gpu.blankView(COLOR_FORMAT, 'cube');
+    this.#blankShadows = gpu.blankView(DEPTH_FORMAT, '2d-array');
+    this.#blankBackdrop = gpu.blankView(COLOR_FORMAT);
+    this.#linear = gpu.sampler();
+    this.#comparing = gpu.sampler({ compare: 'greater-equal' });
+    const environment = ['uniform', 'sampler', 'cube', 'cube', 'texture'] as const;
+    const lights = ['storage', 'storage', 'storage', 'depthArray', 'comparison'] as const;
+    this.#groups = new BindGroupCache(gpu, gpu.layout([...environment, ...lights, 'texture']));
+  }
+
+  get layout(): GPUBindGroupLayout {
+    return this.#groups.layout;
+  }
+
+  /** What a shader that includes shading/shade.wgsl needs to know about the lights. */
+  get shader(): ShaderSource {
+    const { hasGlobal, hasRanged } = this.lights;
+    return [
+      constants({ GLOBAL_LIGHTS: hasGlobal, RANGED_LIGHTS: hasRanged }),
+      ...(this.#shadows.pass?.shader ?? noShadows),
+    ];
+  }
+
+  get bytes(): number {
+    const tables = this.lights.table.bytes + this.bins.bytes;
+    return this.#holdings.bytes + tables + (this.#shadows.pass?.bytes ?? 0);
+  }
+
+  plan(frame: Frame, pending: Pending): void {
+    const { gpu } = this;
+    const { environment, skybox } = frame.scene;
+    this.#holdings.renew(() => {
+      this.environment = environment
+        ? holdEnvironment(gpu, this.#holdings, environment)
+        : undefined;
+      this.skybox = skybox ? holdEnvironment(gpu, this.#holdings, skybox) : undefined;
+    });
+    pending.add(this.environment?.loading);
+    pending.add(this.skybox?.loading);
+    pending.add(albedoTable(gpu).loading);
+    this.#binning.plan(frame, pending, this.lights.hasRanged);
+    this.#shadows.plan(frame, pending, this.lights.hasShadows);
+  }
+
+  /** Brings the shadow maps, the bins and the uniform up to date for the frame's view. */
+  draw(frame: Frame): void {
+    const { scene, settings } = frame;
+    const { lights, environment } = this;
+    this.#shadows.pass?.draw(frame);
+    this.#binning.pass?.draw(frame);
+    lights.table.upload();
+
+    const floats = this.#floats;
+    floats.set(lights.fill);
+    floats[12] = Math.cos(scene.environmentRotation);
+    floats[13] = Math.sin(scene.environmentRotation);
+    floats[14] = scene.environmentIntensity * (environment?.scale ?? 0);
+    floats[15] = environment?.roughestLevel ?? 0;
+    floats[16] = settings.exposure;
+    this.#uints[17] = lights.globalCount;
+    this.#uints[18] = this.binWords;
+    floats[19] = this.binStart;
+    floats[20] = this.binDepth;
+    this.#uints[21] = lights.nodes.length;
+    this.gpu.device.queue.writeBuffer(this.#buffer, 0, floats);
+  }
+
+  /** `backdrop` is what glass shows. */
+  bindGroup(backdrop = this.#blankBackdrop): GPUBindGroup {
+    const shadows = this.#shadows.pass;
+    return this.#groups.of(
+      this.#buffer,
+      this.#linear,
+      this.environment?.radiance ?? this.#blankCube,
+      this.environment?.irradiance ?? this.#blankCube,
+      albedoTable(this.gpu).view,
+      this.lights.table.buffer,
+      this.bins.buffer,
+      (shadows?.table ?? this.bins).buffer,
+      shadows?.maps ?? this.#blankShadows,
+      this.#comparing,
+      backdrop,
+    );
+  }
+
+  releaseTargets(): void {
+    this.#shadows.pass?.releaseMaps();
+  }
+
+  destroy(): void {
+    this.#shadows.destroy();
+    this.#holdings.renew();
+    this.#buffer.destroy();
+    this.lights.table.destroy();
+    this.bins.destroy();
+  }
+}

@@ -1,0 +1,48 @@
+/** A texture to draw to. Every `render` call fills it. */
+export interface TextureTarget {
+  view: GPUTextureView;
+  format: GPUTextureFormat;
+  width: number;
+  height: number;
+}
+
+/** A canvas is configured by the renderer, and is drawn to only when its picture changes. */
+export type RenderTarget = GPUCanvasContext | TextureTarget;
+
+/** Where a renderer's picture goes. */
+export class Output {
+  width = 0;
+  height = 0;
+  format: GPUTextureFormat = navigator.gpu.getPreferredCanvasFormat();
+  #context?: GPUCanvasContext;
+  #view?: GPUTextureView;
+
+  constructor(private readonly device: GPUDevice) {}
+
+  /** Whether the target shows its last picture without being drawn to again. */
+  get keepsPicture(): boolean {
+    return this.#context !== undefined;
+  }
+
+  /** Returns whether the target's last picture is gone or has another size. */
+  select(target: RenderTarget): boolean {
+    const context = 'canvas' in target ? target : undefined;
+    const { width, height } = 'canvas' in target ? target.canvas : target;
+    const changed = context !== this.#context || width !== this.width || height !== this.height;
+    if ('view' in target) {
+      this.#view = target.view;
+      this.format = target.format;
+    } else if (context !== this.#context) {
+      this.format = navigator.gpu.getPreferredCanvasFormat();
+      target.configure({ device: this.device, format: this.format, alphaMode: 'premultiplied' });
+    }
+    this.#context = context;
+    this.width = width;
+    this.height = height;
+    return changed;
+  }
+
+  acquire(): GPUTextureView {
+    return this.#context?.getCurrentTexture().createView() ?? this.#view!;
+  }
+}

@@ -1,0 +1,73 @@
+import shader from '../../../shaders/passes/gbuffer.wgsl';
+import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import { attachment } from '../../gpu/fullscreen.js';
+import type { Gpu } from '../../gpu/gpu.js';
+import type { Variant } from '../draws/draw.js';
+import { type Feature, LAYER_FEATURES } from '../draws/material-structure.js';
+import { MeshPass, type Technique } from '../draws/mesh-pass.js';
+import type { Frame, Pass } from '../frame.js';
+import type { Pending } from '../pending.js';
+import { depthAttachment, depthState, GBUFFER_FORMAT } from '../targets.js';
+
+/** The layers that any of these variants has. With none, the second target is left out. */
+export function layersOf(variants: readonly Variant[]): Feature[] {
+  const structures = [...new Set(variants.map(({ structure }) => structure))];
+  return LAYER_FEATURES.filter((layer) =>
+    structures.some(({ features }) => features.includes(layer)),
+  );
+}
+
+export function gbufferTechnique(layered: boolean): Technique {
+  const target = { format: GBUFFER_FORMAT } as const;
+  return {
+    shader,
+    fragment: layered ? 'writeLayers' : 'writeBase',
+    targets: layered ? [target, target] : [target],
+    depthStencil: depthState(true),
+  };
+}
+
+/** Writes each opaque surface's material, so that it is lit once however often it is overdrawn. */
+export class GBuffer implements Pass {
+  layers: Feature[] = [];
+  readonly #meshes = new MeshPass();
+  readonly #readers: BindGroupCache;
+
+  constructor(gpu: Gpu) {
+    this.#readers = new BindGroupCache(gpu, gpu.layout(['unfiltered', 'uint', 'uint']));
+  }
+
+  /** Of bind group 1 in shaders/shading/gbuffer-reading.wgsl. */
+  get layout(): GPUBindGroupLayout {
+    return this.#readers.layout;
+  }
+
+  get layered(): boolean {
+    return this.layers.length > 0;
+  }
+
+  plan(frame: Frame, pending: Pending): void {
+    const draws = frame.content.deferred;
+    this.layers = layersOf(draws.map(({ variant }) => variant));
+    this.#meshes.plan(frame, pending, draws, gbufferTechnique(this.layered));
+  }
+
+  draw(frame: Frame): void {
+    this.#meshes.draw(frame, this.pass(frame, 'G-buffer', 'clear'));
+  }
+
+  pass({ targets }: Frame, label: string, loadOp: GPULoadOp): GPURenderPassDescriptor {
+    const colorAttachments = [attachment(targets.get('base', GBUFFER_FORMAT).view, loadOp)];
+    if (this.layered) {
+      colorAttachments.push(attachment(targets.get('layers', GBUFFER_FORMAT).view, loadOp));
+    }
+    const depthStencilAttachment = depthAttachment(targets.depth.view, loadOp);
+    return { label, colorAttachments, depthStencilAttachment };
+  }
+
+  bindGroup({ targets }: Frame): GPUBindGroup {
+    const base = targets.get('base', GBUFFER_FORMAT).view;
+    const layers = this.layered ? targets.get('layers', GBUFFER_FORMAT).view : base;
+    return this.#readers.of(targets.depth.view, base, layers);
+  }
+}

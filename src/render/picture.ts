@@ -1,0 +1,99 @@
+import type { DebugView } from './debug-view.js';
+import type { Frame, Pass } from './frame.js';
+import type { Refiner } from './refiner.js';
+import { OnDemand } from './on-demand.js';
+import { DeferredLighting } from './passes/deferred.js';
+import type { Pending } from './pending.js';
+import { depthAttachment } from './targets.js';
+
+/** The passes from a scene to its lit, unresolved picture. `draw` is one frame, in order. */
+export class Picture {
+  readonly #deferred = new DeferredLighting();
+  readonly #optional = {
+    caps: new OnDemand(() => import('./passes/section-caps.js')),
+    skybox: new OnDemand(() => import('./passes/skybox.js')),
+    forward: new OnDemand(() => import('./passes/forward.js')),
+    ground: new OnDemand(() => import('./passes/ground-shadow.js')),
+    seeThrough: new OnDemand(() => import('./passes/see-through.js')),
+    bloom: new OnDemand(() => import('./passes/bloom.js')),
+    outline: new OnDemand(() => import('./passes/outline.js')),
+    occlusion: new OnDemand<Refiner>(() => import('./occlusion/occlusion.js')),
+    peeling: new OnDemand(() => import('./passes/peeling.js')),
+  };
+  /** Whether the passes of `planExtras` have all that they asked for. */
+  extrasReady = false;
+
+  /** What improves a still picture beyond smoothing its edges, if anything does. */
+  get refiner(): Refiner | undefined {
+    return this.extrasReady ? this.#optional.occlusion.pass : undefined;
+  }
+
+  get bytes(): number {
+    const passes: OnDemand<Pass>[] = Object.values(this.#optional);
+    return passes.reduce((sum, { pass }) => sum + (pass?.bytes ?? 0), 0);
+  }
+
+  plan(frame: Frame, pending: Pending, debugView: DebugView | null): void {
+    const { scene, settings, content } = frame;
+    const optional = this.#optional;
+    frame.lighting.plan(frame, pending);
+    frame.gbuffer.plan(frame, pending);
+    optional.caps.plan(frame, pending, settings.section !== null && !debugView?.section);
+    this.#deferred.plan(frame, pending);
+    optional.skybox.plan(frame, pending, scene.skybox !== null);
+    optional.forward.plan(frame, pending, content.forward.length > 0);
+    optional.ground.plan(frame, pending, scene.shadowIntensity > 0);
+    optional.seeThrough.plan(frame, pending, content.seeThrough.length > 0);
+    optional.bloom.plan(frame, pending, settings.bloom > 0);
+    optional.outline.plan(frame, pending, content.hasOutlines);
+    debugView?.plan(frame, pending);
+  }
+
+  /** Passes that a picture can do without, and so never waits for. */
+  planExtras(frame: Frame, background: Pending, wanted: boolean): void {
+    const { occlusion, peeling } = this.#optional;
+    occlusion.plan(frame, background, wanted);
+    peeling.plan(frame, background, wanted && frame.content.seeThrough.length > 0);
+  }
+
+  draw(frame: Frame, debugView: DebugView | null): void {
+    if (debugView?.replacesScene) this.#clear(frame);
+    else this.#drawScene(frame);
+    debugView?.draw(frame);
+    this.#optional.outline.pass?.draw(frame);
+  }
+
+  restart(): void {
+    this.#optional.occlusion.pass?.restart();
+  }
+
+  releaseTargets(): void {
+    this.#optional.occlusion.pass?.releaseTargets();
+  }
+
+  destroy(): void {
+    for (const pass of Object.values(this.#optional)) pass.destroy();
+  }
+
+  #drawScene(frame: Frame): void {
+    const { caps, skybox, forward, ground, seeThrough, peeling, bloom } = this.#optional;
+    frame.lighting.draw(frame);
+    frame.gbuffer.draw(frame);
+    caps.pass?.draw(frame);
+    (this.refiner ?? this.#deferred).draw(frame);
+    skybox.pass?.draw(frame);
+    forward.pass?.draw(frame);
+    ground.pass?.draw(frame, this.refiner);
+    const exactOrder = frame.still && this.extrasReady ? peeling.pass : undefined;
+    (exactOrder ?? seeThrough.pass)?.draw(frame);
+    bloom.pass?.draw(frame);
+  }
+
+  #clear(frame: Frame): void {
+    const { encoder, targets } = frame;
+    frame.lighting.draw(frame);
+    const pass = targets.shadedPass('clear', 'none');
+    pass.depthStencilAttachment = depthAttachment(targets.depth.view);
+    encoder.beginRenderPass(pass).end();
+  }
+}

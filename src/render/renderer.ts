@@ -1,0 +1,337 @@
+import { messageOf, TaosError, type Warning, type WarningSink } from '../base/errors.js';
+import type { Vec4 } from '../base/vectors.js';
+import { Gpu } from '../gpu/gpu.js';
+import type { Camera } from '../scene/camera.js';
+import type { Scene } from '../scene/scene.js';
+import { Changes } from './changes.js';
+import type { DebugView } from './debug-view.js';
+import { Content } from './draws/content.js';
+import type { Frame, RenderStats } from './frame.js';
+import { jitterOf } from './jitter.js';
+import { Lighting } from './lighting/lighting.js';
+import { Output, type RenderTarget } from './output.js';
+import { Pacer } from './pacer.js';
+import { GBuffer } from './passes/gbuffer.js';
+import { Resolve } from './passes/resolve.js';
+import { Pending } from './pending.js';
+import { Picture } from './picture.js';
+import { defaultSettings, type RenderSettings } from './settings.js';
+import { Targets } from './targets.js';
+import { View } from './view.js';
+import { type DrawSketch, warmPipelines } from './warm-up.js';
+
+/**
+ * `loading`: nothing was drawn; await `prepare()`. `waiting`: nothing was drawn; call again.
+ * `refining`: more calls will improve the picture. `settled`: they will not.
+ */
+export type FrameStatus = 'loading' | 'waiting' | 'refining' | 'settled';
+
+const MOVING_SAMPLES = 8;
+/** Enough to smooth the edges of a picture that traced light is about to replace. */
+const INTERIM_SAMPLES = 4;
+/** How long a settled canvas keeps its render targets, in case it moves again. */
+const REST_MILLISECONDS = 1000;
+
+/** Draws one view of a scene. Renderers on one device share geometry, textures and pipelines. */
+export class Renderer {
+  settings: RenderSettings = defaultSettings();
+  /** Hears once of each thing that was left out. */
+  onWarning: WarningSink = ({ message }) => console.warn(message);
+  /** Hears why the scene cannot be drawn. Another try follows the next change to its structure. */
+  onError: (error: TaosError) => void = (error) => console.error(error);
+  /** @internal */
+  debugView: DebugView | null = null;
+  /** @internal How often a change has made the picture start over. */
+  restarts = 0;
+
+  readonly #frame: Frame;
+  readonly #picture = new Picture();
+  readonly #changes = new Changes();
+  readonly #output: Output;
+  readonly #resolve: Resolve;
+  readonly #pacer: Pacer;
+  /** What a frame waits for, what the extras wait for, and newer versions of images. */
+  readonly #pending: Pending;
+  readonly #extras: Pending;
+  readonly #images: Pending;
+  readonly #warned = new Set<string>();
+
+  #framesDrawn = 0;
+  /** The still picture: which average is being gathered, and how many frames it has so far. */
+  #stage: 'interim' | 'tracing' | 'final' | 'settled' = 'interim';
+  #sample = 0;
+  /** Some content has reached the screen, so the code for better quality may load. */
+  #shown = false;
+  #extrasFailed = false;
+  #failure?: { error: TaosError; structureVersion: number };
+  #restTimer?: ReturnType<typeof setTimeout>;
+  #destroyed = false;
+
+  constructor(readonly device: GPUDevice) {
+    const gpu = Gpu.of(device);
+    const replan = (): void => this.#changes.replan();
+    const fail = (error: unknown): void => this.#fail(error);
+    const warn = (warning: Warning): void => this.#warn(warning);
+    const content = new Content(gpu, warn, fail);
+    this.#pending = new Pending(replan, fail);
+    this.#extras = new Pending(replan, (error) => this.#doWithoutExtras(error));
+    this.#images = new Pending(() => {}, fail);
+    this.#output = new Output(device);
+    this.#resolve = new Resolve(gpu);
+    this.#pacer = new Pacer(device.queue);
+    this.#frame = {
+      gpu,
+      content,
+      warn,
+      gbuffer: new GBuffer(gpu),
+      lighting: new Lighting(gpu),
+      targets: new Targets(gpu, fail),
+      view: new View(gpu, content),
+      settings: this.settings,
+      section: null,
+      still: false,
+      draws: 0,
+      triangles: 0,
+    } as Frame;
+  }
+
+  get stats(): RenderStats {
+    const { draws, triangles, content, lighting, targets } = this.#frame;
+    const parts = [content, lighting, targets, this.#picture, this.#resolve, this.debugView];
+    const gpuBytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), 0);
+    return { draws, triangles, gpuBytes, framesDrawn: this.#framesDrawn };
+  }
+
+  /** Resolves once `render` can draw the scene as it now is. */
+  async prepare(scene: Scene): Promise<void> {
+    while (!this.#destroyed && !this.#follow(scene)) {
+      if (this.#failure) throw this.#failure.error;
+      await this.#pending.progress();
+    }
+  }
+
+  /**
+   * Draws the next frame. It notices by itself what has changed; while nothing does, each call
+   * improves the picture. With `encoder`, it only records: submit that before the next call.
+   */
+  render(
+    scene: Scene,
+    camera: Camera,
+    target: RenderTarget,
+    encoder?: GPUCommandEncoder,
+  ): FrameStatus {
+    const frame = this.#frame;
+    const output = this.#output;
+    const retargeted = output.select(target);
+    if (retargeted) this.#changes.redraw();
+    if (this.#destroyed || output.width * output.height === 0) return 'settled';
+    if (output.keepsPicture && !retargeted && !encoder && this.#pacer.behind) return 'waiting';
+    if (!this.#follow(scene)) return this.#failure ? 'settled' : 'loading';
+
+    camera.update();
+    frame.camera = camera;
+    const change = this.#changes.ofPicture(frame, this.debugView);
+    if (!change && this.#stage === 'settled' && output.keepsPicture) return this.#status();
+    clearTimeout(this.#restTimer);
+    try {
+      frame.encoder = encoder ?? this.device.createCommandEncoder();
+      this.#resolve.resize(output.width, output.height);
+      if (change) this.#drawMoving(change === 'cut');
+      else this.#improve();
+      if (!encoder) this.device.queue.submit([frame.encoder.finish()]);
+    } catch (error) {
+      this.#fail(error);
+      return 'settled';
+    }
+    this.#pacer.submitted();
+    return this.#status();
+  }
+
+  /** The settled picture at any size, with straight alpha. What is on screen is not disturbed. */
+  async capture(scene: Scene, camera: Camera, width: number, height: number): Promise<ImageData> {
+    const { capture } = await import('./capture.js');
+    const helper = new Renderer(this.device);
+    helper.settings = { ...this.settings, movingScale: 1 };
+    helper.debugView = this.debugView;
+    helper.onWarning = (warning) => this.#warn(warning);
+    // The failure reaches the caller as a rejection.
+    helper.onError = () => {};
+    helper.#shown = true;
+    try {
+      return await capture(helper, scene, camera, width, height);
+    } finally {
+      helper.destroy();
+      // A debug view keeps the plan of whoever drew with it last.
+      this.#changes.replan();
+    }
+  }
+
+  /** @internal The part of a larger picture that is drawn: see `View.tile`. */
+  get tile(): Vec4 {
+    return this.#frame.view.tile;
+  }
+
+  /** @internal Starts compiling for a model that is still downloading. */
+  warm(sketches: readonly DrawSketch[]): void {
+    warmPipelines(this.#frame, sketches);
+  }
+
+  /** Frees the render targets, as for a view that is off screen. The next frame starts afresh. */
+  releaseTargets(): void {
+    this.#rest();
+    this.#frame.lighting.releaseTargets();
+    this.#changes.redraw();
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#rest();
+    const { content, lighting, view } = this.#frame;
+    for (const part of [this.#picture, this.#resolve, content, lighting, view]) part.destroy();
+  }
+
+  /** Brings the GPU's copy of the scene and the pipelines up to date. True if a frame can follow. */
+  #follow(scene: Scene): boolean {
+    const frame = this.#frame;
+    const { settings, debugView } = this;
+    if (this.#failure?.structureVersion === scene.structureVersion) return false;
+    this.#failure = undefined;
+    frame.scene = scene;
+    frame.settings = settings;
+    frame.section = debugView?.section ?? settings.section;
+    try {
+      frame.content.sync(scene, settings.forceForward, this.#pending, this.#images);
+      frame.lighting.lights.sync(frame.content);
+      if (this.#changes.ofPlan(frame, debugView, this.#output.format)) {
+        this.#picture.plan(frame, this.#pending, debugView);
+        this.#resolve.plan(frame, this.#pending, this.#output.format);
+        this.#planExtras();
+      }
+    } catch (error) {
+      this.#fail(error);
+    }
+    return !this.#failure && !this.#pending.busy;
+  }
+
+  get #wantsExtras(): boolean {
+    const { settings, content } = this.#frame;
+    const shaded = content.draws.length > 0 && !this.debugView?.replacesScene;
+    return settings.quality === 'auto' && shaded && !this.#extrasFailed;
+  }
+
+  #planExtras(): void {
+    const wanted = this.#shown && this.#wantsExtras;
+    // The extras are built on the other passes, so they wait their turn.
+    if (!wanted || !this.#pending.busy) this.#picture.planExtras(this.#frame, this.#extras, wanted);
+    this.#picture.extrasReady = wanted && !this.#pending.busy && !this.#extras.busy;
+  }
+
+  #drawMoving(cut: boolean): void {
+    const { view, content } = this.#frame;
+    if (cut) this.#resolve.cut();
+    this.restarts++;
+    this.#picture.restart();
+    this.#stage = this.#wantsExtras ? 'interim' : 'final';
+    this.#sample = 0;
+    if (this.#resolve.hasHistory)
+      jitterOf(view.jitter, this.#framesDrawn % MOVING_SAMPLES, MOVING_SAMPLES);
+    else view.jitter.fill(0);
+    this.#drawPicture(false, Math.min(Math.max(this.settings.movingScale, 0.1), 1));
+    this.#resolve.drawMoving(this.#frame, this.#output.acquire());
+    if (!this.#shown && content.draws.length > 0) this.#noteFirstPicture();
+  }
+
+  /** One more step towards the settled picture. */
+  #improve(): void {
+    const frame = this.#frame;
+    if (this.#stage === 'tracing') this.#trace();
+    if (this.#stage === 'tracing' || this.#stage === 'settled') {
+      if (!this.#output.keepsPicture) this.#resolve.drawAgain(frame, this.#output.acquire());
+      return;
+    }
+    const interim = this.#stage === 'interim';
+    const samples = interim ? INTERIM_SAMPLES : frame.gpu.software ? 8 : 16;
+    jitterOf(frame.view.jitter, this.#sample, samples);
+    this.#drawPicture(true, 1);
+    // Traced light comes in over the whole average; smoother edges need less hiding.
+    const fade = Math.min((this.#sample + 1) / (this.#wantsExtras ? samples : INTERIM_SAMPLES), 1);
+    this.#resolve.drawStill(frame, this.#output.acquire(), this.#sample, fade);
+    if (++this.#sample < samples) return;
+    this.#sample = 0;
+    this.#stage = interim ? 'tracing' : 'settled';
+    if (!interim && this.#output.keepsPicture) {
+      this.#restTimer = setTimeout(() => this.#rest(), REST_MILLISECONDS);
+    }
+  }
+
+  #trace(): void {
+    const { refiner } = this.#picture;
+    if (refiner) {
+      this.#frame.view.jitter.fill(0);
+      this.#beginFrame(true, 1);
+      this.#frame.lighting.draw(this.#frame);
+      if (refiner.refine(this.#frame)) this.#stage = 'final';
+    } else if (!this.#wantsExtras) this.#stage = 'final';
+  }
+
+  #beginFrame(still: boolean, scale: number): void {
+    const frame = this.#frame;
+    const width = Math.ceil(this.#output.width * scale);
+    const height = Math.ceil(this.#output.height * scale);
+    frame.still = frame.view.still = still;
+    frame.targets.beginFrame(width, height);
+    frame.view.update(frame.camera, width, height, frame.section);
+  }
+
+  #drawPicture(still: boolean, scale: number): void {
+    this.#beginFrame(still, scale);
+    this.#frame.draws = this.#frame.triangles = 0;
+    this.#picture.draw(this.#frame, this.debugView);
+    this.#framesDrawn++;
+  }
+
+  #status(): FrameStatus {
+    return this.#stage === 'settled' && !this.#images.busy ? 'settled' : 'refining';
+  }
+
+  #noteFirstPicture(): void {
+    const shown = (): void => {
+      this.#shown = true;
+      this.#changes.replan();
+    };
+    // By the time a microtask runs, the frame has been submitted.
+    queueMicrotask(() => void this.device.queue.onSubmittedWorkDone().then(shown, shown));
+  }
+
+  #rest(): void {
+    clearTimeout(this.#restTimer);
+    this.#frame.targets.release();
+    this.#resolve.release();
+    this.#picture.releaseTargets();
+  }
+
+  #warn(warning: Warning): void {
+    if (this.#warned.has(warning.message)) return;
+    this.#warned.add(warning.message);
+    this.onWarning(warning);
+  }
+
+  #doWithoutExtras(error: unknown): void {
+    this.#extrasFailed = true;
+    this.#changes.replan();
+    const message = `Drawing with quality "fast", since the rest could not start: ${messageOf(error)}`;
+    this.#warn({ code: 'quality-reduced', message });
+  }
+
+  #fail(cause: unknown): void {
+    if (this.#failure || this.#destroyed) return;
+    // Apart from what is typed, only a fetch of our own code or a compile can fail here.
+    const code = cause instanceof TypeError ? 'network' : 'webgpu-unavailable';
+    const message = `The scene cannot be drawn: ${messageOf(cause)}`;
+    const error = cause instanceof TaosError ? cause : new TaosError(code, message, { cause });
+    this.#failure = { error, structureVersion: this.#frame.scene.structureVersion };
+    this.#frame.content.release();
+    this.releaseTargets();
+    this.onError(error);
+  }
+}

@@ -1,0 +1,123 @@
+import { attachment } from '../gpu/fullscreen.js';
+import type { Gpu } from '../gpu/gpu.js';
+import { Holdings } from '../gpu/holdings.js';
+import { PREMULTIPLIED_OVER } from '../gpu/pipelines.js';
+import { RenderTexture, type TextureShape } from '../gpu/render-texture.js';
+
+export const COLOR_FORMAT = 'rgba16float';
+export const MASK_FORMAT = 'rg8unorm';
+export const DEPTH_FORMAT = 'depth32float';
+export const GBUFFER_FORMAT = 'rgba32uint';
+
+/** For fragment shaders that return `Shaded`. */
+export const SHADED_TARGETS: GPUColorTargetState[] = [
+  { format: COLOR_FORMAT },
+  { format: MASK_FORMAT },
+];
+
+export const BLENDED_TARGETS = SHADED_TARGETS.map((target) => ({
+  ...target,
+  blend: PREMULTIPLIED_OVER,
+}));
+
+/** Depth is reversed, so by default the nearer fragment is the greater. */
+export function depthState(
+  depthWriteEnabled: boolean,
+  depthCompare: GPUCompareFunction = 'greater-equal',
+): GPUDepthStencilState {
+  return { format: DEPTH_FORMAT, depthWriteEnabled, depthCompare };
+}
+
+export function depthAttachment(
+  view: GPUTextureView,
+  depthLoadOp: GPULoadOp = 'clear',
+  depthClearValue = 0,
+): GPURenderPassDepthStencilAttachment {
+  return { view, depthLoadOp, depthClearValue, depthStoreOp: 'store' };
+}
+
+/**
+ * Textures that live for one frame. Views of the same size share them, so nothing in them lasts
+ * until the next.
+ */
+export class Targets {
+  width = 0;
+  height = 0;
+  readonly #holdings: Holdings;
+  readonly #byName = new Map<string, RenderTexture>();
+  #shadedStarted = false;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.#holdings = new Holdings(gpu);
+  }
+
+  get bytes(): number {
+    return this.#holdings.bytes;
+  }
+
+  get color(): RenderTexture {
+    return this.get('color', COLOR_FORMAT);
+  }
+
+  get mask(): RenderTexture {
+    return this.get('mask', MASK_FORMAT);
+  }
+
+  get depth(): RenderTexture {
+    return this.get('depth', DEPTH_FORMAT);
+  }
+
+  beginFrame(width: number, height: number): void {
+    if (width !== this.width || height !== this.height) this.release();
+    this.width = width;
+    this.height = height;
+    this.#shadedStarted = false;
+  }
+
+  /** The frame's size, unless `shape` says otherwise. One name always means one shape. */
+  get(name: string, format: GPUTextureFormat, shape?: Partial<TextureShape>): RenderTexture {
+    let target = this.#byName.get(name);
+    if (!target) {
+      const { width, height } = this;
+      target = this.#holdings.hold(`target ${name} ${width} ${height}`, () =>
+        this.create(name, { format, width, height, ...shape }),
+      );
+      this.#byName.set(name, target);
+    }
+    return target;
+  }
+
+  /** A texture that the caller owns. Running out of memory for it fails the renderer. */
+  create(name: string, shape: TextureShape): RenderTexture {
+    let texture!: RenderTexture;
+    this.gpu
+      .guardMemory(() => (texture = new RenderTexture(this.gpu, name, shape)))
+      .catch(this.onError);
+    return texture;
+  }
+
+  /** Draws to colour and mask. The frame's first such pass clears them. */
+  shadedPass(label: string, depth: 'none' | 'read' | 'write'): GPURenderPassDescriptor {
+    const loadOp = this.#shadedStarted ? 'load' : 'clear';
+    this.#shadedStarted = true;
+    const { view } = this.depth;
+    return {
+      label,
+      colorAttachments: [attachment(this.color.view, loadOp), attachment(this.mask.view, loadOp)],
+      depthStencilAttachment:
+        depth === 'none'
+          ? undefined
+          : depth === 'read'
+            ? { view, depthReadOnly: true }
+            : depthAttachment(view, 'load'),
+    };
+  }
+
+  release(): void {
+    this.#holdings.renew();
+    this.#byName.clear();
+  }
+}

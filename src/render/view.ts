@@ -1,0 +1,130 @@
+import { mat4, vec3 } from 'gl-matrix';
+import { identityMatrix, type Vec2, type Vec3, type Vec4 } from '../base/vectors.js';
+import type { Bounds } from '../geometry/bounds.js';
+import { BindGroupCache } from '../gpu/bind-group-cache.js';
+import type { Gpu } from '../gpu/gpu.js';
+import { type Camera, projectionMatrix } from '../scene/camera.js';
+import type { Content } from './draws/content.js';
+
+/** Four floats a row, as `View` in shaders/common/view.wgsl. */
+const UNIFORM_LENGTH = 44;
+
+export function viewLayout(gpu: Gpu): GPUBindGroupLayout {
+  return gpu.layout(['uniform', 'storage', 'storage', 'storage']);
+}
+
+/** A camera's matrices and uniform. Its space is the world's, less the content's origin. */
+export class View {
+  /** Set before `update`. The jitter is in pixels. */
+  readonly jitter: Vec2 = [0, 0];
+  still = false;
+  /** The part of the whole picture that is drawn: its centre and half size, in clip units. */
+  readonly tile: Vec4 = [0, 0, 1, 1];
+
+  readonly eye: Vec3 = [0, 0, 0];
+  readonly forward: Vec3 = [0, 0, -1];
+  readonly viewMatrix = identityMatrix();
+  readonly projection = identityMatrix();
+  /** Without the jitter. */
+  readonly viewProjection = identityMatrix();
+  readonly buffer: GPUBuffer;
+  bindGroup!: GPUBindGroup;
+
+  readonly #groups: BindGroupCache;
+  readonly #uniform = new Float32Array(UNIFORM_LENGTH);
+  readonly #right: Vec3 = [1, 0, 0];
+  readonly #up: Vec3 = [0, 1, 0];
+  readonly #target: Vec3 = [0, 0, 0];
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly content: Content,
+  ) {
+    this.buffer = gpu.uniformBuffer(UNIFORM_LENGTH * 4);
+    this.#groups = new BindGroupCache(gpu, viewLayout(gpu));
+  }
+
+  update(camera: Camera, width: number, height: number, section: Vec4 | null): void {
+    this.#placeAt(camera);
+    const { projection, tile, eye, forward } = this;
+    projectionMatrix(projection, camera.lens, (width / tile[2]) * (tile[3] / height));
+    const halfWidth = 1 / projection[0];
+    const halfHeight = 1 / projection[5];
+    for (let column = 0; column < 16; column += 4) {
+      const w = projection[column + 3];
+      projection[column] = (projection[column] - tile[0] * w) / tile[2];
+      projection[column + 1] = (projection[column + 1] - tile[1] * w) / tile[3];
+    }
+    mat4.multiply(this.viewProjection, projection, this.viewMatrix);
+
+    const uniform = this.#uniform;
+    const { origin, objects, materials, poses } = this.content;
+    uniform.set(this.viewProjection);
+    for (let i = 0; i < 3; i++) {
+      const right = this.#right[i] * halfWidth;
+      const up = this.#up[i] * halfHeight;
+      uniform[16 + i] = eye[i];
+      uniform[20 + i] = forward[i];
+      uniform[24 + i] = right * tile[2];
+      uniform[28 + i] = up * tile[3];
+      uniform[32 + i] = right * tile[0] + up * tile[1];
+      uniform[40 + i] = section?.[i] ?? 0;
+    }
+    uniform[19] = Number(camera.lens.type === 'orthographic');
+    // Averaged frames supersample textures too, so they can read sharper mip levels.
+    uniform[23] = this.still ? -0.75 : 0;
+    uniform[27] = projection[10];
+    uniform[31] = projection[14];
+    uniform[35] = Number(this.still);
+    uniform[36] = width;
+    uniform[37] = height;
+    uniform[38] = (2 * this.jitter[0]) / width;
+    uniform[39] = (2 * this.jitter[1]) / height;
+    uniform[43] = section ? section[3] - vec3.dot(section, origin) : 1;
+    this.gpu.device.queue.writeBuffer(this.buffer, 0, uniform);
+    this.bindGroup = this.#groups.of(
+      this.buffer,
+      objects.table.buffer,
+      materials.table.buffer,
+      poses.buffer,
+    );
+  }
+
+  /** False only if the box, in world space, is wholly beyond one side of the view. */
+  mightSee({ min, max }: Bounds): boolean {
+    if (!(min[0] <= max[0])) return false;
+    const matrix = this.viewProjection;
+    const { origin } = this.content;
+    for (let side = 0; side < 4; side++) {
+      const row = side >> 1;
+      // A little wide, to allow for the jitter.
+      const sign = side & 1 ? 0.98 : -0.98;
+      let farthest = matrix[15] + sign * matrix[12 + row];
+      for (let axis = 0; axis < 3; axis++) {
+        const slope = matrix[axis * 4 + 3] + sign * matrix[axis * 4 + row];
+        farthest += slope * ((slope > 0 ? max[axis] : min[axis]) - origin[axis]);
+      }
+      if (farthest < 0) return false;
+    }
+    return true;
+  }
+
+  destroy(): void {
+    this.buffer.destroy();
+  }
+
+  /** Takes the camera's position and direction, but not its scale. */
+  #placeAt({ worldMatrix }: Camera): void {
+    const { eye, forward } = this;
+    const up = this.#up;
+    for (let i = 0; i < 3; i++) {
+      eye[i] = worldMatrix[12 + i] - this.content.origin[i];
+      forward[i] = -worldMatrix[8 + i];
+      up[i] = worldMatrix[4 + i];
+    }
+    vec3.normalize(forward, forward);
+    vec3.normalize(this.#right, vec3.cross(this.#right, forward, up));
+    vec3.cross(up, this.#right, forward);
+    mat4.lookAt(this.viewMatrix, eye, vec3.add(this.#target, eye, forward), up);
+  }
+}
