@@ -19,3 +19,4 @@ export { Model } from './scene/model.js';
 export { SceneNode, type Part, type Shape, type Skin } from './scene/node.js';
 export { Scene, type Panorama } from './scene/scene.js';
 export { createTexture, type Texture, type TextureImage } from './scene/texture.js';
+export { SdfVolume, type BakeOptions } from './sdf/sdf-volume.js';
