@@ -8,8 +8,11 @@ import { ReadContext, type ModelReader, type SiblingLoader } from './model-reade
 import type { Origin } from './siblings.js';
 import type { Format } from './sniff.js';
 
-const READERS: Partial<Record<Format, () => Promise<ModelReader>>> = {
+const READERS: Record<Format, () => Promise<ModelReader>> = {
   gltf: async () => readGltf,
+  obj: async () => (await import('./obj/read-obj.js')).readObj,
+  stl: async () => (await import('./stl/read-stl.js')).readStl,
+  ply: async () => (await import('./ply/read-ply.js')).readPly,
 };
 
 async function open(source: ModelSource, meter: DownloadMeter): Promise<[Download, Origin]> {
@@ -41,9 +44,8 @@ async function readAnyFormat(file: Download, context: ReadContext): Promise<Mode
   if (startsLikeJson(bytes)) return readGltf(bytes, context);
   const { formatOf, describeImpostor } = await ownModule(import('./sniff.js'));
   const format = formatOf(bytes, bytes.length);
-  const loadReader = format && READERS[format];
-  if (!loadReader) throw context.error('not-a-model', describeImpostor(bytes));
-  return (await ownModule(loadReader()))(bytes, context);
+  if (!format) throw context.error('not-a-model', describeImpostor(bytes));
+  return (await ownModule(READERS[format]()))(bytes, context);
 }
 
 async function load(source: ModelSource, options: LoadOptions): Promise<ModelData> {
