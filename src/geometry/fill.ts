@@ -2,7 +2,7 @@ import { refine } from 'earcut';
 import type { Vec2, Vec3 } from '../base/vectors.js';
 import type { Draft } from './draft.js';
 import { cross } from './math.js';
-import { rectangleAround, turn, type Points2 } from './outline.js';
+import { rectangleAround, sideOf, type Points2 } from './outline.js';
 import { triangulate } from './triangulate.js';
 
 export interface Face {
@@ -48,7 +48,7 @@ function mend(triangles: number[], points: Points2): void {
     const to = points[triangles[next]];
     const passed = points.findIndex(
       (point) =>
-        turn(from, point, to) === 0 &&
+        sideOf(from, to, point) === 0 &&
         (point[0] - from[0]) * (to[0] - point[0]) + (point[1] - from[1]) * (to[1] - point[1]) > 0,
     );
     if (passed < 0) continue;

@@ -13,6 +13,13 @@ export function turn(a: Readonly<Vec2>, b: Readonly<Vec2>, c: Readonly<Vec2>): n
   return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
 }
 
+/** 1 where c lies left of the line from a to b, -1 on its right, and 0 on it but for rounding. */
+export function sideOf(a: Readonly<Vec2>, b: Readonly<Vec2>, c: Readonly<Vec2>): number {
+  const area = turn(a, b, c);
+  const scale = vec2.squaredDistance(a, b) * vec2.squaredDistance(a, c);
+  return area * area > 1e-20 * scale ? Math.sign(area) : 0;
+}
+
 export function signedArea(contour: Points2): number {
   let sum = 0;
   for (let i = 2; i < contour.length; i++) sum += turn(contour[0], contour[i - 1], contour[i]);
@@ -79,8 +86,8 @@ export function hasCrossing(contours: readonly Points2[]): boolean {
       if (b.min[0] > a.max[0]) break;
       if (a.to === b.from || b.to === a.from) continue;
       if (b.min[1] > a.max[1] || a.min[1] > b.max[1]) continue;
-      const straddlesA = turn(a.from, a.to, b.from) * turn(a.from, a.to, b.to) <= 0;
-      if (straddlesA && turn(b.from, b.to, a.from) * turn(b.from, b.to, a.to) <= 0) return true;
+      const straddlesA = sideOf(a.from, a.to, b.from) * sideOf(a.from, a.to, b.to) <= 0;
+      if (straddlesA && sideOf(b.from, b.to, a.from) * sideOf(b.from, b.to, a.to) <= 0) return true;
     }
     return false;
   });

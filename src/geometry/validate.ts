@@ -52,6 +52,9 @@ export function readMesh(input: MeshInput): Mesh {
     mesh.influences = influences;
   }
   if (morphTargets) {
+    if (!Array.isArray(morphTargets) || !morphTargets.every(Boolean)) {
+      refuse('morphTargets', morphTargets, 'must be a list of targets');
+    }
     morphTargets.forEach((target, index) => {
       for (const name of ATTRIBUTE_NAMES) {
         const size = name === 'tangent' ? 3 : VERTEX_ATTRIBUTES[name].components;

@@ -279,6 +279,7 @@ describe('validateMesh', () => {
     assertRefused(check({ position: position.with(4, NaN) }), 'position[4]', NaN);
     assertRefused(check({ normal: [0, 0, 1] }), 'normal.length', 3);
     assertRefused(check({ uv: [] }), 'attributes', 'uv');
+    assertRefused(check({}, undefined, { morphTargets: [null] }), 'morphTargets');
     assertRefused(check({}, [0, 1, 4]), 'indices[2]', 4);
     assertRefused(check({}, [0, 1, 2, 3]), 'indices.length', 4);
     assertRefused(check({}, undefined, { submeshes: [{ start: 0, count: 6 }] }), 'submeshes[0]');

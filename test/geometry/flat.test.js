@@ -179,7 +179,7 @@ describe('flat shapes', () => {
       assertRefused(make(-1), 'radius', -1);
     assertRefused(ellipse(1, 0), 'radiusY', 0);
     assertRefused(sector(1, 7), 'angle', 7);
-    assertRefused(segment(1, 0), 'angle', 0);
+    for (const tiny of [0, 0.001]) assertRefused(segment(1, tiny), 'angle', tiny);
     assertRefused(circle(1, 1e6), 'segments', 1e6);
     for (const inner of [1, 2]) assertRefused(annulus(inner, 1), 'innerRadius', inner);
     assertRefused(rhombus(NaN), 'width', NaN);

@@ -324,7 +324,13 @@ describe('bad parameters', () => {
   });
 
   it('include outlines and paths that make no solid', () => {
-    for (const points of ['0 0, 1 1', '0 0, 1 1, 2 2', '0 0, 2 2, 2 0, 0 1', '1 1, 1 1, 1 1']) {
+    for (const points of [
+      '0 0, 1 1',
+      '0 0, 1 1, 2 2',
+      '0 0, 2 2, 2 0, 0 1',
+      '0.1 0.3, 0 0.4, 0.2 0.2, 0.3 0.4',
+      '1 1, 1 1, 1 1',
+    ]) {
       assertRefused(extrusion(pointsOf(points)), 'points', pointsOf(points));
     }
     assertRefused(extrusion(pointsOf('0 0, 1 x, 0 1')), 'points[1]', [1, NaN]);

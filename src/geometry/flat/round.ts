@@ -69,6 +69,9 @@ function slice(radius: number, angle: number, segments: number, corners: Vec2[])
     checkArcs({ angle });
     if (isFullTurn(angle)) return oval(radius, radius, segments);
     checkSegments(corners.length > 0 && angle < Math.PI ? 1 : 2, { segments });
+    if (corners.length === 0 && angle / segments < FULL_TURN / MAX_SEGMENTS / 2) {
+      refuse('angle', angle, `is too small for ${segments} segments`);
+    }
     const arc = { ...wholeEllipse(radius), start: (Math.PI - angle) / 2, sweep: angle };
     return filled([[...corners, ...pointsOn(arc, segments)]], [arc]);
   });
