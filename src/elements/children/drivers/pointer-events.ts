@@ -43,7 +43,7 @@ class PointerRouter {
   #pointer?: PointerEvent;
   /** The elements under the pointer, innermost first. */
   #hovered: HTMLElement[] = [];
-  #repick?: ReturnType<typeof setTimeout>;
+  #repickIsDue = false;
 
   constructor(stage: Stage) {
     this.#stage = stage;
@@ -118,9 +118,10 @@ class PointerRouter {
   }
 
   #repickSoon(): void {
-    if (!this.#pointer || this.#press) return;
-    this.#repick ??= setTimeout(() => {
-      this.#repick = undefined;
+    if (!this.#pointer || this.#press || this.#repickIsDue) return;
+    this.#repickIsDue = true;
+    setTimeout(() => {
+      this.#repickIsDue = false;
       if (this.#pointer) this.#hover(this.#elementsAt(this.#pointer), this.#pointer);
     }, REPICK_MILLISECONDS);
   }
