@@ -37,7 +37,11 @@ export class Changes {
     const { scene, settings, content, camera } = frame;
     const { lens } = camera;
     const cut = this.#cut;
-    cut.see(content.structureVersion).seeEach(content.origin).see(lens.type);
+    cut
+      .see(content.structureVersion)
+      .see(content.departures)
+      .seeEach(content.origin)
+      .see(lens.type);
     cut.see(scene.environment).see(scene.skybox).seeEach(frame.view.tile);
     cut.see(settings.toneMapping).see(settings.quality).see(settings.exposure);
     cut.see(debugView).see(debugView?.version).seeEach(frame.section);

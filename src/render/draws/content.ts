@@ -50,6 +50,8 @@ export class Content {
   structureVersion = 0;
   /** Rises when any shape moves or is drawn differently. */
   version = 0;
+  /** Rises when a shape at rest starts to move, and so would leave a ghost in the history. */
+  departures = 0;
 
   readonly objects: Objects;
   readonly materials: Materials;
@@ -62,6 +64,7 @@ export class Content {
   /** The placements that changed in the last `sync`. */
   readonly #moved: Placement[] = [];
   #poseVersion = -1;
+  #round = 0;
 
   constructor(
     private readonly gpu: Gpu,
@@ -82,6 +85,7 @@ export class Content {
   /** Follows the scene. `pending` gets what must arrive first, `updates` newer images. */
   sync(scene: Scene, forceForward: boolean, pending: Pending, updates: Pending): void {
     scene.update();
+    this.#round++;
     for (const placement of this.#moved) this.objects.markAtRest(placement);
     this.#moved.length = 0;
 
@@ -170,6 +174,8 @@ export class Content {
       if (isMirrored(node, skin, placement.instances?.[0]) !== placement.mirrored) return false;
       if (nodeChanged) placement.framed = isFramed(node);
       placement.version = node.version;
+      if (placement.movedInRound !== this.#round - 1) this.departures++;
+      placement.movedInRound = everything ? -1 : this.#round;
       changed.push(placement);
     }
     if (changed.length === 0 && !everything) return true;

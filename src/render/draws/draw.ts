@@ -28,6 +28,7 @@ export interface Placement {
   /** The node's `version` and `framed` when the objects were last written. */
   version: number;
   framed: boolean;
+  movedInRound: number;
 }
 
 /** All about a draw that shapes a pipeline. Equal variants are the same object. */

@@ -58,6 +58,7 @@ export function placeShape(
         bounds: emptyBounds(),
         version: -1,
         framed: true,
+        movedInRound: -1,
       });
     }
   }
