@@ -50,6 +50,14 @@ function cornersOf({ min, max }: Bounds): Float64Array {
   return Float64Array.from({ length: 24 }, (_, i) => (((i / 3) >> (i % 3)) & 1 ? max : min)[i % 3]);
 }
 
+/** Many small parts may share one large array, of which each must read only its own vertices. */
+function drawn(positions: Positions, { mesh: { indices } }: Part): Positions {
+  if (!indices || indices.length * 3 >= positions.length) return positions;
+  const picked = new Float64Array(indices.length * 3);
+  for (let i = 0; i < picked.length; i++) picked[i] = positions[indices[(i / 3) | 0] * 3 + (i % 3)];
+  return picked;
+}
+
 /**
  * Measures the posed vertices of the visible, framed content, in world space. Each copy of a part
  * has a box around it, and its vertices are read only if that box could change the answer.
@@ -208,11 +216,12 @@ export class Extent {
       return scan(cornersOf(box), IDENTITY, best, copy);
     }
     if (position.length === 0 || !source.deformed) {
-      const positions = position.length ? position : cornersOf(part.mesh.bounds);
+      const positions = position.length ? drawn(position, part) : cornersOf(part.mesh.bounds);
       return scan(positions, copyMatrixOf(node, copy - first), best, copy);
     }
     const posed =
-      source.posed ?? posedPositions(node, part, new Float64Array(position.length), copy - first);
+      source.posed ??
+      drawn(posedPositions(node, part, new Float64Array(position.length), copy - first), part);
     if (copyCountOf(node, part) === 1) source.posed = posed;
     return scan(posed, IDENTITY, best, copy);
   }

@@ -168,3 +168,13 @@ test('takes a baked floor shadow out of the framing, but not a glass shelf', () 
   const alone = new Model(modelData({ ...fields, nodes: [{ mesh: 1 }] }));
   assert.deepEqual(unframeBakedShadows(alone.root), []);
 });
+
+test("reads only a part's own vertices from a shared array", () => {
+  const mesh = {
+    ...meshOf([50, 0, 0, 1, 0, 0, 0, 2, 0]),
+    indices: Uint16Array.of(1, 2),
+    bounds: { min: [0, 0, 0], max: [1, 2, 0] },
+  };
+  const { root } = new Model(modelData({ nodes: [{ mesh: 0 }], meshes: [mesh] }));
+  assert.equal(new Extent(root).radiusAbout([0, 0, 0]), 2);
+});

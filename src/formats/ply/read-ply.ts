@@ -6,6 +6,7 @@ import { plainMaterial } from '../polygons/plain-material.js';
 import { NONE, Polygons, type Batch, type Group } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
 import { readHeader, type Element } from './header.js';
+import { salvageCloud } from './lost-returns.js';
 import { RowReader, type Row } from './rows.js';
 
 const MAX_TEXTURES = 256;
@@ -155,7 +156,8 @@ const CONNECTIONS = new Map([
 function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
   const { context } = polygons;
   const scanner = new TextScanner(bytes, context);
-  const { format, elements, textures } = yield* readHeader(scanner);
+  const header = yield* readHeader(scanner);
+  const { elements, textures } = header;
   const vertices = elements.find(({ name }) => name === 'vertex');
   if (!vertices) throw context.error('invalid-model', 'it has no "vertex" element');
   context.check('maxDecodedBytes', vertices.count * 12);
@@ -170,7 +172,8 @@ function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
     });
   }
 
-  const rows = new RowReader(scanner, format, context);
+  const data = (yield* salvageCloud(scanner, header, vertices, context)) ?? scanner;
+  const rows = new RowReader(data, header.format, context);
   const ply: Ply = {
     polygons,
     group: polygons.addGroup(''),
@@ -184,10 +187,10 @@ function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
 
   // Vertices go first, wherever they are, so that a vertex's index holds in every list.
   const before = elements.slice(0, elements.indexOf(vertices));
-  const start = { at: scanner.at, line: scanner.line };
+  const start = { at: data.at, line: data.line };
   for (const element of before) yield* rows.read(element, () => {});
   yield* rows.read(vertices, readVertex(vertices, ply));
-  if (before.length > 0) Object.assign(scanner, start);
+  if (before.length > 0) Object.assign(data, start);
   for (const element of before.length > 0 ? elements : elements.slice(1)) {
     const reader = element.count > 0 ? CONNECTIONS.get(element.name) : undefined;
     yield* rows.read(element, reader?.(element, ply) ?? (() => {}));

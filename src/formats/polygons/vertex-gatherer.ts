@@ -41,9 +41,8 @@ export class VertexGatherer {
       }
     });
     const center = centerOf(bounds);
-    if (!isEmpty(bounds) && Math.hypot(...center) > FAR * Math.hypot(...sizeOf(bounds))) {
-      this.origin = center;
-    }
+    const size = Math.hypot(...sizeOf(bounds));
+    if (!isEmpty(bounds) && size > 0 && Math.hypot(...center) > FAR * size) this.origin = center;
     yield* inBlocks(colors.length, (start, end) => {
       for (let at = start; at < end; at++) {
         const value = colors.get(at);
