@@ -21,10 +21,8 @@ export function triangleCountOf(mesh: Mesh): number {
 }
 
 /** Whether the pose turns counter-clockwise triangles clockwise. A skin goes by its first joint. */
-export function isMirrored(mesh: Mesh, { skinned, matrices }: Pose): boolean {
-  const { joints, weights } = mesh.influences ?? {};
-  const at = skinned ? 16 * joints![weights!.findIndex((weight) => weight > 0)] : 0;
-  return mat4.determinant(matrices.subarray(at, at + 16) as unknown as Matrix) < 0;
+export function isMirrored({ matrices }: Pose): boolean {
+  return mat4.determinant(matrices as unknown as Matrix) < 0;
 }
 
 /** A pose that places vertices relative to `origin`, where 32-bit floats can hold them. */

@@ -137,7 +137,7 @@ export async function collectTriangles(
     firstTriangles[index] = triangle;
     for (let copy = 0; copy < copyCountOf(placed); copy++) {
       const pose = relativeTo(origin, poseOfCopy(placed, copy));
-      const mirrored = isMirrored(mesh, pose);
+      const mirrored = isMirrored(pose);
       for (let done = 0; done < Math.max(vertexCount, triangleCount); done += BATCH) {
         const batchOf = (first: number, count: number): [number, number] => [
           3 * (first + done),
@@ -166,7 +166,7 @@ export function sourceOf(
   const within = sceneTriangle - firstTriangles[index];
   const instance = Math.floor(within / triangleCountOf(mesh));
   const triangle = within % triangleCountOf(mesh);
-  const corners = isMirrored(mesh, poseOfCopy(snapshot[index], instance)) ? [0, 2, 1] : [0, 1, 2];
+  const corners = isMirrored(poseOfCopy(snapshot[index], instance)) ? [0, 2, 1] : [0, 1, 2];
   const vertices = corners.map((k) => mesh.indices?.[triangle * 3 + k] ?? triangle * 3 + k) as Vec3;
   return { node, part, instance, triangle, vertices };
 }

@@ -3,11 +3,9 @@ import { TaosError } from '../base/errors.js';
 import type { Vec3 } from '../base/vectors.js';
 import { sizeOf, type Bounds } from '../geometry/bounds.js';
 import { NODE_MAX } from '../geometry/bvh/bvh.js';
-import type { Mesh } from '../geometry/mesh.js';
 import { sharedDevice } from '../gpu/shared-device.js';
-import { createMaterial } from '../scene/material.js';
-import { SceneNode } from '../scene/node.js';
-import { takeSnapshot } from '../scene/snapshot.js';
+import type { SceneNode } from '../scene/node.js';
+import type { Snapshot } from '../scene/snapshot.js';
 import { sceneBvhOf } from '../scene/triangles.js';
 import { bakePipelineOf, fillGrid } from './fill-grid.js';
 import { gridAround, MAX_RESOLUTION, type FilledGrid, type GridOptions } from './grid.js';
@@ -47,22 +45,6 @@ function gridOptionsOf({ resolution = 64, padding = 0.1, offset = 0 }: BakeOptio
   return { resolution, padding, offset };
 }
 
-/** A lasting node for each mesh, under which its BVH is found again. */
-const meshNodes = new WeakMap<Mesh, SceneNode>();
-
-function rootOf(source: Mesh | SceneNode): SceneNode {
-  if (source instanceof SceneNode) return source;
-  if (!source?.attributes?.position) {
-    throw new TypeError('An SDF is baked from a mesh or a scene node, but got neither.');
-  }
-  let node = meshNodes.get(source);
-  if (!node) {
-    meshNodes.set(source, (node = new SceneNode()));
-    node.shape = { parts: [{ mesh: source, material: createMaterial() }] };
-  }
-  return node;
-}
-
 /** Stops waiting at once. The work itself goes on, as others may share it. */
 function unlessAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
@@ -73,22 +55,18 @@ function unlessAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Pro
 }
 
 export async function bakeField(
-  source: Mesh | SceneNode,
+  root: SceneNode,
+  snapshot: Snapshot,
   options: BakeOptions,
 ): Promise<BakedField> {
   const { signal, onProgress } = options;
   const gridOptions = gridOptionsOf(options);
-  const root = rootOf(source);
   onProgress?.(0);
   signal?.throwIfAborted();
 
   const gpu = Promise.resolve(options.device ?? sharedDevice());
   const [bvh, device] = await unlessAborted(
-    Promise.all([
-      sceneBvhOf(root, takeSnapshot(root, options.framedOnly)),
-      gpu,
-      gpu.then(bakePipelineOf),
-    ]),
+    Promise.all([sceneBvhOf(root, snapshot), gpu, gpu.then(bakePipelineOf)]),
     signal,
   );
   const cornerAt = (at: number): Vec3 => [...bvh.bounds.subarray(at, at + 3)] as Vec3;

@@ -1,75 +1,80 @@
-import { mat4, vec3 } from 'gl-matrix';
 import sampling from '../../shaders/sdf/sample.wgsl';
-import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
-import { emptyBounds, includeTransformed, type Bounds } from '../geometry/bounds.js';
+import type { Vec3 } from '../base/vectors.js';
 import type { Mesh } from '../geometry/mesh.js';
-import type { SceneNode } from '../scene/node.js';
-import type { BakeOptions } from './bake.js';
-import { sampleGrid, type FilledGrid } from './grid.js';
-import { uniformScaleOf } from './similarity.js';
+import { createMaterial } from '../scene/material.js';
+import { SceneNode } from '../scene/node.js';
+import { takeSnapshot } from '../scene/snapshot.js';
+import type { BakedField, BakeOptions } from './bake.js';
+import { SdfField, type Sdf } from './sdf-field.js';
 
 export type { BakeOptions };
 
 /** The size of `SdfPlacement` in shaders/sdf/sample.wgsl. */
-const PLACEMENT_FLOATS = 20;
+const PLACEMENT_BYTES = 80;
+
+/** A lasting node for each mesh, under which its BVH is found again. */
+const meshNodes = new WeakMap<Mesh, SceneNode>();
+
+function rootOf(source: Mesh | SceneNode): SceneNode {
+  if (source instanceof SceneNode) return source;
+  if (!source?.attributes?.position) {
+    throw new TypeError('An SDF is baked from a mesh or a scene node, but got neither.');
+  }
+  let node = meshNodes.get(source);
+  if (!node) {
+    meshNodes.set(source, (node = new SceneNode()));
+    node.shape = { parts: [{ mesh: source, material: createMaterial() }] };
+  }
+  return node;
+}
 
 /** A signed distance field, negative inside, that shaders and scripts can both read. */
-export class SdfVolume {
+export class SdfVolume implements Sdf {
   /** Declares `SdfPlacement`, `sdfDistance` and `sdfGradient`. Put it before your own shader. */
   static readonly wgsl: string = sampling.join('\n');
 
   /** Bakes a mesh, or all that is visible at and below a node in its present pose in world space. */
   static async bake(source: Mesh | SceneNode, options: BakeOptions = {}): Promise<SdfVolume> {
+    const root = rootOf(source);
+    const snapshot = takeSnapshot(root, options.framedOnly);
     const { bakeField } = await import('./bake.js');
-    const { device, texture, grid } = await bakeField(source, options);
-    return new SdfVolume(device, texture, grid);
+    return new SdfVolume(await bakeField(root, snapshot, options));
   }
 
+  readonly device: GPUDevice;
+  /** `r32float`, with distances in voxels. */
+  readonly texture: GPUTexture;
   /** A uniform buffer that holds the `SdfPlacement`. */
   readonly placement: GPUBuffer;
-  /** From a point to the grid, where the centre of voxel (i, j, k) is at (i, j, k). */
-  readonly toGrid: Matrix = identityMatrix();
+  #field!: SdfField;
 
-  readonly #grid: FilledGrid;
-  #bounds = emptyBounds();
-  #scale = 1;
-
-  private constructor(
-    readonly device: GPUDevice,
-    /** `r32float`, with distances in voxels. */
-    readonly texture: GPUTexture,
-    grid: FilledGrid,
-  ) {
-    this.#grid = grid;
-    this.placement = device.createBuffer({
-      label: 'SDF placement',
-      size: PLACEMENT_FLOATS * 4,
-      usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
-    });
-    this.setTransform(identityMatrix());
+  private constructor({ device, texture, grid }: BakedField) {
+    this.device = device;
+    this.texture = texture;
+    const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
+    this.placement = device.createBuffer({ label: 'SDF placement', size: PLACEMENT_BYTES, usage });
+    this.#place(new SdfField(grid));
   }
 
-  /** Voxels along the longest axis. */
   get resolution(): number {
-    return Math.max(...this.#grid.dimensions);
+    return this.#field.resolution;
   }
 
   /** Voxels along each axis. */
   get dimensions(): Vec3 {
-    return [...this.#grid.dimensions];
+    return [...this.#field.grid.dimensions];
   }
 
   get voxelSize(): number {
-    return this.#grid.voxelSize * this.#scale;
+    return this.#field.voxelSize;
   }
 
-  /** The corners of the axis-aligned box around the voxels. */
   get min(): Vec3 {
-    return [...this.#bounds.min];
+    return [...this.#field.min];
   }
 
   get max(): Vec3 {
-    return [...this.#bounds.max];
+    return [...this.#field.max];
   }
 
   /**
@@ -77,49 +82,30 @@ export class SdfVolume {
    * RangeError for a shear or a non-uniform scale, under which the distances would be wrong.
    */
   setTransform(matrix: ArrayLike<number>): void {
-    const fromGrid = Array.from(matrix);
-    const scale = uniformScaleOf(fromGrid);
-    if (!scale) {
-      throw new RangeError(
-        'A baked field can only be moved, turned and scaled uniformly. ' +
-          'For a non-uniform scale or a shear, bake it again.',
-      );
-    }
-    const { corner, dimensions, voxelSize, offset } = this.#grid;
-    mat4.translate(fromGrid, fromGrid, corner);
-    mat4.scale(fromGrid, fromGrid, [voxelSize, voxelSize, voxelSize]);
-    mat4.invert(this.toGrid, fromGrid);
-    this.#scale = scale;
-
-    const voxels: Bounds = { min: [-0.5, -0.5, -0.5], max: dimensions.map((n) => n - 0.5) as Vec3 };
-    includeTransformed((this.#bounds = emptyBounds()), voxels, fromGrid);
-    const placement = Float32Array.of(...this.toGrid, this.voxelSize, offset);
-    this.device.queue.writeBuffer(this.placement, 0, placement);
+    this.#place(new SdfField(this.#field.grid, matrix));
   }
 
   distanceAt(point: Readonly<Vec3>): number {
-    const inGrid = vec3.transformMat4([0, 0, 0], point, this.toGrid) as Vec3;
-    return sampleGrid(this.#grid, inGrid) * this.voxelSize;
+    return this.#field.distanceAt(point);
   }
 
-  /** The unit direction in which the distance grows, or zero where there is none. */
   gradientAt(point: Readonly<Vec3>): Vec3 {
-    const { voxelSize } = this;
-    const slope = [0, 1, 2].map((axis) => {
-      const nudged = (by: number): number =>
-        this.distanceAt([...point].with(axis, point[axis] + by * voxelSize) as Vec3);
-      return (nudged(0.5) - nudged(-0.5)) / voxelSize;
-    });
-    return vec3.length(slope) > 1e-6 ? (vec3.normalize(slope, slope) as Vec3) : [0, 0, 0];
+    return this.#field.gradientAt(point);
   }
 
   contains(point: Readonly<Vec3>): boolean {
-    return this.distanceAt(point) < 0;
+    return this.#field.contains(point);
   }
 
   /** Frees the GPU's copy. The three queries go on working. */
   destroy(): void {
     this.texture.destroy();
     this.placement.destroy();
+  }
+
+  #place(field: SdfField): void {
+    this.#field = field;
+    const placement = Float32Array.of(...field.toGrid, field.voxelSize, field.grid.offset);
+    this.device.queue.writeBuffer(this.placement, 0, placement);
   }
 }

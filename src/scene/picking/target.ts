@@ -138,6 +138,6 @@ export class Target {
     const origin = [...pose.matrices.subarray(12, 15)] as Vec3;
     const positions = new Float32Array(mesh.attributes.position.length);
     applyPose(mesh, relativeTo(origin, pose), positions);
-    return (this.#posed = { origin, positions, mirrored: isMirrored(mesh, pose) });
+    return (this.#posed = { origin, positions, mirrored: isMirrored(pose) });
   }
 }

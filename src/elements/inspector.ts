@@ -1,0 +1,170 @@
+import { messageOf, TaosError } from '../base/errors.js';
+import { Gpu } from '../gpu/gpu.js';
+import type { DebugView } from '../render/debug-view.js';
+import type { ViewInputs } from '../render/debug/inputs.js';
+import { DEBUG_VIEW_TABLE } from '../render/debug/views.js';
+import type { DebugViewName } from '../render/settings.js';
+import { Watch } from '../render/watch.js';
+import type { Sdf } from '../sdf/sdf-field.js';
+import type { ContentField, PlacedField } from './inspection/content-field.js';
+import type { Stage } from './stage.js';
+
+export interface InspectorValues {
+  debug: DebugViewName | null;
+  sdfResolution: number;
+  /** An axis and a share, as in `z 0.5`. */
+  sdfSlice: string;
+}
+
+/** Shows the view that `debug` names, and answers `getSdf()`. */
+export class Inspector {
+  readonly #stage: Stage;
+  readonly #inputs: ViewInputs;
+  readonly #stopListening: (() => void)[];
+  readonly #content = new Watch();
+  #name: DebugViewName | null = null;
+  #resolution = 64;
+  #view: DebugView | null = null;
+  #viewName: DebugViewName | null = null;
+  /** Counts requests for a view, so that one that arrives late is dropped. */
+  #request = 0;
+  #field?: ContentField;
+  #changedLastFrame = false;
+  /** A bake that `whenSettled()` was not told of, as the content was moving. */
+  #untracked?: Promise<unknown>;
+  #destroyed = false;
+
+  constructor(stage: Stage) {
+    this.#stage = stage;
+    this.#inputs = {
+      version: 0,
+      camera: stage.camera,
+      field: null,
+      slice: { axis: 2, share: 0.5 },
+    };
+    this.#stopListening = [
+      stage.on('frame', () => this.#afterFrame()),
+      stage.on('model', () => this.#startOver()),
+      stage.on('renderer', () => {
+        this.#dropView();
+        this.#loadView();
+        this.#startOver();
+      }),
+    ];
+  }
+
+  update({ debug, sdfResolution, sdfSlice }: InspectorValues): void {
+    const [axis, share] = sdfSlice.split(' ');
+    this.#inputs.slice = { axis: 'xyz'.indexOf(axis), share: Number(share) };
+    this.#resolution = Math.round(sdfResolution);
+    if (debug !== this.#name) {
+      this.#name = debug;
+      this.#loadView();
+    }
+    if (this.#showsField && this.#stage.renderer) this.#stage.track(this.#refreshField());
+    this.#present();
+  }
+
+  async getSdf(): Promise<Sdf> {
+    const { field } = await this.#latestField();
+    return {
+      resolution: field.resolution,
+      min: [...field.min],
+      max: [...field.max],
+      distanceAt: (point) => field.distanceAt(point),
+      gradientAt: (point) => field.gradientAt(point),
+      contains: (point) => field.contains(point),
+    };
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#request++;
+    for (const stop of this.#stopListening) stop();
+    this.#dropView();
+    this.#field?.destroy();
+  }
+
+  get #showsField(): boolean {
+    return Boolean(this.#name && DEBUG_VIEW_TABLE[this.#name].readsField);
+  }
+
+  /** The view that is on screen stays until the next has arrived. */
+  #loadView(): void {
+    const name = this.#name;
+    const { renderer } = this.#stage;
+    const request = ++this.#request;
+    if (!name || !renderer) return this.#dropView();
+    const loading = DEBUG_VIEW_TABLE[name].load().then(
+      ({ default: View }) => {
+        if (request !== this.#request) return;
+        this.#view?.destroy?.();
+        this.#view = new View(Gpu.of(renderer.device), this.#inputs, name);
+        this.#viewName = name;
+        this.#present();
+      },
+      (error: unknown) => this.#warn(error),
+    );
+    this.#stage.track(loading);
+  }
+
+  #dropView(): void {
+    this.#view?.destroy?.();
+    this.#view = this.#viewName = null;
+    this.#present();
+  }
+
+  /** Until there is a field, an SDF view leaves the shaded scene on screen. */
+  #present(): void {
+    const placed = this.#field?.placed;
+    const inputs = this.#inputs;
+    inputs.field = placed ? { ...placed.field, texture: placed.texture } : null;
+    inputs.version++;
+    const waiting = this.#viewName && DEBUG_VIEW_TABLE[this.#viewName].readsField && !placed;
+    const { renderer } = this.#stage;
+    if (renderer) renderer.debugView = waiting ? null : this.#view;
+    this.#stage.invalidate();
+  }
+
+  async #latestField(): Promise<PlacedField> {
+    const { ContentField } = await import('./inspection/content-field.js');
+    if (this.#destroyed) throw new DOMException('The element left the page.', 'AbortError');
+    this.#field ??= new ContentField(this.#stage.content, () => this.#present());
+    return this.#field.latest(this.#resolution);
+  }
+
+  #refreshField(): Promise<unknown> {
+    return this.#latestField().catch((error: unknown) => {
+      // Content may be yet to come, and a lost device is replaced.
+      const passing = error instanceof TaosError && /invalid-model|device-lost/.test(error.code);
+      if (!passing && !this.#destroyed) this.#warn(error);
+    });
+  }
+
+  #startOver(): void {
+    this.#field?.discard();
+    // The next frame starts the bake, by when a new model has been placed and posed.
+    this.#content.force();
+    this.#changedLastFrame = false;
+  }
+
+  #afterFrame(): void {
+    if (!this.#showsField) return;
+    const stage = this.#stage;
+    const { poseVersion, structureVersion } = stage.content;
+    const changed = this.#content.see(poseVersion).see(structureVersion).changed();
+    if (changed) this.#untracked = this.#refreshField();
+    // Waiting for each bake of an animation would keep `whenSettled()` from ever resolving.
+    if (this.#untracked && !(changed && this.#changedLastFrame)) {
+      stage.track(this.#untracked);
+      this.#untracked = undefined;
+    }
+    this.#changedLastFrame = changed;
+  }
+
+  #warn(error: unknown): void {
+    const code = error instanceof TaosError ? error.code : 'network';
+    const message = `debug="${this.#name}" cannot be shown: ${messageOf(error)}`;
+    this.#stage.warn({ code, message });
+  }
+}

@@ -1,0 +1,76 @@
+import shader from '../../../shaders/debug/strokes.wgsl';
+import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import type { Gpu } from '../../gpu/gpu.js';
+import type { Pipeline } from '../../gpu/pipelines.js';
+import { StorageTable } from '../../gpu/storage-table.js';
+import type { DebugView } from '../debug-view.js';
+import type { Frame } from '../frame.js';
+import type { Pending } from '../pending.js';
+import { BLENDED_TARGETS } from '../targets.js';
+import { viewLayout } from '../view.js';
+import { Watch } from '../watch.js';
+import { Sketch, STROKE_SIZE } from './sketch.js';
+
+/** A view that draws smooth lines over the shaded scene. */
+export abstract class SketchView implements DebugView {
+  readonly version = 0;
+  readonly #strokes: StorageTable;
+  readonly #groups: BindGroupCache;
+  readonly #changes = new Watch();
+  #pipeline!: Pipeline;
+  #count = 0;
+
+  constructor(gpu: Gpu) {
+    this.#strokes = new StorageTable(gpu, 'debug lines');
+    this.#groups = new BindGroupCache(gpu, gpu.layout(['storage', 'unfiltered']));
+  }
+
+  /** Runs whenever the scene or a light has changed. */
+  protected abstract compose(sketch: Sketch, frame: Frame): void;
+
+  get bytes(): number {
+    return this.#strokes.bytes;
+  }
+
+  plan({ gpu }: Frame, pending: Pending): void {
+    this.#changes.force();
+    this.#pipeline = pending.pipeline(
+      gpu.pipelines.render({
+        shader,
+        vertex: 'placeStroke',
+        fragment: 'paintStroke',
+        targets: BLENDED_TARGETS,
+        primitive: { topology: 'triangle-strip' },
+        layouts: [viewLayout(gpu), this.#groups.layout],
+      }),
+    );
+  }
+
+  draw(frame: Frame): void {
+    const { scene, content, lighting, targets } = frame;
+    const changes = this.#changes.see(scene.poseVersion).see(lighting.lights.version);
+    if (changes.seeEach(content.origin).changed()) this.#recompose(frame);
+    if (this.#count === 0) return;
+    const pass = frame.encoder.beginRenderPass(targets.shadedPass('debug lines', 'none'));
+    pass.setPipeline(this.#pipeline.value!);
+    pass.setBindGroup(0, frame.view.bindGroup);
+    pass.setBindGroup(1, this.#groups.of(this.#strokes.buffer, targets.depth.view));
+    pass.draw(4, this.#count);
+    pass.end();
+  }
+
+  destroy(): void {
+    this.#strokes.destroy();
+  }
+
+  #recompose(frame: Frame): void {
+    const sketch = new Sketch(frame.content.origin);
+    this.compose(sketch, frame);
+    const { strokes } = sketch;
+    this.#count = strokes.length / STROKE_SIZE;
+    this.#strokes.reserve(strokes.length);
+    this.#strokes.floats.set(strokes);
+    this.#strokes.touch(0, strokes.length);
+    this.#strokes.upload();
+  }
+}
