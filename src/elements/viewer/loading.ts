@@ -1,4 +1,4 @@
-import type { ModelSource, Sketch } from '../../formats/load-options.js';
+import type { ModelSource } from '../../formats/load-options.js';
 import type { ModelData } from '../../scene/model-data.js';
 import { acquireModel, urlOf } from '../model-cache.js';
 import type { Lease } from '../shared-downloads.js';
@@ -132,7 +132,7 @@ export class Loading {
       this.#lease ??= acquireModel(source, {
         ...stage.loadOptions(),
         onProgress: (fraction) => report(DOWNLOAD_SHARE * fraction),
-        onPreview: (sketches) => void connected.then(() => this.#warm(sketches)),
+        onPreview: (sketches) => void connected.then(() => stage.renderer?.warm(sketches)),
       });
     }
     const download = Promise.all([this.#lease?.data, environment.load(), features.ready, children]);
@@ -161,10 +161,5 @@ export class Loading {
     await step(placement.applyVariant(!!data?.variants.length));
     stage.emit('load', { url: urlOf(source) ?? null });
     poster.afterLoad();
-  }
-
-  #warm(sketches: Sketch[]): void {
-    const renderer: { warm?(sketches: Sketch[]): void } | undefined = this.#viewer.stage.renderer;
-    renderer?.warm?.(sketches);
   }
 }

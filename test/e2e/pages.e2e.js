@@ -1,0 +1,292 @@
+// <taos-model> from the built bundle: the network, the script's arrival, other devices, and leaks.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { describe, it } from 'node:test';
+import { blocks } from '../elements/viewer/fixtures.js';
+import { MODEL_ROUTES, useSharedPage } from '../elements/viewer/shared-page.js';
+import { screenshotOf, useSite } from '../support/site.js';
+
+const SMALL = 'quality="fast" style="width:64px; height:64px"';
+const ANDROID =
+  'Mozilla/5.0 (Linux; Android 14) AppleWebKit/537.36 Chrome/130.0 Mobile Safari/537.36';
+const IPHONE =
+  'Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) CriOS/130.0 Mobile Safari/604.1';
+const POSTER =
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><rect width="2" height="1" fill="#0f0"/></svg>';
+
+describe('<taos-model> on a server', () => {
+  const site = useSite({ routes: { ...MODEL_ROUTES } });
+  const shared = useSharedPage(site);
+
+  const show = (markup) =>
+    shared.page.evaluate((html) => {
+      document.body.innerHTML = html;
+      window.viewer = document.querySelector('taos-model');
+    }, markup);
+  const settle = () => shared.page.evaluate(() => window.viewer.whenSettled());
+
+  /** A download that never ends. Resolves, when it has begun, to `{ closed }`. */
+  function stalled(path) {
+    return new Promise((resolve) => {
+      site.routes[path] = (_, response) => {
+        response.write('glTF');
+        resolve({ closed: once(response, 'close') });
+      };
+    });
+  }
+
+  it('aborts a download when src changes or the element leaves', async () => {
+    for (const [index, leave] of [
+      () => (window.viewer.src = '/cube.gltf'),
+      () => window.viewer.remove(),
+    ].entries()) {
+      const download = stalled(`/slow-${index}.glb`);
+      await show(`<taos-model src="/slow-${index}.glb" ${SMALL}></taos-model>`);
+      const { closed } = await download;
+      await shared.page.evaluate(leave);
+      await closed;
+    }
+  });
+
+  it('downloads a URL once for all elements, and keeps as many as modelCacheSize', async () => {
+    const downloads = () => site.requests.filter((path) => path === '/tower.gltf').length;
+    const element = `<taos-model src="/tower.gltf" ${SMALL}></taos-model>`;
+    for (const markup of [element + element, element]) {
+      await show(markup);
+      await settle();
+    }
+    assert.equal(downloads(), 1);
+    await shared.page.evaluate(async () => {
+      const { viewer } = window;
+      viewer.src = null;
+      await viewer.whenSettled();
+      viewer.constructor.modelCacheSize = 0;
+      viewer.constructor.modelCacheSize = 5;
+      viewer.src = '/tower.gltf';
+    });
+    await settle();
+    assert.equal(downloads(), 2);
+  });
+
+  it('sends the headers of requestInit', async () => {
+    site.routes['/private.gltf'] = ({ headers }, response) =>
+      headers.authorization === 'Bearer key'
+        ? response.end(blocks())
+        : response.writeHead(403).end();
+    await show(`<taos-model ${SMALL}></taos-model>`);
+    const outcomes = await shared.page.evaluate(async () => {
+      const attempt = (authorization) => {
+        Object.assign(window.viewer, {
+          requestInit: { headers: new Headers({ authorization }) },
+          src: null,
+        });
+        return window.viewer.load('/private.gltf').then(
+          () => 'shown',
+          ({ code }) => code,
+        );
+      };
+      return [await attempt('Bearer key'), await attempt('Bearer other')];
+    });
+    assert.deepEqual(outcomes, ['shown', 'network']);
+  });
+
+  it('follows the device pixel ratio', async () => {
+    await show(`<taos-model src="/cube.gltf" ${SMALL}></taos-model>`);
+    await settle();
+    for (const deviceScaleFactor of [1.5, 1]) {
+      await shared.page.setViewport({ width: 400, height: 300, deviceScaleFactor });
+      await shared.page.waitForFunction(
+        (size) => window.viewer.shadowRoot.querySelector('canvas').width === size,
+        {},
+        64 * deviceScaleFactor,
+      );
+    }
+  });
+
+  it('settles in a tab that is in the background', async () => {
+    await site.open();
+    await show(`<taos-model src="/cube.gltf" ${SMALL}></taos-model>`);
+    await settle();
+    assert.ok(await shared.page.evaluate(() => window.viewer.loaded));
+  });
+
+  describe('leaks', () => {
+    /** Does `round` 30 times to warm up, then 200 times, and compares what is held. */
+    async function assertFlat(round, test) {
+      const { page } = shared;
+      const devtools = await page.createCDPSession();
+      for (let i = 0; i < 230; i++) {
+        site.routes[`/leak-${i}.gltf`] = blocks([{ scale: [1, 1 + i / 100, 1] }], {
+          extras: { padding: `${i}`.repeat(20_000) },
+        });
+      }
+      const run = async (first, end) => {
+        for (let i = first; i < end; i++) await page.evaluate(round, `/leak-${i}.gltf`);
+        await settle();
+        for (let i = 0; i < 3; i++) await devtools.send('HeapProfiler.collectGarbage');
+        const { JSHeapUsedSize: heap, Nodes: nodes } = await page.metrics();
+        return { heap, nodes, gpuBytes: await page.evaluate(() => window.viewer.stats.gpuBytes) };
+      };
+      await show(
+        `<taos-model src="/cube.gltf" quality="fast" style="width:16px; height:16px"></taos-model>`,
+      );
+      const before = await run(0, 30);
+      const after = await run(30, 230);
+      test.diagnostic(JSON.stringify({ before, after }));
+      assert.ok(after.gpuBytes <= before.gpuBytes, 'GPU bytes grew');
+      assert.ok(after.nodes <= before.nodes + 50, 'elements were kept');
+      // Keeping each model would take 12 MB.
+      assert.ok(after.heap - before.heap < 1e6, `the heap grew by ${after.heap - before.heap}`);
+    }
+
+    it('holds no more after 200 changes of src', (test) =>
+      assertFlat((url) => window.viewer.load(url), test));
+
+    it('holds no more after 200 elements have come and gone', (test) =>
+      assertFlat(async (url) => {
+        const element = window.viewer.cloneNode();
+        Object.assign(element, {
+          src: url,
+          cameraControls: true,
+          autoRotate: true,
+          innerHTML: '<b slot="hotspot" data-position="0 0 0"></b><taos-group></taos-group>',
+        });
+        document.body.append(element);
+        await new Promise((resolve) => element.addEventListener('load', resolve));
+        element.remove();
+        await new Promise((resolve) => setTimeout(resolve));
+      }, test));
+  });
+});
+
+describe('<taos-model> on other pages and devices', () => {
+  const site = useSite({ routes: { ...MODEL_ROUTES, '/poster.svg': POSTER } });
+
+  it('upgrades what was parsed and set before the script came, even twice, under a strict policy', async () => {
+    site.routes['/late.html'] = (_, response) => {
+      response.setHeader(
+        'Content-Security-Policy',
+        "default-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'",
+      );
+      response.end(
+        '<!doctype html><taos-model quality="fast" camera-controls ar generate-schema><taos-primitive position="2 0 0"></taos-primitive></taos-model>',
+      );
+    };
+    const page = await site.open('/late.html');
+    const state = await page.evaluate(async () => {
+      const viewer = document.querySelector('taos-model');
+      Object.assign(viewer, { src: '/cube.gltf', exposure: 2, timeScale: 3 });
+      await import('/dist/taos.js');
+      await import('/dist/taos.js?again');
+      await viewer.whenSettled();
+      return [viewer.getDimensions().x, viewer.exposure, viewer.timeScale];
+    });
+    assert.deepEqual(state, [3, 2, 3]);
+    assert.ok((await screenshotOf(page)).coverage > 0.05);
+  });
+
+  async function openWithoutGpu(markup, disable = () => delete Navigator.prototype.gpu, userAgent) {
+    const page = await site.open();
+    await page.evaluateOnNewDocument(disable);
+    if (userAgent) await page.setUserAgent({ userAgent });
+    site.routes['/no-gpu.html'] =
+      `<!doctype html><script type="module" src="/dist/taos.js"></script><body style="margin:0">${markup}
+      <script>errors = []; document.querySelector('taos-model').addEventListener('error', ({ detail }) => errors.push(detail))</script>`;
+    await page.goto(`${site.origin}/no-gpu.html`);
+    await page.waitForFunction(() => window.errors.length > 0);
+    return page;
+  }
+
+  const REASONS = {
+    'no WebGPU API': () => delete Navigator.prototype.gpu,
+    'not a secure context': () => {
+      delete Navigator.prototype.gpu;
+      Object.defineProperty(window, 'isSecureContext', { value: false });
+    },
+    'no graphics adapter': () => (GPU.prototype.requestAdapter = async () => null),
+  };
+  for (const [reason, disable] of Object.entries(REASONS)) {
+    it(`shows the poster and the alt text, and says why, with ${reason}`, async () => {
+      const page = await openWithoutGpu(
+        '<taos-model src="/cube.gltf" poster="/poster.svg" alt="A cube"></taos-model>',
+        disable,
+      );
+      const state = await page.$eval('taos-model', async (viewer) => ({
+        rejected: await viewer.whenSettled().catch(({ code }) => code),
+        supported: await viewer.constructor.isSupported(),
+        codes: window.errors.map(({ code }) => code),
+      }));
+      assert.deepEqual(state, {
+        rejected: 'webgpu-unavailable',
+        supported: false,
+        codes: ['webgpu-unavailable'],
+      });
+      const text = await page.$eval('taos-model >>> [role=alert]', (message) => message.innerText);
+      assert.match(text, new RegExp(`A cube\n.*${reason}`));
+      await page.$eval('taos-model >>> img', (image) => image.decode());
+      await page.$eval('taos-model', (viewer) => (viewer.whenSettled = undefined));
+      assert.deepEqual(
+        (await (await screenshotOf(page)).save('no-webgpu')).at(0.5, 0.2),
+        [0, 255, 0],
+      );
+    });
+  }
+
+  it('shows the fallback slot without WebGPU', async () => {
+    const page = await openWithoutGpu(
+      '<taos-model><taos-primitive></taos-primitive><p slot="fallback">See the photos</p></taos-model>',
+    );
+    assert.ok(await page.$eval('p', (fallback) => fallback.checkVisibility()));
+  });
+
+  /** The link that a tap on the AR button would follow, or undefined if there is no button. */
+  async function arLink(attributes, userAgent) {
+    const page = await openWithoutGpu(
+      `<taos-model ar ${attributes}></taos-model>`,
+      undefined,
+      userAgent,
+    );
+    const button = await page.waitForSelector('taos-model >>> [part=default-ar-button]');
+    const offered = await page.$eval('taos-model', (viewer) => viewer.canActivateAR);
+    assert.equal(await button.isVisible(), offered);
+    if (!offered) return undefined;
+    // The link is read, not followed.
+    await page.evaluate(() => {
+      HTMLAnchorElement.prototype.click = function () {
+        window.link = { href: this.href, rel: this.rel };
+      };
+    });
+    await button.click();
+    return page.evaluate(() => window.link);
+  }
+
+  it('hands over to Scene Viewer on Android', async () => {
+    const { href } = await arLink(
+      'src="/cube.gltf?title=Cube" ar-scale="fixed" ar-placement="wall"',
+      ANDROID,
+    );
+    assert.match(href, /^intent:\/\/arvr\.google\.com\/scene-viewer\/.*#Intent;.*;end;$/);
+    assert.deepEqual(Object.fromEntries(new URL(href).searchParams), {
+      title: 'Cube',
+      mode: 'ar_preferred',
+      disable_occlusion: 'true',
+      resizable: 'false',
+      enable_vertical_placement: 'true',
+      file: `${site.origin}/cube.gltf?title=Cube`,
+    });
+  });
+
+  it('hands over to Quick Look on iOS', async () => {
+    assert.deepEqual(
+      await arLink('src="/cube.gltf" ios-src="cube.usdz" ar-scale="fixed"', IPHONE),
+      { href: `${site.origin}/cube.usdz#allowsContentScaling=0`, rel: 'ar' },
+    );
+  });
+
+  it('offers no AR where it cannot work', async () => {
+    assert.equal(await arLink('src="/cube.gltf" ios-src="cube.usdz"'), undefined);
+    assert.equal(await arLink('src="/cube.gltf"', IPHONE), undefined);
+    assert.equal(await arLink('src="/cube.gltf" ios-src="javascript:void 0"', IPHONE), undefined);
+    assert.equal(await arLink('src="/cube.gltf" ar-modes="webxr"', ANDROID), undefined);
+  });
+});
