@@ -224,6 +224,16 @@ describe('sweep', () => {
     );
   });
 
+  it('lays the image straight along each leg of a sharp corner', () => {
+    const vertices = verticesOf(unwrap(sweep(pointsOf('0 0 0, 0 2 0, 2 2 0'), 0.5, 8)));
+    const rising = vertices.slice(0, 18);
+    assertNear(
+      rising.map(({ uv0 }) => uv0[1]),
+      rising.map(({ position }) => 1 - position[1] / 4),
+      1e-6,
+    );
+  });
+
   it('carries a concave outline upright', () => {
     const mesh = unwrap(sweep(pointsOf('0 0 0, 0 0 3'), pointsOf('0 0, 2 0, 2 1, 1 1, 1 4, 0 4')));
     assertSolid(mesh, 15, 1e-6);

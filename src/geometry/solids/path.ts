@@ -16,6 +16,7 @@ export interface Station {
   after: Frame;
   /** The share of the path's length that lies before the point. */
   along: number;
+  pathLength: number;
 }
 
 /** Turns a frame by the least rotation that points it along `z` (parallel transport). */
@@ -50,12 +51,13 @@ export function stationsOf(points: Vec3[], closed: boolean): Station[] {
     const before = frame;
     frame = transport(before, headings[index] ?? (closed ? headings[0] : before.z));
     if (index > 0) travelled += vec3.distance(stops[index - 1], point);
-    return { point, before, after: frame, along: travelled };
+    return { point, before, after: frame, along: travelled, pathLength: 0 };
   });
 
   // A loop in space comes back turned. Spreading the turn along it lets the ends meet.
   const mismatch = closed ? Math.atan2(vec3.dot(first.x, frame.y), vec3.dot(first.x, frame.x)) : 0;
   for (const station of stations) {
+    station.pathLength = travelled;
     station.along /= travelled;
     station.before = twist(station.before, mismatch * station.along);
     station.after = twist(station.after, mismatch * station.along);

@@ -1,28 +1,21 @@
 import type { Vec2 } from '../../base/vectors.js';
 import { checkCounts, checkVertexCount, FULL_TURN, readPoints } from '../checks.js';
+import { divide } from '../math.js';
 import type { Mesh } from '../mesh.js';
 import { coincide, hasCrossing, signedArea, withoutRepeats, type Points2 } from '../outline.js';
 import { CREASE_ANGLE, smoothRuns, type ProfilePoint } from '../profile.js';
 import { attempt, refuse, type Result } from '../result.js';
 import { BACK, DEFAULT_SEGMENTS, Lathe, type Parallel } from './lathe.js';
 
-const VASE: Points2 = [
-  [0.2, -0.5],
-  [0.34, -0.35],
-  [0.4, -0.15],
-  [0.36, 0.03],
-  [0.24, 0.18],
-  [0.16, 0.3],
-  [0.15, 0.4],
-  [0.2, 0.5],
-];
+const vase = (): Points2 =>
+  divide(24, (share) => [0.27 + 0.13 * Math.sin(5.8 * share - 0.3), share - 0.5]);
 
 /**
  * Turns a profile of (radius, height) points about Y. The profile may run either way. Lids close
  * its ends to the axis; one that ends where it began makes a ring.
  */
 export function revolution(
-  points: Points2 = VASE,
+  points: Points2 = vase(),
   segments = DEFAULT_SEGMENTS,
   startAngle = BACK,
   arc = FULL_TURN,

@@ -3,7 +3,7 @@ import type { Vec2, Vec3 } from '../../base/vectors.js';
 import { checkCounts, checkSizes, checkVertexCount, FULL_TURN, readPoints } from '../checks.js';
 import { Draft } from '../draft.js';
 import { addFace } from '../fill.js';
-import { combine, direction, divide } from '../math.js';
+import { between, combine, direction, divide } from '../math.js';
 import type { Mesh } from '../mesh.js';
 import { coincide, readContour, withoutRepeats, type Points2 } from '../outline.js';
 import { CREASE_ANGLE, smoothRuns, type ProfilePoint } from '../profile.js';
@@ -97,10 +97,11 @@ function addWall(draft: Draft, stations: Station[], run: ProfilePoint[]): void {
       const mean = (vector: Vec2): Vec3 =>
         combine(...frames.map((frame): [Vec3, number] => [inFrame(frame, vector), 1]));
       const alongU = mean([-normal[1], normal[0]]);
-      return draft.vertex(placeAt(station, point), mean(normal), alongU, [
-        along,
-        1 - station.along,
-      ]);
+      const position = placeAt(station, point);
+      // At a hard corner v follows the mitre, or the image would shear across each triangle.
+      const slide = frames.length > 1 ? 0 : vec3.dot(between(station.point, position), frames[0].z);
+      const v = Math.min(1, Math.max(0, 1 - station.along - slide / station.pathLength));
+      return draft.vertex(position, mean(normal), alongU, [along, v]);
     });
   let previous: number[] | undefined;
   for (const station of stations) {
