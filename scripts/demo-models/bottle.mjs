@@ -5,11 +5,13 @@ import {
   KHRMaterialsVolume,
 } from '@gltf-transform/extensions';
 import { cylinder, unwrap } from '../../src/geometry/index.js';
-import { Drawing } from './images.mjs';
+import { Drawing, paint } from './images.mjs';
 import { linear, ModelFile } from './model-file.mjs';
-import { join, place, plate, polar, TAU, times, turned } from './shapes.mjs';
+import { join, place, plate, polar, smoothstep, TAU, times, turned, withUvs } from './shapes.mjs';
 
 const RADIUS = 0.043;
+const HEIGHT = 0.2;
+const FILL_LEVEL = 0.128;
 const LABEL = { width: 0.084, height: 0.078, y: 0.066 };
 
 /** The label in tenths of a millimetre. `ink` picks colours, or roughness and metalness. */
@@ -36,16 +38,30 @@ function labelDrawing(size, ink) {
   return new Drawing(size, size, '-420 0 840 780', markup).toPng();
 }
 
-function createGlass(file) {
+/** The share of the full thickness at a height: a heavy base, the drink, then the bare wall. */
+function thicknessAt(y) {
+  const drink =
+    smoothstep(FILL_LEVEL + 0.0006, FILL_LEVEL - 0.0006, y) * smoothstep(0.008, 0.014, y);
+  return 0.22 + drink * (0.78 - 0.3 * smoothstep(0.02, FILL_LEVEL, y));
+}
+
+async function createGlass(file) {
+  const thickness = await paint(
+    4,
+    512,
+    (_, v) => [0, 255 * thicknessAt((1 - v) * HEIGHT), 0],
+    'png',
+  );
   const glass = file.material('Glass', '#ffffff', 0.04);
   const layers = [
     file.extension(KHRMaterialsTransmission).createTransmission().setTransmissionFactor(1),
     file
       .extension(KHRMaterialsVolume)
       .createVolume()
-      .setThicknessFactor(0.06)
-      .setAttenuationDistance(0.06)
-      .setAttenuationColor(linear('#86cfc2')),
+      .setThicknessFactor(0.05)
+      .setThicknessTexture(file.texture('Thickness', thickness))
+      .setAttenuationDistance(0.03)
+      .setAttenuationColor(linear('#93c9bd')),
     file.extension(KHRMaterialsIOR).createIOR().setIOR(1.52),
     file
       .extension(KHRMaterialsClearcoat)
@@ -79,12 +95,18 @@ export async function bottle() {
       [0.0175, 0.19, 0.002],
       [0.0175, 0.196, 0.002],
       [0.013, 0.197],
-      [0.013, 0.2],
+      [0.013, HEIGHT],
     ],
     64,
     8,
   );
-  file.node(root, 'Glass', { mesh: file.part('Glass', body, createGlass(file)) });
+  file.node(root, 'Glass', {
+    mesh: file.part(
+      'Glass',
+      withUvs(body, ([u], [, y]) => [u, 1 - y / HEIGHT]),
+      await createGlass(file),
+    ),
+  });
 
   const arc = LABEL.width / RADIUS;
   const wrap = (radius) =>

@@ -7,7 +7,7 @@ import { join, place, TAU, times, turned, warp, withUvs } from './shapes.mjs';
 /** The variant's name, its material's, and the colours of the cloth and of its sheen. */
 const FABRICS = [
   ['Moss', 'Fabric', '#22493c', '#7fb59c'],
-  ['Terracotta', 'Fabric Terracotta', '#8f3a20', '#eda07c'],
+  ['Terracotta', 'Fabric Terracotta', '#7a3b28', '#dd9f82'],
   ['Midnight', 'Fabric Midnight', '#1b2a4e', '#7f9bd6'],
 ];
 

@@ -35,7 +35,7 @@ const SHAFTS = [
     x: -((14 + 42) * MODULE) / 2,
     turns: 6,
     ends: [-160, 54],
-    gears: [['pinion', 14, -14, 'steel']],
+    gears: [['pinion', 14, -14, 'hardened']],
   },
   {
     name: 'Middle',
@@ -44,7 +44,7 @@ const SHAFTS = [
     ends: [-54, 54],
     gears: [
       ['wheel', 42, -14, 'brass'],
-      ['pinion', 18, 14, 'steel'],
+      ['pinion', 18, 14, 'hardened'],
     ],
   },
   {
@@ -61,6 +61,7 @@ const metres = (values) => values.map((value) => value / 1000);
 class Assembly extends ModelFile {
   materials = {
     steel: this.material('Steel', '#c9ced4', 0.3, 1),
+    hardened: this.material('Hardened steel', '#8d96a1', 0.34, 1),
     brass: this.material('Brass', '#e6c178', 0.32, 1),
     bronze: this.material('Bronze', '#dd9a6c', 0.34, 1),
     black: this.material('Black oxide', '#3c4046', 0.4, 1),
@@ -98,7 +99,7 @@ function addFrame(file, root) {
     [90, 0, 0],
   );
   const support = file.solid('Pedestal', pedestal(AXIS_HEIGHT, SEAT, 16), 'paint');
-  const race = file.solid('Bearing', bearing(SHAFT, SEAT, 18), 'steel');
+  const race = file.solid('Bearing', bearing(SHAFT, SEAT, 18), 'hardened');
   const bolt = file.solid('Screw', screw(3, 20), 'steel');
   for (const { name, x } of SHAFTS) {
     for (const [side, z] of [
@@ -198,7 +199,7 @@ export function gearbox() {
     'accent',
   );
 
-  const lens = file.document.createCamera('Gears').setYFov(0.55).setZNear(0.01).setZFar(10);
+  const lens = file.document.createCamera('Gears').setYFov(0.68).setZNear(0.01).setZFar(10);
   file.put(file.scene, 'Gears', [290, 340, 470], null, [-22, 29, 0]).setCamera(lens);
   file.clip(
     'Run',

@@ -1,5 +1,6 @@
 import { Document, NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { listTextureInfoByMaterial } from '@gltf-transform/functions';
 import { quat } from 'gl-matrix';
 
 /** '#rrggbb' as linear RGB. */
@@ -55,7 +56,7 @@ export class ModelFile {
     add('POSITION', 'VEC3', attributes.position);
     add('NORMAL', 'VEC3', attributes.normal);
     if (material.getNormalTexture()) add('TANGENT', 'VEC4', attributes.tangent);
-    if (material.getNormalTexture() || material.getBaseColorTexture()) {
+    if (listTextureInfoByMaterial(material).length > 0) {
       add('TEXCOORD_0', 'VEC2', attributes.uv0);
     }
     return primitive;

@@ -6,7 +6,7 @@ import { addClips, LEG_BONE } from './robot-clips.mjs';
 import { addHead } from './robot-head.mjs';
 import { join, place, smoothstep, superellipsoid, TAU, times, turned, withUvs } from './shapes.mjs';
 
-const CREAM = '#dcd7cc';
+const CREAM = '#d6d1c6';
 const ORANGE = '#ee6a2c';
 const SLATE = '#2b323b';
 
@@ -94,7 +94,7 @@ async function createMaterials(file) {
   return {
     shell: file.material('Shell', CREAM, 0.34),
     accent: file.material('Accent', ORANGE, 0.34),
-    metal: file.material('Metal', '#c3c8ce', 0.28, 1),
+    metal: file.material('Metal', '#8f98a3', 0.28, 1),
     rubber: file.material('Rubber', SLATE, 0.6),
     hose: file
       .material('Hose', '#6d7681', 0.48, 1)
