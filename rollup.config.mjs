@@ -1,18 +1,17 @@
 import { nodeResolve } from '@rollup/plugin-node-resolve';
-import terser from '@rollup/plugin-terser';
 import {
   assets,
   freshOutput,
   litOnServers,
+  minified,
   minifiedCss,
+  pureGlMatrix,
   typescript,
 } from './scripts/build/rollup-plugins.mjs';
 import { DIST } from './scripts/paths.mjs';
 
 /** Reached by `import()`, but needed by so many first pictures that a round trip would cost more. */
 const EAGER = ['src/formats/gltf/tangents.ts'];
-
-const minify = process.env.TAOS_MINIFY !== 'off';
 
 /**
  * Each entry is bundled by itself. Chunks shared between them would break the first picture's code
@@ -26,8 +25,9 @@ function entry(name, input, { output, plugins = [] } = {}) {
       dir: DIST,
       format: 'es',
       sourcemap: true,
+      hashCharacters: 'base36',
       generatedCode: { preset: 'es2015', symbols: false },
-      chunkFileNames: `chunks/${name === 'taos' ? '' : `${name}/`}[name]-[hash].js`,
+      chunkFileNames: `chunks/${name === 'taos' ? '' : `${name}/`}[name]-[hash:6].js`,
       assetFileNames: 'assets/[name]-[hash][extname]',
       ...output,
     },
@@ -37,14 +37,9 @@ function entry(name, input, { output, plugins = [] } = {}) {
       typescript(),
       minifiedCss(),
       litOnServers(),
+      pureGlMatrix(),
       nodeResolve(),
-      minify &&
-        terser({
-          ecma: 2022,
-          module: output?.format !== 'iife',
-          compress: { passes: 2 },
-          format: { comments: false },
-        }),
+      process.env.TAOS_MINIFY !== 'off' && minified('core'),
     ],
   };
 }

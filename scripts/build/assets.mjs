@@ -5,17 +5,23 @@
 import { build } from 'esbuild';
 import { decoderGlue } from './decoder-glue.mjs';
 import { minifyWgsl } from './minify-wgsl.mjs';
+import { shortenLocals } from './shorten-locals.mjs';
 
 const INCLUDE = /^#include "(.+)"/gm;
+
+/** A shader file's own text, without what it includes. */
+export function wgslBody(source, { minify }) {
+  const body = source.replace(INCLUDE, '');
+  return minify ? shortenLocals(minifyWgsl(body)) : body;
+}
 
 /** Includes become imports, so a piece that many shaders use is shipped once. */
 export function wgslToModule(source, { minify }) {
   const includes = [...source.matchAll(INCLUDE)].map(([, path]) =>
     path.startsWith('.') ? path : `./${path}`,
   );
-  const body = source.replace(INCLUDE, '');
   const pieces = includes.map((_, index) => `...include${index}`);
-  pieces.push(JSON.stringify(minify ? minifyWgsl(body) : body));
+  pieces.push(JSON.stringify(wgslBody(source, { minify })));
   return [
     ...includes.map((path, index) => `import include${index} from ${JSON.stringify(path)};`),
     `export default [${pieces.join(', ')}];`,

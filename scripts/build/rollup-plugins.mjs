@@ -2,6 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { transform, transformSync } from 'esbuild';
 import MagicString from 'magic-string';
+import { minify } from 'terser';
 import { bundleWorker, wgslToModule } from './assets.mjs';
 
 /** Strips types. `npm run typecheck` checks them. */
@@ -91,6 +92,36 @@ export function litOnServers() {
     'extends HTMLElement',
     'extends (globalThis.HTMLElement ?? Object)',
   );
+}
+
+/** gl-matrix makes some functions by calling others, which would keep them even when unused. */
+export function pureGlMatrix() {
+  return replacing(
+    'pure-gl-matrix',
+    /gl-matrix/,
+    /^export var \w+ = (?=function \(\) \{)/gm,
+    '$&/*#__PURE__*/',
+  );
+}
+
+/** Terser wins a few percent and takes far longer, so it gets only the chunk named `smallest`. */
+export function minified(smallest) {
+  return {
+    name: 'minified',
+    renderChunk(code, { name }, { format }) {
+      if (name !== smallest) {
+        const options = { minify: true, sourcemap: true, target: 'es2022', legalComments: 'none' };
+        return transform(code, format === 'es' ? { ...options, format: 'esm' } : options);
+      }
+      return minify(code, {
+        ecma: 2022,
+        module: true,
+        sourceMap: true,
+        compress: { passes: 2 },
+        format: { comments: false },
+      });
+    },
+  };
 }
 
 /** Removes the files with hashed names that an earlier build left. */

@@ -32,13 +32,14 @@ export function startSite({ folders, ...options } = {}) {
  * Options: `browser` ('chromium' or 'firefox'), `launch`, and `routes`, `folders` and `headers`.
  */
 export function useSite({ browser = 'chromium', launch, ...serverOptions } = {}) {
-  const pages = [];
+  const pages = new Set();
+  const kept = new Set();
   let shown = 0;
   const site = {
     /** Opens a path or a URL. `viewport` is `{ width, height, deviceScaleFactor }`. */
     async open(path, viewport) {
       const page = await openWatchedPage(site.browser, viewport);
-      pages.push(page);
+      pages.add(page);
       if (path) await page.goto(new URL(path, site.origin).href);
       return page;
     },
@@ -49,6 +50,11 @@ export function useSite({ browser = 'chromium', launch, ...serverOptions } = {})
         `<!doctype html><script type="module" src="/dist/taos.js"></script><body style="margin:0">${body}`;
       return site.open(path, viewport);
     },
+    /** Leaves a page open for later tests, which saves compiling its shaders again. */
+    keep(page) {
+      kept.add(page);
+      return page;
+    },
   };
 
   before(async () => {
@@ -56,9 +62,12 @@ export function useSite({ browser = 'chromium', launch, ...serverOptions } = {})
     site.browser = await (browser === 'firefox' ? launchFirefox : launchChrome)(launch);
   });
   afterEach(async () => {
-    const opened = pages.splice(0);
-    const problems = opened.flatMap((page) => page.problems);
-    await Promise.all(opened.map((page) => page.isClosed() || page.close()));
+    const problems = [...pages].flatMap((page) => page.problems.splice(0));
+    for (const page of pages) {
+      if (kept.has(page)) continue;
+      pages.delete(page);
+      if (!page.isClosed()) await page.close();
+    }
     assert.deepEqual(problems, []);
   });
   after(() => Promise.all([site.browser?.close(), site.close?.()]));
