@@ -54,20 +54,27 @@ fn placeStroke(@builtin(vertex_index) corner: u32, @builtin(instance_index) inde
   return StrokeFragment(clip, ends, radii, vec4f(stroke.color, stroke.hiddenOpacity), position);
 }
 
-@fragment
-fn paintStroke(in: StrokeFragment) -> Shaded {
+// `grown` widens the stroke by so many pixels.
+fn opacityOf(in: StrokeFragment, grown: f32) -> f32 {
   let span = in.ends.zw - in.ends.xy;
   let offset = in.pixel.xy - in.ends.xy;
   let share = saturate(dot(offset, span) / max(dot(span, span), 1e-6));
-  let outside = length(offset - span * share) - mix(in.radii.x, in.radii.y, share);
-  let core = saturate(0.5 - outside);
-  // The lighter the ink and the wider the line, the more rim it gets.
-  let rimOpacity = min(0.5 * dot(in.ink.rgb, vec3f(0.3, 0.6, 0.1)) + 0.12 * (in.radii.x - 1.0), 0.7);
-  let opacity = max(core, saturate(0.5 + RIM - outside) * rimOpacity);
+  let outside = length(offset - span * share) - mix(in.radii.x, in.radii.y, share) - grown;
 
   let depth = textureLoad(sceneDepth, vec2i(in.pixel.xy), 0).r;
   let behind = dot(in.position - view.eye, view.forward) - distanceOfDepth(depth);
   let isHidden = depth > 0.0 && behind > 4.0 * pixelSizeAt(in.position);
-  let color = in.ink.rgb * pow(core / max(opacity, 1e-4), 2.2);
-  return paint(color, opacity * select(1.0, in.ink.a, isHidden), true);
+  return saturate(0.5 - outside) * select(1.0, in.ink.a, isHidden);
+}
+
+// The lighter the ink and the wider the line, the darker its rim.
+@fragment
+fn paintRim(in: StrokeFragment) -> Shaded {
+  let need = 0.5 * pow(dot(in.ink.rgb, vec3f(0.3, 0.6, 0.1)), 2.0) + 0.2 * (in.radii.x - 1.0);
+  return paint(vec3f(0.0), opacityOf(in, RIM) * clamp(need, 0.0, 0.7), true);
+}
+
+@fragment
+fn paintInk(in: StrokeFragment) -> Shaded {
+  return paint(in.ink.rgb, opacityOf(in, 0.0), true);
 }

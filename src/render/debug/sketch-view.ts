@@ -17,7 +17,8 @@ export abstract class SketchView implements DebugView {
   readonly #strokes: StorageTable;
   readonly #groups: BindGroupCache;
   readonly #changes = new Watch();
-  #pipeline!: Pipeline;
+  /** All rims go under all ink, so that strokes join without seams. */
+  #pipelines: Pipeline[] = [];
   #count = 0;
 
   constructor(gpu: Gpu) {
@@ -34,15 +35,17 @@ export abstract class SketchView implements DebugView {
 
   plan({ gpu }: Frame, pending: Pending): void {
     this.#changes.force();
-    this.#pipeline = pending.pipeline(
-      gpu.pipelines.render({
-        shader,
-        vertex: 'placeStroke',
-        fragment: 'paintStroke',
-        targets: BLENDED_TARGETS,
-        primitive: { topology: 'triangle-strip' },
-        layouts: [viewLayout(gpu), this.#groups.layout],
-      }),
+    this.#pipelines = ['paintRim', 'paintInk'].map((fragment) =>
+      pending.pipeline(
+        gpu.pipelines.render({
+          shader,
+          vertex: 'placeStroke',
+          fragment,
+          targets: BLENDED_TARGETS,
+          primitive: { topology: 'triangle-strip' },
+          layouts: [viewLayout(gpu), this.#groups.layout],
+        }),
+      ),
     );
   }
 
@@ -52,10 +55,12 @@ export abstract class SketchView implements DebugView {
     if (changes.seeEach(content.origin).changed()) this.#recompose(frame);
     if (this.#count === 0) return;
     const pass = frame.encoder.beginRenderPass(targets.shadedPass('debug lines', 'none'));
-    pass.setPipeline(this.#pipeline.value!);
     pass.setBindGroup(0, frame.view.bindGroup);
     pass.setBindGroup(1, this.#groups.of(this.#strokes.buffer, targets.depth.view));
-    pass.draw(4, this.#count);
+    for (const pipeline of this.#pipelines) {
+      pass.setPipeline(pipeline.value!);
+      pass.draw(4, this.#count);
+    }
     pass.end();
   }
 
