@@ -92,24 +92,7 @@ export class Extent {
 
   /** The distance from `center` to the furthest vertex. */
   radiusAbout(center: Readonly<Vec3>): number {
-    const squared = this.#maximize(
-      this.#limits(center, (x, y, z) => x * x + y * y + z * z),
-      (p, m, best) => {
-        const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz] = m;
-        const tx = m[12] - center[0];
-        const ty = m[13] - center[1];
-        const tz = m[14] - center[2];
-        for (let i = 0; i < p.length; i += 3) {
-          const x = xx * p[i] + yx * p[i + 1] + zx * p[i + 2] + tx;
-          const y = xy * p[i] + yy * p[i + 1] + zy * p[i + 2] + ty;
-          const z = xz * p[i] + yz * p[i + 1] + zz * p[i + 2] + tz;
-          const value = x * x + y * y + z * z;
-          if (value > best) best = value;
-        }
-        return best;
-      },
-    );
-    return Math.sqrt(squared);
+    return this.#greatest(center, 1, 1, 0);
   }
 
   /**
@@ -117,24 +100,39 @@ export class Extent {
    * `distance` about `center`: the most that hypot(x, z) / (distance - |y|) reaches.
    */
   horizontalTangent(center: Readonly<Vec3>, distance: number): number {
-    const squared = this.#maximize(
-      this.#limits(center, (x, y, z) => (x * x + z * z) / Math.max(distance - y, 0) ** 2),
-      (p, m, best) => {
-        const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz] = m;
-        const tx = m[12] - center[0];
-        const ty = m[13] - center[1];
-        const tz = m[14] - center[2];
-        for (let i = 0; i < p.length; i += 3) {
-          const x = xx * p[i] + yx * p[i + 1] + zx * p[i + 2] + tx;
-          const z = xz * p[i] + yz * p[i + 1] + zz * p[i + 2] + tz;
-          const depth = distance - Math.abs(xy * p[i] + yy * p[i + 1] + zy * p[i + 2] + ty);
-          const across = x * x + z * z;
-          if (across > best * depth * depth && depth > 0) best = across / (depth * depth);
-        }
-        return best;
-      },
-    );
-    return Math.sqrt(squared);
+    return this.#greatest(center, 0, distance, 1);
+  }
+
+  /**
+   * The most that sqrt(x² + z² + yShare y²) / (distance - slope |y|) reaches about `center`. One
+   * formula serves both measures, so that the loop over vertices calls nothing.
+   */
+  #greatest(center: Readonly<Vec3>, yShare: number, distance: number, slope: number): number {
+    const boxes = this.#boxes;
+    const reach = (copy: number, axis: number): number =>
+      Math.max(boxes[copy * 6 + axis] - center[axis], boxes[copy * 6 + axis + 3] + center[axis], 0);
+    const limits = new Float64Array(this.#tight.length).map((_, copy) => {
+      const y = reach(copy, 1);
+      const depth = distance - slope * y;
+      const squared = reach(copy, 0) ** 2 + reach(copy, 2) ** 2 + yShare * y * y;
+      return depth > 0 ? squared / (depth * depth) : Infinity;
+    });
+    const scan: Scan = (p, m, best) => {
+      const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz] = m;
+      const tx = m[12] - center[0];
+      const ty = m[13] - center[1];
+      const tz = m[14] - center[2];
+      for (let i = 0; i < p.length; i += 3) {
+        const x = xx * p[i] + yx * p[i + 1] + zx * p[i + 2] + tx;
+        const y = xy * p[i] + yy * p[i + 1] + zy * p[i + 2] + ty;
+        const z = xz * p[i] + yz * p[i + 1] + zz * p[i + 2] + tz;
+        const depth = distance - slope * Math.abs(y);
+        const squared = x * x + z * z + yShare * y * y;
+        if (squared > best * depth * depth && depth > 0) best = squared / (depth * depth);
+      }
+      return best;
+    };
+    return Math.sqrt(this.#maximize(limits, scan));
   }
 
   #estimateBoxes(): void {
@@ -183,16 +181,6 @@ export class Extent {
       return Math.max(best, boxes[copy * 6 + face]);
     };
     return this.#maximize(limits, scan, known, 0);
-  }
-
-  /** For each copy, `measure` of its box's greatest offsets from `center`. */
-  #limits(center: Readonly<Vec3>, measure: (...offsets: Vec3) => number): Float64Array {
-    const boxes = this.#boxes;
-    const reach = (at: number, axis: number): number =>
-      Math.max(boxes[at + axis] - center[axis], boxes[at + axis + 3] + center[axis], 0);
-    return new Float64Array(this.#tight.length).map((_, copy) =>
-      measure(reach(copy * 6, 0), reach(copy * 6, 1), reach(copy * 6, 2)),
-    );
   }
 
   /** Starts with the most promising copy, which lets most of the others be skipped. */

@@ -8,7 +8,7 @@ const TRIANGLE_BYTES = 50;
 const COLOR_AT = 48;
 const COLOR_FLAG = 0x8000;
 /** The plain material's grey, in sRGB, for the facets of a coloured file that have no colour. */
-const UNPAINTED = [0.8, 0.8, 0.8, 1];
+const UNPAINTED = [0.665, 0.665, 0.665, 1];
 
 // A facet's normal is not read: it only repeats the winding, and exporters often leave it out.
 

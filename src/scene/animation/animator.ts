@@ -185,7 +185,7 @@ export class Animator {
     if (this.#paused) return false;
     for (let i = 0; i < this.#layers.length; i++) {
       const { running, fade } = this.#layers[i];
-      if (running || fade.moving) return true;
+      if ((running && this.timeScale !== 0) || fade.moving) return true;
     }
     return false;
   }
@@ -223,7 +223,7 @@ export class Animator {
     for (const layer of chosen) {
       layer.start(repetitionsOf(this.#options), !!this.#options.pingpong, this.timeScale);
       if (changed || layer.fade.goal === 0) layer.fade.moveTo(1, fadeSeconds);
-      this.#appended.delete(layer);
+      if (this.#appended.delete(layer)) layer.speed.moveTo(1);
     }
     this.#chosen = chosen;
     this.#lead = chosen.reduce<Playback | undefined>(

@@ -57,7 +57,7 @@ test('reads both kinds of facet colour', async () => {
       .flat();
   assertNear(
     await colorsOf(binary('', [0x8000 | 31, 0x8000 | (31 << 10), 0])),
-    [0, 0, 1, 1, 1, 0, 0, 1, 0.6, 0.6, 0.6, 1],
+    [0, 0, 1, 1, 1, 0, 0, 1, 0.4, 0.4, 0.4, 1],
     0.01,
   );
   const header = 'COLOR=\x00\xff\x80\xff';

@@ -236,3 +236,10 @@ test("blends rotations as three's mixer does", () => {
     }
   }
 });
+
+test('a time scale of 0 needs no frames, but is not a pause', () => {
+  const { animator } = setUp();
+  animator.play();
+  animator.timeScale = 0;
+  assert.deepEqual([animator.update(1), animator.paused], [false, false]);
+});
