@@ -34,9 +34,9 @@ fn addTransmission(reflected: vec3f, s: Surface, lobes: Lobes, thickness: f32) -
   let absorbed = pow(max(attenuationColorFactor(), vec3f(1e-9)), vec3f(thickness / attenuationDistanceFactor()));
   let passing = s.baseColor * absorbed * s.transmission * lobes.entering * lobes.underSheen * lobes.underClearcoat;
 
-  // One alpha can only dim the page evenly, so the tint is painted on as if the page were white.
+  // One alpha can only dim the page evenly, so the tint is painted on, as if over a light grey.
   let page = passing * (1.0 - behind.a);
-  let color = reflected + passing * behind.rgb + page - minOf(page);
+  let color = reflected + passing * behind.rgb + (page - minOf(page)) * 0.4;
   return vec4f(color, max(1.0 - minOf(page), saturate(maxOf(color))));
 }
 

@@ -11,6 +11,8 @@ struct Resolve {
   newShare: f32,
   // The share of the still picture in what is shown.
   fade: f32,
+  // Of the frame, which may be smaller than the picture.
+  texel: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> resolve: Resolve;
@@ -20,6 +22,7 @@ struct Resolve {
 @group(0) @binding(4) var depthTexture: texture_2d<f32>;
 @group(0) @binding(5) var history: texture_2d<f32>;
 @group(0) @binding(6) var fadingOut: texture_2d<f32>;
+@group(0) @binding(7) var pointSampler: sampler;
 
 struct Resolved {
   @location(0) shown: vec4f,
@@ -32,7 +35,7 @@ fn toDisplay(light: vec4f, unlit: f32) -> vec4f {
 }
 
 fn displayAt(uv: vec2f, unlit: f32) -> vec4f {
-  return toDisplay(textureSampleLevel(colorTexture, linearSampler, uv, 0.0), unlit);
+  return toDisplay(lightAt(uv), unlit);
 }
 
 // Pages composite encoded values, so the colour is encoded before alpha is multiplied back in.
@@ -52,7 +55,7 @@ fn unmark(stored: vec4f) -> vec4f {
 }
 
 fn brightness(picture: vec4f) -> f32 {
-  return sqrt(dot(picture.rgb, vec3f(0.3, 0.55, 0.15))) + picture.a;
+  return sqrt(saturate(dot(picture.rgb, vec3f(0.3, 0.55, 0.15)))) + picture.a;
 }
 
 // Catmull-Rom in five filtered taps. Plain bilinear reads would blur more with every frame.
@@ -75,16 +78,43 @@ fn sharpHistory(uv: vec2f) -> vec4f {
   return sum / (inner.x * inner.y + dot(arms, vec4f(1.0)));
 }
 
+// From a pixel to where its edge is blurred, given the brightness at its corners (after Lottes's
+// FXAA). In pixels.
+fn alongEdge(corners: vec4f) -> vec2f {
+  let edge = vec2f(dot(corners, vec4f(-1.0, -1.0, 1.0, 1.0)), dot(corners, vec4f(1.0, -1.0, 1.0, -1.0)));
+  return clamp(edge / (min(abs(edge.x), abs(edge.y)) + 0.15), vec2f(-5.0), vec2f(5.0)) * 0.3;
+}
+
+fn lightAt(uv: vec2f) -> vec4f {
+  return textureSampleLevel(colorTexture, linearSampler, uv, 0.0);
+}
+
+// For a frame with no history.
+@fragment
+fn resolveAlone(screen: Screen) -> Resolved {
+  let texel = resolve.texel;
+  let mask = textureSampleLevel(maskTexture, linearSampler, screen.uv, 0.0);
+  let corners = vec4f(
+    brightness(lightAt(screen.uv - texel * 0.5)),
+    brightness(lightAt(screen.uv + texel * vec2f(0.5, -0.5))),
+    brightness(lightAt(screen.uv + texel * vec2f(-0.5, 0.5))),
+    brightness(lightAt(screen.uv + texel * 0.5)),
+  );
+  let reach = alongEdge(corners * 1.5) * texel;
+  let light = (lightAt(screen.uv - reach) + lightAt(screen.uv + reach)) / 2.0;
+  let picture = toDisplay(light, mask.r);
+  return Resolved(present(picture), select(picture, markStale(picture), mask.g > 0.0));
+}
+
 @fragment
 fn resolveMoving(screen: Screen) -> Resolved {
-  let size = vec2f(textureDimensions(colorTexture));
-  let texel = 1.0 / size;
-  let mask = textureSampleLevel(maskTexture, linearSampler, screen.uv, 0.0);
-  let centre = displayAt(screen.uv, mask.r);
-  let upLeft = displayAt(screen.uv - texel, mask.r);
-  let upRight = displayAt(screen.uv + vec2f(texel.x, -texel.y), mask.r);
-  let downLeft = displayAt(screen.uv + vec2f(-texel.x, texel.y), mask.r);
-  let downRight = displayAt(screen.uv + texel, mask.r);
+  let texel = resolve.texel;
+  let unlit = textureSampleLevel(maskTexture, linearSampler, screen.uv, 0.0).r;
+  let centre = displayAt(screen.uv, unlit);
+  let upLeft = displayAt(screen.uv - texel, unlit);
+  let upRight = displayAt(screen.uv + vec2f(texel.x, -texel.y), unlit);
+  let downLeft = displayAt(screen.uv + vec2f(-texel.x, texel.y), unlit);
+  let downRight = displayAt(screen.uv + texel, unlit);
   let lowest = min(centre, min(min(upLeft, upRight), min(downLeft, downRight)));
   let highest = max(centre, max(max(upLeft, upRight), max(downLeft, downRight)));
   if (highest.a <= 0.0) {
@@ -92,30 +122,27 @@ fn resolveMoving(screen: Screen) -> Resolved {
   }
 
   // An edge pixel follows the nearest surface beside it.
-  var depth = 0.0;
-  var moved = mask.g;
-  for (var i = 0; i < 5; i++) {
-    let offset = select(vec2i(i & 1, i >> 1u) * 2 - 1, vec2i(0), i == 4);
-    let pixel = clamp(vec2i(screen.uv * size) + offset, vec2i(0), vec2i(size) - 1);
-    depth = max(depth, textureLoad(depthTexture, pixel, 0).r);
-    moved = max(moved, textureLoad(maskTexture, pixel, 0).g);
-  }
+  let before = screen.uv - texel * 0.5;
+  let after = screen.uv + texel * 0.5;
+  let depths = max(
+    textureGather(0, depthTexture, pointSampler, before),
+    textureGather(0, depthTexture, pointSampler, after),
+  );
+  let depth = max(maxOf(depths.xyz), depths.w);
+  let moved = textureSampleLevel(maskTexture, linearSampler, before, 0.0).g +
+    textureSampleLevel(maskTexture, linearSampler, after, 0.0).g > 0.0;
+
   let clip = resolve.reprojection * vec4f((screen.uv - 0.5) * vec2f(2.0, -2.0), depth, 1.0);
   let lastUv = clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
   let last = sharpHistory(lastUv);
-  let usable = resolve.newShare < 1.0 && depth > 0.0 && moved == 0.0 && abs(last.a - 0.5) < 0.65 &&
-    all(lastUv == saturate(lastUv));
-
   var picture = mix(clamp(last, lowest, highest), centre, resolve.newShare);
-  if (!usable) {
-    // Without history, blur along the edge (after Lottes's FXAA).
+  if (depth == 0.0 || moved || abs(last.a - 0.5) > 0.65 || any(lastUv != saturate(lastUv))) {
     let corners = vec4f(brightness(upLeft), brightness(upRight), brightness(downLeft), brightness(downRight));
-    let edge = vec2f(dot(corners, vec4f(-1.0, -1.0, 1.0, 1.0)), dot(corners, vec4f(1.0, -1.0, 1.0, -1.0)));
-    let reach = clamp(edge / (min(abs(edge.x), abs(edge.y)) + 0.15), vec2f(-5.0), vec2f(5.0)) * 0.3 * texel;
-    let along = displayAt(screen.uv - reach, mask.r) + displayAt(screen.uv + reach, mask.r);
+    let reach = alongEdge(corners) * texel;
+    let along = displayAt(screen.uv - reach, unlit) + displayAt(screen.uv + reach, unlit);
     picture = clamp(mix(centre, along / 2.0, 0.75), lowest, highest);
   }
-  return Resolved(present(picture), select(picture, markStale(picture), moved > 0.0));
+  return Resolved(present(picture), select(picture, markStale(picture), moved));
 }
 
 @fragment

@@ -7,6 +7,7 @@ export type BindingKind =
   | 'uniform'
   | 'storage'
   | 'sampler'
+  | 'point'
   | 'comparison'
   | 'texture'
   | 'cube'
@@ -18,6 +19,7 @@ const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   uniform: { buffer: {} },
   storage: { buffer: { type: 'read-only-storage' } },
   sampler: { sampler: {} },
+  point: { sampler: { type: 'non-filtering' } },
   comparison: { sampler: { type: 'comparison' } },
   texture: { texture: {} },
   cube: { texture: { viewDimension: 'cube' } },

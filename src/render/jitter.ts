@@ -1,4 +1,14 @@
 import type { Vec2 } from '../base/vectors.js';
+import type { Gpu } from '../gpu/gpu.js';
+
+/** Up to this many pixels, even a software GPU can afford more than four samples of each. */
+const SMALL_PICTURE = 128 * 128;
+
+/** How many jittered frames make a still picture. */
+export function stillSampleCount(gpu: Gpu, size: { width: number; height: number }): number {
+  if (!gpu.software) return 16;
+  return size.width * size.height <= SMALL_PICTURE ? 8 : 4;
+}
 
 /**
  * Sample `index` of `count` (a power of two) within a pixel, from its centre. No two share a row
@@ -7,7 +17,8 @@ import type { Vec2 } from '../base/vectors.js';
 export function jitterOf(out: Vec2, index: number, count: number): void {
   let column = 0;
   for (let bit = 1; bit < count; bit *= 2) column = column * 2 + (index & bit ? 1 : 0);
-  const row = (index * (Math.round(count * 0.38) | 1)) % count;
+  // Four samples lie on a rotated grid; more lie on a lattice.
+  const row = count === 4 ? [1, 0, 3, 2][index] : (index * (Math.round(count * 0.38) | 1)) % count;
   out[0] = (column + 0.5) / count - 0.5;
   out[1] = (row + 0.5) / count - 0.5;
 }

@@ -1,3 +1,4 @@
+import { vec4 } from 'gl-matrix';
 import type { DebugView } from './debug-view.js';
 import type { Frame, Pass } from './frame.js';
 import type { Refiner } from './refiner.js';
@@ -60,7 +61,11 @@ export class Picture {
     if (debugView?.replacesScene) this.#clear(frame);
     else this.#drawScene(frame);
     debugView?.draw(frame);
-    this.#optional.outline.pass?.draw(frame);
+    const { skybox, ground, bloom, outline } = this.#optional;
+    outline.pass?.draw(frame);
+    const spreads = debugView ?? skybox.pass ?? ground.pass ?? bloom.pass ?? outline.pass;
+    if (spreads) vec4.set(frame.extent, 0, 0, 1, 1);
+    else frame.view.extentOf(frame.content.bounds, frame.extent);
   }
 
   restart(): void {

@@ -14,9 +14,9 @@ export interface Refiner extends Pass {
   restart(): void;
   /**
    * Does one short step of work for the still picture, with the view unjittered. Returns true once
-   * `draw` has better light to show. It may draw `frame.gbuffer` for its own use.
+   * `draw` has better light to show. `drawSurfaces` fills the G-buffer, should it need that.
    */
-  refine(frame: Frame): boolean;
+  refine(frame: Frame, drawSurfaces?: (frame: Frame) => void): boolean;
   readonly ground?: TracedGround;
   /** Frees what only the present picture needs. `restart` comes before any further use. */
   releaseTargets(): void;

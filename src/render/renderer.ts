@@ -7,7 +7,7 @@ import { Changes } from './changes.js';
 import type { DebugView } from './debug-view.js';
 import { Content } from './draws/content.js';
 import type { Frame, RenderStats } from './frame.js';
-import { jitterOf } from './jitter.js';
+import { jitterOf, stillSampleCount } from './jitter.js';
 import { Lighting } from './lighting/lighting.js';
 import { Output, type RenderTarget } from './output.js';
 import { Pacer } from './pacer.js';
@@ -90,6 +90,7 @@ export class Renderer {
       settings: this.settings,
       section: null,
       still: false,
+      extent: [0, 0, 1, 1],
       draws: 0,
       triangles: 0,
     } as Frame;
@@ -250,7 +251,7 @@ export class Renderer {
       return;
     }
     const interim = this.#stage === 'interim';
-    const samples = interim ? INTERIM_SAMPLES : frame.gpu.software ? 8 : 16;
+    const samples = interim ? INTERIM_SAMPLES : stillSampleCount(frame.gpu, this.#output);
     jitterOf(frame.view.jitter, this.#sample, samples);
     this.#drawPicture(true, 1);
     // Traced light comes in over the whole average; smoother edges need less hiding.

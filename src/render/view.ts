@@ -1,4 +1,4 @@
-import { mat4, vec3 } from 'gl-matrix';
+import { mat4, vec3, vec4 } from 'gl-matrix';
 import { identityMatrix, type Vec2, type Vec3, type Vec4 } from '../base/vectors.js';
 import type { Bounds } from '../geometry/bounds.js';
 import { BindGroupCache } from '../gpu/bind-group-cache.js';
@@ -107,6 +107,30 @@ export class View {
       if (farthest < 0) return false;
     }
     return true;
+  }
+
+  /** Sets `out` to a rectangle that holds the box: left, top, right and bottom, from 0 to 1. */
+  extentOf({ min, max }: Bounds, out: Vec4): Vec4 {
+    const m = this.viewProjection;
+    const { origin } = this.content;
+    vec4.set(out, 1, 1, 0, 0);
+    for (let corner = 0; corner < 8 && min[0] <= max[0]; corner++) {
+      const x = (corner & 1 ? max : min)[0] - origin[0];
+      const y = (corner & 2 ? max : min)[1] - origin[1];
+      const z = (corner & 4 ? max : min)[2] - origin[2];
+      const w = m[3] * x + m[7] * y + m[11] * z + m[15];
+      if (!(w > 0)) return vec4.set(out, 0, 0, 1, 1) as Vec4;
+      const u = 0.5 + (m[0] * x + m[4] * y + m[8] * z + m[12]) / (2 * w);
+      const v = 0.5 - (m[1] * x + m[5] * y + m[9] * z + m[13]) / (2 * w);
+      vec4.set(
+        out,
+        Math.min(out[0], u),
+        Math.min(out[1], v),
+        Math.max(out[2], u),
+        Math.max(out[3], v),
+      );
+    }
+    return out;
   }
 
   destroy(): void {

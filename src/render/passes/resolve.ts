@@ -2,7 +2,7 @@ import { mat4 } from 'gl-matrix';
 import shader from '../../../shaders/passes/resolve.wgsl';
 import { identityMatrix } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { attachment, drawFullscreen } from '../../gpu/fullscreen.js';
+import { attachment } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
@@ -12,6 +12,12 @@ import { COLOR_FORMAT } from '../targets.js';
 
 /** A moving frame's share in the picture. Less is smoother, but slower to follow highlights. */
 const MOVING_SHARE = 0.14;
+/** How far beyond a shape the jitter and the filters can put colour, in the frame's pixels. */
+const FILTER_REACH = 3;
+
+function edgeAt(fraction: number, margin: number, size: number): number {
+  return Math.min(Math.max(Math.round(fraction * size + margin), 0), size);
+}
 
 /** Tone maps each frame, blends it with those before, and presents the result. */
 export class Resolve {
@@ -22,12 +28,15 @@ export class Resolve {
   #spares: RenderTexture[] = [];
   #width = 0;
   #height = 0;
-  #moving!: Pipeline;
+  #alone!: Pipeline;
+  /** Absent where blending over time costs more than it is worth. */
+  #moving?: Pipeline;
   #still!: Pipeline;
   readonly #uniform = new Float32Array(20);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
   readonly #sampler: GPUSampler;
+  readonly #pointSampler: GPUSampler;
   readonly #blank: GPUTextureView;
   readonly #lastViewProjection = identityMatrix();
   readonly #reprojection = identityMatrix();
@@ -35,14 +44,27 @@ export class Resolve {
   constructor(private readonly gpu: Gpu) {
     this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
     const frameTargets = ['texture', 'texture', 'unfiltered'] as const;
-    const layout = gpu.layout(['uniform', 'sampler', ...frameTargets, 'texture', 'texture']);
+    const layout = gpu.layout([
+      'uniform',
+      'sampler',
+      ...frameTargets,
+      'texture',
+      'texture',
+      'point',
+    ]);
     this.#groups = new BindGroupCache(gpu, layout);
     this.#sampler = gpu.sampler();
+    this.#pointSampler = gpu.sampler({
+      magFilter: 'nearest',
+      minFilter: 'nearest',
+      mipmapFilter: 'nearest',
+    });
     this.#blank = gpu.blankView(COLOR_FORMAT);
   }
 
+  /** Whether the next moving frame will be blended with the last. */
   get hasHistory(): boolean {
-    return this.#latest !== undefined;
+    return this.#latest !== undefined && this.#moving !== undefined;
   }
 
   get bytes(): number {
@@ -63,7 +85,9 @@ fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`;
           layouts: [this.#groups.layout],
         }),
       );
-    this.#moving = compile('resolveMoving');
+    this.#alone = compile('resolveAlone');
+    const frugal = this.gpu.software && settings.quality === 'fast';
+    this.#moving = frugal ? undefined : compile('resolveMoving');
     this.#still = compile('resolveStill');
   }
 
@@ -84,7 +108,7 @@ fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`;
     mat4.invert(this.#reprojection, frame.view.viewProjection);
     mat4.multiply(this.#reprojection, this.#lastViewProjection, this.#reprojection);
     this.#uniform.set(this.#reprojection);
-    this.#draw(frame, target, this.#moving, this.#latest ? MOVING_SHARE : 1, 1);
+    this.#draw(frame, target, this.hasHistory ? this.#moving! : this.#alone, MOVING_SHARE, 1);
   }
 
   /** Averages sample number `index` in. `fade` is the average's share of what is shown. */
@@ -125,9 +149,12 @@ fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`;
     share: number,
     fade: number,
   ): void {
-    const { targets, encoder, view } = frame;
+    const { targets, encoder, view, extent } = frame;
+    const margin = (FILTER_REACH * this.#width) / targets.width;
     this.#uniform[16] = share;
     this.#uniform[17] = fade;
+    this.#uniform[18] = 1 / targets.width;
+    this.#uniform[19] = 1 / targets.height;
     this.gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
     const next =
       this.#spares.pop() ??
@@ -140,9 +167,19 @@ fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`;
       targets.depth.view,
       this.#latest?.view ?? this.#blank,
       this.#fadingOut?.view ?? this.#blank,
+      this.#pointSampler,
     );
     const colorAttachments = [attachment(target), attachment(next.view)];
-    drawFullscreen(encoder, { label: 'resolve', colorAttachments }, pipeline, [group]);
+    const pass = encoder.beginRenderPass({ label: 'resolve', colorAttachments });
+    const left = edgeAt(extent[0], -margin, this.#width);
+    const top = edgeAt(extent[1], -margin, this.#height);
+    const right = Math.max(edgeAt(extent[2], margin, this.#width), left);
+    const bottom = Math.max(edgeAt(extent[3], margin, this.#height), top);
+    pass.setScissorRect(left, top, right - left, bottom - top);
+    pass.setPipeline(pipeline.value!);
+    pass.setBindGroup(0, group);
+    pass.draw(3);
+    pass.end();
     this.cut();
     this.#latest = next;
     mat4.copy(this.#lastViewProjection, view.viewProjection);
