@@ -9,7 +9,7 @@ import type { ModelNode } from './content/model-node.js';
 import type { SurfacePoint } from './content/pointing.js';
 import type { ModelTexture } from './content/textures.js';
 import type { Inspector } from './inspector.js';
-import { modelCache } from './model-cache.js';
+import { trimModelCache } from './model-cache.js';
 import { STAGE } from './stage.js';
 import type { Finger } from './viewer/controls/demonstration.js';
 import {
@@ -22,6 +22,7 @@ import {
 } from './viewer/measures.js';
 import { clamp, LOG_FOV, TARGET } from './viewer/orbit.js';
 import { pageSettings } from './viewer/page-settings.js';
+import type { Playback } from './viewer/playback.js';
 import type { BlobOptions } from './viewer/screenshot.js';
 import { UPDATE, VIEWER, ViewerElement } from './viewer/viewer-element.js';
 import type { Viewer } from './viewer/viewer.js';
@@ -57,7 +58,7 @@ export class TaosModel extends ViewerElement {
 
   static set modelCacheSize(size: number) {
     if (size >= 0) pageSettings.modelCacheSize = +size;
-    modelCache.trim();
+    trimModelCache();
   }
 
   /** Has `callback` rewrite the URL of each model, buffer, image and panorama before it is fetched. */
@@ -179,7 +180,7 @@ export class TaosModel extends ViewerElement {
 
   /** Lets the prompt appear again after someone has used the controls. */
   resetInteractionPrompt(): void {
-    this[VIEWER].features.instances.controls?.prompt.reset();
+    this[VIEWER].features.running.controls?.prompt.reset();
   }
 
   /** Plays a gesture of one or two fingers, with the `finger0` and `finger1` slots following it. */
@@ -204,66 +205,65 @@ export class TaosModel extends ViewerElement {
 
   /** The names of the model's clips. */
   get availableAnimations(): string[] {
-    return [...(this[UPDATE]().playback.animator?.names ?? [])];
+    return [...(this.#playback?.animator?.names ?? [])];
   }
 
   /** The names of the clips that play along with the chosen one. */
   get appendedAnimations(): string[] {
-    return this[UPDATE]().playback.animator?.appendedNames ?? [];
+    return this.#playback?.animator?.appendedNames ?? [];
   }
 
   /** The length of the chosen clip, in seconds. */
   get duration(): number {
-    return this[UPDATE]().playback.animator?.duration ?? 0;
+    return this.#playback?.animator?.duration ?? 0;
   }
 
   /** Whether the animation stands still. */
   get paused(): boolean {
-    return this[UPDATE]().playback.paused;
+    return this.#playback?.animator?.paused ?? true;
   }
 
   /** The position in the chosen clip, in seconds. */
   get currentTime(): number {
-    return this[UPDATE]().playback.animator?.currentTime ?? 0;
+    return this.#playback?.animator?.currentTime ?? 0;
   }
 
   set currentTime(seconds: number) {
-    this[UPDATE]().playback.control((animator) => (animator.currentTime = seconds));
+    this.#playback?.control((animator) => (animator.currentTime = seconds));
   }
 
   /** The speed of the animation. A negative one plays it backwards. */
   get timeScale(): number {
-    return this[VIEWER].playback.timeScale;
+    return this[STAGE].timeScale;
   }
 
   set timeScale(value: number) {
-    this[VIEWER].playback.timeScale = value ?? 1;
+    if (isFinite(value)) this[STAGE].timeScale = +(value ?? 1);
+    this[STAGE].wake();
   }
 
   /** Plays the chosen clip, for ever or for a number of `repetitions`. */
   play(options?: PlayOptions): void {
-    this[UPDATE]().playback.control((animator) => animator.play(options), 'play');
+    this.#playback?.control((animator) => animator.play(options), 'play');
   }
 
   /** Stops the animation where it is. */
   pause(): void {
-    if (!this.paused) this[VIEWER].playback.control((animator) => animator.pause(), 'pause');
+    if (!this.paused) this.#playback?.control((animator) => animator.pause(), 'pause');
   }
 
   /** Plays another clip along with the chosen one. */
   appendAnimation(name: string, options?: AppendOptions): void {
-    this[UPDATE]().playback.control(
-      (animator) => animator.append(name, options),
-      'append-animation',
-    );
+    this.#playback?.control((animator) => animator.append(name, options), 'append-animation');
   }
 
   /** Fades out a clip that was appended. */
   detachAnimation(name: string, options?: DetachOptions): void {
-    this[UPDATE]().playback.control(
-      (animator) => animator.detach(name, options),
-      'detach-animation',
-    );
+    this.#playback?.control((animator) => animator.detach(name, options), 'detach-animation');
+  }
+
+  get #playback(): Playback | undefined {
+    return this[UPDATE]().features.running.playback;
   }
 
   // Content
@@ -295,7 +295,7 @@ export class TaosModel extends ViewerElement {
 
   /** Whether the file carries its own shadow, as a see-through sheet below or behind the model. */
   hasBakedShadow(): boolean {
-    return this[VIEWER].placement.bakedShadows.length > 0;
+    return !!this[VIEWER].features.running.bakedShadows?.sheets.length;
   }
 
   /** Loads an image for a material's `setTexture()`. */
@@ -394,12 +394,12 @@ export class TaosModel extends ViewerElement {
 
   /** Whether `activateAR()` has a viewer to open. */
   get canActivateAR(): boolean {
-    return !!this[UPDATE]().features.instances.ar?.mode;
+    return !!this[UPDATE]().features.running.ar?.mode;
   }
 
   /** Opens the model in Scene Viewer or Quick Look. Call it from a click or a tap. */
   async activateAR(): Promise<void> {
     const { features } = this[UPDATE]();
-    (features.instances.ar ?? (await features.get('ar')))?.activate();
+    (features.running.ar ?? (await features.get('ar')))?.activate();
   }
 }

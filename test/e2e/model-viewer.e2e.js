@@ -47,9 +47,9 @@ const PAGES = [
   ['/bench.gltf', 140, 120, '', { cameraTarget: '1m 0m 0m', scale: '1 3 1' }],
   ['/screw.gltf', 120, 120, 'camera-orbit="30deg auto auto"'],
   ['/site.gltf', 160, 100, 'loading="eager"'],
-  ['/rich.gltf', 120, 120, 'variant-name="Blue" camera-orbit="10deg 70deg auto"'],
-  ['/rich.gltf', 120, 120, 'autoplay animation-name="Grow"', { currentTime: 0.5 }],
-  ['/rich.gltf', 120, 120, 'animation-name="Rise"', { currentTime: 0.3 }],
+  ['/variants.gltf', 120, 120, 'variant-name="Blue" camera-orbit="10deg 70deg auto"'],
+  ['/variants.gltf', 120, 120, 'autoplay animation-name="Grow"', { currentTime: 0.5 }],
+  ['/variants.gltf', 120, 120, 'animation-name="Rise"', { currentTime: 0.3 }],
   ['/shadowed.gltf', 120, 120, 'camera-orbit="30deg 100deg auto"'],
   [DUCK, 140, 120, 'camera-controls'],
   [DUCK, 90, 160, 'camera-orbit="140deg 50deg 70%" orientation="0 0 90deg"'],
@@ -68,6 +68,14 @@ function shadowedCube() {
     pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 0.2] },
   };
   gltf.meshes.push({ primitives: [{ ...gltf.meshes[0].primitives[0], material: 1 }] });
+  return JSON.stringify(gltf);
+}
+
+/** model-viewer cannot switch the variants of a mesh that two scenes use. */
+function oneSceneWithVariants() {
+  const gltf = JSON.parse(MODEL_ROUTES['/rich.gltf']);
+  gltf.scenes.pop();
+  gltf.nodes.pop();
   return JSON.stringify(gltf);
 }
 
@@ -102,9 +110,10 @@ async function observe(tag, [src, width, height, attributes, later = {}]) {
     element.addEventListener(type, () => events.push(type));
   }
   document.body.replaceChildren(element);
-  await new Promise((resolve) =>
-    ['model-visibility', 'error'].forEach((type) => element.addEventListener(type, resolve)),
-  );
+  await new Promise((resolve, reject) => {
+    for (const type of ['model-visibility', 'error']) element.addEventListener(type, resolve);
+    addEventListener('unhandledrejection', ({ reason }) => reject(reason));
+  });
   const order = [...events];
   if (!element.loaded) return { order };
 
@@ -165,9 +174,10 @@ function brightness(pixels) {
   return sum / count;
 }
 
-/** `progress` and `camera-change` come many times, so the last of each is what can be compared. */
+/** `progress` and `camera-change` come many times, so the first and last of each are compared. */
 function milestones(order) {
-  return order.filter((type, index) => order.lastIndexOf(type) === index);
+  const lasts = order.filter((type, index) => order.lastIndexOf(type) === index);
+  return [...new Set(order), 'and last', ...lasts];
 }
 
 describe('beside model-viewer', () => {
@@ -176,6 +186,7 @@ describe('beside model-viewer', () => {
     routes: {
       ...MODEL_ROUTES,
       '/shadowed.gltf': shadowedCube(),
+      '/variants.gltf': oneSceneWithVariants(),
       '/matte.gltf': paintedCube({ baseColorFactor: [0.4, 0.4, 0.4, 1], metallicFactor: 0 }),
       '/metal.gltf': paintedCube({ baseColorFactor: [0.5, 0.5, 0.5, 1], roughnessFactor: 0.5 }),
     },

@@ -75,10 +75,11 @@ export class AugmentedReality {
       const tapped = (event as MessageEvent).data === '_apple_ar_quicklook_button_tapped';
       if (tapped) stage.emit('quick-look-button-tapped');
     });
-    stage.watch(['a11y'], () => this.update());
+    stage.watch(['ar', 'arModes', 'src', 'iosSrc', 'a11y'], () => this.#update());
+    this.#update();
   }
 
-  update(): void {
+  #update(): void {
     const { ar, arModes, src, iosSrc, a11y } = this.#stage.values;
     // Scene Viewer is another app, so it cannot read a blob or a data URL.
     const shareable = /^https?:/.test(absolute(src)?.protocol ?? '');
@@ -141,7 +142,7 @@ export class AugmentedReality {
     if (location.hash !== FAILURE_HASH) return;
     sceneViewerMissing = true;
     history.back();
-    this.update();
+    this.#update();
     this.#stage.host.setAttribute('ar-status', 'failed');
     this.#stage.emit('ar-status', { status: 'failed' });
   };

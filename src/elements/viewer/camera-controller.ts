@@ -47,6 +47,7 @@ export class CameraController implements ReactiveController {
   readonly #placed: number[] = [];
   /** The goal after the last framing, which tells the axes that have been moved since. */
   #framedGoal: number[] = [];
+  #started = false;
   #stale = false;
   #jump = true;
   /** The framed angle of view at the element's last shape. */
@@ -90,6 +91,13 @@ export class CameraController implements ReactiveController {
     if (!this.#jump) return;
     this.#jump = false;
     this.jump();
+  }
+
+  /** `camera-change` is held back until loading begins, so that it follows the first `progress`. */
+  start(): void {
+    if (this.#started) return;
+    this.#started = true;
+    this.#announce();
   }
 
   /** Skips the easing, also for attributes that are set later in this task. */
@@ -178,7 +186,7 @@ export class CameraController implements ReactiveController {
   }
 
   #announce(): void {
-    this.#stage.emit('camera-change', { source: this.source });
+    if (this.#started) this.#stage.emit('camera-change', { source: this.source });
   }
 
   #constrain(): void {

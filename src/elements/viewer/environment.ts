@@ -1,8 +1,6 @@
-import { messageOf } from '../../base/errors.js';
-import type { EnvironmentSource, Panorama } from '../../scene/scene.js';
-import type { Lease } from '../shared-downloads.js';
-import type { Progress } from './progress.js';
+import type { EnvironmentSource } from '../../scene/scene.js';
 import type { ViewerStage } from './viewer-stage.js';
+import type { Viewer } from './viewer.js';
 
 /** model-viewer brightens its own studio by this much under neutral tone mapping. */
 const STUDIO_EXPOSURE = 1.3;
@@ -15,32 +13,23 @@ function builtIn(name: string | null): EnvironmentSource | null | undefined {
 /** Passes the attributes of light and look to the scene and the renderer, and fetches panoramas. */
 export class Environment {
   readonly #stage: ViewerStage;
-  readonly #progress: Progress;
-  #leases: Lease<Panorama>[] = [];
+  readonly #viewer: Viewer;
   /** Undefined while the scene does not match the attributes and nothing is on its way. */
   #loading?: Promise<void>;
-  /** Counts the loads, so that one can tell that it was overtaken. */
-  #generation = 0;
-  #busy = false;
+  /** Belongs to the latest load. */
+  #stopper?: AbortController;
   #announced?: EnvironmentSource | null;
 
-  constructor(stage: ViewerStage, progress: Progress) {
-    this.#stage = stage;
-    this.#progress = progress;
+  constructor(viewer: Viewer) {
+    this.#viewer = viewer;
+    const stage = (this.#stage = viewer.stage);
     stage.watch(['environmentImage', 'skyboxImage'], () => {
       this.#loading = undefined;
       // Spares the GPU from making a studio that would never be seen.
-      if (!this.#generation) stage.scene.environment = builtIn(this.#environmentName) ?? null;
+      if (!this.#stopper) stage.scene.environment = builtIn(this.#environmentName) ?? null;
     });
-    stage.on('state', () => this.#generation && stage.wanted && void this.load());
-    stage.on('unseen', () => {
-      if (stage.host.isConnected) return;
-      if (this.#busy) {
-        this.#loading = undefined;
-        this.#generation++;
-      }
-      for (const lease of this.#leases.splice(0)) lease.release();
-    });
+    stage.on('state', () => this.#stopper && stage.wanted && this.load());
+    stage.on('unseen', () => stage.host.isConnected || this.#stopper?.abort());
   }
 
   /** Call after each update. */
@@ -61,7 +50,7 @@ export class Environment {
 
   /** Resolves when the scene has its panoramas. One that fails is a warning. */
   load(): Promise<void> {
-    if (!this.#loading) this.#stage.track((this.#loading = this.#load(++this.#generation)));
+    if (!this.#loading) this.#stage.track((this.#loading = this.#load()));
     return this.#loading;
   }
 
@@ -70,43 +59,26 @@ export class Environment {
     return environmentImage || (builtIn(skyboxImage) === null ? 'neutral' : skyboxImage!);
   }
 
-  async #load(generation: number): Promise<void> {
+  async #load(): Promise<void> {
     const stage = this.#stage;
-    const previous = this.#leases.splice(0);
-    const fetch = async (
-      name: string | null,
-      otherwise: EnvironmentSource | null,
-    ): Promise<EnvironmentSource | null> => {
-      const known = builtIn(name);
-      if (known !== undefined) return known;
-      const onProgress = this.#progress.begin('environment-update');
-      try {
-        const { acquirePanorama } = await import('./panorama-cache.js');
-        if (generation !== this.#generation) return otherwise;
-        const lease = acquirePanorama(name!, {
-          ...stage.loadOptions(),
-          onProgress: (fraction) => onProgress(0.95 * fraction),
-        });
-        this.#leases.push(lease);
-        // Only now, so that a download which both loads need goes on.
-        queueMicrotask(() => previous.forEach((old) => old.release()));
-        return await lease.data;
-      } catch (error) {
-        const message = `<taos-model> does without a panorama. ${messageOf(error)}`;
-        if (generation === this.#generation) stage.warn({ code: 'left-out', message });
-        return otherwise;
-      } finally {
-        onProgress(1);
-      }
-    };
-    this.#busy = true;
-    const [environment, skybox] = await Promise.all([
-      fetch(this.#environmentName, 'studio'),
-      fetch(stage.values.skyboxImage, null),
+    this.#stopper?.abort();
+    const stopper = (this.#stopper = new AbortController());
+    const { signal } = stopper;
+    const find = async (name: string | null): Promise<EnvironmentSource | null | undefined> =>
+      builtIn(name) !== undefined
+        ? builtIn(name)
+        : stage.use(import('./panoramas.js'), ({ fetchPanorama }) =>
+            fetchPanorama(this.#viewer, name!, signal),
+          );
+    const [environment = 'studio', skybox = null] = await Promise.all([
+      find(this.#environmentName),
+      find(stage.values.skyboxImage),
     ]);
-    for (const lease of previous) lease.release();
-    if (generation !== this.#generation) return this.#loading;
-    this.#busy = false;
+    if (signal.aborted) {
+      // It was overtaken by another load, or else the element has left the page.
+      if (stopper === this.#stopper) this.#loading = undefined;
+      return this.#loading;
+    }
     Object.assign(stage.scene, { environment, skybox });
     this.apply();
     stage.invalidate();

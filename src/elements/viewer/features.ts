@@ -1,86 +1,61 @@
-import type { Inspector } from '../inspector.js';
 import type { AugmentedReality } from './ar.js';
-import type { AttributeName, Values } from './attributes.js';
+import type { AttributeName } from './attributes.js';
+import type { BakedShadows } from './baked-shadows.js';
 import type { Controls } from './controls/controls.js';
 import type { FileCamera } from './file-camera.js';
+import type { Inspection } from './inspection.js';
+import type { Playback } from './playback.js';
 import type { Schema } from './schema.js';
 import type { Viewer } from './viewer.js';
 
 interface Instances {
   controls: Controls;
+  playback: Playback;
+  bakedShadows: BakedShadows;
   ar: AugmentedReality;
   fileCamera: FileCamera;
-  inspector: Inspector;
+  inspector: Inspection;
   schema: Schema;
 }
 
 type Name = keyof Instances;
 
-interface Feature<Instance> {
-  /** It is fetched once the first of these is set, and updated whenever one of them changes. */
-  attributes: AttributeName[];
-  /** Whether it can wait until the first picture is drawn. */
-  late?: boolean;
-  create(viewer: Viewer): Promise<Instance>;
-}
-
-const FEATURES: { [Key in Name]: Feature<Instances[Key]> } = {
-  controls: {
-    attributes: [
-      'cameraControls',
-      'touchAction',
-      'disableZoom',
-      'interactionPrompt',
-      'interactionPromptStyle',
-      'interactionPromptThreshold',
-    ],
-    late: true,
-    create: async (viewer) => new (await import('./controls/controls.js')).Controls(viewer),
-  },
-  ar: {
-    attributes: ['ar', 'arModes', 'src', 'iosSrc'],
-    create: async ({ stage }) => new (await import('./ar.js')).AugmentedReality(stage),
-  },
-  fileCamera: {
-    attributes: ['camera'],
-    create: async (viewer) => new (await import('./file-camera.js')).FileCamera(viewer),
-  },
-  inspector: {
-    attributes: ['debug', 'sdfResolution', 'sdfSlice'],
-    create: async ({ stage }) => new (await import('../inspector.js')).Inspector(stage),
-  },
-  schema: {
-    attributes: ['generateSchema', 'src', 'alt', 'poster', 'iosSrc'],
-    create: async ({ stage }) => new (await import('./schema.js')).Schema(stage),
-  },
+/** Each of these follows its attributes by itself once it is made. */
+const MAKERS: { [Key in Name]: (viewer: Viewer) => Promise<Instances[Key]> } = {
+  controls: async (viewer) => new (await import('./controls/controls.js')).Controls(viewer),
+  playback: async ({ stage }) => new (await import('./playback.js')).Playback(stage),
+  bakedShadows: async ({ stage }) => new (await import('./baked-shadows.js')).BakedShadows(stage),
+  ar: async ({ stage }) => new (await import('./ar.js')).AugmentedReality(stage),
+  fileCamera: async (viewer) => new (await import('./file-camera.js')).FileCamera(viewer),
+  inspector: async ({ stage }) => new (await import('./inspection.js')).Inspection(stage),
+  schema: async ({ stage }) => new (await import('./schema.js')).Schema(stage),
 };
 
-const NAMES = Object.keys(FEATURES) as Name[];
+/** The attributes that call for one at once. */
+const TRIGGERS: [AttributeName, Name][] = [
+  ['autoplay', 'playback'],
+  ['animationName', 'playback'],
+  ['ar', 'ar'],
+  ['camera', 'fileCamera'],
+  ['debug', 'inspector'],
+  ['generateSchema', 'schema'],
+];
 
-/** The controllers whose code is fetched only when an attribute or a call asks for them. */
+/** The controllers whose code is fetched only when an attribute, a model or a call needs them. */
 export class Features {
-  readonly instances: Partial<Instances> = {};
+  readonly running: Partial<Instances> = {};
 
   readonly #viewer: Viewer;
   readonly #starting: Partial<Record<Name, Promise<unknown>>> = {};
-  #pictureDrawn = false;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
     const { stage } = viewer;
-    for (const name of NAMES) {
-      stage.watch(FEATURES[name].attributes, () => {
-        this.#update(name);
-        this.#startIfNeeded(name);
-      });
+    for (const [attribute, name] of TRIGGERS) {
+      stage.watch([attribute], () => stage.values[attribute] && this.get(name));
     }
-    // The inspector holds GPU memory, so it goes when the element does and comes back with it.
-    stage.on('unseen', () => {
-      if (stage.host.isConnected || !this.instances.inspector) return;
-      this.instances.inspector.destroy();
-      this.instances.inspector = this.#starting.inspector = undefined;
-    });
-    stage.on('renderer', () => this.#startIfNeeded('inspector'));
+    // Controls wait for the first picture, which does not need them.
+    stage.on('state', () => stage.loaded && stage.values.cameraControls && this.get('controls'));
   }
 
   /** Resolves when those that were asked for so far are running. */
@@ -88,30 +63,13 @@ export class Features {
     return Promise.all(Object.values(this.#starting));
   }
 
-  afterPicture(): Promise<unknown> {
-    this.#pictureDrawn = true;
-    for (const name of NAMES) this.#startIfNeeded(name);
-    return this.ready;
-  }
-
-  /** Undefined if its code could not be fetched. */
+  /** Undefined, after a warning, if its code could not be fetched. */
   async get<Key extends Name>(name: Key): Promise<Instances[Key] | undefined> {
     const { stage } = this.#viewer;
-    await (this.#starting[name] ??= stage.use(FEATURES[name].create(this.#viewer), (instance) => {
-      this.instances[name] = instance;
-      this.#update(name);
+    await (this.#starting[name] ??= stage.use(MAKERS[name](this.#viewer), (instance) => {
+      this.running[name] = instance;
       stage.invalidate();
     }));
-    return this.instances[name];
-  }
-
-  #startIfNeeded(name: Name): void {
-    const { attributes, late } = FEATURES[name];
-    const values: Values = this.#viewer.stage.values;
-    if (values[attributes[0]] && (!late || this.#pictureDrawn)) void this.get(name);
-  }
-
-  #update(name: Name): void {
-    this.instances[name]?.update(this.#viewer.stage.values);
+    return this.running[name];
   }
 }

@@ -29,7 +29,8 @@ export class FileCamera {
     this.#viewer = viewer;
     const { stage, camera } = viewer;
     camera.substitute = () => this.#lead();
-    stage.on('model', () => this.update());
+    stage.on('model', () => this.#choose());
+    stage.watch(['camera'], () => this.#choose());
     stage.on('interaction', () => (this.#leading = false));
     // This comes first, so that `camera` wins where both are set at once.
     stage.watch(
@@ -37,9 +38,10 @@ export class FileCamera {
       () => (this.#leading = false),
       true,
     );
+    this.#choose();
   }
 
-  update(): void {
+  #choose(): void {
     const { stage, camera } = this.#viewer;
     const name = stage.values.camera;
     const cameras = stage.model?.cameras ?? [];

@@ -1,7 +1,7 @@
+import { nextTask } from '../../base/time-slicer.js';
 import type { ModelSource } from '../../formats/load-options.js';
-import type { ModelData } from '../../scene/model-data.js';
-import { acquireModel, urlOf } from '../model-cache.js';
-import type { Lease } from '../shared-downloads.js';
+import type { Material } from '../../scene/material.js';
+import { acquireModel, urlOf, type Lease } from '../model-cache.js';
 import type { Report } from './progress.js';
 import type { Viewer } from './viewer.js';
 
@@ -12,7 +12,7 @@ const DOWNLOAD_SHARE = 0.95;
 export class Loading {
   readonly #viewer: Viewer;
   #source: ModelSource | null = null;
-  #lease?: Lease<ModelData>;
+  #lease?: Lease;
   /** Ends the attempt at the present source. It stays once the attempt is over. */
   #attempt?: AbortController;
   #ended?: Promise<void>;
@@ -102,17 +102,8 @@ export class Loading {
   }
 
   async #show(signal: AbortSignal, report: Report): Promise<void> {
-    const {
-      stage,
-      presenter,
-      environment,
-      placement,
-      playback,
-      features,
-      camera,
-      content,
-      poster,
-    } = this.#viewer;
+    const { stage, presenter, environment, placement, features, camera, content, poster } =
+      this.#viewer;
     const source = this.#source;
     const aborted = new Promise<never>(
       (_, reject) => (signal.onabort = () => reject(signal.reason)),
@@ -132,34 +123,49 @@ export class Loading {
       this.#lease ??= acquireModel(source, {
         ...stage.loadOptions(),
         onProgress: (fraction) => report(DOWNLOAD_SHARE * fraction),
-        onPreview: (sketches) => void connected.then(() => stage.renderer?.warm(sketches)),
+        onPreview: (sketches) => {
+          void connected.then(() => stage.renderer?.warm(sketches));
+          this.#expect(sketches.map(({ material }) => material));
+        },
       });
     }
-    const download = Promise.all([this.#lease?.data, environment.load(), features.ready, children]);
+    const download = Promise.all([this.#lease?.data, environment.load(), children]);
     download.catch(() => {});
-    playback.preload();
+    camera.start();
     await step(connected);
     if (!stage.model) stage.renderer?.prepare(stage.scene).catch(() => {});
     const [data] = await step(download);
 
     data?.warnings.forEach((warning) => stage.warn(warning));
-    await step(
-      presenter.pauseFor(async () => {
-        placement.show(data);
-        if (playback.posed) await playback.prepare();
-      }),
-    );
+    this.#expect(data?.materials ?? []);
+    await step(features.ready);
+
+    // Reading, building and framing a large model each take a while, so each gets its own task.
+    await step(nextTask());
+    const model = data && placement.build(data);
+    await step(nextTask());
+    placement.show(model);
+    features.running.playback?.pose();
     await step(presenter.nextPicture());
     poster.afterPicture();
 
     // What is synchronous once the model has loaded is fetched now, behind the first picture.
-    await step(Promise.all([content.prepare(), playback.prepare(), features.afterPicture()]));
+    if (stage.values.cameraControls) void features.get('controls');
+    if (data?.clips.length) void features.get('playback');
+    await step(Promise.all([content.prepare(), features.ready]));
     stage.set({ loaded: true });
-    playback.autoplay();
+    features.running.playback?.start();
     camera.jump();
     await step(stage.emit('before-render'));
     await step(placement.applyVariant(!!data?.variants.length));
     stage.emit('load', { url: urlOf(source) ?? null });
     poster.afterLoad();
+  }
+
+  /** Only a see-through material can be a shadow that framing has to leave out. */
+  #expect(materials: Material[]): void {
+    if (materials.some(({ alphaMode }) => alphaMode === 'blend')) {
+      void this.#viewer.features.get('bakedShadows');
+    }
   }
 }

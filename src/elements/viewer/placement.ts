@@ -1,16 +1,11 @@
 import { quat } from 'gl-matrix';
-import { unframeBakedShadows } from '../../scene/baked-shadows.js';
 import type { ModelData } from '../../scene/model-data.js';
 import { findScene, Model } from '../../scene/model.js';
-import type { SceneNode } from '../../scene/node.js';
 import type { CameraController } from './camera-controller.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 /** Puts the model on the stage, with its scene, variant, orientation and scale. */
 export class Placement {
-  /** See-through sheets that the file carries as its own shadow. */
-  bakedShadows: SceneNode[] = [];
-
   readonly #stage: ViewerStage;
   readonly #camera: CameraController;
   #gltfJson?: object;
@@ -23,7 +18,6 @@ export class Placement {
       // As in model-viewer, the camera stays until `updateFraming()` is called.
       camera.framing.forgetBounds();
     });
-    stage.watch(['shadowIntensity'], () => this.#showBakedShadows());
     stage.watch(['variantName'], () => stage.loaded && this.applyVariant());
   }
 
@@ -32,26 +26,28 @@ export class Placement {
     return (this.#gltfJson ??= structuredClone(this.#stage.model?.data.gltfJson)) ?? null;
   }
 
-  show(data?: ModelData): void {
+  build(data: ModelData): Model {
     const stage = this.#stage;
     const { scene, variantName } = stage.values;
-    if (!data && !stage.model) return;
-    const model = data && new Model(data, scene ?? undefined);
+    const model = new Model(data, scene ?? undefined);
+    if (scene && findScene(data, scene) < 0) {
+      stage.warnOfName(
+        'scene',
+        data.scenes.map(({ name }) => name),
+      );
+    }
+    if (variantName) model.setVariant(variantName);
+    return model;
+  }
+
+  show(model?: Model): void {
+    const stage = this.#stage;
+    if (model === stage.model) return;
     stage.model?.root.remove();
-    this.bakedShadows = [];
     this.#gltfJson = undefined;
     if (model) {
-      if (scene && findScene(model.data, scene) < 0) {
-        stage.warnOfName(
-          'scene',
-          model.data.scenes.map(({ name }) => name),
-        );
-      }
-      if (variantName) model.setVariant(variantName);
       this.#transform(model);
       stage.content.add(model.root);
-      this.bakedShadows = unframeBakedShadows(model.root);
-      this.#showBakedShadows();
     }
     stage.model = model;
     stage.notify('model');
@@ -75,10 +71,5 @@ export class Placement {
     quat.setAxisAngle(rotation, [0, 1, 0], yaw);
     quat.rotateZ(rotation, quat.rotateX(rotation, rotation, pitch), roll);
     root.setScale(scale);
-  }
-
-  /** The file's shadow gives way to the one that is drawn. */
-  #showBakedShadows(): void {
-    for (const node of this.bakedShadows) node.visible = !this.#stage.values.shadowIntensity;
   }
 }

@@ -1,86 +1,67 @@
-import type { Animator } from '../../scene/animation/animator.js';
+import { Animator } from '../../scene/animation/animator.js';
 import type { EventDetails } from './events.js';
 import type { ViewerStage } from './viewer-stage.js';
 
-/** Runs the model's animator, whose code is fetched only for a model that has clips. */
+/** Runs the animator of whichever model is on the stage. */
 export class Playback {
   readonly #stage: ViewerStage;
   #animator?: Animator;
-  #timeScale = 1;
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
-    stage.on('model', () => (this.#animator = undefined));
-    stage.watch(['animationCrossfadeDuration', 'animationName'], () => this.#configure());
+    stage.on('model', () => this.#attach());
     stage.watch(['animationName'], () => stage.loaded && this.#select());
-    stage.watch(['autoplay'], () => this.paused && this.autoplay());
-    stage.tickers.add((seconds) => stage.visible && !!this.#animator?.update(seconds));
+    stage.watch(['autoplay'], () => this.animator?.paused && this.#autoplay());
+    stage.addTicker((seconds) => stage.visible && !!this.animator?.update(seconds));
+    this.#attach();
   }
 
   /** Undefined until a model with clips has loaded. */
   get animator(): Animator | undefined {
-    return this.#stage.loaded ? this.#animator : undefined;
+    const { loaded, timeScale, values } = this.#stage;
+    const animator = loaded ? this.#animator : undefined;
+    if (animator) {
+      animator.timeScale = timeScale;
+      animator.crossfadeSeconds = values.animationCrossfadeDuration / 1000;
+    }
+    return animator;
   }
 
-  get paused(): boolean {
-    return this.animator?.paused ?? true;
-  }
-
-  get timeScale(): number {
-    return this.#timeScale;
-  }
-
-  set timeScale(value: number) {
-    if (isFinite(value)) this.#timeScale = +value;
-    this.#configure();
-  }
-
-  /** Whether the first picture shows a clip rather than the pose at rest. */
-  get posed(): boolean {
+  /** Shows the clip that the attributes ask for. Call it after framing, which takes the pose at rest. */
+  pose(): void {
     const { autoplay, animationName } = this.#stage.values;
-    return autoplay || !!animationName;
+    if (autoplay || animationName) this.#select();
   }
 
-  /** Lets the code download along with the model. */
-  preload(): void {
-    if (this.posed) import('../../scene/animation/animator.js').catch(() => {});
-  }
-
-  async prepare(): Promise<void> {
-    const stage = this.#stage;
-    const { model } = stage;
-    if (!model?.data.clips.length) return;
-    await stage.use(import('../../scene/animation/animator.js'), ({ Animator }) => {
-      if (model !== stage.model) return;
-      const animator = (this.#animator ??= new Animator(model));
-      animator.onLoop = (detail) => stage.emit('loop', detail);
-      animator.onFinished = () => stage.emit('finished');
-      this.#configure();
-      if (this.posed) this.#select();
-    });
-  }
-
-  autoplay(): void {
-    if (this.#stage.values.autoplay) this.control((animator) => animator.play(), 'play');
+  /** Call when the model has loaded. */
+  start(): void {
+    this.pose();
+    this.#autoplay();
   }
 
   /** Does nothing without clips. */
   control(change: (animator: Animator) => void, event?: keyof EventDetails): void {
-    if (!this.animator) return;
-    change(this.animator);
+    const { animator } = this;
+    if (!animator) return;
+    change(animator);
     this.#stage.invalidate();
     if (event) this.#stage.emit(event);
   }
 
-  #configure(): void {
+  #autoplay(): void {
+    if (this.#stage.values.autoplay) this.control((animator) => animator.play(), 'play');
+  }
+
+  #attach(): void {
+    const stage = this.#stage;
+    this.#animator = stage.model?.data.clips.length ? new Animator(stage.model) : undefined;
     if (!this.#animator) return;
-    this.#animator.timeScale = this.#timeScale;
-    this.#animator.crossfadeSeconds = this.#stage.values.animationCrossfadeDuration / 1000;
-    this.#stage.invalidate();
+    this.#animator.onLoop = (detail) => stage.emit('loop', detail);
+    this.#animator.onFinished = () => stage.emit('finished');
   }
 
   #select(): void {
-    const animator = this.#animator;
+    const animator = this.animator ?? this.#animator;
     if (animator?.select(this.#stage.values.animationName) === false) {
       this.#stage.warnOfName('animation-name', animator.names);
     }

@@ -15,8 +15,13 @@ export class Poster {
   }
 
   get modelIsVisible(): boolean {
-    const { loaded, onScreen, error } = this.#stage;
-    return loaded && onScreen && !error && this.#dismissed;
+    return this.#stage.loaded && this.#open;
+  }
+
+  /** The last picture stays up while the next model loads, so that makes no `model-visibility`. */
+  get #open(): boolean {
+    const { onScreen, error } = this.#stage;
+    return onScreen && !error && this.#dismissed;
   }
 
   /** Returns whether the model has yet to load. */
@@ -63,13 +68,13 @@ export class Poster {
     tree.fallback.hidden = !error;
     const message = error ? `${alt ?? ''}\n${error.message}`.trim() : '';
     if (tree.message.textContent !== message) tree.message.textContent = message;
-    if (this.modelIsVisible !== this.#announcedVisible) {
+    if (this.#open !== this.#announcedVisible) {
       stage.track(new Promise((go) => setTimeout(go)).then(() => this.#announce()));
     }
   }
 
   #announce(): void {
-    const visible = this.modelIsVisible;
+    const visible = this.#open;
     if (visible === this.#announcedVisible) return;
     this.#announcedVisible = visible;
     this.#stage.emit('model-visibility', { visible });

@@ -23,17 +23,18 @@ export class Schema implements ReactiveController {
   constructor(stage: ViewerStage) {
     this.#stage = stage;
     stage.host.addController(this);
+    stage.watch(['generateSchema', 'src', 'alt', 'poster', 'iosSrc'], () => this.#update());
   }
 
   hostConnected(): void {
-    this.update();
+    this.#update();
   }
 
   hostDisconnected(): void {
     this.#script.remove();
   }
 
-  update(): void {
+  #update(): void {
     const { host, values } = this.#stage;
     const { generateSchema, src, iosSrc, alt, poster } = values;
     this.#script.remove();

@@ -8,6 +8,8 @@ const DEFAULT_RADIANS_PER_SECOND = Math.PI / 32;
 /** Auto-rotation: how far the content seems to have turned. The camera controller shows it. */
 export class Turntable implements ReactiveController {
   angle = 0;
+  /** Whether a pointer is down on the content. */
+  held = false;
 
   readonly #stage: ViewerStage;
   #speed = DEFAULT_RADIANS_PER_SECOND;
@@ -27,7 +29,7 @@ export class Turntable implements ReactiveController {
     });
     stage.tickers.add((seconds) => {
       const turning = stage.values.autoRotate && !!this.#speed && !reducedMotionQuery().matches;
-      if (!turning || !stage.visible || this.#delayLeft > 0) return false;
+      if (!turning || this.held || !stage.visible || this.#delayLeft > 0) return false;
       this.angle += this.#speed * seconds;
       return true;
     });

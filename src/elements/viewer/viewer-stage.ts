@@ -51,6 +51,7 @@ export class ViewerStage implements Stage {
   /** Whether the poster is out of the way. */
   uncovered = false;
   loaded = false;
+  timeScale = 1;
   error: TaosError | undefined;
   /** How many calls are waiting for the picture, which is then drawn even off screen. */
   demanded = 0;
@@ -122,9 +123,13 @@ export class ViewerStage implements Stage {
   }
 
   /** Tracks a module that is loaded on demand. If it does not arrive, that is a warning. */
-  use<Module>(loading: Promise<Module>, start: (module: Module) => unknown): Promise<unknown> {
-    const work = loading.then(start, (error) =>
-      this.warn({ code: 'network', message: messageOf(error) }),
+  use<Module, Result>(
+    loading: Promise<Module>,
+    start: (module: Module) => Result | Promise<Result>,
+  ): Promise<Result | undefined> {
+    const work = loading.then(
+      start,
+      (error) => void this.warn({ code: 'network', message: messageOf(error) }),
     );
     this.track(work);
     return work;
@@ -153,10 +158,12 @@ export class ViewerStage implements Stage {
 
   fail(cause: unknown): void {
     if (cause === this.error) return;
+    // The loader lets through only the reason with which the page aborted `requestInit.signal`.
+    const aborted = this.host.requestInit?.signal?.aborted;
     const error =
       cause instanceof TaosError
         ? cause
-        : new TaosError('invalid-model', messageOf(cause), { cause });
+        : new TaosError(aborted ? 'network' : 'invalid-model', messageOf(cause), { cause });
     const { code, message } = error;
     this.set({ error });
     const type = this.loaded ? 'renderfailure' : 'loadfailure';

@@ -5,7 +5,6 @@ import { Environment } from './environment.js';
 import { Features } from './features.js';
 import { Loading } from './loading.js';
 import { Placement } from './placement.js';
-import { Playback } from './playback.js';
 import { Poster } from './poster.js';
 import { Presenter } from './presenter.js';
 import { Progress } from './progress.js';
@@ -18,7 +17,6 @@ export class Viewer {
   readonly environment: Environment;
   readonly camera: CameraController;
   readonly placement: Placement;
-  readonly playback: Playback;
   readonly presenter: Presenter;
   readonly content: ContentController;
   readonly features: Features;
@@ -27,10 +25,9 @@ export class Viewer {
   constructor(readonly stage: ViewerStage) {
     this.progress = new Progress(stage);
     this.poster = new Poster(stage);
-    this.environment = new Environment(stage, this.progress);
+    this.environment = new Environment(this);
     this.camera = new CameraController(stage);
     this.placement = new Placement(stage, this.camera);
-    this.playback = new Playback(stage);
     this.presenter = new Presenter(stage, this.camera);
     this.content = new ContentController(stage, stage.overlay);
     this.features = new Features(this);

@@ -31,9 +31,11 @@ export class Controls {
     announceViews(viewer);
     addStyles(stage.host, STYLES);
     stage.tree.extras.append(slotLayer('pan-target', create('div', { class: 'dot' })));
+    stage.watch(['cameraControls', 'touchAction', 'disableZoom'], () => this.#update());
+    this.#update();
   }
 
-  update(): void {
+  #update(): void {
     const { stage } = this.#viewer;
     const { view } = stage.tree;
     const { cameraControls, touchAction, disableZoom } = stage.values;

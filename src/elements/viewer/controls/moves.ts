@@ -23,6 +23,12 @@ export class Moves {
     this.#viewer.camera.moved(this.source);
   }
 
+  hold(held: boolean): void {
+    const { turntable } = this.#viewer.camera;
+    if (turntable.held && !held) turntable.rest();
+    turntable.held = held;
+  }
+
   turn(theta: number, phi: number): void {
     const { camera, stage } = this.#viewer;
     const rate = stage.values.orbitSensitivity * camera.inputSensitivity;

@@ -52,6 +52,7 @@ export class PointerInput {
     });
     on('pointerup', (event) => this.up(event, event.timeStamp));
     on('pointercancel', (event) => this.up(event));
+    on('lostpointercapture', (event) => this.up(event));
     // Safari would start to scroll in mid-gesture, whatever `touch-action` says.
     on('touchmove', (event) => this.#claimed && event.cancelable && event.preventDefault());
     on('contextmenu', (event) =>
@@ -143,6 +144,7 @@ export class PointerInput {
     const byHand = this.#moves.source === 'user-interaction';
     const pans =
       this.#gesture === 'pan' || (this.#gesture === 'pinch' && !this.#stage.values.disablePan);
+    this.#moves.hold(byHand && this.#contacts.size > 0);
     classList.toggle('dragging', this.#claimed && byHand);
     classList.toggle('panning', pans && byHand);
   }
