@@ -68,6 +68,12 @@ export class Picture {
     else frame.view.extentOf(frame.content.bounds, frame.extent);
   }
 
+  /** Fills the G-buffer. */
+  readonly drawSurfaces = (frame: Frame): void => {
+    frame.gbuffer.draw(frame);
+    this.#optional.caps.pass?.draw(frame);
+  };
+
   restart(): void {
     this.#optional.occlusion.pass?.restart();
   }
@@ -81,10 +87,9 @@ export class Picture {
   }
 
   #drawScene(frame: Frame): void {
-    const { caps, skybox, forward, ground, seeThrough, peeling, bloom } = this.#optional;
+    const { skybox, forward, ground, seeThrough, peeling, bloom } = this.#optional;
     frame.lighting.draw(frame);
-    frame.gbuffer.draw(frame);
-    caps.pass?.draw(frame);
+    this.drawSurfaces(frame);
     (this.refiner ?? this.#deferred).draw(frame);
     skybox.pass?.draw(frame);
     forward.pass?.draw(frame);

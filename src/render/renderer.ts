@@ -271,7 +271,7 @@ export class Renderer {
       this.#frame.view.jitter.fill(0);
       this.#beginFrame(true, 1);
       this.#frame.lighting.draw(this.#frame);
-      if (refiner.refine(this.#frame)) this.#stage = 'final';
+      if (refiner.refine(this.#frame, this.#picture.drawSurfaces)) this.#stage = 'final';
     } else if (!this.#wantsExtras) this.#stage = 'final';
   }
 
