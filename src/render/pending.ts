@@ -2,7 +2,8 @@ import type { Pipeline } from '../gpu/pipelines.js';
 
 /** The compiles, imports and uploads that a frame has to wait for. */
 export class Pending {
-  readonly #work = new Map<Promise<unknown>, Promise<void>>();
+  readonly #work = new Set<Promise<unknown>>();
+  readonly #waiters: (() => void)[] = [];
 
   constructor(
     private readonly onDone: () => void,
@@ -15,11 +16,11 @@ export class Pending {
 
   add(work: Promise<unknown> | undefined): void {
     if (!work || this.#work.has(work)) return;
-    const ended = work.then(
+    this.#work.add(work);
+    work.then(
       () => this.#end(work, this.onDone),
       (error) => this.#end(work, () => this.onError(error)),
     );
-    this.#work.set(work, ended);
   }
 
   pipeline<Kind>(pipeline: Pipeline<Kind>): Pipeline<Kind> {
@@ -27,14 +28,24 @@ export class Pending {
     return pipeline;
   }
 
-  /** Resolves when any one piece has ended, since its end may let more work start. */
-  async progress(): Promise<void> {
-    if (this.busy) await Promise.race(this.#work.values());
+  /** Stops waiting, say for a stalled texture that has left the scene. */
+  clear(): void {
+    this.#work.clear();
+    this.#wake();
   }
 
-  /** In one step, so that no frame can find the work gone before its end is reported. */
+  /** Resolves when any one piece has ended, since its end may let more work start. */
+  progress(): Promise<void> {
+    return new Promise((resolve) => (this.busy ? this.#waiters.push(resolve) : resolve()));
+  }
+
   #end(work: Promise<unknown>, report: () => void): void {
-    this.#work.delete(work);
+    if (!this.#work.delete(work)) return;
     report();
+    this.#wake();
+  }
+
+  #wake(): void {
+    for (const resolve of this.#waiters.splice(0)) resolve();
   }
 }

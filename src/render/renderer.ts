@@ -186,6 +186,7 @@ export class Renderer {
 
   destroy(): void {
     this.#destroyed = true;
+    this.#pending.clear();
     this.#rest();
     const { content, lighting, view } = this.#frame;
     for (const part of [this.#picture, this.#resolve, content, lighting, view]) part.destroy();

@@ -98,6 +98,8 @@ export class Content {
     }
     if (!rebuild && scene.poseVersion !== this.#poseVersion) rebuild = !this.#pose(false);
     if (rebuild) {
+      pending.clear();
+      updates.clear();
       this.gpu.guardMemory(() => this.#rebuild(scene, forceForward, pending)).catch(this.onError);
     }
     this.#poseVersion = scene.poseVersion;
@@ -134,8 +136,7 @@ export class Content {
       const deformed = placements.some(({ skin, morphed }) => skin || morphed);
       this.#adopt(batch(this.gpu, this.#holdings, placements));
       if (deformed && !LoadedDeformer) {
-        pending.add(loadDeformer());
-        this.#structure.force();
+        pending.add(loadDeformer().then(() => this.#structure.force()));
         this.#adopt([]);
       } else if (deformed) {
         this.deformer ??= new LoadedDeformer!(this.gpu, this.poses, this.origin);
