@@ -200,6 +200,51 @@ describe('child elements', () => {
       await expectColors(viewer, [-0.5, 0, [0, linearToByte(0.5), 0, 255]], [0.5, 0, BLUE]);
     });
 
+    it('passes the other material attributes on', async () => {
+      const viewer = await settled(
+        `<taos-primitive hidden metallic=".1" roughness=".2" transmission=".3" thickness="4cm"
+           ior="1.6" clearcoat=".7" sheen="red" grain=".8" grain-scale="1mm" relief=".9"
+           relief-scale="2" wireframe double-sided></taos-primitive>
+         <taos-primitive hidden sheen=".5" orm-map="${stripes('white')}"></taos-primitive>
+         <taos-primitive hidden double-sided="false"></taos-primitive>`,
+      );
+      const [full, mapped, plain] = sceneNodesOf(viewer, 'shape').map(
+        ({ shape }) => shape.parts[0].material,
+      );
+      expect(full).to.include({
+        metallic: 0.1,
+        roughness: 0.2,
+        transmission: 0.3,
+        thickness: 0.04,
+      });
+      expect(full).to.include({ ior: 1.6, clearcoat: 0.7, wireframe: true, doubleSided: true });
+      expect(full).to.include({ grain: 0.8, grainScale: 0.001, relief: 0.9, reliefScale: 2 });
+      expectClose([...full.sheenColor, ...mapped.sheenColor], [1, 0, 0, 0.5, 0.5, 0.5], 1e-3);
+      expect(mapped).to.include({ metallic: 1, roughness: 1 });
+      expect(mapped.textures).to.have.keys('metallicRoughness', 'occlusion');
+      expect(plain).to.include({ metallic: 0, roughness: 0.5, doubleSided: false });
+    });
+
+    it('tilts normals by a normal map, on a mesh without tangents too', async () => {
+      // Halfway between +Z and up the image, which is straight at the light.
+      const surface = `ior="1" roughness="1" normal-map="${stripes('rgb(128 218 218)')}"`;
+      const viewer = await settled(
+        `<taos-primitive type="rectangle" size=".5" position="-.5 0 0" ${surface}></taos-primitive>
+         <taos-light direction="0 -1 -1"></taos-light>
+         <taos-primitive ${surface}></taos-primitive>`,
+        'environment-image="none"',
+      );
+      viewer.lastElementChild.geometry = {
+        attributes: {
+          position: [0, 0, 0, 1, 0, 0, 0, 1, 0],
+          normal: [0, 0, 1, 0, 0, 1, 0, 0, 1],
+          uv0: [0, 1, 1, 1, 0, 0],
+        },
+      };
+      const facing = Array(3).fill(linearToByte(2 / Math.PI));
+      await expectColors(viewer, [-0.5, 0, facing], [0.2, 0.2, facing]);
+    });
+
     it('draws edges and an outline', async () => {
       const viewer = await settled(
         '<taos-primitive unlit rotation="0 45 0" size=".8" edge-color="red"></taos-primitive>',
@@ -239,6 +284,16 @@ describe('child elements', () => {
       viewer.firstElementChild.scale = 2;
       await viewer.whenSettled();
       expectSize(viewer, [0.8, 0.8, 0]);
+    });
+
+    it('is framed where it stops after a script has animated it', async () => {
+      const viewer = await settled(tile(''));
+      for (let step = 1; step <= 10; step++) {
+        viewer.firstElementChild.position = [step / 10, 0, 0];
+        await new Promise(requestAnimationFrame);
+      }
+      await until(() => Math.abs(viewer.getBoundingBoxCenter().x - 1) < 1e-6);
+      expectSize(viewer, [0.4, 0.4, 0]);
     });
 
     it('draws 5,000 in a handful of draws, and updates one node for one change', async () => {
@@ -434,11 +489,13 @@ describe('child elements', () => {
       asset.addEventListener('error', ({ detail }) => events.push(detail.code));
       asset.addEventListener('load', () => events.push('load'));
       await expectColors(viewer, [0, 0, BLUE]);
+      asset.src = '/missing.glb';
+      await viewer.whenSettled();
       asset.src = '/missing-too.glb';
       await Promise.resolve();
       asset.src = panels();
       await expectColors(viewer, [0.5, 0, GREEN]);
-      expect(events).to.eql(['network', 'load']);
+      expect(events).to.eql(['network', 'network', 'load']);
     });
   });
 
@@ -535,7 +592,7 @@ describe('child elements', () => {
   });
 
   describe('pointer events', () => {
-    afterEach(resetMouse);
+    afterEach(() => resetMouse());
 
     const mouse = (type, x, y) => sendMouse({ type, position: pixelOf(x, y).map(Math.round) });
 

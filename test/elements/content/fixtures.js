@@ -83,9 +83,16 @@ export function panels(edit = () => {}) {
     const componentType = Type === Float32Array ? 5126 : 5123;
     return gltf.accessors.push({ bufferView: buffer, type, count, componentType }) - 1;
   };
+  const addPositions = (numbers, min, max) => {
+    const index = add('VEC3', numbers);
+    Object.assign(gltf.accessors[index], { min, max });
+    return index;
+  };
+  const corners = [-0.3, -0.3, 0, 0.3, -0.3, 0, 0.3, 0.3, 0, -0.3, 0.3, 0];
+  const rise = [0, 0.6, 0];
   const square = {
     attributes: {
-      POSITION: add('VEC3', [-0.3, -0.3, 0, 0.3, -0.3, 0, 0.3, 0.3, 0, -0.3, 0.3, 0]),
+      POSITION: addPositions(corners, [-0.3, -0.3, 0], [0.3, 0.3, 0]),
       TEXCOORD_0: add('VEC2', [0, 1, 1, 1, 1, 0, 0, 0]),
     },
     indices: add('SCALAR', [0, 1, 2, 0, 2, 3], Uint16Array),
@@ -100,7 +107,7 @@ export function panels(edit = () => {}) {
   const left = {
     ...square,
     material: 0,
-    targets: [{ POSITION: add('VEC3', [0, 0.6, 0, 0, 0.6, 0, 0, 0.6, 0, 0, 0.6, 0]) }],
+    targets: [{ POSITION: addPositions(Array(4).fill(rise).flat(), rise, rise) }],
     extensions: { KHR_materials_variants: { mappings: [{ material: 2, variants: [0] }] } },
   };
   Object.assign(gltf, {

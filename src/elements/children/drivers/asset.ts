@@ -27,7 +27,8 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   override update(changed: Set<string>): void {
     super.update(changed);
     const url = this.given.src?.trim() || undefined;
-    if (url !== this.#url) {
+    const isRetry = changed.has('src') && this.#session?.signal.aborted;
+    if (url !== this.#url || isRetry) {
       this.#url = url;
       this.#unload();
       if (url) this.stage.track(this.#load(url));

@@ -3,7 +3,7 @@ import { featureEdges } from '../../../geometry/edges.js';
 import type { Mesh } from '../../../geometry/mesh.js';
 import type { Result } from '../../../geometry/result.js';
 import { validateMesh } from '../../../geometry/validate.js';
-import { createMaterial, updateMaterial } from '../../../scene/material.js';
+import { createMaterial, updateMaterial, type Material } from '../../../scene/material.js';
 import type { Part } from '../../../scene/node.js';
 import type { Stage } from '../../stage.js';
 import { attributeNameOf } from '../../values/attributes.js';
@@ -45,8 +45,8 @@ function checkGeometry(geometry: Mesh | Result<Mesh>, warn: WarningSink): Mesh |
 }
 
 export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRIBUTES> {
-  readonly #material = createMaterial();
-  #edgeMaterial?: Part['material'];
+  #material?: Material;
+  #edgeMaterial?: Material;
   #shared?: SharedMesh;
   #mesh?: Mesh;
 
@@ -79,7 +79,8 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
       roughness: hasOrm ? 1 : SURFACE_ATTRIBUTES.roughness.initial,
     });
     writeSurface(this.given, values, assigner(values), this.stage);
-    updateMaterial(this.#material, values);
+    if (this.#material) updateMaterial(this.#material, values);
+    else this.#material = values;
   }
 
   #chooseMesh(): Mesh {
@@ -99,7 +100,7 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
 
   /** A new shape has the renderer sort its draws again, so one is made only for other meshes. */
   #updateShape(): void {
-    const parts: Part[] = [{ mesh: this.#mesh!, material: this.#material }];
+    const parts: Part[] = [{ mesh: this.#mesh!, material: this.#material! }];
     const edges = this.given.edges && remembered(edgeMeshes, this.#mesh!, featureEdges);
     if (edges && edges.ok && edges.value.attributes.position.length > 0) {
       const baseColor = this.given.edgeColor ?? PRIMITIVE_ATTRIBUTES.edgeColor.initial;
