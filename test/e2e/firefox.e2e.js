@@ -1,0 +1,113 @@
+// Firefox has a shader compiler of its own, so every shader has to be drawn with there too.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { before, describe, it } from 'node:test';
+import { findFirefox } from '../../scripts/browser.mjs';
+import { wgslBody } from '../../scripts/build/assets.mjs';
+import { listFiles, ROOT } from '../../scripts/paths.mjs';
+import { needsTestData, Screenshot, screenshotOf, useSite } from '../support/site.js';
+import { shrinkModels } from '../support/shrink-models.js';
+import { CORPUS_SCENES, FEATURE_SCENES } from './feature-scenes.js';
+
+const needsFirefox = { skip: !findFirefox() && !process.env.CI && 'Firefox is not installed' };
+/** Out of 255. The two rasterise edges and filter textures a little differently. */
+const TOLERANCE = 4;
+const SIZE = { width: 96, height: 96 };
+
+/** Runs in the page. */
+function recordShaders() {
+  const create = GPUDevice.prototype.createShaderModule;
+  window.shaders = [];
+  GPUDevice.prototype.createShaderModule = function (descriptor) {
+    window.shaders.push(descriptor.code);
+    return create.call(this, descriptor);
+  };
+}
+
+/** Runs in the page. Brings the first element to a picture that does not depend on time. */
+async function holdStill() {
+  await customElements.whenDefined('taos-model');
+  const [element, ...others] = document.querySelectorAll('taos-model');
+  for (const other of others) other.remove();
+  for (const each of [element, ...element.querySelectorAll('taos-asset')]) each.autoplay = false;
+  Object.assign(element, { autoRotate: false, interactionPrompt: 'none' });
+  element.style.setProperty('--progress-bar-height', '0');
+  await element.whenSettled();
+  element.pause();
+  element.currentTime = 0.4;
+  element.resetTurntableRotation();
+  element.jumpCameraToGoal();
+  await element.whenSettled();
+}
+
+async function assertAlike(name, pages, shoot) {
+  const [firefox, chromium] = [await shoot(pages[0]), await shoot(pages[1])];
+  await firefox.save(`firefox-${name.replace(/\W+/g, '-')}`);
+  await chromium.save(`chromium-${name.replace(/\W+/g, '-')}`);
+  assert.ok(firefox.coverage > 0.005, 'nothing was drawn');
+  const distance = firefox.distanceTo(chromium);
+  assert.ok(distance <= TOLERANCE, `the pictures are ${distance.toFixed(1)} apart`);
+}
+
+describe('Firefox', needsFirefox, () => {
+  const sites = [useSite({ browser: 'firefox' }), useSite()];
+  const pages = [];
+
+  before(async () => {
+    for (const site of sites) pages.push(site.keep(await site.show('', SIZE)));
+    await pages[0].evaluate(recordShaders);
+  });
+
+  function compare([name, { attributes = '', children = '' }]) {
+    const style = `width: ${SIZE.width}px; height: ${SIZE.height}px`;
+    const markup = `<taos-model ${attributes} quality="fast" style="${style}">${children}</taos-model>`;
+    it(`draws ${name} as Chromium does`, () =>
+      assertAlike(name, pages, async (page) => {
+        await page.evaluate((html) => (document.body.innerHTML = html), markup);
+        await page.evaluate(holdStill);
+        return screenshotOf(page);
+      }));
+  }
+
+  Object.entries(FEATURE_SCENES).forEach(compare);
+  describe('with the corpus', needsTestData, () => Object.entries(CORPUS_SCENES).forEach(compare));
+
+  it('has by now compiled every shader file', async () => {
+    const compiled = (await pages[0].evaluate(() => window.shaders)).join('');
+    const isUnused = (file) =>
+      !compiled.includes(wgslBody(readFileSync(file, 'utf8'), { minify: true }));
+    const unused = listFiles('shaders', '.wgsl')
+      .filter(isUnused)
+      .map((file) => relative(ROOT, file));
+    assert.deepEqual(unused, [], 'add a scene that uses them to feature-scenes.js');
+  });
+
+  for (const file of listFiles('demo', '.html')) {
+    const path = relative(join(ROOT, 'demo'), file);
+    it(`draws the demo's ${path} as Chromium does`, () =>
+      assertAlike(path, sites, async (site) => {
+        const page = await site.open();
+        await page.evaluateOnNewDocument(shrinkModels, SIZE);
+        await page.goto(`${site.origin}/${path}`);
+        await page.waitForSelector('taos-model');
+        await page.evaluate(holdStill);
+        const url = await page.$eval('taos-model', (element) => element.toDataURL());
+        return Screenshot.fromPng(Buffer.from(url.split(',')[1], 'base64'));
+      }));
+  }
+});
+
+describe('Firefox with WebGPU off', needsFirefox, () => {
+  const site = useSite({ browser: 'firefox', launch: { webgpu: false } });
+
+  it('shows the fallback and says why', async () => {
+    const page = await site.show(`<taos-model src="models/robot.glb">
+      <div slot="fallback" style="height: 100%; background: lime"></div></taos-model>`);
+    const code = await page.$eval('taos-model', (element) =>
+      element.whenSettled().catch((error) => error.code),
+    );
+    assert.equal(code, 'webgpu-unavailable');
+    assert.deepEqual((await screenshotOf(page, '[slot=fallback]')).at(), [0, 255, 0]);
+  });
+});
