@@ -31,8 +31,6 @@ export class DownloadMeter {
 export class Download {
   /** Where the file came from, after redirects. */
   url?: string;
-  /** What the file itself says that it holds. */
-  sizeHint = 0;
   #reader?: ReadableStreamDefaultReader<Uint8Array>;
   #buffer: Uint8Array = new Uint8Array();
   /** What came after `#buffer` was full, as a compressed response's length says little. */
@@ -41,6 +39,8 @@ export class Download {
   #received = 0;
   #expected = 0;
   #outstanding = 0;
+  #hinted = 0;
+  #overflowed = false;
 
   constructor(
     readonly name: string,
@@ -55,6 +55,12 @@ export class Download {
     this.meter.claim(size - this.#expected, this.name);
     this.#expected = size;
     this.#setOutstanding(size - this.#received);
+  }
+
+  /** What the file itself says that it holds. It counts only where the response's length fails. */
+  hint(size: number): void {
+    this.#hinted = size;
+    if (this.#overflowed && this.#reader) this.expect(size);
   }
 
   /** Takes the file from memory. */
@@ -123,10 +129,11 @@ export class Download {
 
   #append(chunk: Uint8Array): void {
     const received = (this.#received += chunk.length);
-    const left = Math.max(this.#expected, this.sizeHint) - received;
+    const left = Math.max(this.#expected, this.#hinted) - received;
     if (received <= this.#buffer.length) this.#fill(chunk);
     else {
-      this.expect(Math.max(received, this.sizeHint));
+      this.#overflowed = true;
+      this.expect(Math.max(received, this.#hinted));
       this.#overflow.push(chunk);
     }
     this.#setOutstanding(left >= 0 ? left : GUESSED_BYTES + received);

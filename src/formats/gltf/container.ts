@@ -43,7 +43,7 @@ export async function readJsonChunk(file: Download, context: ReadContext): Promi
     throw context.error('invalid-model', 'its first chunk is not JSON');
   }
   // The header knows the size even where a compressed response does not.
-  file.sizeHint = wordAt(head, 8);
+  file.hint(wordAt(head, 8));
   const end = GLB_HEADERS + wordAt(head, 12);
   const bytes = await file.read(end);
   if (bytes.length < end) throw cutOff(context, bytes.length, Math.max(end, wordAt(head, 8)));

@@ -58,7 +58,7 @@ function readMaterial(
       typeof initial === 'number'
         ? // Exporters write the largest double for "no attenuation".
           clamp(
-            initial === Infinity && Number(given) > 1e38
+            initial === Infinity && parseFloat(asText(given)) > 1e38
               ? initial
               : file.number(given, initial, at),
           )
