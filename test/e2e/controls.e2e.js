@@ -120,6 +120,8 @@ describe('controls', () => {
   }
 
   const inShadow = (selector, read) => page.$eval(`taos-model >>> ${selector}`, read);
+  const untilInShadow = (selector) =>
+    page.waitForFunction((wanted) => window.viewer.shadowRoot.querySelector(wanted), {}, selector);
   const isShown = (part) => part.classList.contains('shown');
   const scrolled = () => page.waitForFunction(() => scrollY > 0);
 
@@ -167,7 +169,7 @@ describe('controls', () => {
     assertNear((await wheel(20)).fov, START.fov, 1e-9);
     await scrolled();
     assert.equal(await inShadow('.hint', (hint) => hint.textContent), 'Strg halten');
-    await page.waitForSelector('taos-model >>> .hint:not(.shown)');
+    await untilInShadow('.hint:not(.shown)');
 
     const zoomedIn = START.fov * Math.exp(-0.2);
     await show();
@@ -276,7 +278,7 @@ describe('controls', () => {
     await page.evaluate(() =>
       Object.assign(window.viewer, { interactionPromptStyle: 'basic' }).resetInteractionPrompt(),
     );
-    await page.waitForSelector('taos-model >>> .interaction-prompt.shown');
+    await untilInShadow('.interaction-prompt.shown');
   });
 
   it('holds auto-rotation while someone interacts', async () => {

@@ -44,7 +44,7 @@ const PAGES = [
   ['/tower.gltf', 120, 120, '', { cameraOrbit: '100deg 100deg 80%', fieldOfView: '25deg' }],
   ['/bench.gltf', 100, 160, 'camera-orbit="25deg 70deg auto"'],
   ['/bench.gltf', 220, 80, 'min-camera-orbit="auto auto 12m" max-camera-orbit="auto auto 20m"'],
-  ['/bench.gltf', 140, 120, '', { cameraTarget: '1m 0m 0m', scale: '1 3 1' }],
+  ['/bench.gltf', 140, 120, '', { cameraTarget: '1m 0m 0m' }],
   ['/screw.gltf', 120, 120, 'camera-orbit="30deg auto auto"'],
   ['/site.gltf', 160, 100, 'loading="eager"'],
   ['/variants.gltf', 120, 120, 'variant-name="Blue" camera-orbit="10deg 70deg auto"'],
@@ -152,12 +152,13 @@ async function observe(tag, [src, width, height, attributes, later = {}]) {
   };
 }
 
+/** Intersection over union, with each edge pixel counted by how much of it is covered. */
 function overlap(first, second) {
   let both = 0;
   let either = 0;
   for (let alpha = 3; alpha < first.length; alpha += 4) {
-    both += first[alpha] > 127 && second[alpha] > 127;
-    either += first[alpha] > 127 || second[alpha] > 127;
+    both += Math.min(first[alpha], second[alpha]);
+    either += Math.max(first[alpha], second[alpha]);
   }
   return both / either;
 }

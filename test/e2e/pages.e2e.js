@@ -246,7 +246,9 @@ describe('<taos-model> on other pages and devices', () => {
       undefined,
       userAgent,
     );
-    const button = await page.waitForSelector('taos-model >>> [part=default-ar-button]');
+    const button = await page.waitForFunction(() =>
+      document.querySelector('taos-model').shadowRoot.querySelector('[part=default-ar-button]'),
+    );
     const offered = await page.$eval('taos-model', (viewer) => viewer.canActivateAR);
     assert.equal(await button.isVisible(), offered);
     if (!offered) return undefined;

@@ -1,21 +1,15 @@
 import type { ReactiveController } from '@lit/reactive-element';
-import { quat } from 'gl-matrix';
-import type { OrthographicLens, PerspectiveLens } from '../../scene/camera.js';
 import type { AttributeName } from './attributes.js';
 import { CameraGoals } from './camera-goals.js';
+import { CameraRig } from './camera-rig.js';
 import type { ChangeSource } from './events.js';
 import { Framing } from './framing.js';
-import { LOG_FOV, Orbit, PHI, RADIUS, TARGET, THETA } from './orbit.js';
+import { LOG_FOV, Orbit, RADIUS } from './orbit.js';
 import { Turntable } from './turntable.js';
 import type { ViewerStage } from './viewer-stage.js';
 
-/** Reversed float depth leaves the near plane free to lie this close, as a share of the distance. */
-const NEAR = 1e-3;
-/** How many radii of the content an orthographic view reaches before and behind its target. */
-const ORTHOGRAPHIC_REACH = 30;
 /** How much one press of a key changes the logarithm of the field of view. */
 const ZOOM_STEP = 0.04;
-const UP = [0, 1, 0] as const;
 
 /** Frames the content, follows the camera attributes, and places the stage's camera. */
 export class CameraController implements ReactiveController {
@@ -31,20 +25,7 @@ export class CameraController implements ReactiveController {
   substitute?: () => boolean;
 
   readonly #stage: ViewerStage;
-  readonly #perspective: PerspectiveLens = {
-    type: 'perspective',
-    fieldOfView: 1,
-    near: 1,
-    far: Infinity,
-  };
-  readonly #orthographic: OrthographicLens = {
-    type: 'orthographic',
-    halfHeight: 1,
-    near: 1,
-    far: 2,
-  };
-  /** The orbit and the turntable's angle that the camera was last placed for. */
-  readonly #placed: number[] = [];
+  readonly #rig: CameraRig;
   /** The goal after the last framing, which tells the axes that have been moved since. */
   #framedGoal: number[] = [];
   #started = false;
@@ -58,6 +39,7 @@ export class CameraController implements ReactiveController {
     this.framing = new Framing(stage);
     this.turntable = new Turntable(stage);
     const goals = (this.goals = new CameraGoals(stage, this.framing, this.orbit));
+    this.#rig = new CameraRig(stage, this.orbit, this.framing, this.turntable);
     stage.host.addController(this);
     const follow = (names: AttributeName[], read: () => void, jump = false): void =>
       stage.watch(names, () => {
@@ -71,7 +53,6 @@ export class CameraController implements ReactiveController {
     follow(['fieldOfView'], () => goals.aimFov());
     follow(['cameraTarget'], () => goals.aimTarget());
     follow(['cameraOrbit'], () => goals.aimOrbit());
-    stage.watch(['projection', 'camera'], () => (this.#placed.length = 0));
     stage.on('reframe', () => (this.#stale = true));
     stage.on('resize', () => this.#resized());
     this.frame(false);
@@ -126,7 +107,6 @@ export class CameraController implements ReactiveController {
     this.#constrain();
     this.#framedGoal = [...this.orbit.goal];
     this.orbit.jump(RADIUS);
-    this.#placed.length = 0;
     this.#stage.invalidate();
   }
 
@@ -220,67 +200,8 @@ export class CameraController implements ReactiveController {
   };
 
   #place(): void {
-    const { camera, surroundings, scene, values } = this.#stage;
-    const substituted = this.substitute?.();
-    const { current } = this.orbit;
-    const { angle } = this.turntable;
-    scene.environmentRotation = values.environmentRotation - angle;
-    if (!this.#noteChange(angle) && !substituted) return;
-
-    // The surroundings turn about the upright through the target.
-    const x = current[TARGET];
-    const z = current[TARGET + 2];
-    const offsetX = x - x * Math.cos(angle) + z * Math.sin(angle);
-    const offsetZ = z - z * Math.cos(angle) - x * Math.sin(angle);
-    if (angle || surroundings.rotation[1]) {
-      surroundings.position[0] = offsetX;
-      surroundings.position[2] = offsetZ;
-      quat.setAxisAngle(surroundings.rotation, UP, -angle);
-      surroundings.invalidate();
-    }
-    if (substituted) this.#placed.length = 0;
-    else this.#placeOnOrbit(current[THETA] - angle, current[PHI], this.#chooseLens());
-    camera.invalidate().update();
-  }
-
-  #noteChange(angle: number): boolean {
-    const { current } = this.orbit;
-    const placed = this.#placed;
-    let changed = false;
-    for (let axis = 0; axis <= current.length; axis++) {
-      const value = axis < current.length ? current[axis] : angle;
-      changed ||= placed[axis] !== value;
-      placed[axis] = value;
-    }
-    return changed;
-  }
-
-  /** Returns how far from the target the camera has to stand. */
-  #chooseLens(): number {
-    const { camera, values } = this.#stage;
-    const size = this.framing.radius;
-    const radius = this.orbit.current[RADIUS];
-    const fieldOfView = Math.exp(this.orbit.current[LOG_FOV]);
-    if (values.projection === 'perspective') {
-      camera.lens = this.#perspective;
-      camera.lens.fieldOfView = fieldOfView;
-      camera.lens.near = NEAR * Math.max(Math.min(radius, 4 * size), NEAR * size);
-      return radius;
-    }
-    const distance = Math.max(radius, ORTHOGRAPHIC_REACH * size);
-    camera.lens = this.#orthographic;
-    camera.lens.halfHeight = Math.max(radius, NEAR * NEAR * size) * Math.tan(fieldOfView / 2);
-    camera.lens.near = NEAR * size;
-    camera.lens.far = 2 * distance;
-    return distance;
-  }
-
-  #placeOnOrbit(theta: number, phi: number, distance: number): void {
-    const { position, rotation } = this.#stage.camera;
-    const { current } = this.orbit;
-    position[0] = current[TARGET] + distance * Math.sin(phi) * Math.sin(theta);
-    position[1] = current[TARGET + 1] + distance * Math.cos(phi);
-    position[2] = current[TARGET + 2] + distance * Math.sin(phi) * Math.cos(theta);
-    quat.rotateX(rotation, quat.setAxisAngle(rotation, UP, theta), phi - Math.PI / 2);
+    if (!this.substitute?.()) this.#rig.place();
+    this.#rig.turnSurroundings();
+    this.#stage.camera.invalidate().update();
   }
 }

@@ -27,6 +27,11 @@ function run(now: number): void {
   due.clear();
 }
 
+/** Resolves once what was drawn so far has been put on screen, which takes the browser two frames. */
+export function presented(): Promise<unknown> {
+  return new Promise((resolve) => requestFrame(() => requestFrame(resolve, true), true));
+}
+
 /** Calls `callback` once in the page's next frame. If `urgent`, a hidden page gets one too. */
 export function requestFrame(callback: FrameCallback, urgent: boolean): void {
   queued.add(callback);

@@ -2,6 +2,7 @@ import { nextTask } from '../../base/time-slicer.js';
 import type { ModelSource } from '../../formats/load-options.js';
 import type { Material } from '../../scene/material.js';
 import { acquireModel, urlOf, type Lease } from '../model-cache.js';
+import { presented } from './frame-loop.js';
 import type { Report } from './progress.js';
 import type { Viewer } from './viewer.js';
 
@@ -148,6 +149,7 @@ export class Loading {
     features.running.playback?.pose();
     await step(presenter.nextPicture());
     poster.afterPicture();
+    await step(presented());
 
     // What is synchronous once the model has loaded is fetched now, behind the first picture.
     if (stage.values.cameraControls) void features.get('controls');

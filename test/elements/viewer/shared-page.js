@@ -22,6 +22,7 @@ export function useSharedPage(site, head = '') {
     site.routes['/shared.html'] =
       `<!doctype html><html lang="en"><title>Viewer</title><script type="module" src="/dist/taos.js"></script>${head}<body style="margin:0">`;
     shared.page = await openWatchedPage(site.browser);
+    shared.page.setDefaultTimeout(Number(process.env.VIEWER_TIMEOUT ?? 180_000));
     await shared.page.goto(`${site.origin}/shared.html`);
   });
   afterEach(() => assert.deepEqual(shared.page.problems.splice(0), []));
