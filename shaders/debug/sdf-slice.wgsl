@@ -17,6 +17,12 @@ fn lineCover(pixelsAway: f32, width: f32) -> f32 {
   return saturate(width / 2.0 + 0.5 - pixelsAway);
 }
 
+// At a wall between two solids the field touches zero without crossing it.
+fn isNextToOutside(grid: vec3f, right: vec3f, down: vec3f) -> bool {
+  let beside = max(voxelsAt(grid + right), voxelsAt(grid - right));
+  return max(beside, max(voxelsAt(grid + down), voxelsAt(grid - down))) > 0.0;
+}
+
 @fragment
 fn showSdfSlice(screen: Screen) -> ShadedAtDepth {
   let ray = rayThrough(screen.pixel.xy);
@@ -26,8 +32,10 @@ fn showSdfSlice(screen: Screen) -> ShadedAtDepth {
   let share = sdfDistance(field, placement, position) / (placement.voxelSize * maxOf(fieldSize()));
   let perPixel = max(length(vec2f(dpdx(share), dpdy(share))), 1e-9);
   // The slack keeps a plane on the very face of the box from flickering.
-  let toBorder = (fieldSize() / 2.0 + 0.01 - abs(grid - (fieldSize() - 1.0) / 2.0));
-  let borderPixels = minOf(toBorder / max(fwidth(grid), vec3f(1e-6)));
+  let toBorder = fieldSize() / 2.0 + 0.01 - abs(grid - (fieldSize() - 1.0) / 2.0);
+  let right = dpdx(grid);
+  let down = dpdy(grid);
+  let borderPixels = minOf(toBorder / max(abs(right) + abs(down), vec3f(1e-6)));
   if (!(travel > 0.0 && borderPixels >= 0.0)) {
     discard;
   }
@@ -37,11 +45,14 @@ fn showSdfSlice(screen: Screen) -> ShadedAtDepth {
   let toIsoline = abs(fract(share * ISOLINES + 0.5) - 0.5) * spacing;
   // Isolines fade before they crowd into a shimmer.
   let isoline = lineCover(toIsoline, lineWidth) * smoothstep(2.0, 5.0, spacing);
-  let zeroLine = lineCover(abs(share) / perPixel, 2.0 * lineWidth);
+  var zeroLine = lineCover(abs(share) / perPixel, 2.0 * lineWidth);
+  if (zeroLine > 0.0 && !isNextToOutside(grid, 2.0 * lineWidth * right, 2.0 * lineWidth * down)) {
+    zeroLine = 0.0;
+  }
   var color = divergingColor(share) * (1.0 - 0.24 * max(isoline, lineCover(borderPixels, 2.0 * lineWidth)));
   color = mix(color, vec3f(0.05, 0.07, 0.14), zeroLine);
   // The inside caps the cut. The outside lets the model's far half show through.
-  let opacity = select(max(0.72 + 0.2 * isoline, zeroLine), 1.0, share < 0.0);
+  let opacity = select(max(0.6 + 0.3 * isoline, zeroLine), 1.0, share < 0.0);
   // Depth is reversed, and the plane must win against faces that lie in it.
   return paintAt(position - ray.direction * placement.voxelSize * 0.01, displayed(color), opacity);
 }

@@ -6,5 +6,5 @@
 fn showWireframe(in: Varyings) -> Shaded {
   let vertex = beginFragment(in);
   discardIfAbsent(vertex, baseColorAt(vertex).a);
-  return paint(vec3f(0.0, 0.17, 0.75), 0.55, (in.flags & MOVING) != 0u);
+  return paint(vec3f(0.0, 0.17, 0.75), 0.45, (in.flags & MOVING) != 0u);
 }

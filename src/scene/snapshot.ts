@@ -2,41 +2,56 @@ import { mat4 } from 'gl-matrix';
 import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
 import { cornerCountOf, type Mesh } from '../geometry/mesh.js';
 import type { Part, SceneNode } from './node.js';
-import { poseOf, type Pose } from './pose.js';
+import { isMorphed, poseOf, skinOf, type Pose } from './pose.js';
+
+/** A `Pose` in a plain array, which is many times cheaper to make than a typed one. */
+export interface PlainPose extends Omit<Pose, 'matrices'> {
+  matrices: number[];
+}
 
 /** A visible part with triangles, as it stood at one moment. */
 export interface PlacedPart {
   node: SceneNode;
   part: Part;
   /** Leaves `instances` out. */
-  pose: Pose;
+  pose: PlainPose;
   instances: Float32Array | undefined;
 }
 
 /** What later changes to the scene leave alone, so that slow work sees one pose throughout. */
 export type Snapshot = readonly PlacedPart[];
 
+const NO_MORPHS: Pose['morphs'] = [];
+
 export function triangleCountOf(mesh: Mesh): number {
   return mesh.topology === 'triangles' ? Math.floor(cornerCountOf(mesh) / 3) : 0;
 }
 
 /** Whether the pose turns counter-clockwise triangles clockwise. A skin goes by its first joint. */
-export function isMirrored({ matrices }: Pose): boolean {
-  return mat4.determinant(matrices as unknown as Matrix) < 0;
+export function isMirrored({ matrices }: Pose | PlainPose): boolean {
+  return mat4.determinant(matrices as Matrix) < 0;
 }
 
 /** A pose that places vertices relative to `origin`, where 32-bit floats can hold them. */
-export function relativeTo(origin: Readonly<Vec3>, pose: Pose): Pose {
-  const matrices = pose.matrices.slice();
+export function relativeTo(origin: Readonly<Vec3>, pose: Pose | PlainPose): Pose {
+  const matrices = new Float64Array(pose.matrices);
   for (let at = 12; at < matrices.length; at += 16) {
     for (let axis = 0; axis < 3; axis++) matrices[at + axis] -= origin[axis];
   }
   return { ...pose, matrices };
 }
 
+function place(node: SceneNode, part: Part): PlacedPart {
+  const skinned = Boolean(skinOf(node, part));
+  const deformed = skinned || isMorphed(node, part) ? poseOf(node, part) : undefined;
+  const matrices = skinned ? Array.from(deformed!.matrices) : node.worldMatrix.slice();
+  const pose = { skinned, matrices, morphs: deformed?.morphs ?? NO_MORPHS };
+  return { node, part, pose, instances: skinned ? undefined : node.shape?.instances };
+}
+
 /** Scaling to nothing is how many files hide a part. */
-function hasExtent({ matrices }: Pose): boolean {
-  return matrices.some((value, i) => value !== 0 && i % 16 < 12);
+function hasExtent({ pose }: PlacedPart): boolean {
+  return pose.matrices.some((value, i) => value !== 0 && i % 16 < 12);
 }
 
 export function takeSnapshot(root: SceneNode, framedOnly = false): Snapshot {
@@ -45,14 +60,10 @@ export function takeSnapshot(root: SceneNode, framedOnly = false): Snapshot {
   root.traverse((node) => {
     if (!node.worldVisible || (framedOnly && !node.framed)) return false;
     for (const part of node.shape?.parts ?? []) {
-      if (triangleCountOf(part.mesh) === 0) continue;
-      const pose = poseOf(node, part);
-      const instances = pose.skinned ? undefined : node.shape?.instances;
-      if (instances) pose.matrices.set(node.worldMatrix);
-      if (hasExtent(pose)) snapshot.push({ node, part, pose, instances });
+      if (triangleCountOf(part.mesh) > 0) snapshot.push(place(node, part));
     }
   });
-  return snapshot;
+  return snapshot.filter(hasExtent);
 }
 
 function isSameShape(a: PlacedPart, b: PlacedPart): boolean {
@@ -68,38 +79,41 @@ function isSameShape(a: PlacedPart, b: PlacedPart): boolean {
   );
 }
 
-/** Whether both hold the same triangles in the same places, whatever their materials. */
-export function isSameGeometry(a: Snapshot, b: Snapshot): boolean {
+/** Whether `motion` takes each of the matrices in `before` to its fellow in `after`. */
+function follows(motion: Matrix, before: number[], after: number[], tolerance: number): boolean {
+  let error = 0;
+  let size = 0;
+  for (let column = 0; column < before.length; column += 4) {
+    for (let row = 0; row < 3; row++) {
+      let moved = 0;
+      for (let k = 0; k < 4; k++) moved += motion[k * 4 + row] * before[column + k];
+      error += Math.abs(moved - after[column + row]);
+      size += Math.abs(moved);
+    }
+  }
+  return error <= tolerance * size;
+}
+
+function differBy(motion: Matrix, before: Snapshot, after: Snapshot, tolerance: number): boolean {
   return (
-    a.length === b.length &&
-    a.every(
+    before.length === after.length &&
+    before.every(
       (placed, i) =>
-        isSameShape(placed, b[i]) &&
-        placed.pose.matrices.every((value, k) => Object.is(value, b[i].pose.matrices[k])),
+        isSameShape(placed, after[i]) &&
+        follows(motion, placed.pose.matrices, after[i].pose.matrices, tolerance),
     )
   );
 }
 
+/** Whether both hold the same triangles in the same places, whatever their materials. */
+export function isSameGeometry(a: Snapshot, b: Snapshot): boolean {
+  return differBy(identityMatrix(), a, b, 0);
+}
+
 /** The one matrix that takes all of `before` to `after`, or null if parts changed in other ways. */
 export function motionBetween(before: Snapshot, after: Snapshot): Matrix | null {
-  if (before.length !== after.length || before.length === 0) return null;
-  const matrixOf = ({ pose }: PlacedPart, at = 0): Matrix =>
-    pose.matrices.subarray(at, at + 16) as unknown as Matrix;
   const motion = identityMatrix();
-  if (!mat4.invert(motion, matrixOf(before[0]))) return null;
-  mat4.multiply(motion, matrixOf(after[0]), motion);
-
-  const moved = identityMatrix();
-  const follows = (placed: PlacedPart, i: number): boolean => {
-    for (let at = 0; at < placed.pose.matrices.length; at += 16) {
-      mat4.multiply(moved, motion, matrixOf(placed, at));
-      const actual = matrixOf(after[i], at);
-      const tolerance = 1e-10 * mat4.frob(actual);
-      if (!moved.every((value, k) => Math.abs(value - actual[k]) <= tolerance)) return false;
-    }
-    return true;
-  };
-  return before.every((placed, i) => isSameShape(placed, after[i]) && follows(placed, i))
-    ? motion
-    : null;
+  if (!before[0] || !after[0] || !mat4.invert(motion, before[0].pose.matrices)) return null;
+  mat4.multiply(motion, after[0].pose.matrices, motion);
+  return differBy(motion, before, after, 1e-12) ? motion : null;
 }

@@ -1,7 +1,7 @@
 import { mat4 } from 'gl-matrix';
 import { TaosError } from '../base/errors.js';
 import { TimeSlicer } from '../base/time-slicer.js';
-import type { Matrix, Vec3 } from '../base/vectors.js';
+import type { Vec3 } from '../base/vectors.js';
 import { buildInBackground, startBvhWorker } from '../geometry/bvh/background.js';
 import type { TriangleBvh, Triangles } from '../geometry/bvh/triangle-bvh.js';
 import { vertexCountOf, type Mesh } from '../geometry/mesh.js';
@@ -13,6 +13,7 @@ import {
   relativeTo,
   triangleCountOf,
   type PlacedPart,
+  type PlainPose,
   type Snapshot,
 } from './snapshot.js';
 
@@ -49,11 +50,10 @@ function copyCountOf({ instances }: PlacedPart): number {
   return instances ? instances.length / 16 : 1;
 }
 
-function poseOfCopy({ pose, instances }: PlacedPart, copy: number): Pose {
+function poseOfCopy({ pose, instances }: PlacedPart, copy: number): PlainPose {
   if (!instances) return pose;
   const matrices = pose.matrices.slice();
-  const matrix = matrices as unknown as Matrix;
-  mat4.multiply(matrix, matrix, instances.subarray(copy * 16, copy * 16 + 16));
+  mat4.multiply(matrices, matrices, instances.subarray(copy * 16, copy * 16 + 16));
   return { ...pose, matrices };
 }
 
@@ -114,7 +114,8 @@ function allocate(snapshot: Snapshot): Triangles {
 function firstVertexOf([placed]: Snapshot): Vec3 {
   if (!placed) return [0, 0, 0];
   const { mesh } = placed.part;
-  const vertex = applyPose(mesh, poseOfCopy(placed, 0), new Float64Array(3), mesh.indices?.[0]);
+  const pose = relativeTo([0, 0, 0], poseOfCopy(placed, 0));
+  const vertex = applyPose(mesh, pose, new Float64Array(3), mesh.indices?.[0]);
   return Array.from(vertex, (value) => (Number.isFinite(value) ? value : 0)) as Vec3;
 }
 

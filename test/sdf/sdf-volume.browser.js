@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { mat4, vec3 } from 'gl-matrix';
 import { BufferAttribute, BufferGeometry, Vector3 } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
+import { loadModel } from '../../src/formats/load-model.js';
 import { box, plane, sphere, torus, unwrap } from '../../src/geometry/index.js';
 import { Model } from '../../src/scene/model.js';
 import { posedPositions } from '../../src/scene/pose.js';
@@ -136,7 +137,6 @@ describe('SdfVolume', () => {
   it('agrees with three-mesh-bvh on DamagedHelmet', async function () {
     const url = '/test-data/corpus/khronos/DamagedHelmet/DamagedHelmet.glb';
     if (!(await fetch(url, { method: 'HEAD' })).ok) this.skip();
-    const { loadModel } = await import('../../src/formats/load-model.js');
     const model = new Model(await loadModel(url));
     const sdf = await bake(model.root);
     const node = model.nodes.find(({ shape }) => shape);

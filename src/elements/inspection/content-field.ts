@@ -1,3 +1,4 @@
+import { nextTask } from '../../base/time-slicer.js';
 import { sharedDevice } from '../../gpu/shared-device.js';
 import type { SceneNode } from '../../scene/node.js';
 import {
@@ -75,9 +76,12 @@ export class ContentField {
 
   async #update(signal: AbortSignal): Promise<PlacedField> {
     const device = await sharedDevice();
-    signal.throwIfAborted();
+    // With many parts, a frame, a snapshot and its comparison each deserve a task of their own.
+    await nextTask();
     const resolution = this.#resolution;
     const snapshot = takeSnapshot(this.root, true);
+    await nextTask();
+    signal.throwIfAborted();
     const bake = this.#bake;
     if (bake?.device === device && this.placed?.field.resolution === resolution) {
       if (isSameGeometry(this.#placedFor, snapshot)) return this.placed;
