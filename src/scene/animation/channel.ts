@@ -1,3 +1,4 @@
+import { doubles } from '../../base/vectors.js';
 import { updateMaterial } from '../material.js';
 import type { TrackTarget } from '../model-data.js';
 import { placeAtRest, UNMOVED, type Model } from '../model.js';
@@ -16,7 +17,7 @@ export class Channel {
     /** For a transform, the node's own array. Otherwise `write` hands it to its owner. */
     readonly value: number[],
     readonly rest: readonly number[],
-    private readonly node?: SceneNode,
+    readonly node?: SceneNode,
     private readonly write?: (value: number[]) => void,
   ) {}
 
@@ -34,8 +35,8 @@ function propertyChannel(
 ): Channel | undefined {
   const initial = (rest as Record<string, Value | undefined> | undefined)?.[property];
   if (initial === undefined) return;
-  const values = [initial].flat();
-  return new Channel('numbers', [...values], values, undefined, (value) => {
+  const values = typeof initial === 'number' ? [initial] : initial;
+  return new Channel('numbers', doubles([...values]), doubles([...values]), undefined, (value) => {
     const owner = ownerOf() as Record<string, Value> | undefined;
     if (owner) owner[property] = typeof initial === 'number' ? value[0] : value;
   });
@@ -44,14 +45,14 @@ function propertyChannel(
 function nodeChannel(
   model: Model,
   target: TrackTarget & { kind: 'node' | 'morphWeight' },
-): Channel {
+): Channel | undefined {
   const node = model.nodes[target.index];
   const data = model.data.nodes[target.index];
   const atRest = (): SceneNode => placeAtRest(new SceneNode(), data, model.data);
   if (target.kind === 'morphWeight') {
     const { morphTarget } = target;
     const rest = atRest().morphWeights[morphTarget] ?? 0;
-    return new Channel('numbers', [rest], [rest], node, (value) => {
+    return new Channel('numbers', doubles([rest]), doubles([rest]), node, (value) => {
       if (morphTarget < node.morphWeights.length) node.morphWeights[morphTarget] = value[0];
     });
   }
@@ -63,7 +64,14 @@ function nodeChannel(
   }
   if (property === 'morphWeights') {
     const rest = atRest().morphWeights;
-    return new Channel('numbers', [...rest], rest, node, (value) => (node.morphWeights = value));
+    if (rest.length === 0) return;
+    return new Channel(
+      'numbers',
+      doubles([...rest]),
+      doubles(rest),
+      node,
+      (value) => (node.morphWeights = value),
+    );
   }
   const rest = (data.matrix ? atRest() : data)[property] ?? UNMOVED[property];
   return new Channel(property === 'rotation' ? property : 'numbers', node[property], rest, node);

@@ -4,8 +4,13 @@ import type { KeyCursor } from './key-cursor.js';
 
 export type Interpolate = (out: number[], values: Float32Array, cursor: KeyCursor) => void;
 
-/** Above this cosine, four terms of the series in `slerp` are exact to 1e-7. */
-const SERIES_COSINE = 0.9;
+/**
+ * Between close keys, sin(tθ) / sin θ is a series in cos θ - 1 (Eberly, "A Fast and Accurate
+ * Estimate for SLERP"), whose term i is the one before times (t² - i²) (cos θ - 1) / (i (2i + 1)).
+ * Above this cosine, four terms are exact to 1e-7.
+ */
+export const SERIES_COSINE = 0.9;
+export const SERIES_RECIPROCALS = Float64Array.of(0, 1 / 3, 1 / 10, 1 / 21, 1 / 36);
 
 export const step: Interpolate = (out, values, { key }) => {
   for (let i = 0, at = key * out.length; i < out.length; i++) out[i] = values[at + i];
@@ -52,13 +57,6 @@ export const cubicRotation: Interpolate = (out, values, cursor) => {
   normalize(out);
 };
 
-/** sin(tθ) / sin θ as a series in cos θ - 1 (Eberly, "A Fast and Accurate Estimate for SLERP"). */
-function sineRatio(t: number, gap: number): number {
-  const square = t * t;
-  const tail = 1 + (square - 9) * (1 / 21) * gap * (1 + (square - 16) * (1 / 36) * gap);
-  return t * (1 + (square - 1) * (1 / 3) * gap * (1 + (square - 4) * (1 / 10) * gap * tail));
-}
-
 export const slerp: Interpolate = (out, values, cursor) => {
   const t = cursor.fraction;
   if (t === 0) return stepRotation(out, values, cursor);
@@ -66,11 +64,16 @@ export const slerp: Interpolate = (out, values, cursor) => {
   let dot = 0;
   for (let i = at; i < at + 4; i++) dot += values[i] * values[i + 4];
   const cosine = Math.abs(dot);
-  let from: number;
-  let to: number;
+  let from = 1;
+  let to = 1;
   if (cosine > SERIES_COSINE) {
-    from = sineRatio(1 - t, cosine - 1);
-    to = sineRatio(t, cosine - 1);
+    for (let i = 4; i > 0; i--) {
+      const factor = (cosine - 1) * SERIES_RECIPROCALS[i];
+      from = 1 + ((1 - t) * (1 - t) - i * i) * factor * from;
+      to = 1 + (t * t - i * i) * factor * to;
+    }
+    from *= 1 - t;
+    to *= t;
   } else {
     // Normalizing stands in for the division by sin θ.
     const angle = Math.acos(cosine);

@@ -12,6 +12,10 @@ import {
   type Interpolate,
 } from './interpolation.js';
 import { KeyCursor } from './key-cursor.js';
+import { RotationBatch } from './rotation-batch.js';
+
+/** Fewer tracks than this gain nothing from a batch. */
+const MIN_BATCH = 8;
 
 /** A clip at one moment. */
 export interface Layer {
@@ -30,6 +34,9 @@ interface BoundTrack {
 interface BoundClip {
   cursors: KeyCursor[];
   tracks: BoundTrack[];
+  /** The same tracks, arranged for when the clip plays alone. */
+  batches: RotationBatch[];
+  unbatched: BoundTrack[];
   /** The pose that this clip last had a part in. */
   pose: number;
 }
@@ -46,6 +53,31 @@ function blend(channel: Channel, other: readonly number[], share: Float64Array):
   if (type === 'rotation') quat.slerp(value, value, other as number[], share[0]);
   else if (type === 'switch') value[0] = share[0] >= 0.5 ? other[0] : value[0];
   else for (let i = 0; i < value.length; i++) value[i] += (other[i] - value[i]) * share[0];
+}
+
+function batchRotations(tracks: BoundTrack[]): Pick<BoundClip, 'batches' | 'unbatched'> {
+  const byCursor = new Map<KeyCursor, BoundTrack[]>();
+  for (const track of tracks) {
+    if (track.interpolate !== slerp) continue;
+    if (!byCursor.has(track.cursor)) byCursor.set(track.cursor, []);
+    byCursor.get(track.cursor)!.push(track);
+  }
+  const batches: RotationBatch[] = [];
+  for (const [cursor, group] of byCursor) {
+    if (group.length < MIN_BATCH) continue;
+    const nodes = group.map(({ channel }) => channel.node!);
+    batches.push(
+      new RotationBatch(
+        cursor,
+        nodes,
+        group.map(({ values }) => values),
+      ),
+    );
+  }
+  const unbatched = tracks.filter(
+    ({ interpolate, cursor }) => interpolate !== slerp || byCursor.get(cursor)!.length < MIN_BATCH,
+  );
+  return { batches, unbatched };
 }
 
 /**
@@ -73,6 +105,7 @@ export class Mixer {
       bound.pose = pose;
     }
     this.#restoreDropped();
+    if (layers.length === 1 && layers[0].weight === 1) return this.#sampleAlone(layers[0]);
     for (let i = 0; i < layers.length; i++) if (layers[i].weight > 0) this.#sample(layers[i]);
     for (let i = 0; i < layers.length; i++) {
       if (layers[i].weight > 0 && layers[i].weight < 1) this.#fillWithRest(layers[i]);
@@ -92,7 +125,18 @@ export class Mixer {
     }
   }
 
-  /** The first layer to reach a channel writes straight into it, so a lone clip is never blended. */
+  #sampleAlone(layer: Layer): void {
+    const { cursors, batches, unbatched } = this.#bound.get(layer.clip)!;
+    for (let i = 0; i < cursors.length; i++) cursors[i].moveTo(layer);
+    for (let i = 0; i < batches.length; i++) batches[i].apply();
+    for (let i = 0; i < unbatched.length; i++) {
+      const { channel, cursor, values, interpolate } = unbatched[i];
+      interpolate(channel.value, values, cursor);
+      channel.commit();
+    }
+  }
+
+  /** The first layer to reach a channel writes straight into it, and later ones blend. */
   #sample(layer: Layer): void {
     const { cursors, tracks } = this.#bound.get(layer.clip)!;
     const { weight } = layer;
@@ -140,7 +184,7 @@ export class Mixer {
       const interpolate = INTERPOLATIONS[channel.type][interpolation];
       tracks.push({ channel, cursor, values, interpolate });
     }
-    const bound = { cursors: [...cursors.values()], tracks, pose: 0 };
+    const bound = { cursors: [...cursors.values()], tracks, ...batchRotations(tracks), pose: 0 };
     this.#bound.set(clip, bound);
     return bound;
   }

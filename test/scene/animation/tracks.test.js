@@ -180,3 +180,27 @@ test('an override wins over animation, is not written into, and can be undone', 
   model.repose();
   assert.deepEqual(material.emissive, [0.5, 0.5, 0.5]);
 });
+
+test('many rotations that share their key times each turn at their own steady rate', () => {
+  const times = Float32Array.of(1, 2, 3);
+  const rates = Array.from({ length: 32 }, (_, i) => i / 10);
+  const tracks = rates.map((rate, index) => ({
+    target: { kind: 'node', index, property: 'rotation' },
+    interpolation: 'linear',
+    times,
+    // The middle key is the same rotation from the far side of the sphere.
+    values: Float32Array.from([aboutY(0), aboutY(rate + 2 * Math.PI), aboutY(2 * rate)].flat()),
+  }));
+  const model = new Model(
+    modelData({ nodes: rates.map(() => ({})), clips: [{ name: '', duration: 9, tracks }] }),
+  );
+  const animator = new Animator(model);
+  for (const time of [0, 1.3, 1.8, 2.25, 5, 1.1]) {
+    animator.currentTime = time;
+    model.root.update();
+    rates.forEach((rate, i) => {
+      const angle = rate * Math.min(Math.max(time - 1, 0), 2);
+      assertNear(model.nodes[i].worldMatrix.slice(0, 3), [Math.cos(angle), 0, -Math.sin(angle)]);
+    });
+  }
+});
