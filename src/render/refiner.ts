@@ -16,7 +16,7 @@ export interface Refiner extends Pass {
    * Does one short step of work for the still picture, with the view unjittered. Returns true once
    * `draw` has better light to show. `drawSurfaces` fills the G-buffer, should it need that.
    */
-  refine(frame: Frame, drawSurfaces?: (frame: Frame) => void): boolean;
+  refine(frame: Frame, drawSurfaces: (frame: Frame) => void): boolean;
   readonly ground?: TracedGround;
   /** Frees what only the present picture needs. `restart` comes before any further use. */
   releaseTargets(): void;

@@ -1,25 +1,71 @@
+import shader from '../../../shaders/occlusion/ambient.wgsl';
+import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Frame } from '../frame.js';
 import { DeferredLighting } from '../passes/deferred.js';
 import type { Pending } from '../pending.js';
-import type { Refiner } from '../refiner.js';
+import type { Refiner, TracedGround } from '../refiner.js';
+import { storageBufferOf } from './kernel.js';
+import { ScreenSpaceOcclusion } from './screen-space.js';
+import { Tracer } from './tracer.js';
 
-/** Lights the G-buffer with the occlusion that its materials carry. */
+/** Room for one site's tallies, which is the least that the binding takes. */
+const BLANK_TALLIES = 128;
+
+/** Lights the G-buffer with screen-space occlusion and, once that is ready, with traced light. */
 export default class Occlusion implements Refiner {
-  readonly #lighting = new DeferredLighting();
+  readonly #lighting: DeferredLighting;
+  readonly #screenSpace: ScreenSpaceOcclusion;
+  readonly #tracer: Tracer;
+  readonly #groups: BindGroupCache;
+  readonly #noTallies: GPUBuffer;
+
+  constructor({ gpu }: Frame) {
+    const layout = gpu.layout(['uniform', 'uint', 'storage']);
+    this.#lighting = new DeferredLighting({ shader, layout });
+    this.#screenSpace = new ScreenSpaceOcclusion(gpu);
+    this.#tracer = new Tracer(gpu);
+    this.#groups = new BindGroupCache(gpu, layout);
+    this.#noTallies = gpu.keep('no tallies', () => storageBufferOf(gpu, 'blank', BLANK_TALLIES));
+  }
+
+  get bytes(): number {
+    return this.#tracer.bytes;
+  }
+
+  get ground(): TracedGround | undefined {
+    return this.#tracer.ground;
+  }
 
   plan(frame: Frame, pending: Pending): void {
     this.#lighting.plan(frame, pending);
+    this.#screenSpace.plan(frame, pending);
+    this.#tracer.plan(frame);
   }
 
   draw(frame: Frame): void {
-    this.#lighting.draw(frame);
+    this.#tracer.follow(frame);
+    const { light, grid } = this.#tracer;
+    const screenSpace = this.#screenSpace;
+    const group = light
+      ? this.#groups.of(grid.buffer, light.sites.view, light.result)
+      : this.#groups.of(screenSpace.grid.buffer, screenSpace.draw(frame), this.#noTallies);
+    this.#lighting.draw(frame, group);
   }
 
-  restart(): void {}
-
-  refine(): boolean {
-    return true;
+  restart(): void {
+    this.#tracer.restart();
   }
 
-  releaseTargets(): void {}
+  refine(frame: Frame, drawSurfaces: (frame: Frame) => void): boolean {
+    return this.#tracer.refine(frame, drawSurfaces);
+  }
+
+  releaseTargets(): void {
+    this.#tracer.restart();
+  }
+
+  destroy(): void {
+    this.#screenSpace.destroy();
+    this.#tracer.destroy();
+  }
 }

@@ -1,0 +1,68 @@
+#include "../shading/shade.wgsl"
+#include "grid.wgsl"
+#include "sites.wgsl"
+#include "tally.wgsl"
+
+@group(2) @binding(1) var sites: texture_2d<u32>;
+@group(2) @binding(2) var<storage> tallies: array<Tallies>;
+
+// The four sites around a pixel. Their weights sum to 1, or to 0 if there is none.
+struct Neighbours {
+  first: vec2i,
+  weights: vec4f,
+  values: vec4f,
+}
+
+fn neighboursOf(s: Surface, pixel: vec2f) -> Neighbours {
+  let place = (pixel - 0.5 - f32(grid.stride / 2)) / f32(grid.stride);
+  let spacing = pixelSizeAt(s.position) * f32(grid.stride);
+  var found = Neighbours(vec2i(floor(place)), vec4f(0.0), vec4f(0.0));
+  for (var i = 0; i < 4; i++) {
+    let texel = found.first + vec2i(i & 1, i >> 1u);
+    let site = siteAt(sites, texel);
+    let nearness = 1.02 - abs(vec2f(texel) - place);
+    let likeness = flatness(site.position - s.position, s.faceNormal, spacing) * (alignment(dot(site.normal, s.normal)) + 0.01);
+    found.weights[i] = select(0.0, nearness.x * nearness.y * likeness, site.present);
+    found.values[i] = site.value;
+  }
+  found.weights /= max(dot(found.weights, vec4f(1.0)), 1e-20);
+  return found;
+}
+
+fn tallyAmong(neighbours: Neighbours, lobe: u32) -> Tally {
+  var sum: Tally;
+  for (var i = 0; i < 4; i++) {
+    let index = indexOfSite(sites, neighbours.first + vec2i(i & 1, i >> 1u));
+    sum = addTally(sum, unpackTally(tallies[index].lobes[lobe]), neighbours.weights[i], neighbours.weights[i]);
+  }
+  return sum;
+}
+
+fn tracedLight(unoccluded: vec3f, tally: Tally) -> vec3f {
+  let visibility = visibilityOf(tally);
+  let bounced = tally.bounced.rgb / max(tally.bounced.a * lighting.exposure, 1e-12);
+  return unoccluded * visibility.rgb + bounced * (1.0 - visibility.a);
+}
+
+fn occludeAmbient(ambient: Ambient, s: Surface, lobes: Lobes, pixel: vec2f) -> Ambient {
+  let neighbours = neighboursOf(s, pixel);
+  if (grid.traced == 0u) {
+    let seen = 1.0 - dot(neighbours.weights, 1.0 - neighbours.values);
+    let visibility = min(seen, s.occlusion);
+    var occluded = applyOcclusion(ambient, visibility, lobes.NoV, s.roughness);
+    // What blocks the light is likely of the same colour, and passes some of it on.
+    let albedo = s.baseColor * 0.75;
+    occluded.diffuse = ambient.diffuse * min(seen / (1.0 - albedo * (1.0 - seen)), vec3f(s.occlusion));
+    return occluded;
+  }
+  let diffuse = tallyAmong(neighbours, 0u);
+  var traced = ambient;
+  traced.diffuse = tracedLight(ambient.diffuse, diffuse);
+  traced.specular = tracedLight(ambient.specular, tallyAmong(neighbours, 1u));
+  if (CLEARCOAT) {
+    traced.clearcoat = tracedLight(ambient.clearcoat, tallyAmong(neighbours, LOBES - 1u));
+  }
+  // An occlusion map adds only what the geometry does not explain.
+  let unexplained = saturate(s.occlusion / max(visibilityOf(diffuse).a, 1e-3));
+  return applyOcclusion(traced, unexplained, lobes.NoV, s.roughness);
+}

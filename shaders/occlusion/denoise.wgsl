@@ -1,0 +1,65 @@
+#include "finish.wgsl"
+#include "sites.wgsl"
+#include "tally.wgsl"
+
+// One round of an edge-avoiding à-trous filter (Dammertz et al., 2010). The rounds with gaps of 1
+// and 2 together weigh each site of a 4 x 4 square alike, and such a square shares one set of rays.
+
+struct Round {
+  gap: i32,
+  // A larger step in visibility is the edge of a shadow rather than noise.
+  noise: f32,
+}
+
+@group(0) @binding(0) var<uniform> round: Round;
+@group(0) @binding(1) var sites: texture_2d<u32>;
+@group(0) @binding(2) var finishes: texture_2d<u32>;
+@group(0) @binding(3) var<storage> noisy: array<Tallies>;
+@group(0) @binding(4) var<storage, read_write> smoothed: array<Tallies>;
+
+fn brightnessOf(tally: Tally) -> f32 {
+  return sqrt((luminanceOf(tally.arriving.rgb) + 1e-6) / (luminanceOf(tally.open.rgb) + 1e-6));
+}
+
+// A reflection may be blurred about as far as its roughness blurs it.
+fn glossyLikeness(cosine: f32, roughness: f32, otherRoughness: f32) -> f32 {
+  let reach = saturate(1.6 + 8.0 * roughness - f32(round.gap));
+  return reach * exp((cosine - 1.0) / (0.02 + 0.2 * roughness * roughness) - 8.0 * square(roughness - otherRoughness));
+}
+
+@compute @workgroup_size(8, 8)
+fn denoise(@builtin(global_invocation_id) id: vec3u) {
+  let texel = vec2i(id.xy);
+  let site = siteAt(sites, texel);
+  if (!site.present) {
+    return;
+  }
+  let finish = finishAt(finishes, texel);
+  let index = indexOfSite(sites, texel);
+  for (var lobe = 0u; lobe < LOBES; lobe++) {
+    var sum = unpackTally(noisy[index].lobes[lobe]);
+    let brightness = brightnessOf(sum);
+    var total = vec2f(1.0);
+    for (var i = 0; i < 8; i++) {
+      let tap = i + i32(i >= 4);
+      let offset = vec2i(tap % 3, tap / 3) - 1;
+      let at = texel + offset * round.gap;
+      let other = siteAt(sites, at);
+      let otherFinish = finishAt(finishes, at);
+      let cosine = dot(site.normal, other.normal);
+      var likeness = alignment(max(cosine, dot(finish.faceNormal, otherFinish.faceNormal)));
+      if (lobe == 1u) {
+        likeness = glossyLikeness(cosine, site.value, other.value);
+      } else if (CLEARCOAT && lobe == 2u) {
+        likeness = glossyLikeness(dot(finish.coatNormal, otherFinish.coatNormal), finish.coatRoughness, otherFinish.coatRoughness);
+      }
+      likeness *= flatness(other.position - site.position, finish.faceNormal, finish.spacing * f32(round.gap));
+      let tally = unpackTally(noisy[indexOfSite(sites, at)].lobes[lobe]);
+      let bounced = select(0.0, likeness * exp2(-f32(dot(offset, offset))), other.present);
+      let direct = bounced * exp(-square((brightnessOf(tally) - brightness) / round.noise));
+      sum = addTally(sum, tally, direct, bounced);
+      total += vec2f(direct, bounced);
+    }
+    smoothed[index].lobes[lobe] = packTally(addTally(Tally(), sum, 1.0 / total.x, 1.0 / total.y));
+  }
+}

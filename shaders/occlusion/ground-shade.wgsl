@@ -1,0 +1,14 @@
+#include "tally.wgsl"
+
+@group(0) @binding(0) var<storage> tallies: array<Tallies>;
+@group(0) @binding(1) var shadow: texture_storage_2d<rgba8unorm, write>;
+
+@compute @workgroup_size(8, 8)
+fn shadeGroundSites(@builtin(global_invocation_id) id: vec3u) {
+  let size = textureDimensions(shadow);
+  let tally = unpackTally(tallies[id.y * size.x + id.x].lobes[0]);
+  // With no light from all around to block, the shadow goes by how much of the sky is hidden.
+  let lit = (luminanceOf(tally.arriving.rgb) + 1e-4 * tally.arriving.a) / (luminanceOf(tally.open.rgb) + 1e-4 * tally.open.a + 1e-9);
+  let outwards = length((vec2f(id.xy) + 0.5) / vec2f(size) * 2.0 - 1.0);
+  textureStore(shadow, id.xy, vec4f(saturate(1.0 - lit) * (1.0 - smoothstep(0.6, 1.0, outwards))));
+}

@@ -1,0 +1,21 @@
+#include "finish.wgsl"
+#include "sites.wgsl"
+
+struct Ground {
+  // The corner with the least x and z.
+  corner: vec3f,
+  spacing: f32,
+}
+
+@group(0) @binding(0) var<uniform> ground: Ground;
+@group(0) @binding(1) var sites: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(2) var finishes: texture_storage_2d<rgba32uint, write>;
+
+@compute @workgroup_size(8, 8)
+fn placeGroundSites(@builtin(global_invocation_id) id: vec3u) {
+  let up = vec3f(0.0, 1.0, 0.0);
+  let offset = (vec2f(id.xy) + 0.5) * ground.spacing;
+  let position = ground.corner + vec3f(offset.x, 0.0, offset.y);
+  textureStore(sites, id.xy, packSite(position, up, 1.0));
+  textureStore(finishes, id.xy, packFinish(Finish(up, 0.0, 0.0, false, up, 1.0, ground.spacing, ground.spacing * 0.05)));
+}

@@ -1,0 +1,60 @@
+#include "../common/math.wgsl"
+
+// What the rays of one lobe found at one site, as weighted means of exposed light. Only ratios of
+// these are ever shown, so where no ray is blocked the noise cancels exactly (Heitz, Hill and
+// McGuire, "Combining Analytic Direct Illumination and Stochastic Shadows").
+struct Tally {
+  // rgb: the environment's light that arrives. a: the weight of the rays that got out.
+  arriving: vec4f,
+  // rgb: the light that would arrive with nothing in the way. a: the weight of all rays.
+  open: vec4f,
+  // rgb: the light from what the other rays met. a: their weight.
+  bounced: vec4f,
+}
+
+alias PackedTally = array<vec2u, 3>;
+
+// Diffuse, specular and, if the scene has any, clearcoat.
+const LOBES = 2u + u32(CLEARCOAT);
+
+struct Tallies {
+  lobes: array<PackedTally, LOBES>,
+  // Whether any of the site's first rays met anything.
+  obstructed: u32,
+}
+
+fn packHalves(value: vec4f) -> vec2u {
+  let finite = clamp(value, vec4f(0.0), vec4f(BRIGHTEST));
+  return vec2u(pack2x16float(finite.xy), pack2x16float(finite.zw));
+}
+
+fn unpackHalves(words: vec2u) -> vec4f {
+  return vec4f(unpack2x16float(words.x), unpack2x16float(words.y));
+}
+
+fn packTally(tally: Tally) -> PackedTally {
+  return PackedTally(packHalves(tally.arriving), packHalves(tally.open), packHalves(tally.bounced));
+}
+
+fn unpackTally(words: PackedTally) -> Tally {
+  return Tally(unpackHalves(words[0]), unpackHalves(words[1]), unpackHalves(words[2]));
+}
+
+fn addTally(sum: Tally, tally: Tally, direct: f32, bounced: f32) -> Tally {
+  return Tally(sum.arriving + tally.arriving * direct, sum.open + tally.open * direct, sum.bounced + tally.bounced * bounced);
+}
+
+// rgb: the share of the environment's light that arrives. a: the share of the lobe that is open.
+fn visibilityOf(tally: Tally) -> vec4f {
+  return saturate((tally.arriving + 1e-6) / (tally.open + 1e-6));
+}
+
+fn luminanceOf(color: vec3f) -> f32 {
+  return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+fn indexOfSite(sites: texture_2d<u32>, texel: vec2i) -> i32 {
+  let size = vec2i(textureDimensions(sites));
+  let inside = clamp(texel, vec2i(0), size - 1);
+  return inside.y * size.x + inside.x;
+}

@@ -1,0 +1,265 @@
+#include "finish.wgsl"
+#include "obstacle.wgsl"
+#include "scattering.wgsl"
+#include "sites.wgsl"
+#include "tally.wgsl"
+
+// Follows paths from each site and adds what they find to its tallies.
+
+struct Job {
+  // From the view's space to the triangles'.
+  shift: vec3f,
+  // 1 for the ground, which takes only shadows, and only from framed content.
+  ground: u32,
+  // Tiles of 8 x 8 sites are taken in a scattered order, so that any run of them costs alike.
+  firstTile: u32,
+  tileStep: u32,
+  firstRay: u32,
+  endRay: u32,
+  // How many rays of each round aim at the environment's bright parts.
+  skyRays: f32,
+  // How far rays stray, in radians, to soften shadows.
+  spread: f32,
+}
+
+@group(2) @binding(0) var<uniform> job: Job;
+@group(2) @binding(1) var sites: texture_2d<u32>;
+@group(2) @binding(2) var finishes: texture_2d<u32>;
+@group(2) @binding(3) var<storage, read_write> tallies: array<Tallies>;
+
+const MOST_BOUNCES = 4u;
+// Leaves and panes that one path may pass.
+const MOST_CROSSINGS = 12u;
+// Exposed. A rare path that carries more would leave a speck.
+const BRIGHTEST_BOUNCE = 24.0;
+// Blurs caustics, which few paths find.
+const SMOOTHEST_BOUNCE = 0.3;
+// The sine of the lowest angle at which a ray leaves its triangle.
+const LOWEST_RAY = 0.04;
+const LIGHT_CANDIDATES = 8u;
+
+var<private> seed: u32;
+
+// O'Neill's PCG.
+fn random() -> f32 {
+  seed = seed * 747796405u + 2891336453u;
+  let word = ((seed >> ((seed >> 28u) + 4u)) ^ seed) * 277803737u;
+  return f32(((word >> 22u) ^ word) >> 8u) / 16777216.0;
+}
+
+// Roberts's sequence, shifted so that the sites of a 4 x 4 square fill each other's gaps.
+fn evenRandom(index: f32, texel: vec2i) -> vec2f {
+  let mixed = (texel.x ^ texel.y) & 3;
+  let cell = f32(((mixed & 1) << 3u) | ((texel.y & 1) << 2u) | (mixed & 2) | ((texel.y & 2) >> 1u));
+  return fract(vec2f(0.7548777, 0.5698403) * index + (cell + 0.5) * vec2f(0.0625, 0.381966));
+}
+
+// How many rays of a round go to each lobe and to the sky.
+fn raysOfRound(finish: Finish) -> vec4f {
+  let coat = f32(CLEARCOAT && finish.coated);
+  let rest = f32(ROUND) - job.skyRays - coat;
+  let specular = select(clamp(round(rest * finish.specularShare), 1.0, rest - 1.0), 0.0, job.ground > 0u);
+  return vec4f(rest - specular, specular, coat, job.skyRays);
+}
+
+// Where the first rays of nine sites all got out, more would only confirm it.
+fn isInTheOpen(texel: vec2i) -> bool {
+  var obstructed = 0u;
+  for (var i = 0; i < 9; i++) {
+    obstructed |= tallies[indexOfSite(sites, texel + vec2i(i % 3, i / 3) - 1)].obstructed;
+  }
+  return obstructed == 0u;
+}
+
+// The exposed radiance of a white matte surface under one punctual light, picked by its strength.
+fn punctualLightAt(position: vec3f, normal: vec3f) -> vec3f {
+  let count = min(lighting.lightCount, LIGHT_CANDIDATES);
+  let first = u32(random() * f32(lighting.lightCount));
+  var sum = vec3f(0.0);
+  var picked = 0u;
+  for (var i = 0u; i < count; i++) {
+    let index = (first + i * lighting.lightCount / count) % lighting.lightCount;
+    let incident = incidentFrom(lights[index], position);
+    let light = incident.illuminance * saturate(dot(normal, incident.toLight));
+    sum += light;
+    picked = select(picked, index, random() * luminanceOf(sum) < luminanceOf(light));
+  }
+  var s: Surface;
+  s.position = position;
+  s.normal = normal;
+  s.faceNormal = normal;
+  let lit = shadowAt(lights[picked], s, incidentFrom(lights[picked], position).toLight);
+  return sum * lit * lighting.exposure * f32(lighting.lightCount) / (f32(max(count, 1u)) * PI);
+}
+
+// The stretch of a ray that the section plane leaves.
+fn uncutSpan(origin: vec3f, direction: vec3f) -> vec2f {
+  let room = view.section.w - dot(view.section.xyz, origin);
+  let approach = dot(view.section.xyz, direction);
+  let crossing = room / select(approach, 1e-20, abs(approach) < 1e-20);
+  return select(vec2f(0.0, min(crossing, FAR)), vec2f(max(crossing, 0.0), FAR), approach <= -1e-20);
+}
+
+struct Path {
+  at: Scatterer,
+  // The colours of the lobes at `at`, after a bounce.
+  diffuse: vec3f,
+  specular: vec3f,
+  direction: vec3f,
+  span: vec2f,
+  sky: vec3f,
+  throughput: vec3f,
+  gathered: vec3f,
+  // What the path counts for in each of the site's lobes: its light from the sky, and the rest.
+  skyWeights: vec3f,
+  weights: vec3f,
+  bounces: u32,
+  crossings: u32,
+}
+
+var<private> path: Path;
+var<private> sums: array<Tally, LOBES>;
+
+fn aim(source: u32, even: vec2f) {
+  let at = path.at;
+  let towards = sampleScatterer(at, source, vec3f(even, random()));
+  let sky = skyAt(towards);
+  let lobes = lobesTowards(at, towards);
+  let weights = lobes.xyz / max(lobes.w + at.shares.w * sky.a, 1e-9);
+  path.sky = sky.rgb;
+  if (path.bounces == 0u) {
+    path.skyWeights = weights;
+    path.weights = select(lobes.xyz / max(lobes.w, 1e-9), vec3f(0.0), source == SKY);
+  } else {
+    path.throughput *= path.diffuse * weights.x + path.specular * weights.y;
+  }
+  // A smooth or mapped normal takes light from below its triangle. Such a ray skims the triangle
+  // instead, which keeps facets from shadowing themselves and lets nothing leak through.
+  let strayed = towards + (vec3f(random(), random(), random()) * 2.0 - 1.0) * job.spread;
+  path.direction = normalize(strayed + at.faceNormal * max(LOWEST_RAY - dot(strayed, at.faceNormal), 0.0));
+  path.span = uncutSpan(at.position, path.direction) * f32(maxOf(weights) > 0.0);
+}
+
+// Returns whether the path goes on.
+fn bounce(obstacle: Obstacle, distance: f32) -> bool {
+  let normal = obstacle.normal;
+  let point = path.at.position + path.direction * distance;
+  let position = point + normal * 4e-6 * (maxOf(abs(point)) + maxOf(abs(point + job.shift)) + distance);
+  let roughness = max(obstacle.roughness, SMOOTHEST_BOUNCE);
+  let terms = albedoTerms(saturate(-dot(normal, path.direction)), roughness);
+  let f0 = mix(vec3f(0.04), obstacle.color, obstacle.metallic);
+  path.specular = (f0 * terms.x + terms.y) * scatteringGain(f0, 1.0, terms);
+  path.diffuse = obstacle.color * (1.0 - obstacle.metallic) * (1.0 - maxOf(path.specular));
+  path.bounces++;
+
+  let albedo = path.diffuse + path.specular;
+  var light = obstacle.emissive * lighting.exposure;
+  if (GLOBAL_LIGHTS || RANGED_LIGHTS) {
+    light += albedo * punctualLightAt(position, normal);
+  }
+  if (path.bounces == MOST_BOUNCES) {
+    // Stands in for all further bounces. It keeps a furnace white and a closed room visible.
+    light += albedo * environmentIrradiance(normal) * lighting.exposure;
+  }
+  path.gathered += path.throughput * select(light, obstacle.color, obstacle.unlit);
+
+  let sky = job.skyRays / f32(ROUND);
+  let glossy = maxOf(path.specular) / (maxOf(path.specular) + maxOf(path.diffuse) + 1e-6);
+  let shares = vec4f(vec2f(1.0 - glossy, glossy) * (1.0 - sky), 0.0, sky);
+  path.at = Scatterer(position, normal, normal, -path.direction, roughness, maxOf(f0), normal, 1.0, shares);
+  let survival = min(maxOf(path.throughput * albedo) * 6.0, 1.0);
+  path.throughput /= max(survival, 1e-6);
+  return path.bounces < MOST_BOUNCES && !obstacle.unlit && job.ground == 0u && maxOf(path.weights) > 0.0 && random() < survival;
+}
+
+fn tallyPath(escaped: bool) {
+  let direct = escaped && path.bounces == 0u;
+  let light = path.gathered + path.sky * path.throughput * f32(escaped);
+  let bounced = vec4f(light * min(BRIGHTEST_BOUNCE / max(maxOf(light), 1e-6), 1.0), 1.0) * f32(!direct);
+  for (var lobe = 0u; lobe < LOBES; lobe++) {
+    let open = vec4f(path.sky * path.skyWeights[lobe], path.weights[lobe]);
+    sums[lobe].arriving += open * vec4f(path.throughput, 1.0) * f32(direct);
+    sums[lobe].bounced += bounced * path.weights[lobe];
+  }
+}
+
+@compute @workgroup_size(8, 8)
+fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+  let tiles = (textureDimensions(sites) + 7u) / 8u;
+  let tile = (job.firstTile + group.x) * job.tileStep % (tiles.x * tiles.y);
+  let texel = vec2i(vec2u(tile % tiles.x, tile / tiles.x) * 8u + local.xy);
+  let site = siteAt(sites, texel);
+  if (!site.present || (job.firstRay >= SCOUTS && isInTheOpen(texel))) {
+    return;
+  }
+  let index = indexOfSite(sites, texel);
+  let finish = finishAt(finishes, texel);
+  let rays = raysOfRound(finish);
+  let start = Scatterer(
+    site.position + finish.faceNormal * finish.lift,
+    finish.faceNormal,
+    site.normal,
+    select(toViewer(site.position), site.normal, job.ground > 0u),
+    site.value,
+    finish.f0,
+    finish.coatNormal,
+    finish.coatRoughness,
+    rays / f32(ROUND),
+  );
+
+  // One ray a turn, whichever path it belongs to, so that no thread waits for another's long path.
+  var obstructed = false;
+  var fresh = true;
+  var crossing = false;
+  for (var ray = job.firstRay; ray < job.endRay;) {
+    if (fresh) {
+      seed = (u32(index) * 4096u + ray) * 2654435761u;
+      path = Path();
+      path.at = start;
+      path.throughput = vec3f(1.0);
+    }
+    if (!crossing) {
+      let shares = path.at.shares;
+      let choice = select(random(), (f32(ray % ROUND) + 0.5) / f32(ROUND), fresh);
+      let ends = vec3f(shares.x, shares.x + shares.y, 1.0 - shares.w);
+      let passed = vec3f(vec3f(choice) >= ends);
+      let source = u32(dot(passed, vec3f(1.0)));
+      let turn = f32(ray / ROUND) * rays[source] + f32(ray % ROUND) - dot(passed, rays.xyz);
+      aim(source, select(vec2f(random(), random()), evenRandom(turn, texel), fresh));
+    }
+    if (fresh) {
+      for (var lobe = 0u; lobe < LOBES; lobe++) {
+        sums[lobe].open += vec4f(path.sky * path.skyWeights[lobe], path.weights[lobe]);
+      }
+    }
+
+    let hit = nearestHit(path.at.position + job.shift, path.direction, path.span.x, path.span.y);
+    let escaped = hit.triangle == NONE;
+    let obstacle = obstacleAt(hit, path.direction);
+    let absent = random() >= obstacle.coverage || (job.ground > 0u && !obstacle.framed);
+    crossing = !escaped && path.crossings < MOST_CROSSINGS && (absent || random() < obstacle.transmission);
+    obstructed |= !escaped;
+    fresh = escaped;
+    if (crossing) {
+      path.throughput *= select(obstacle.tint * 0.96, vec3f(1.0), absent);
+      path.span.x = hit.distance * 1.00001;
+      path.crossings++;
+    } else if (!escaped) {
+      fresh = !bounce(obstacle, hit.distance);
+    }
+    if (fresh) {
+      tallyPath(escaped);
+      ray++;
+    }
+  }
+
+  let earlier = f32(job.firstRay) / f32(job.endRay);
+  let each = 1.0 / f32(job.endRay);
+  for (var lobe = 0u; lobe < LOBES; lobe++) {
+    let before = addTally(Tally(), unpackTally(tallies[index].lobes[lobe]), earlier, earlier);
+    tallies[index].lobes[lobe] = packTally(addTally(before, sums[lobe], each, each));
+  }
+  if (obstructed && job.firstRay < SCOUTS) {
+    tallies[index].obstructed = 1u;
+  }
+}

@@ -1,0 +1,164 @@
+import type { Vec3 } from '../../base/vectors.js';
+import type { Gpu } from '../../gpu/gpu.js';
+import { RenderTexture } from '../../gpu/render-texture.js';
+import type { Frame } from '../frame.js';
+import { runKernel, SITE_FORMAT, storageBufferOf, TILE, tilesAlong } from './kernel.js';
+import type { StepBudget } from './step-budget.js';
+import { ROUND, SCOUTS, type TracingKernels } from './tracing-kernels.js';
+
+/** As `Tallies` in shaders/occlusion/tally.wgsl. */
+const LOBE_BYTES = 24;
+const FLAG_BYTES = 8;
+/** One thread takes no more in a step: a GPU cannot be interrupted while it runs. */
+const LONGEST_PASS = 32;
+const DENOISE_GAPS = [1, 2, 4];
+
+export interface LightMapOptions {
+  width: number;
+  height: number;
+  /** For each site, given time. */
+  rays: number;
+  /** After this many steps it makes do with the rays that it has. */
+  steps: number;
+  /** Makes it a map of the ground, whose rays stray by this many radians. */
+  groundSpread?: number;
+}
+
+/** What rays meet, as bind group 1 of shaders/occlusion/trace.wgsl. */
+export interface Surroundings {
+  group: GPUBindGroup;
+  /** The point in world space that the triangles are measured from. */
+  origin: Vec3;
+  /** How many rays of a round should aim at the environment's bright parts. */
+  skyRays: number;
+}
+
+function greatestCommonDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestCommonDivisor(b, a % b);
+}
+
+/** A step that visits each of `count` places once, and spreads any run of visits evenly. */
+function scatteringStep(count: number): number {
+  let step = Math.ceil(count * 0.618);
+  while (greatestCommonDivisor(count, step) > 1) step++;
+  return step;
+}
+
+/** A grid of sites, and the light that is traced to them over several steps. */
+export class LightMap {
+  /** Whoever makes the map fills these two before the first step. */
+  readonly sites: RenderTexture;
+  readonly finishes: RenderTexture;
+  /** The denoised tallies, once `advance` has returned true. */
+  readonly result: GPUBuffer;
+
+  readonly #tallies: GPUBuffer;
+  readonly #job: GPUBuffer;
+  readonly #rounds: GPUBuffer[];
+  readonly #tileCount: number;
+  /** The pass under way gives each site the rays from `#firstRay` up to `#endRay`. */
+  #firstRay = 0;
+  #endRay = 0;
+  #nextTile = 0;
+  #steps = 0;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly kernels: TracingKernels,
+    private readonly options: LightMapOptions,
+  ) {
+    const { width, height } = options;
+    const usage = GPUTextureUsage.STORAGE_BINDING;
+    const shape = { format: SITE_FORMAT, width, height, usage } as const;
+    const size = width * height * (kernels.lobes * LOBE_BYTES + FLAG_BYTES);
+    this.sites = new RenderTexture(gpu, 'sites', shape);
+    this.finishes = new RenderTexture(gpu, 'finishes', shape);
+    this.#tallies = storageBufferOf(gpu, 'tallies', size);
+    this.result = storageBufferOf(gpu, 'denoised tallies', size);
+    this.#job = gpu.uniformBuffer(48);
+    this.#rounds = DENOISE_GAPS.map(() => gpu.uniformBuffer(8));
+    this.#tileCount = tilesAlong(width) * tilesAlong(height);
+  }
+
+  get bytes(): number {
+    return 2 * (this.sites.bytes + this.result.size);
+  }
+
+  get started(): boolean {
+    return this.#steps > 0;
+  }
+
+  /** Records one step. Returns true if it was the last. */
+  advance(frame: Frame, surroundings: Surroundings, budget: StepBudget): boolean {
+    const { rays, steps } = this.options;
+    const late = this.#steps++ >= steps && this.#firstRay >= SCOUTS;
+    if (this.#nextTile === 0 && (late || this.#firstRay >= rays)) {
+      this.#denoise(frame);
+      return true;
+    }
+    if (this.#nextTile === 0) this.#endRay = Math.min(this.#firstRay + this.#passFor(budget), rays);
+    const tileRays = TILE * TILE * (this.#endRay - this.#firstRay);
+    const tiles = Math.min(Math.ceil(budget.rays / tileRays), this.#tileCount - this.#nextTile);
+    budget.spend(frame.encoder, tiles * tileRays, (timestampWrites) =>
+      this.#trace(frame, surroundings, tiles, timestampWrites),
+    );
+    this.#nextTile = (this.#nextTile + tiles) % this.#tileCount;
+    if (this.#nextTile === 0) this.#firstRay = this.#endRay;
+    return false;
+  }
+
+  destroy(): void {
+    const buffers = [this.#tallies, this.result, this.#job, ...this.#rounds];
+    for (const part of [this.sites, this.finishes, ...buffers]) part.destroy();
+  }
+
+  /** Without a GPU the passes are fixed, so that the picture does not depend on the load. */
+  #passFor(budget: StepBudget): number {
+    if (this.gpu.software) return SCOUTS;
+    const rounds = Math.floor(budget.rays / (this.#tileCount * TILE * TILE * ROUND));
+    return Math.min(Math.max(rounds, 1) * ROUND, LONGEST_PASS);
+  }
+
+  #trace(
+    { encoder, content, view, lighting }: Frame,
+    { group, origin, skyRays }: Surroundings,
+    tiles: number,
+    timestampWrites?: GPUComputePassTimestampWrites,
+  ): void {
+    const { gpu } = this;
+    const { trace } = this.kernels;
+    const { groundSpread } = this.options;
+    const words = new Uint32Array(12);
+    const floats = new Float32Array(words.buffer);
+    floats.set(origin.map((value, axis) => content.origin[axis] - value));
+    words[3] = Number(groundSpread !== undefined);
+    words.set([this.#nextTile, scatteringStep(this.#tileCount), this.#firstRay, this.#endRay], 4);
+    floats.set([skyRays, groundSpread ?? 0], 8);
+    gpu.device.queue.writeBuffer(this.#job, 0, words);
+
+    const own = [this.#job, this.sites.view, this.finishes.view, this.#tallies];
+    const groups = [
+      gpu.bindGroup(trace.layouts[0], [view.buffer]),
+      group,
+      gpu.bindGroup(trace.layouts[2], own),
+      lighting.bindGroup(),
+    ];
+    runKernel(encoder, trace, groups, { width: tiles * TILE, height: TILE }, timestampWrites);
+  }
+
+  #denoise({ encoder }: Frame): void {
+    const { gpu } = this;
+    const { denoise } = this.kernels;
+    // A soft shadow on the ground has no edges to keep.
+    const tolerance = 2.5 * (1 + 40 * (this.options.groundSpread ?? 0));
+    const buffers = [this.#tallies, this.result];
+    DENOISE_GAPS.forEach((gap, round) => {
+      const words = Int32Array.of(gap, 0);
+      new Float32Array(words.buffer)[1] = tolerance / Math.sqrt(this.#firstRay) / gap ** 1.5;
+      gpu.device.queue.writeBuffer(this.#rounds[round], 0, words);
+      const resources = [this.#rounds[round], this.sites.view, this.finishes.view, ...buffers];
+      runKernel(encoder, denoise, [gpu.bindGroup(denoise.layouts[0], resources)], this.options);
+      buffers.reverse();
+    });
+  }
+}

@@ -1,0 +1,74 @@
+import shader from '../../../shaders/occlusion/sky-cells.wgsl';
+import type { Gpu } from '../../gpu/gpu.js';
+import type { Resource } from '../../gpu/holdings.js';
+import type { Environment } from '../lighting/environment.js';
+import { kernelLayout, runKernel, storageBufferOf } from './kernel.js';
+import { LIST_ROWS, listSky } from './sky-list.js';
+import { ROUND } from './tracing-kernels.js';
+
+/** Cells a side. At 256 one is about as wide as the sun. */
+const SIDES = { hardware: 256, software: 128 };
+const FORMAT = 'rgba32float';
+
+/** An environment in a form that rays can look up, and aim at the bright parts of. */
+export class SkyTable implements Resource {
+  /** The other fields wait for it. */
+  readonly loading: Promise<void>;
+  view: GPUTextureView;
+  /** How many rays of a round should aim at the bright parts. */
+  rays = 0;
+  bytes = 0;
+  #texture?: GPUTexture;
+  #destroyed = false;
+
+  constructor(
+    private readonly gpu: Gpu,
+    environment?: Environment,
+  ) {
+    this.view = gpu.blankView(FORMAT);
+    this.loading = environment ? this.#load(environment) : Promise.resolve();
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#texture?.destroy();
+  }
+
+  async #load(environment: Environment): Promise<void> {
+    const { gpu } = this;
+    const layout = kernelLayout(gpu, 'cube', 'sampler', 'writable');
+    const kernel = gpu.pipelines.compute(shader, 'averageSkyCells', [layout]);
+    await kernel.ready;
+    if (this.#destroyed) return;
+
+    const side = gpu.software ? SIDES.software : SIDES.hardware;
+    const size = side * side * 16;
+    const cells = storageBufferOf(gpu, 'sky cells', size);
+    const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
+    const readable = gpu.device.createBuffer({ size, usage });
+    const encoder = gpu.device.createCommandEncoder();
+    const group = gpu.bindGroup(layout, [environment.radiance, gpu.sampler(), cells]);
+    runKernel(encoder, kernel, [group], { width: side, height: side });
+    encoder.copyBufferToBuffer(cells, 0, readable, 0, size);
+    gpu.device.queue.submit([encoder.finish()]);
+    cells.destroy();
+    try {
+      await readable.mapAsync(GPUMapMode.READ);
+      if (!this.#destroyed) this.#upload(new Float32Array(readable.getMappedRange()), side);
+    } finally {
+      readable.destroy();
+    }
+  }
+
+  #upload(cells: Float32Array, side: number): void {
+    const { device } = this.gpu;
+    const { texels, peakShare } = listSky(cells, side);
+    const size = [side, side + LIST_ROWS];
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    const texture = (this.#texture = device.createTexture({ format: FORMAT, size, usage }));
+    device.queue.writeTexture({ texture }, texels, { bytesPerRow: side * 16 }, size);
+    this.view = texture.createView();
+    this.bytes = texels.byteLength;
+    this.rays = Math.ceil((peakShare * ROUND) / 2);
+  }
+}
