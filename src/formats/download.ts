@@ -41,6 +41,7 @@ export class Download {
   #outstanding = 0;
   #hinted = 0;
   #overflowed = false;
+  #watchers: [length: number, tell: (bytes: Uint8Array) => void][] = [];
 
   constructor(
     readonly name: string,
@@ -121,6 +122,14 @@ export class Download {
     return this.#buffer.subarray(0, this.#filled);
   }
 
+  /** Watches a `read` that is under way. Never resolves unless that many bytes come in one piece. */
+  whenFilled(length: number): Promise<Uint8Array> {
+    return new Promise((tell) => {
+      if (this.#filled >= length) tell(this.#buffer);
+      else if (this.#reader) this.#watchers.push([length, tell]);
+    });
+  }
+
   /** Tells the meter that no more will come. */
   close(): void {
     this.#reader = undefined;
@@ -130,8 +139,12 @@ export class Download {
   #append(chunk: Uint8Array): void {
     const received = (this.#received += chunk.length);
     const left = Math.max(this.#expected, this.#hinted) - received;
-    if (received <= this.#buffer.length) this.#fill(chunk);
-    else {
+    if (received <= this.#buffer.length) {
+      this.#fill(chunk);
+      this.#watchers = this.#watchers.filter(
+        ([length, tell]) => length > received || tell(this.#buffer),
+      );
+    } else {
       this.#overflowed = true;
       this.expect(Math.max(received, this.#hinted));
       this.#overflow.push(chunk);

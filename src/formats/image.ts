@@ -7,6 +7,12 @@ import { limitsOf, type Limits, type LoadOptions } from './load-options.js';
 /** Texels are data: the material's slot says what they mean. */
 const RAW: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
 
+/** Every WebGPU device takes a texture of this size. */
+const SAFE_TARGET: DecodeTarget = { maxSize: 8192, compressions: [] };
+/** What one model may hold decoded before a device has asked for it: 256 MiB. */
+const AHEAD_PIXELS = 2 ** 26;
+const AHEAD_MILLISECONDS = 5000;
+
 function fitting(size: { width: number; height: number }, maxSize: number): ImageBitmapOptions {
   if (Math.max(size.width, size.height) <= maxSize) return RAW;
   const scale = maxSize / Math.max(size.width, size.height);
@@ -43,17 +49,67 @@ async function decodeImage(
   }
 }
 
+class EncodedImage implements TextureImage {
+  version = 0;
+  /** A bitmap that waits for the first `decode()`. */
+  #ahead?: Promise<Pixels>;
+  #asked = false;
+
+  constructor(
+    private readonly bytes: Uint8Array | Promise<Uint8Array>,
+    readonly name: string,
+    private readonly limits: Limits,
+  ) {}
+
+  async decode(target: DecodeTarget): Promise<Pixels> {
+    this.#asked = true;
+    if (target.maxSize < SAFE_TARGET.maxSize) this.dropAhead();
+    const ahead = this.#ahead;
+    this.#ahead = undefined;
+    return ahead ?? decodeImage(await this.bytes, this.name, this.limits, target);
+  }
+
+  async decodeAhead(budget: { pixels: number }): Promise<void> {
+    const bytes = await this.bytes;
+    const { type, width, height } = inspectImage(bytes, this.name, this.limits);
+    // What these become depends on the device.
+    if (type === 'ktx2' || Math.max(width, height) > SAFE_TARGET.maxSize) return;
+    if (this.#asked || !type || width * height > budget.pixels) return;
+    budget.pixels -= width * height;
+    await (this.#ahead = decodeImage(bytes, this.name, this.limits, SAFE_TARGET));
+  }
+
+  dropAhead(): void {
+    this.#ahead?.then(
+      (pixels) => (pixels as ImageBitmap).close(),
+      () => {},
+    );
+    this.#ahead = undefined;
+  }
+}
+
 /** The format is told by the bytes. If they fail to come or to decode, `decode()` rejects. */
 export function imageFromBytes(
   bytes: Uint8Array | Promise<Uint8Array>,
   name: string,
   limits: Limits,
 ): TextureImage {
-  return {
-    name,
-    version: 0,
-    decode: async (target) => decodeImage(await bytes, name, limits, target),
-  };
+  return new EncodedImage(bytes, name, limits);
+}
+
+/**
+ * Decodes each image as its bytes come, without waiting for a device. What no renderer has asked
+ * for soon after `ended` is freed.
+ */
+export function decodeAhead(wanted: Set<TextureImage>, ended?: AbortSignal): void {
+  if (typeof createImageBitmap === 'undefined' || !ended || ended.aborted) return;
+  const images = [...wanted].filter((image) => image instanceof EncodedImage);
+  const budget = { pixels: AHEAD_PIXELS };
+  // A failure is told when the image is asked for.
+  for (const image of images) image.decodeAhead(budget).catch(() => {});
+  ended.addEventListener('abort', () =>
+    setTimeout(() => images.forEach((image) => image.dropAhead()), AHEAD_MILLISECONDS),
+  );
 }
 
 /** The file is fetched when the image is first decoded, and kept once it has come. */

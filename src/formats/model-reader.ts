@@ -7,6 +7,9 @@ import { imageFromBytes } from './image.js';
 import { limitError, limitsOf, type Limits, type LoadOptions } from './load-options.js';
 
 const MAX_WARNINGS = 100;
+/** A multiple of 2, 3 and 4, so that a block never ends inside a line, a triangle or a vector. */
+const BLOCK = 3 * 2 ** 13;
+const NO_PAUSES: void[] = [];
 
 /** Reads one format. It must not change `bytes`, and may keep views on them. */
 export type ModelReader = (bytes: Uint8Array, context: ReadContext) => Promise<ModelData>;
@@ -124,12 +127,20 @@ export function inBackground<Value>(promise: Promise<Value>): Promise<Value> {
   return promise;
 }
 
-/** Does `work` on the numbers below `count`, in runs that take a few milliseconds at most. */
-export function* inBlocks(count: number, work: (start: number, end: number) => void): Sliced {
-  // A multiple of 2, 3 and 4, so that a run never ends inside a line, a triangle or a vector.
-  const block = 3 * 2 ** 13;
-  for (let start = 0; start < count; start += block) {
-    if (start > 0) yield;
-    work(start, Math.min(start + block, count));
+function* inManyBlocks(count: number, work: (start: number, end: number) => void): Sliced {
+  for (let start = 0; start < count; start += BLOCK) {
+    work(start, Math.min(start + BLOCK, count));
+    yield;
   }
+}
+
+/** Use with `yield*`. Does `work` on the numbers below `count`, a few milliseconds at a time. */
+export function inBlocks(
+  count: number,
+  work: (start: number, end: number) => void,
+): Iterable<void> {
+  if (count > BLOCK) return inManyBlocks(count, work);
+  // For a small mesh, a generator would cost more than the work.
+  if (count > 0) work(0, count);
+  return NO_PAUSES;
 }

@@ -377,6 +377,38 @@ describe('glTF decoders and images', () => {
     assert.match((await page.decode(Buffer.from('DDS '))).message, /"Glow".*not a PNG, JPEG/);
   });
 
+  it("decodes the default scene's images while the rest of the file is on its way", async () => {
+    const png = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } })
+      .png()
+      .toBuffer();
+    const file = new Fixture();
+    for (let i = 0; i < 2; i++) {
+      const emissiveTexture = file.texture({ bufferView: file.view(png) });
+      file.show({}, { material: file.add('materials', { emissiveTexture }) });
+    }
+    file.json.scenes = [{ nodes: [0] }, { nodes: [1] }];
+    const bytes = file.glb();
+    const page = await open();
+    site.routes['/slow.glb'] = async (_, response) => {
+      response
+        .writeHead(200, { 'Content-Type': 'model/gltf-binary', 'Content-Length': bytes.length })
+        .write(bytes.subarray(0, -8));
+      await page.waitForFunction(() => window.decodes === 1, { polling: 50 });
+      response.end(bytes.subarray(-8));
+    };
+    await page.evaluate(() => {
+      const decode = createImageBitmap;
+      window.decodes = 0;
+      window.createImageBitmap = (...values) => (window.decodes++, decode(...values));
+    });
+    await page.load('/slow.glb');
+    for (const decodes of [1, 2]) {
+      const { middleRow } = await page.evaluate(decodeInPage, { maxSize: 8192, compressions: [] });
+      assertClose(middleRow.slice(0, 4), [255, 0, 0, 255]);
+      assert.equal(await page.evaluate(() => window.decodes), decodes);
+    }
+  });
+
   it('keeps colour under no alpha, also when it scales an image down', async () => {
     const page = await open();
     const raw = { width: 64, height: 16, channels: 4 };

@@ -1,7 +1,7 @@
 import { inBlocks, type Sliced } from '../model-reader.js';
 import { bytesOfView } from './buffers.js';
 import type { GltfFile } from './gltf-file.js';
-import { asObject, asText, isAbsent, isIndex, type Json } from './schema.js';
+import { asText, isAbsent, isIndex, type Json } from './schema.js';
 
 const BYTE = 5120;
 export const UNSIGNED_BYTE = 5121;
@@ -42,7 +42,7 @@ export interface Accessor {
   componentBytes: number;
 }
 
-type Numbers = Float32Array | Uint16Array | Uint32Array;
+export type Numbers = Float32Array | Uint16Array | Uint32Array;
 
 /** The shape that an accessor is read into. */
 export interface Reading<Values extends Numbers = Numbers> {
@@ -126,40 +126,6 @@ function locate(file: GltfFile, accessor: Accessor, packed?: boolean): [Uint8Arr
   return [view.subarray(start), stride];
 }
 
-function* applySparse(
-  file: GltfFile,
-  accessor: Accessor,
-  reading: Reading,
-  values: Numbers,
-): Sliced {
-  const sparse = asObject(accessor.json.sparse);
-  const place = `${accessor.place}.sparse`;
-  const { type, componentType } = accessor.json;
-  const part = (json: unknown, more: Json): Accessor =>
-    describeAccessor(
-      file,
-      { ...asObject(json), ...more, count: sparse.count, sparse: null },
-      place,
-    );
-  const targets = yield* readAccessor(file, part(sparse.indices, { type: 'SCALAR' }), WIDE_INDICES);
-  const changed = part(sparse.values, { type, componentType });
-  const changes = yield* readAccessor(file, changed, { ...reading, packed: true });
-  const { size } = reading;
-  yield* inBlocks(targets.length, (start, end) => {
-    for (let i = start; i < end; i++) {
-      if (targets[i] >= accessor.count) {
-        throw file.invalid(
-          place,
-          `index ${targets[i]} is out of range: there are ${accessor.count}`,
-        );
-      }
-      for (let part = 0; part < size; part++) {
-        values[targets[i] * size + part] = changes[i * size + part];
-      }
-    }
-  });
-}
-
 export const WIDE_INDICES: Reading<Uint32Array> = {
   Type: Uint32Array,
   componentType: UNSIGNED_INT,
@@ -201,6 +167,8 @@ export function* readAccessor<Values extends Numbers>(
       for (let part = given; part < size; part++) values[i * size + part] = fill;
     }
   });
-  if (json.sparse) yield* applySparse(file, accessor, reading, values);
+  for (const { applySparse } of json.sparse ? file.extensions : []) {
+    if (applySparse) yield* applySparse(file, accessor, reading, values);
+  }
   return values;
 }

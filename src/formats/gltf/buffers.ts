@@ -1,4 +1,5 @@
 import { ownModule } from '../download.js';
+import type { BinaryChunk } from './container.js';
 import type { GltfFile } from './gltf-file.js';
 import { asText, isIndex, type Json } from './schema.js';
 
@@ -63,6 +64,29 @@ export function bytesOfView(file: GltfFile, value: unknown, place: string): Uint
     file.decodedViews.get(index) ??
     bytesOfRange(file, file.list('bufferViews')[index], `bufferViews[${index}]`)
   );
+}
+
+/** A view's bytes as soon as they have come, which in a GLB may be long before the rest. */
+export async function arrivalOfView(
+  file: GltfFile,
+  value: unknown,
+  place: string,
+  buffersLoaded: Promise<void>,
+  binaryChunk?: BinaryChunk,
+): Promise<Uint8Array> {
+  const {
+    buffer,
+    byteOffset = 0,
+    byteLength,
+  } = file.list('bufferViews')[file.index('bufferViews', value, place)];
+  const inChunk = buffer === 0 && !file.list('buffers')[0]?.uri;
+  if (inChunk && isIndex(byteOffset, Infinity) && isIndex(byteLength, Infinity)) {
+    const end = byteOffset + byteLength;
+    const start = await binaryChunk?.start(end);
+    if (start && start.length >= end) return start.subarray(byteOffset, end);
+  }
+  await buffersLoaded;
+  return bytesOfView(file, value, place);
 }
 
 /** For bytes that outlive the vertex arrays: a view would keep the whole download in memory. */

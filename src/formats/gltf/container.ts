@@ -1,5 +1,5 @@
 import { ownModule, type Download } from '../download.js';
-import type { ReadContext } from '../model-reader.js';
+import { inBackground, type ReadContext } from '../model-reader.js';
 import { asObject, asText, isObject, type DocumentJson } from './schema.js';
 
 const GLB_MAGIC = 0x46546c67;
@@ -50,7 +50,7 @@ export async function readJsonChunk(file: Download, context: ReadContext): Promi
   return bytes.subarray(GLB_HEADERS, end);
 }
 
-export function findBinaryChunk(bytes: Uint8Array, context: ReadContext): Uint8Array | undefined {
+function findBinaryChunk(bytes: Uint8Array, context: ReadContext): Uint8Array | undefined {
   const declared = wordAt(bytes, 8);
   let at = GLB_HEADERS + wordAt(bytes, 12);
   // Files have one or two chunks. The cap keeps a run of zeros from reading as millions of them.
@@ -71,6 +71,28 @@ export function findBinaryChunk(bytes: Uint8Array, context: ReadContext): Uint8A
   const hasMore = at < bytes.length || declared > bytes.length + GLB_HEADERS;
   if (declared > bytes.length && hasMore) throw cutOff(context, bytes.length, declared);
   return undefined;
+}
+
+/** A GLB's binary data, while it is on its way. */
+export interface BinaryChunk {
+  whole: Promise<Uint8Array | undefined>;
+  /** The same or less, but at least `length` bytes of it if it has so many. */
+  start(length: number): Promise<Uint8Array | undefined>;
+}
+
+export function readBinaryChunk(
+  file: Download,
+  jsonLength: number,
+  context: ReadContext,
+): BinaryChunk {
+  const whole = inBackground(file.read().then((bytes) => findBinaryChunk(bytes, context)));
+  const at = GLB_HEADERS + jsonLength;
+  const early = async (length: number): Promise<Uint8Array | undefined> => {
+    const bytes = await file.whenFilled(at + CHUNK_HEADER + length);
+    const regular = wordAt(bytes, at + 4) === BINARY_CHUNK && wordAt(bytes, at) >= length;
+    return regular ? bytes.subarray(at + CHUNK_HEADER, at + CHUNK_HEADER + length) : whole;
+  };
+  return { whole, start: (length) => Promise.race([early(length), whole]) };
 }
 
 async function parseJson(bytes: Uint8Array, context: ReadContext): Promise<unknown> {

@@ -21,7 +21,7 @@ function* readMorphTargets(file: GltfFile, plan: PrimitivePlan, mesh: Mesh): Sli
   const targets: MorphTarget[] = [];
   for (const json of plan.targets) {
     const target: MorphTarget = {};
-    for (const [name, own] of SEMANTICS) {
+    for (const { name, own } of SEMANTICS) {
       const semantic = mesh.attributes[name] && semanticOf(plan, name, own);
       if (!semantic || isAbsent(json[semantic])) continue;
       const size = name === 'tangent' ? 3 : VERTEX_ATTRIBUTES[name].components;

@@ -6,7 +6,7 @@ import { otherImage } from './extensions/other-image.js';
 import textureTransform from './extensions/texture-transform.js';
 import unlit from './extensions/unlit.js';
 import type { GltfFile } from './gltf-file.js';
-import { asList, asObject, asText, type Json, type ListName } from './schema.js';
+import { asList, asObject, asText, type Json } from './schema.js';
 
 type Row = GltfExtension | (() => Promise<{ default: GltfExtension }>);
 
@@ -34,10 +34,14 @@ const EXTENSIONS: Record<string, Row> = {
 };
 
 /** Parts of core glTF that many files do without. Animations come last: they name the others. */
-const OPTIONAL_LISTS: [ListName, Row][] = [
-  ['cameras', () => import('./cameras.js')],
-  ['skins', () => import('./skins.js')],
-  ['animations', () => import('./animations.js')],
+const OPTIONAL_PARTS: [isUsed: (file: GltfFile) => unknown, Row][] = [
+  [(file) => file.list('accessors').some(({ sparse }) => sparse), () => import('./sparse.js')],
+  [(file) => file.list('cameras').length, () => import('./cameras.js')],
+  [(file) => file.list('skins').length, () => import('./skins.js')],
+  [
+    (file) => !file.context.options.skipAnimation && file.list('animations').length,
+    () => import('./animations.js'),
+  ],
 ];
 
 function isKnown(name: string): boolean {
@@ -77,11 +81,9 @@ export async function loadExtensions(file: GltfFile): Promise<GltfExtension[]> {
   for (const name of unknownIn([...asList(json.extensionsUsed), ...present].slice(0, 1000))) {
     context.warn('unknown-extension', `${name} is not supported, and is ignored`);
   }
-  const wanted = (list: ListName): boolean =>
-    file.list(list).length > 0 && !(list === 'animations' && context.options.skipAnimation);
   const rows = [
     ...Object.entries(EXTENSIONS).filter(([name]) => present.has(name)),
-    ...OPTIONAL_LISTS.filter(([list]) => wanted(list)),
+    ...OPTIONAL_PARTS.filter(([isUsed]) => isUsed(file)),
   ];
   const loading = rows.map(async ([, row]) =>
     typeof row === 'function' ? (await ownModule(row())).default : row,

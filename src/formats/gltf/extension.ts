@@ -2,6 +2,7 @@ import type { Material } from '../../scene/material.js';
 import type { ModelData } from '../../scene/model-data.js';
 import type { Texture } from '../../scene/texture.js';
 import type { Sliced } from '../model-reader.js';
+import type { Accessor, Numbers, Reading } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import type { PrimitivePlan } from './primitive-plan.js';
 import type { Json } from './schema.js';
@@ -20,6 +21,8 @@ export interface GltfExtension {
   primitive?(json: Json, plan: PrimitivePlan, file: GltfFile): void;
   /** The buffers are in, and no accessor has been read. */
   decode?(file: GltfFile, plans: PrimitivePlan[]): Promise<void>;
+  /** Writes a sparse accessor's changes over the values that were read for it. */
+  applySparse?(file: GltfFile, accessor: Accessor, reading: Reading, values: Numbers): Sliced;
   /** Meshes and nodes are read. */
   finish?(file: GltfFile, model: ModelData): Sliced | void;
 }

@@ -43,6 +43,11 @@ function* readGeometries(
   materials: Material[],
   irregular: Geometry[],
 ): Sliced<Geometry[]> {
+  // Most primitives have positions of their own, and need no closer comparison.
+  const uses = new Map<unknown, number>();
+  for (const { attributes } of plans) {
+    uses.set(attributes.POSITION, (uses.get(attributes.POSITION) ?? 0) + 1);
+  }
   const known = new Map<string, Geometry>();
   const sound = new Set<Float32Array>();
   const geometries: Geometry[] = [];
@@ -50,13 +55,18 @@ function* readGeometries(
     const uvSet = tangentUvSet(plan, materials);
     const { mode, attributes, indices, targets, uvSources } = plan;
     const generated = isAbsent(attributes.TANGENT) ? uvSet : undefined;
-    const key = JSON.stringify([mode, attributes, indices, targets, uvSources, generated]);
-    let geometry = known.get(key);
+    const shared = uses.get(attributes.POSITION)! > 1;
+    const key =
+      shared && JSON.stringify([mode, attributes, indices, targets, uvSources, generated]);
+    let geometry = key && known.get(key);
     if (!geometry) {
       const mesh = yield* readPrimitive(file, plan);
-      known.set(key, (geometry = { plan, mesh, tangentUvSet: uvSet }));
+      geometry = { plan, mesh, tangentUvSet: uvSet };
+      if (key) known.set(key, geometry);
       const isList = mesh && cornerCountOf(mesh) % CORNERS.get(mode)! === 0;
-      if (mesh && !(isList && (yield* isSound(mesh, sound)))) irregular.push(geometry);
+      if (mesh && !(isList && (yield* isSound(mesh, shared ? sound : undefined)))) {
+        irregular.push(geometry);
+      }
     }
     geometries.push(geometry);
     yield;

@@ -5,16 +5,17 @@ import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { asList, asObject, isAbsent, isIndex, type Json } from './schema.js';
 
-export const SEMANTICS: [AttributeName, string][] = [
-  ['position', 'POSITION'],
-  ['normal', 'NORMAL'],
-  ['tangent', 'TANGENT'],
-  ['uv0', 'TEXCOORD_0'],
-  ['uv1', 'TEXCOORD_1'],
-  ['uv2', 'TEXCOORD_2'],
-  ['uv3', 'TEXCOORD_3'],
-  ['color', 'COLOR_0'],
-];
+/** Our attributes, and glTF's own names for them. */
+export const SEMANTICS = Object.entries({
+  position: 'POSITION',
+  normal: 'NORMAL',
+  tangent: 'TANGENT',
+  uv0: 'TEXCOORD_0',
+  uv1: 'TEXCOORD_1',
+  uv2: 'TEXCOORD_2',
+  uv3: 'TEXCOORD_3',
+  color: 'COLOR_0',
+}).map(([name, own]) => ({ name: name as AttributeName, own }));
 
 export const POINTS = 0;
 export const LINES = 1;

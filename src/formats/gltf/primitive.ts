@@ -50,14 +50,16 @@ function* measure(positions: Float32Array, indices?: IndexList): Sliced<Bounds> 
 
 /** Bounds are always measured. This only tells the author that other viewers may be misled. */
 function checkDeclaredBounds(file: GltfFile, { json, place }: Accessor, bounds: Bounds): void {
-  const [min, max] = [asList(json.min), asList(json.max)] as number[][];
   const slack = 0.05 * Math.max(...sizeOf(bounds)) + 1e-4;
-  const holds = (axis: number): boolean =>
-    json.normalized
-      ? min[axis] <= max[axis]
-      : min[axis] <= bounds.min[axis] + slack && max[axis] >= bounds.max[axis] - slack;
-  const numeric = [...min, ...max].every((value) => typeof value === 'number');
-  if (!(numeric && holds(0) && holds(1) && holds(2))) {
+  const holds = (axis: number): boolean => {
+    const min = asList(json.min)[axis];
+    const max = asList(json.max)[axis];
+    if (typeof min !== 'number' || typeof max !== 'number') return false;
+    return (
+      !!json.normalized || (min <= bounds.min[axis] + slack && max >= bounds.max[axis] - slack)
+    );
+  };
+  if (!(holds(0) && holds(1) && holds(2))) {
     file.repaired(place, 'its min and max are missing or wrong, so they are measured');
   }
 }
@@ -80,7 +82,7 @@ export function* readPrimitive(file: GltfFile, plan: PrimitivePlan): Sliced<Mesh
   }
   const position = yield* file.read.floats(accessor, 3, UNCHECKED);
   const attributes: Attributes = { position };
-  for (const [name, own] of SEMANTICS) {
+  for (const { name, own } of SEMANTICS) {
     const semantic = name !== 'position' && semanticOf(plan, name, own);
     if (!semantic || (name === 'tangent' && !attributes.normal)) continue;
     const values = yield* readVertexValues(
@@ -99,10 +101,10 @@ export function* readPrimitive(file: GltfFile, plan: PrimitivePlan): Sliced<Mesh
 }
 
 /** Whether every position is finite and every direction has a length. `sound` holds those seen. */
-export function* isSound({ attributes }: Mesh, sound: Set<Float32Array>): Sliced<boolean> {
+export function* isSound({ attributes }: Mesh, sound?: Set<Float32Array>): Sliced<boolean> {
   for (const name of ['position', 'normal', 'tangent'] as const) {
     const values = attributes[name];
-    if (!values || sound.has(values)) continue;
+    if (!values || sound?.has(values)) continue;
     const size = VERTEX_ATTRIBUTES[name].components;
     let holds = true;
     yield* inBlocks(values.length, (start, end) => {
@@ -114,7 +116,7 @@ export function* isSound({ attributes }: Mesh, sound: Set<Float32Array>): Sliced
       }
     });
     if (!holds) return false;
-    sound.add(values);
+    sound?.add(values);
   }
   return true;
 }

@@ -1,16 +1,17 @@
 import { UV_SET_COUNT } from '../../geometry/attributes.js';
 import type { ModelData } from '../../scene/model-data.js';
 import { ownModule, type Download } from '../download.js';
+import { decodeAhead } from '../image.js';
 import { inBackground, type ReadContext } from '../model-reader.js';
 import { checkDeclaredSize } from './accessors.js';
-import { loadBuffers } from './buffers.js';
-import { findBinaryChunk, parseDocument, readJsonChunk } from './container.js';
+import { arrivalOfView, loadBuffers } from './buffers.js';
+import { parseDocument, readBinaryChunk, readJsonChunk, type BinaryChunk } from './container.js';
 import { loadExtensions } from './extension-table.js';
 import { GltfFile } from './gltf-file.js';
 import { readMaterials } from './materials.js';
 import { preloadMeshCode, readMeshes } from './meshes.js';
 import { isForest, readNodes, readScenes } from './nodes.js';
-import { sketchesOf } from './preview.js';
+import { drawnPlans, imagesOf, sketchesOf } from './preview.js';
 import { hasOddUvSets, planPrimitives } from './primitive-plan.js';
 import { TextureReader } from './textures.js';
 
@@ -18,7 +19,7 @@ import { TextureReader } from './textures.js';
 export async function readGltf(
   jsonBytes: Uint8Array,
   context: ReadContext,
-  binaryChunk?: Promise<Uint8Array | undefined>,
+  binaryChunk?: BinaryChunk,
 ): Promise<ModelData> {
   const file = new GltfFile(await parseDocument(jsonBytes, context), context);
   const model = context.emptyModel();
@@ -28,14 +29,19 @@ export async function readGltf(
   file.extensions = await loadExtensions(file);
   for (const extension of file.extensions) extension.start?.(file);
 
-  const buffersLoaded = inBackground(loadBuffers(file, binaryChunk));
-  const materials = await context.run(readMaterials(file, new TextureReader(file, buffersLoaded)));
+  const buffersLoaded = inBackground(loadBuffers(file, binaryChunk?.whole));
+  const textures = new TextureReader(file, (view, place) =>
+    arrivalOfView(file, view, place, buffersLoaded, binaryChunk),
+  );
+  const materials = await context.run(readMaterials(file, textures));
   const plans = await context.run(planPrimitives(file, materials));
   if (hasOddUvSets(plans, materials, UV_SET_COUNT)) {
     await context.run((await ownModule(import('./uv-sets.js'))).fitUvSets(file, plans, materials));
   }
   preloadMeshCode(plans, materials);
-  context.options.onPreview?.(await context.run(sketchesOf(file, plans, materials)));
+  const drawn = await context.run(drawnPlans(file, plans));
+  decodeAhead(imagesOf(drawn, materials), context.options.signal);
+  context.options.onPreview?.(await context.run(sketchesOf(file, drawn, materials)));
 
   await buffersLoaded;
   for (const extension of file.extensions) await extension.decode?.(file, plans);
@@ -55,6 +61,5 @@ export async function readGltf(
 
 export async function readGlb(file: Download, context: ReadContext): Promise<ModelData> {
   const json = await readJsonChunk(file, context);
-  const binaryChunk = file.read().then((bytes) => findBinaryChunk(bytes, context));
-  return readGltf(json, context, inBackground(binaryChunk));
+  return readGltf(json, context, readBinaryChunk(file, json.length, context));
 }

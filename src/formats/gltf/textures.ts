@@ -5,7 +5,7 @@ import {
   type Texture,
   type TextureImage,
 } from '../../scene/texture.js';
-import { bytesOfView, lasting } from './buffers.js';
+import { lasting } from './buffers.js';
 import type { GltfFile } from './gltf-file.js';
 import { asText, isAbsent, isIndex, type Json } from './schema.js';
 
@@ -22,7 +22,7 @@ const MIN_FILTERS = new Map<unknown, [Sampler['minFilter'], Sampler['mipmapFilte
   [9986, ['nearest', 'linear']],
 ]);
 
-/** Makes textures from the JSON alone. Their images get bytes when `buffersLoaded` resolves. */
+/** Makes textures from the JSON alone. Their images get their bytes later. */
 export class TextureReader {
   readonly #samplers = new Map([[JSON.stringify(DEFAULT_SAMPLER), DEFAULT_SAMPLER]]);
   /** By URI or buffer view, as exporters list one image many times. */
@@ -30,7 +30,7 @@ export class TextureReader {
 
   constructor(
     private readonly file: GltfFile,
-    private readonly buffersLoaded: Promise<unknown>,
+    private readonly loadView: (index: unknown, place: string) => Promise<Uint8Array>,
   ) {}
 
   read(info: Json, place: string): Texture | undefined {
@@ -84,8 +84,7 @@ export class TextureReader {
       this.#images.get(key) ??
       file.context.image(asText(json.name) ? `${place} "${json.name}"` : place, async () => {
         if (uri) return file.context.sibling(uri);
-        await this.buffersLoaded;
-        return lasting(file, bytesOfView(file, json.bufferView, place));
+        return lasting(file, await this.loadView(json.bufferView, place));
       });
     this.#images.set(key, image);
     return image;
