@@ -3,7 +3,7 @@ export const CORPUS_MODELS = {
   fox: 'corpus/khronos/Fox-Binary/Fox.glb',
 };
 
-const firstPicture = { measure: 'first-picture', size: [800, 600], floor: true };
+const firstPicture = { measure: 'first-picture', size: [800, 600], floors: ['floor'] };
 const frame = { measure: 'frame', size: [1920, 1080], moving: true };
 const software = {
   ...frame,
@@ -27,7 +27,7 @@ export const CASES = {
     target: 1 / 0.7,
     repeat: true,
   },
-  'frame-helmet': { ...frame, model: 'helmet', best: 'babylon-lite', target: 1, floor: true },
+  'frame-helmet': { ...frame, model: 'helmet', best: 'babylon-lite', target: 1, floors: ['floor'] },
   'frame-fox': { ...frame, model: 'fox', clip: { name: 'Run', index: 2 }, best: 'babylon-lite' },
   'frame-parts': { ...frame, model: 'parts', best: 'model-viewer', target: 30 },
   'first-parts': { ...firstPicture, model: 'parts', best: 'model-viewer', target: 2.5 },
@@ -55,7 +55,7 @@ export const CASES = {
     peers: ['model-viewer', 'babylon-lite'],
     best: 'model-viewer',
     target: 1,
-    floor: true,
+    floors: ['floor', 'floor-copy'],
   },
   'rest-helmet': { ...rest, model: 'helmet' },
   'rest-memory': { ...rest, model: 'pebble' },

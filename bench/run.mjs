@@ -88,14 +88,13 @@ function chosenCases() {
   return Object.fromEntries(chosen.map(([name, benchCase]) => [name, adjust(benchCase)]));
 }
 
-function viewersFor({ best, peers = PEERS, floor }) {
+function viewersFor({ best, peers = PEERS, floors = [] }) {
   const wanted = options.viewers.split(',');
   const unknown = wanted.find((name) => name !== 'best' && !VIEWERS[name]);
   if (unknown) throw new Error(`There is no viewer "${unknown}". Try --help.`);
-  const entrants = ['taos', ...peers, ...(floor ? ['floor'] : [])];
-  return entrants.filter(
-    (name) => wanted.includes(name) || (name === best && wanted.includes('best')),
-  );
+  if (wanted.includes('best')) wanted.push(best);
+  if (wanted.includes('floor')) wanted.push(...floors);
+  return ['taos', ...peers, ...floors].filter((name) => wanted.includes(name));
 }
 
 const secondsLeft = () => options.budget - performance.now() / 1000;

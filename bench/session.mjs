@@ -11,6 +11,8 @@ import { codeFolders, pageFor } from './viewers.mjs';
 const FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost',
   '--disable-dawn-features=timestamp_quantization',
+  // Gives the adapter's full name.
+  '--enable-webgpu-developer-features',
 ];
 const UNCAPPED = ['--disable-frame-rate-limit', '--disable-gpu-vsync'];
 

@@ -47,16 +47,25 @@ function babylon(script) {
   };
 }
 
+function floor(more) {
+  return {
+    tag: 'canvas',
+    script: '/code/floor/floor.js',
+    attributes: ({ src, moving }) => ({
+      'data-src': src,
+      ...(moving && { 'data-moving': '' }),
+      ...more,
+    }),
+  };
+}
+
 export const VIEWERS = {
   taos: likeModelViewer('taos-model', '/code/taos/taos.js'),
   'model-viewer': likeModelViewer('model-viewer', '/code/model-viewer/model-viewer.min.js'),
   babylon: babylon('/code/babylon/babylon-viewer.esm.min.js'),
   'babylon-lite': babylon('/code/babylon/babylon-viewer-lite.esm.min.js'),
-  floor: {
-    tag: 'canvas',
-    script: '/code/floor/floor.js',
-    attributes: ({ src, moving }) => ({ 'data-src': src, ...(moving && { 'data-moving': '' }) }),
-  },
+  floor: floor(),
+  'floor-copy': floor({ 'data-copy': '' }),
 };
 
 export const PEERS = ['model-viewer', 'babylon', 'babylon-lite'];

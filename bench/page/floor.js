@@ -5,8 +5,22 @@ const [device] = await Promise.all([
   fetch(canvases[0].dataset.src).then((response) => response.arrayBuffer()),
 ]);
 
-const contexts = canvases.map((canvas) => {
+for (const canvas of canvases) {
   Object.assign(canvas, { width: canvas.clientWidth, height: canvas.clientHeight });
+}
+
+// The other way to present many elements: draw on one canvas, and copy a part of it to each.
+const copying = canvases[0].hasAttribute('data-copy');
+const sheet = Object.assign(document.createElement('canvas'), {
+  width: innerWidth,
+  height: innerHeight,
+});
+const copies = (copying ? canvases : []).map((canvas) => [
+  canvas.getContext('2d'),
+  canvas.getBoundingClientRect(),
+]);
+
+const contexts = (copying ? [sheet] : canvases).map((canvas) => {
   const context = canvas.getContext('webgpu');
   context.configure({
     device,
@@ -28,6 +42,10 @@ function draw(time) {
       .end();
   }
   device.queue.submit([encoder.finish()]);
+  for (const [context, { x, y, width, height }] of copies) {
+    context.globalCompositeOperation = 'copy';
+    context.drawImage(sheet, x, y, width, height, 0, 0, width, height);
+  }
   if (canvases[0].hasAttribute('data-moving')) requestAnimationFrame(draw);
 }
 

@@ -8,6 +8,8 @@ import { needsTestData, useSite } from '../support/site.js';
 
 const SIZE = 64;
 const TILES_PER_SHEET = 96;
+/** Its alpha cutoff is above 1, which by the specification hides everything. */
+const INVISIBLE = 'generator/Material_AlphaMask/Material_AlphaMask_03.gltf';
 const models = hasTestData ? JSON.parse(readFileSync(join(TEST_DATA, 'corpus/index.json'))) : [];
 
 /** Runs in the page. */
@@ -78,7 +80,7 @@ describe('the corpus, from the built bundle', needsTestData, () => {
           image: Buffer.from(url.split(',')[1], 'base64'),
           label: basename(path).slice(-26),
         });
-      assert.ok(drawn >= 10, `only ${drawn} pixels were drawn`);
+      assert.ok(path === INVISIBLE ? drawn === 0 : drawn >= 10, `${drawn} pixels were drawn`);
       assert.deepEqual(
         warnings.filter(({ code }) => code !== 'repaired'),
         [],
