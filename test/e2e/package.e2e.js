@@ -80,6 +80,8 @@ describe('the package', () => {
   });
 
   it('describes exactly the attributes that each element observes', async () => {
+    // Lit looks at this class when it is first asked for an element's attributes.
+    globalThis.CSSStyleSheet = class {};
     const classes = await import(pathToFileURL(join(installed, 'dist/taos.js')));
     const { declarations } = readJson(readJson('package.json').customElements).modules[0];
     const { tags } = readJson('dist/html.custom-data.json');
@@ -100,7 +102,7 @@ describe('the package', () => {
     const maps = listFiles(join(installed, 'dist'), '.js')
       .filter((file) => !file.includes('assets'))
       .map((file) => JSON.parse(readFileSync(`${file}.map`)));
-    const sources = maps.flatMap((map) => map.sources);
+    const sources = maps.flatMap((map) => map.sources).filter((source) => !source.endsWith('?url'));
     assert.ok(sources.some((source) => source.endsWith('src/elements/taos-model.ts')));
     const packages = sources.map(
       (source) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(source)?.[1],

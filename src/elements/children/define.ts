@@ -22,14 +22,3 @@ export function defineChildElements(): void {
     if (!customElements.get(tag)) customElements.define(tag, element);
   }
 }
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'taos-group': TaosGroup;
-    'taos-asset': TaosAsset;
-    'taos-node': TaosNode;
-    'taos-material': TaosMaterial;
-    'taos-light': TaosLight;
-    'taos-primitive': TaosPrimitive;
-  }
-}

@@ -209,3 +209,14 @@ export class TaosMaterial extends childElement(
   MATERIAL_ATTRIBUTES,
   () => import('./drivers/material.js'),
 ) {}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'taos-group': TaosGroup;
+    'taos-asset': TaosAsset;
+    'taos-node': TaosNode;
+    'taos-material': TaosMaterial;
+    'taos-light': TaosLight;
+    'taos-primitive': TaosPrimitive;
+  }
+}
