@@ -9,12 +9,44 @@ export interface Lease {
   release(): void;
 }
 
-interface Entry {
-  data: Promise<ModelData>;
-  done: boolean;
-  stopper: AbortController;
-  users: Set<LoadOptions>;
-  mapUrl: LoadOptions['mapUrl'];
+/** One download, and those who use it. */
+class Entry {
+  readonly data: Promise<ModelData>;
+  readonly stopper = new AbortController();
+  readonly users = new Set<LoadOptions>();
+  readonly mapUrl: LoadOptions['mapUrl'];
+  done = false;
+
+  constructor(
+    readonly key: string | undefined,
+    source: ModelSource,
+    options: LoadOptions,
+  ) {
+    // The callbacks go through `users`, so that cached data never holds on to an element.
+    this.data = loadModel(source, {
+      ...options,
+      signal: this.stopper.signal,
+      onProgress: (fraction) => this.users.forEach((user) => user.onProgress?.(fraction)),
+      onPreview: (sketches) => this.users.forEach((user) => user.onPreview?.(sketches)),
+    });
+    this.data.then(
+      () => (this.done = true),
+      () => this.#forget(),
+    );
+    this.mapUrl = options.mapUrl;
+    if (key) entries.set(key, this);
+  }
+
+  leave(user: LoadOptions): void {
+    if (!this.users.delete(user) || this.users.size) return;
+    if (!this.done) this.stopper.abort();
+    if (this.#forget() && this.done) entries.set(this.key!, this);
+    trimModelCache();
+  }
+
+  #forget(): boolean {
+    return entries.get(this.key!) === this && entries.delete(this.key!);
+  }
 }
 
 /** The least recently released come first. */
@@ -32,29 +64,6 @@ function keyOf(url: string, { requestInit, limits }: LoadOptions): string {
   return JSON.stringify([absolute, requestInit, listed, limits]);
 }
 
-function forget(key: string | undefined, entry: Entry): boolean {
-  return entries.get(key!) === entry && entries.delete(key!);
-}
-
-function start(key: string | undefined, source: ModelSource, options: LoadOptions): Entry {
-  const stopper = new AbortController();
-  const users = new Set<LoadOptions>();
-  // The callbacks go through `users`, so that cached data never holds on to an element.
-  const data = loadModel(source, {
-    ...options,
-    signal: stopper.signal,
-    onProgress: (fraction) => users.forEach((user) => user.onProgress?.(fraction)),
-    onPreview: (sketches) => users.forEach((user) => user.onPreview?.(sketches)),
-  });
-  const entry = { data, done: false, stopper, users, mapUrl: options.mapUrl };
-  data.then(
-    () => (entry.done = true),
-    () => forget(key, entry),
-  );
-  if (key) entries.set(key, entry);
-  return entry;
-}
-
 /** Drops the oldest models that nobody uses, down to `modelCacheSize`. */
 export function trimModelCache(): void {
   const unused = [...entries].filter(([, entry]) => !entry.users.size);
@@ -66,16 +75,8 @@ export function acquireModel(source: ModelSource, options: LoadOptions): Lease {
   const url = urlOf(source);
   const key = url && keyOf(url, options);
   const found = entries.get(key!);
-  const entry = found && found.mapUrl === options.mapUrl ? found : start(key, source, options);
+  const entry = found && found.mapUrl === options.mapUrl ? found : new Entry(key, source, options);
   const user = { ...options };
   entry.users.add(user);
-  return {
-    data: entry.data,
-    release() {
-      if (!entry.users.delete(user) || entry.users.size) return;
-      if (!entry.done) entry.stopper.abort();
-      if (forget(key, entry) && entry.done) entries.set(key!, entry);
-      trimModelCache();
-    },
-  };
+  return { data: entry.data, release: () => entry.leave(user) };
 }

@@ -244,10 +244,7 @@ describe('controls', () => {
     assert.equal(await status(), 'Von rechts');
     await press('ArrowDown');
     assert.equal(await status(), 'View from stage upper-right');
-    assert.match(
-      JSON.stringify(await page.accessibility.snapshot()),
-      /"role":"image","name":"A cube\. Ziehen"/,
-    );
+    assert.ok(await page.$('aria/A cube. Ziehen[role="image"]'));
   });
 
   it('gives axe-core nothing to find', async () => {

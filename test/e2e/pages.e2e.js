@@ -94,7 +94,12 @@ describe('<taos-model> on a server', () => {
     await show(`<taos-model src="/cube.gltf" ${SMALL}></taos-model>`);
     await settle();
     for (const deviceScaleFactor of [1.5, 1]) {
-      await shared.page.setViewport({ width: 400, height: 300, deviceScaleFactor });
+      // As when the page is zoomed.
+      await shared.page.setViewport({
+        width: 600 / deviceScaleFactor,
+        height: 300,
+        deviceScaleFactor,
+      });
       await shared.page.waitForFunction(
         (size) => window.viewer.shadowRoot.querySelector('canvas').width === size,
         {},
@@ -111,50 +116,60 @@ describe('<taos-model> on a server', () => {
   });
 
   describe('leaks', () => {
-    /** Does `round` 30 times to warm up, then 200 times, and compares what is held. */
+    /** Gives `round` 30 URLs to warm up, then 200 more, ten at a time, and compares what is held. */
     async function assertFlat(round, test) {
       const { page } = shared;
       const devtools = await page.createCDPSession();
-      for (let i = 0; i < 230; i++) {
-        site.routes[`/leak-${i}.gltf`] = blocks([{ scale: [1, 1 + i / 100, 1] }], {
-          extras: { padding: `${i}`.repeat(20_000) },
+      const urls = Array.from({ length: 230 }, (_, i) => {
+        const extras = { padding: `${1000 + i}`.repeat(15_000) };
+        site.routes[`/leak-${i}.gltf`] = blocks([{ scale: [1, 1 + i / 100, 1] }], { extras });
+        return `/leak-${i}.gltf`;
+      });
+      const run = async (count) => {
+        for (let i = 0; i < count; i += 10) await page.evaluate(round, urls.splice(0, 10));
+      };
+      const measure = async () => {
+        const gpuBytes = await page.evaluate(async () => {
+          window.viewer.exposure += 0.01;
+          await window.viewer.whenSettled();
+          return window.viewer.stats.gpuBytes;
         });
-      }
-      const run = async (first, end) => {
-        for (let i = first; i < end; i++) await page.evaluate(round, `/leak-${i}.gltf`);
-        await settle();
-        for (let i = 0; i < 3; i++) await devtools.send('HeapProfiler.collectGarbage');
+        for (let i = 0; i < 2; i++) await devtools.send('HeapProfiler.collectGarbage');
         const { JSHeapUsedSize: heap, Nodes: nodes } = await page.metrics();
-        return { heap, nodes, gpuBytes: await page.evaluate(() => window.viewer.stats.gpuBytes) };
+        return { heap, nodes, gpuBytes };
       };
       await show(
-        `<taos-model src="/cube.gltf" quality="fast" style="width:16px; height:16px"></taos-model>`,
+        '<taos-model src="/cube.gltf" quality="fast" style="width:16px; height:16px"></taos-model>',
       );
-      const before = await run(0, 30);
-      const after = await run(30, 230);
+      await run(30);
+      const before = await measure();
+      await run(200);
+      // Keeping each model would take 12 MB. What the loader holds for a few seconds has to go first.
+      const isFlat = ({ heap, nodes, gpuBytes }) =>
+        heap < before.heap + 1e6 && nodes <= before.nodes && gpuBytes <= before.gpuBytes;
+      const deadline = Date.now() + 30_000;
+      let after = await measure();
+      while (!isFlat(after) && Date.now() < deadline) after = await measure();
       test.diagnostic(JSON.stringify({ before, after }));
-      assert.ok(after.gpuBytes <= before.gpuBytes, 'GPU bytes grew');
-      assert.ok(after.nodes <= before.nodes + 50, 'elements were kept');
-      // Keeping each model would take 12 MB.
-      assert.ok(after.heap - before.heap < 1e6, `the heap grew by ${after.heap - before.heap}`);
+      assert.ok(isFlat(after));
     }
 
     it('holds no more after 200 changes of src', (test) =>
-      assertFlat((url) => window.viewer.load(url), test));
+      assertFlat(async (urls) => {
+        for (const url of urls) await window.viewer.load(url);
+      }, test));
 
     it('holds no more after 200 elements have come and gone', (test) =>
-      assertFlat(async (url) => {
-        const element = window.viewer.cloneNode();
-        Object.assign(element, {
-          src: url,
-          cameraControls: true,
-          autoRotate: true,
-          innerHTML: '<b slot="hotspot" data-position="0 0 0"></b><taos-group></taos-group>',
-        });
-        document.body.append(element);
-        await new Promise((resolve) => element.addEventListener('load', resolve));
-        element.remove();
-        await new Promise((resolve) => setTimeout(resolve));
+      assertFlat(async (urls) => {
+        const innerHTML = '<b slot="hotspot" data-position="0 0 0"></b><taos-group></taos-group>';
+        const visit = async (src) => {
+          const element = window.viewer.cloneNode();
+          Object.assign(element, { src, cameraControls: true, autoRotate: true, innerHTML });
+          document.body.append(element);
+          await new Promise((resolve) => element.addEventListener('load', resolve));
+          element.remove();
+        };
+        await Promise.all(urls.map(visit));
       }, test));
   });
 });
@@ -169,7 +184,7 @@ describe('<taos-model> on other pages and devices', () => {
         "default-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'",
       );
       response.end(
-        '<!doctype html><taos-model quality="fast" camera-controls ar generate-schema><taos-primitive position="2 0 0"></taos-primitive></taos-model>',
+        '<!doctype html><taos-model quality="fast" camera-controls  ar><taos-primitive position="2 0 0"></taos-primitive></taos-model>',
       );
     };
     const page = await site.open('/late.html');

@@ -17,6 +17,7 @@ export class Loading {
   /** Ends the attempt at the present source. It stays once the attempt is over. */
   #attempt?: AbortController;
   #ended?: Promise<void>;
+  #drawnBefore = false;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
@@ -149,7 +150,8 @@ export class Loading {
     features.running.playback?.pose();
     await step(presenter.nextPicture());
     poster.afterPicture();
-    await step(presented());
+    if (!this.#drawnBefore) await step(presented());
+    this.#drawnBefore = true;
 
     // What is synchronous once the model has loaded is fetched now, behind the first picture.
     if (stage.values.cameraControls) void features.get('controls');

@@ -48,7 +48,7 @@ export class Schema implements ReactiveController {
       name: alt ?? undefined,
       encoding,
     };
-    // Unlike `textContent`, a text node is allowed under Trusted Types.
+    // Setting `textContent` would throw under Trusted Types.
     this.#script.replaceChildren(JSON.stringify(description));
     document.head.append(this.#script);
   }
