@@ -15,7 +15,7 @@ fn softBox(direction: vec3f, towards: vec3f, size: f32) -> f32 {
 fn studio(screen: Screen) -> @location(0) vec4f {
   let d = normalize(cubeDirection(screen.instance, screen.uv));
   let ground = 0.3 + 0.2 * d.y * d.y;
-  let walls = mix(0.3, 0.62, smoothstep(-0.1, 0.6, d.y));
+  let walls = mix(0.13, 0.3, smoothstep(0.5, 1.0, d.y));
   let room = mix(ground, walls, smoothstep(-0.35, -0.2, d.y));
   let lamps = 16.0 * softBox(d, vec3f(0.0, 0.4, 1.0), 0.16) +
     23.0 * softBox(d, vec3f(1.0, 0.6, 0.0), 0.14) +

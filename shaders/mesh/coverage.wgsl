@@ -1,4 +1,5 @@
 #include "vertex.wgsl"
+#include "../shading/surface.wgsl"
 
 // Generated for each material structure: a `<name>Factor()` for each property and a
 // `<name>Map(vertex)` for each texture slot, which gives white where there is no texture.

@@ -1,6 +1,6 @@
 #include "coverage.wgsl"
-#include "noise.wgsl"
-#include "../shading/surface.wgsl"
+
+// `readLayers` is in layers.wgsl, or does nothing.
 
 // Tangent, bitangent and normal of the front face. `uv` serves a mesh that has no tangents.
 fn tangentFrame(vertex: Vertex, normal: vec3f, uv: vec2f) -> mat3x3f {
@@ -30,57 +30,9 @@ fn mappedNormal(frame: mat3x3f, texel: vec4f, scale: f32) -> vec3f {
 
 // Widens a highlight that would fall between pixels (Tokuyoshi and Kaplanyan, 2019).
 fn antialiasedRoughness(roughness: f32, normal: vec3f) -> f32 {
-  let variance = 0.15 * (dot(dpdx(normal), dpdx(normal)) + dot(dpdy(normal), dpdy(normal)));
+  // A still picture's samples do most of that themselves.
+  let variance = mix(0.15, 0.02, view.still) * (dot(dpdx(normal), dpdx(normal)) + dot(dpdy(normal), dpdy(normal)));
   return sqrt(sqrt(saturate(square(square(saturate(roughness))) + min(variance, 0.1))));
-}
-
-fn readLayers(surface: ptr<function, Surface>, vertex: Vertex, frame: mat3x3f) {
-  if (SPECULAR) {
-    let f0 = square((iorFactor() - 1.0) / (iorFactor() + 1.0));
-    (*surface).dielectricF0 = min(f0 * specularColorFactor() * specularColorMap(vertex).rgb, vec3f(1.0));
-    (*surface).specularWeight = specularFactor() * specularMap(vertex).a;
-  }
-  if (SPECULAR_GLOSSINESS) {
-    let texel = specularGlossinessMap(vertex);
-    (*surface).dielectricF0 = specularColorFactor() * texel.rgb;
-    (*surface).metallic = 0.0;
-    (*surface).roughness = 1.0 - glossinessFactor() * texel.a;
-  }
-  if (CLEARCOAT) {
-    (*surface).clearcoat = clearcoatFactor() * clearcoatMap(vertex).r;
-    let roughness = clearcoatRoughnessFactor() * clearcoatRoughnessMap(vertex).g;
-    (*surface).clearcoatRoughness = antialiasedRoughness(roughness, frame[2]);
-    if (clearcoatNormalMapped) {
-      (*surface).clearcoatNormal = mappedNormal(frame, clearcoatNormalMap(vertex), clearcoatNormalScaleFactor());
-    }
-  }
-  if (ANISOTROPY) {
-    let texel = anisotropyMap(vertex);
-    let painted = select(vec2f(1.0, 0.0), texel.rg * 2.0 - 1.0, anisotropyMapped);
-    let angle = anisotropyRotationFactor() + atan2(painted.y, painted.x + 1e-6);
-    (*surface).anisotropy = anisotropyFactor() * texel.b;
-    (*surface).anisotropyDirection = frame * vec3f(cos(angle), sin(angle), 0.0);
-  }
-  if (SHEEN) {
-    (*surface).sheenColor = sheenColorFactor() * sheenColorMap(vertex).rgb;
-    (*surface).sheenRoughness = sheenRoughnessFactor() * sheenRoughnessMap(vertex).a;
-  }
-  if (IRIDESCENCE) {
-    (*surface).iridescence = iridescenceFactor() * iridescenceMap(vertex).r;
-    (*surface).iridescenceIor = iridescenceIorFactor();
-    (*surface).iridescenceThickness = mix(
-      iridescenceThicknessMinFactor(),
-      iridescenceThicknessMaxFactor(),
-      iridescenceThicknessMap(vertex).g,
-    );
-  }
-  if (DIFFUSE_TRANSMISSION) {
-    (*surface).diffuseTransmission = diffuseTransmissionFactor() * diffuseTransmissionMap(vertex).a;
-    (*surface).diffuseTransmissionColor = diffuseTransmissionColorFactor() * diffuseTransmissionColorMap(vertex).rgb;
-  }
-  if (TRANSMISSION) {
-    (*surface).transmission = transmissionFactor() * transmissionMap(vertex).r;
-  }
 }
 
 fn readSurface(vertex: Vertex, flags: u32, front: bool) -> Surface {
@@ -116,12 +68,5 @@ fn readSurface(vertex: Vertex, flags: u32, front: bool) -> Surface {
   surface.emissive = emissiveFactor() * emissiveStrengthFactor() * emissiveMap(vertex).rgb;
   readLayers(&surface, vertex, frame);
   surface.roughness = antialiasedRoughness(surface.roughness, frame[2]);
-
-  if (DETAIL || HAS_DETAIL) {
-    let grain = (grainFactor() + vertex.detail.y) * detailNoise(vertex.local, grainScaleFactor()).w;
-    surface.baseColor = saturate(surface.baseColor * (1.0 + grain));
-    let slope = (reliefFactor() + vertex.detail.z) * detailNoise(vertex.local.zxy, reliefScaleFactor()).yzx;
-    surface.normal = tiltNormal(surface.normal, vertex.position, vertex.local, slope * 0.6);
-  }
   return surface;
 }

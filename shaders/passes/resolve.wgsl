@@ -1,7 +1,8 @@
 #include "../common/fullscreen.wgsl"
 #include "tone-mapping.wgsl"
 
-// Tone maps a frame, smooths its edges and presents it. `toneMap` is the chosen mapper.
+// Tone maps a frame, smooths its edges and presents it. `toneMap` is the chosen mapper, and
+// `resolveAt` one of the three ways to resolve.
 // Pictures here are linear display values, premultiplied.
 
 struct Resolve {
@@ -23,6 +24,8 @@ struct Resolve {
 @group(0) @binding(5) var history: texture_2d<f32>;
 @group(0) @binding(6) var fadingOut: texture_2d<f32>;
 @group(0) @binding(7) var pointSampler: sampler;
+@group(1) @binding(0) var shownOut: texture_storage_2d<rgba8unorm, write>;
+@group(1) @binding(1) var historyOut: texture_storage_2d<rgba16float, write>;
 
 struct Resolved {
   @location(0) shown: vec4f,
@@ -90,31 +93,29 @@ fn lightAt(uv: vec2f) -> vec4f {
 }
 
 // For a frame with no history.
-@fragment
-fn resolveAlone(screen: Screen) -> Resolved {
+fn resolveAlone(uv: vec2f) -> Resolved {
   let texel = resolve.texel;
-  let mask = textureSampleLevel(maskTexture, linearSampler, screen.uv, 0.0);
+  let mask = textureSampleLevel(maskTexture, linearSampler, uv, 0.0);
   let corners = vec4f(
-    brightness(lightAt(screen.uv - texel * 0.5)),
-    brightness(lightAt(screen.uv + texel * vec2f(0.5, -0.5))),
-    brightness(lightAt(screen.uv + texel * vec2f(-0.5, 0.5))),
-    brightness(lightAt(screen.uv + texel * 0.5)),
+    brightness(lightAt(uv - texel * 0.5)),
+    brightness(lightAt(uv + texel * vec2f(0.5, -0.5))),
+    brightness(lightAt(uv + texel * vec2f(-0.5, 0.5))),
+    brightness(lightAt(uv + texel * 0.5)),
   );
   let reach = alongEdge(corners * 1.5) * texel;
-  let light = (lightAt(screen.uv - reach) + lightAt(screen.uv + reach)) / 2.0;
+  let light = (lightAt(uv - reach) + lightAt(uv + reach)) / 2.0;
   let picture = toDisplay(light, mask.r);
   return Resolved(present(picture), select(picture, markStale(picture), mask.g > 0.0));
 }
 
-@fragment
-fn resolveMoving(screen: Screen) -> Resolved {
+fn resolveMoving(uv: vec2f) -> Resolved {
   let texel = resolve.texel;
-  let unlit = textureSampleLevel(maskTexture, linearSampler, screen.uv, 0.0).r;
-  let centre = displayAt(screen.uv, unlit);
-  let upLeft = displayAt(screen.uv - texel, unlit);
-  let upRight = displayAt(screen.uv + vec2f(texel.x, -texel.y), unlit);
-  let downLeft = displayAt(screen.uv + vec2f(-texel.x, texel.y), unlit);
-  let downRight = displayAt(screen.uv + texel, unlit);
+  let unlit = textureSampleLevel(maskTexture, linearSampler, uv, 0.0).r;
+  let centre = displayAt(uv, unlit);
+  let upLeft = displayAt(uv - texel, unlit);
+  let upRight = displayAt(uv + vec2f(texel.x, -texel.y), unlit);
+  let downLeft = displayAt(uv + vec2f(-texel.x, texel.y), unlit);
+  let downRight = displayAt(uv + texel, unlit);
   let lowest = min(centre, min(min(upLeft, upRight), min(downLeft, downRight)));
   let highest = max(centre, max(max(upLeft, upRight), max(downLeft, downRight)));
   if (highest.a <= 0.0) {
@@ -122,8 +123,8 @@ fn resolveMoving(screen: Screen) -> Resolved {
   }
 
   // An edge pixel follows the nearest surface beside it.
-  let before = screen.uv - texel * 0.5;
-  let after = screen.uv + texel * 0.5;
+  let before = uv - texel * 0.5;
+  let after = uv + texel * 0.5;
   let depths = max(
     textureGather(0, depthTexture, pointSampler, before),
     textureGather(0, depthTexture, pointSampler, after),
@@ -132,23 +133,37 @@ fn resolveMoving(screen: Screen) -> Resolved {
   let moved = textureSampleLevel(maskTexture, linearSampler, before, 0.0).g +
     textureSampleLevel(maskTexture, linearSampler, after, 0.0).g > 0.0;
 
-  let clip = resolve.reprojection * vec4f((screen.uv - 0.5) * vec2f(2.0, -2.0), depth, 1.0);
+  let clip = resolve.reprojection * vec4f((uv - 0.5) * vec2f(2.0, -2.0), depth, 1.0);
   let lastUv = clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
   let last = sharpHistory(lastUv);
   var picture = mix(clamp(last, lowest, highest), centre, resolve.newShare);
   if (depth == 0.0 || moved || abs(last.a - 0.5) > 0.65 || any(lastUv != saturate(lastUv))) {
     let corners = vec4f(brightness(upLeft), brightness(upRight), brightness(downLeft), brightness(downRight));
     let reach = alongEdge(corners) * texel;
-    let along = displayAt(screen.uv - reach, unlit) + displayAt(screen.uv + reach, unlit);
+    let along = displayAt(uv - reach, unlit) + displayAt(uv + reach, unlit);
     picture = clamp(mix(centre, along / 2.0, 0.75), lowest, highest);
   }
   return Resolved(present(picture), select(picture, markStale(picture), moved));
 }
 
-@fragment
-fn resolveStill(screen: Screen) -> Resolved {
-  let pixel = vec2i(screen.pixel.xy);
+fn resolveStill(uv: vec2f) -> Resolved {
+  let pixel = vec2i(uv / resolve.texel);
   let current = toDisplay(textureLoad(colorTexture, pixel, 0), textureLoad(maskTexture, pixel, 0).r);
   let average = mix(unmark(textureLoad(history, pixel, 0)), current, resolve.newShare);
   return Resolved(present(mix(unmark(textureLoad(fadingOut, pixel, 0)), average, resolve.fade)), average);
+}
+
+@fragment
+fn resolvePixel(screen: Screen) -> Resolved {
+  return resolveAt(screen.uv);
+}
+
+@compute @workgroup_size(8, 8)
+fn resolveTiles(@builtin(global_invocation_id) id: vec3u) {
+  let size = textureDimensions(shownOut);
+  if (all(id.xy < size)) {
+    let resolved = resolveAt((vec2f(id.xy) + 0.5) / vec2f(size));
+    textureStore(shownOut, id.xy, resolved.shown);
+    textureStore(historyOut, id.xy, resolved.history);
+  }
 }

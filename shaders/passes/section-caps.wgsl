@@ -1,6 +1,6 @@
 #include "../common/fullscreen.wgsl"
 #include "../common/view.wgsl"
-#include "../shading/gbuffer-packing.wgsl"
+#include "../shading/layer-packing.wgsl"
 
 @group(1) @binding(0) var crossings: texture_2d<f32>;
 

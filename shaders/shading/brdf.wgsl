@@ -17,16 +17,6 @@ fn visibilityGgx(NoL: f32, NoV: f32, alpha: f32) -> f32 {
   return 0.5 / (NoL * sqrt(mix(NoV * NoV, 1.0, a2)) + NoV * sqrt(mix(NoL * NoL, 1.0, a2)));
 }
 
-// The vectors of these two are in the frame of tangent, bitangent and normal.
-fn distributionGgxAnisotropic(h: vec3f, alpha: vec2f) -> f32 {
-  let stretched = vec3f(h.xy / alpha, h.z);
-  return 1.0 / (PI * alpha.x * alpha.y * square(dot(stretched, stretched)));
-}
-
-fn visibilityGgxAnisotropic(l: vec3f, v: vec3f, alpha: vec2f) -> f32 {
-  return 0.5 / (l.z * length(vec3f(alpha * v.xy, v.z)) + v.z * length(vec3f(alpha * l.xy, l.z)));
-}
-
 // Estevez and Kulla, "Production Friendly Microfacet Sheen BRDF".
 fn distributionCharlie(NoH: f32, alpha: f32) -> f32 {
   return (2.0 + 1.0 / alpha) * pow(max(1.0 - NoH * NoH, 1e-6), 0.5 / alpha) / (2.0 * PI);

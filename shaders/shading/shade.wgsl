@@ -1,8 +1,9 @@
 #include "lighting.wgsl"
-#include "iridescence.wgsl"
+#include "brdf.wgsl"
 #include "surface.wgsl"
 
 // `shadowAt` and `occludeAmbient` come from the passes that provide them, or from their fallbacks.
+// So do the terms of anisotropy.wgsl and iridescence.wgsl.
 
 // A point light's highlight on a smoother surface would be smaller than any pixel.
 const SMOOTHEST = 0.045;
@@ -115,14 +116,6 @@ fn specularLobe(normal: vec3f, l: vec3f, v: vec3f, roughness: f32) -> f32 {
   let NoL = saturate(dot(normal, l));
   let NoH = saturate(dot(normal, safeNormalize(l + v)));
   return distributionGgx(NoH, alpha) * visibilityGgx(NoL, max(dot(normal, v), 1e-3), alpha) * NoL;
-}
-
-fn anisotropicLobe(s: Surface, lobes: Lobes, l: vec3f, h: vec3f) -> f32 {
-  let across = square(max(s.roughness, SMOOTHEST));
-  let alpha = vec2f(mix(across, 1.0, square(s.anisotropy)), across);
-  let localL = vec3f((l * lobes.frame).xy, saturate(dot(s.normal, l)));
-  let localV = vec3f((lobes.toViewer * lobes.frame).xy, lobes.NoV);
-  return distributionGgxAnisotropic(h * lobes.frame, alpha) * visibilityGgxAnisotropic(localL, localV, alpha) * localL.z;
 }
 
 // The whole stack of lobes, times the cosine, for light from direction l.

@@ -8,6 +8,17 @@ export type Quat = Vec4;
 /** Sixteen numbers, column by column. Plain arrays hold doubles, which far-away models need. */
 export type Matrix = number[];
 
+/**
+ * Engines store an array of whole numbers as integers until a fraction arrives, and code that meets
+ * both kinds runs much slower. This settles the kind at once.
+ */
+export function doubles<List extends number[]>(list: List): List {
+  const first = list[0];
+  list[0] = 0.5;
+  list[0] = first;
+  return list;
+}
+
 export function identityMatrix(): Matrix {
-  return [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+  return doubles([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
 }

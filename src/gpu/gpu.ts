@@ -13,7 +13,12 @@ export type BindingKind =
   | 'cube'
   | 'unfiltered'
   | 'uint'
-  | 'depthArray';
+  | 'depthArray'
+  | 'bytesOut'
+  | 'halvesOut';
+
+/** GPUShaderStage.COMPUTE, which does not exist where this module is loaded without WebGPU. */
+const COMPUTE_STAGE = 4;
 
 const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   uniform: { buffer: {} },
@@ -26,6 +31,8 @@ const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   unfiltered: { texture: { sampleType: 'unfilterable-float' } },
   uint: { texture: { sampleType: 'uint' } },
   depthArray: { texture: { sampleType: 'depth', viewDimension: '2d-array' } },
+  bytesOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba8unorm' } },
+  halvesOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba16float' } },
 };
 
 /** A device, and the small things that everyone who draws with it shares. */
@@ -33,12 +40,18 @@ export class Gpu {
   readonly pipelines: PipelineCache;
   /** The device is emulated on the CPU, where every pixel is dear. */
   readonly software: boolean;
+  /**
+   * Whether passes over every pixel run as compute shaders. That spares a desktop GPU its clears
+   * and its rasteriser; a phone's would lose its tile memory, and software its early depth test.
+   */
+  prefersCompute: boolean;
   readonly #kept = new Map<string, unknown>();
 
   private constructor(readonly device: GPUDevice) {
     this.pipelines = new PipelineCache(device);
     const info = device.adapterInfo as GPUAdapterInfo | undefined;
     this.software = Boolean(info?.isFallbackAdapter) || info?.architecture === 'swiftshader';
+    this.prefersCompute = !this.software && info?.vendor === 'nvidia';
   }
 
   static of(device: GPUDevice): Gpu {

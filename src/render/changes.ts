@@ -1,5 +1,6 @@
 import type { DebugView } from './debug-view.js';
 import type { Frame } from './frame.js';
+import type { Output } from './output.js';
 import { Watch } from './watch.js';
 
 /** `move`: the last picture is still a good guide to this one. `cut`: it is not. */
@@ -20,7 +21,7 @@ export class Changes {
   }
 
   /** Whether other passes or pipelines may be needed. */
-  ofPlan(frame: Frame, debugView: DebugView | null, format: GPUTextureFormat): boolean {
+  ofPlan(frame: Frame, debugView: DebugView | null, output: Output): boolean {
     const { scene, settings, content } = frame;
     const { lights } = frame.lighting;
     const watch = this.#plan;
@@ -28,7 +29,8 @@ export class Changes {
     watch.see(lights.hasGlobal).see(lights.hasRanged).see(lights.hasShadows);
     watch.see(scene.environment).see(scene.skybox);
     watch.see(scene.skyboxBlur > 0).see(scene.shadowIntensity > 0);
-    watch.see(settings.toneMapping).see(settings.quality).see(format);
+    watch.see(settings.toneMapping).see(settings.quality);
+    watch.see(output.format).see(output.writable);
     watch.see(settings.bloom > 0).see(settings.section === null);
     return watch.see(debugView).see(debugView?.version).changed();
   }

@@ -1,3 +1,5 @@
+import type { Gpu } from '../gpu/gpu.js';
+
 /** A texture to draw to. Every `render` call fills it. */
 export interface TextureTarget {
   view: GPUTextureView;
@@ -17,7 +19,12 @@ export class Output {
   #context?: GPUCanvasContext;
   #view?: GPUTextureView;
 
-  constructor(private readonly device: GPUDevice) {}
+  constructor(private readonly gpu: Gpu) {}
+
+  /** Whether a compute shader writes the target. A canvas is assumed until there is one. */
+  get writable(): boolean {
+    return this.gpu.prefersCompute && this.format === 'rgba8unorm' && !this.#view;
+  }
 
   /** Whether the target shows its last picture without being drawn to again. */
   get keepsPicture(): boolean {
@@ -34,7 +41,15 @@ export class Output {
       this.format = target.format;
     } else if (context !== this.#context) {
       this.format = navigator.gpu.getPreferredCanvasFormat();
-      target.configure({ device: this.device, format: this.format, alphaMode: 'premultiplied' });
+      this.#view = undefined;
+      const { RENDER_ATTACHMENT, STORAGE_BINDING } = GPUTextureUsage;
+      const usage = RENDER_ATTACHMENT | (this.writable ? STORAGE_BINDING : 0);
+      target.configure({
+        device: this.gpu.device,
+        format: this.format,
+        usage,
+        alphaMode: 'premultiplied',
+      });
     }
     this.#context = context;
     this.width = width;

@@ -76,7 +76,7 @@ export class Renderer {
     this.#pending = new Pending(replan, fail);
     this.#extras = new Pending(replan, (error) => this.#doWithoutExtras(error));
     this.#images = new Pending(() => {}, fail);
-    this.#output = new Output(device);
+    this.#output = new Output(gpu);
     this.#resolve = new Resolve(gpu);
     this.#pacer = new Pacer(device.queue);
     this.#frame = {
@@ -174,7 +174,8 @@ export class Renderer {
 
   /** @internal Starts compiling for a model that is still downloading. */
   warm(sketches: readonly DrawSketch[]): void {
-    warmPipelines(this.#frame, sketches);
+    // A failure here comes up again, and is reported, when the model is drawn.
+    warmPipelines(this.#frame, sketches).catch(() => {});
   }
 
   /** Frees the render targets, as for a view that is off screen. The next frame starts afresh. */
@@ -204,9 +205,9 @@ export class Renderer {
     try {
       frame.content.sync(scene, settings.forceForward, this.#pending, this.#images);
       frame.lighting.lights.sync(frame.content);
-      if (this.#changes.ofPlan(frame, debugView, this.#output.format)) {
+      if (this.#changes.ofPlan(frame, debugView, this.#output)) {
         this.#picture.plan(frame, this.#pending, debugView);
-        this.#resolve.plan(frame, this.#pending, this.#output.format);
+        this.#resolve.plan(frame, this.#pending, this.#output);
         this.#planExtras();
       }
     } catch (error) {

@@ -5,7 +5,7 @@ import { PREMULTIPLIED_OVER } from '../gpu/pipelines.js';
 import { RenderTexture, type TextureShape } from '../gpu/render-texture.js';
 
 export const COLOR_FORMAT = 'rgba16float';
-export const MASK_FORMAT = 'rg8unorm';
+export const MASK_FORMAT = 'rgba8unorm';
 export const DEPTH_FORMAT = 'depth32float';
 export const GBUFFER_FORMAT = 'rgba32uint';
 
@@ -43,15 +43,19 @@ export function depthAttachment(
 export class Targets {
   width = 0;
   height = 0;
+  /** Whether colour and mask have been written in this frame. */
+  shaded = false;
+  /** For a texture that a pass over every pixel writes. */
+  readonly writable: Partial<TextureShape>;
   readonly #holdings: Holdings;
   readonly #byName = new Map<string, RenderTexture>();
-  #shadedStarted = false;
 
   constructor(
     private readonly gpu: Gpu,
     private readonly onError: (error: unknown) => void,
   ) {
     this.#holdings = new Holdings(gpu);
+    this.writable = { usage: gpu.prefersCompute ? GPUTextureUsage.STORAGE_BINDING : 0 };
   }
 
   get bytes(): number {
@@ -59,11 +63,11 @@ export class Targets {
   }
 
   get color(): RenderTexture {
-    return this.get('color', COLOR_FORMAT);
+    return this.get('color', COLOR_FORMAT, this.writable);
   }
 
   get mask(): RenderTexture {
-    return this.get('mask', MASK_FORMAT);
+    return this.get('mask', MASK_FORMAT, this.writable);
   }
 
   get depth(): RenderTexture {
@@ -74,20 +78,12 @@ export class Targets {
     if (width !== this.width || height !== this.height) this.release();
     this.width = width;
     this.height = height;
-    this.#shadedStarted = false;
+    this.shaded = false;
   }
 
   /** The frame's size, unless `shape` says otherwise. One name always means one shape. */
   get(name: string, format: GPUTextureFormat, shape?: Partial<TextureShape>): RenderTexture {
-    let target = this.#byName.get(name);
-    if (!target) {
-      const { width, height } = this;
-      target = this.#holdings.hold(`target ${name} ${width} ${height}`, () =>
-        this.create(name, { format, width, height, ...shape }),
-      );
-      this.#byName.set(name, target);
-    }
-    return target;
+    return this.#byName.get(name) ?? this.#hold(name, format, shape);
   }
 
   /** A texture that the caller owns. Running out of memory for it fails the renderer. */
@@ -101,8 +97,8 @@ export class Targets {
 
   /** Draws to colour and mask. The frame's first such pass clears them. */
   shadedPass(label: string, depth: 'none' | 'read' | 'write'): GPURenderPassDescriptor {
-    const loadOp = this.#shadedStarted ? 'load' : 'clear';
-    this.#shadedStarted = true;
+    const loadOp = this.shaded ? 'load' : 'clear';
+    this.shaded = true;
     const { view } = this.depth;
     return {
       label,
@@ -119,5 +115,14 @@ export class Targets {
   release(): void {
     this.#holdings.renew();
     this.#byName.clear();
+  }
+
+  #hold(name: string, format: GPUTextureFormat, shape?: Partial<TextureShape>): RenderTexture {
+    const { width, height } = this;
+    const target = this.#holdings.hold(`target ${name} ${width} ${height}`, () =>
+      this.create(name, { format, width, height, ...shape }),
+    );
+    this.#byName.set(name, target);
+    return target;
   }
 }

@@ -3,10 +3,10 @@ import type { Topology } from '../geometry/mesh.js';
 import { downsamplePipeline } from '../gpu/fullscreen.js';
 import { attributeSetFrom } from '../gpu/vertex-layout.js';
 import type { Material } from '../scene/material.js';
-import { loadDeformer } from './draws/content.js';
 import type { Variant } from './draws/draw.js';
 import { structureOf } from './draws/material-structure.js';
 import { meshPipeline } from './draws/mesh-pass.js';
+import { fetchCodeFor } from './draws/optional-code.js';
 import type { Frame } from './frame.js';
 import { gbufferTechnique, layersOf } from './passes/gbuffer.js';
 
@@ -19,23 +19,20 @@ export interface DrawSketch {
 }
 
 /** Compiles the likeliest pipelines early. A wrong guess costs only the compile. */
-export function warmPipelines(frame: Frame, sketches: readonly DrawSketch[]): void {
-  // A failure here comes up again, and is reported, when the model is drawn.
-  if (sketches.some(({ deformed }) => deformed)) loadDeformer().catch(() => {});
-  const variants = sketches
-    .filter(({ topology, deformed }) => topology === 'triangles' && !deformed)
-    .map(({ material, topology, attributes }): Variant => ({
-      structure: structureOf(material, { forward: false, isUsable: () => true }),
-      attributes: attributeSetFrom(attributes),
-      topology,
-      merged: false,
-      mirrored: false,
-      skinned: false,
-      morphed: false,
-    }))
-    .filter(({ structure }) => !structure.forward);
-  const technique = gbufferTechnique(layersOf(variants).length > 0);
-  for (const variant of variants) meshPipeline(frame, variant, technique);
+export async function warmPipelines(frame: Frame, sketches: readonly DrawSketch[]): Promise<void> {
+  const variants = sketches.map(({ material, topology, attributes, deformed }): Variant => ({
+    structure: structureOf(material, { forward: topology !== 'triangles', isUsable: () => true }),
+    attributes: attributeSetFrom(attributes),
+    topology,
+    merged: false,
+    mirrored: false,
+    skinned: deformed,
+    morphed: false,
+  }));
+  await fetchCodeFor(variants);
+  const deferred = variants.filter(({ structure }) => !structure.forward);
+  const technique = gbufferTechnique(layersOf(deferred).length > 0);
+  for (const variant of deferred) meshPipeline(frame, variant, technique);
   if (variants.some(({ structure }) => structure.bindingCount > 0)) {
     downsamplePipeline(frame.gpu, 'rgba8unorm');
     downsamplePipeline(frame.gpu, 'rgba8unorm-srgb');

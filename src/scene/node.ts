@@ -1,6 +1,7 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
-import { identityMatrix, type Matrix, type Quat, type Vec3 } from '../base/vectors.js';
+import { doubles, identityMatrix, type Matrix, type Quat, type Vec3 } from '../base/vectors.js';
 import type { Mesh } from '../geometry/mesh.js';
+import { compose } from './compose.js';
 import type { Light } from './light.js';
 import type { Material } from './material.js';
 
@@ -25,6 +26,8 @@ export interface Shape {
   readonly instances?: Float32Array;
 }
 
+const IDENTITY = identityMatrix();
+
 /** Orders all changes, so that any observer can tell what is newer than its last look. */
 let clock = 0;
 
@@ -34,9 +37,9 @@ export class SceneNode {
   readonly children: SceneNode[] = [];
 
   /** Call `invalidate()` after writing to any of these four in place. */
-  readonly position: Vec3 = [0, 0, 0];
-  readonly rotation: Quat = [0, 0, 0, 1];
-  readonly scale: Vec3 = [1, 1, 1];
+  readonly position = doubles<Vec3>([0, 0, 0]);
+  readonly rotation = doubles<Quat>([0, 0, 0, 1]);
+  readonly scale = doubles<Vec3>([1, 1, 1]);
   morphWeights: number[] = [];
 
   /** Whether framing covers this node and those below it. */
@@ -182,9 +185,9 @@ export class SceneNode {
     const changed = parentChanged || this.#dirty;
     if (changed) {
       const { parent, worldMatrix } = this;
-      if (this.#exactMatrix) mat4.copy(worldMatrix, this.#exactMatrix);
-      else mat4.fromRotationTranslationScale(worldMatrix, this.rotation, this.position, this.scale);
-      if (parent) mat4.multiply(worldMatrix, parent.worldMatrix, worldMatrix);
+      const outer = parent ? parent.worldMatrix : IDENTITY;
+      if (this.#exactMatrix) mat4.multiply(worldMatrix, outer, this.#exactMatrix);
+      else compose(worldMatrix, outer, this.position, this.rotation, this.scale);
       this.worldVisible = this.#visible && (parent?.worldVisible ?? true);
       this.worldOutlined = this.#outlined || (parent?.worldOutlined ?? false);
       this.version = now;

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { box, sphere } from '../../src/geometry/index.js';
+import { Gpu } from '../../src/gpu/gpu.js';
 import { Renderer } from '../../src/render/renderer.js';
 import { Animator } from '../../src/scene/animation/animator.js';
 import { Camera } from '../../src/scene/camera.js';
@@ -409,5 +410,30 @@ describe('submission', () => {
     expectLight((await settle(sceneOf(shape(quad()), evenLight(0.5)))).at(), 0.5);
     expect(await device.popErrorScope()).to.equal(null);
     device.destroy();
+  });
+
+  it('draws the same to a canvas with compute passes as with render passes', async () => {
+    const scene = sceneOf(shape(sphere(0.8).value, { clearcoat: 1 }), light({}, [1, 1, 1]));
+    const pictures = [];
+    for (const prefersCompute of [false, true]) {
+      const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+      Gpu.of(device).prefersCompute = prefersCompute;
+      device.pushErrorScope('validation');
+      const renderer = new Renderer(device);
+      const canvas = Object.assign(document.createElement('canvas'), { width: 61, height: 45 });
+      const camera = frontCamera();
+      for (let frame = 0, status; status !== 'settled'; frame++) {
+        if (frame < 3) camera.setPosition([frame / 50, 0, 10]);
+        await renderer.prepare(scene);
+        await new Promise(requestAnimationFrame);
+        status = renderer.render(scene, camera, canvas.getContext('webgpu'));
+      }
+      pictures.push(await Picture.fromBlob(await new Promise((done) => canvas.toBlob(done))));
+      expect(await device.popErrorScope()).to.equal(null);
+      renderer.destroy();
+      device.destroy();
+    }
+    expect(pictures[0].coverage).to.be.above(0.3);
+    expect(pictures[1].distanceTo(pictures[0])).to.be.below(0.5);
   });
 });

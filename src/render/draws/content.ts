@@ -13,17 +13,11 @@ import type { Deformer } from './deformer.js';
 import { type Draw, isSeeThrough, type Placement } from './draw.js';
 import { Materials } from './materials.js';
 import { measure, Objects } from './objects.js';
+import { fetchCodeFor, isDeformed, optionalCode } from './optional-code.js';
 import { isMirrored, placeShape } from './placements.js';
 
 /** The origin moves to the content when that is this many times its own size away. */
 const DRIFT_LIMIT = 4;
-
-let LoadedDeformer: typeof Deformer | undefined;
-
-/** Fetches the code for skins and morph targets. */
-export async function loadDeformer(): Promise<void> {
-  LoadedDeformer = (await import('./deformer.js')).Deformer;
-}
 
 function isFramed(node: SceneNode | null): boolean {
   while (node?.framed) node = node.parent;
@@ -100,7 +94,7 @@ export class Content {
     if (rebuild) {
       pending.clear();
       updates.clear();
-      this.gpu.guardMemory(() => this.#rebuild(scene, forceForward, pending)).catch(this.onError);
+      this.#rebuild(scene, forceForward, pending);
     }
     this.#poseVersion = scene.poseVersion;
     this.objects.table.upload();
@@ -126,25 +120,26 @@ export class Content {
   #rebuild(scene: Scene, forceForward: boolean, pending: Pending): void {
     const placements: Placement[] = [];
     this.lightNodes = [];
-    this.#holdings.renew(() => {
+    const holdAgain = (): void => {
       this.materials.clear();
       scene.traverse((node) => {
         if (node.light) this.lightNodes.push(node);
         if (node.shape) placeShape(placements, node, this.materials, forceForward);
       });
       this.materials.commit();
-      const deformed = placements.some(({ skin, morphed }) => skin || morphed);
-      this.#adopt(batch(this.gpu, this.#holdings, placements));
-      if (deformed && !LoadedDeformer) {
-        pending.add(loadDeformer().then(() => this.#structure.force()));
-        this.#adopt([]);
-      } else if (deformed) {
-        this.deformer ??= new LoadedDeformer!(this.gpu, this.poses, this.origin);
+      const draws = batch(this.gpu, this.#holdings, placements);
+      const variants = draws.map(({ variant }) => variant);
+      const fetching = fetchCodeFor(variants);
+      pending.add(fetching?.then(() => this.#structure.force()));
+      this.#adopt(fetching ? [] : draws);
+      if (!fetching && variants.some(isDeformed)) {
+        this.deformer ??= new optionalCode.deformer!.Deformer(this.gpu, this.poses, this.origin);
       }
       this.deformer?.allocate(this.draws, this.#holdings);
-    });
+      this.objects.allocate(this.#placements);
+    };
+    this.gpu.guardMemory(() => this.#holdings.renew(holdAgain)).catch(this.onError);
     for (const { geometry } of this.draws) pending.add(geometry.loading);
-    this.objects.allocate(this.#placements);
     this.#pose(true);
   }
 

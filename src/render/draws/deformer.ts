@@ -1,5 +1,4 @@
-import deformShader from '../../../shaders/mesh/deform.wgsl';
-import type { Vec3 } from '../../base/vectors.js';
+import type { Matrix, Vec3 } from '../../base/vectors.js';
 import { clearBounds, emptyBounds } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Holdings } from '../../gpu/holdings.js';
@@ -9,6 +8,8 @@ import type { Skin } from '../../scene/node.js';
 import { DeformedMesh } from './deformed-mesh.js';
 import type { Draw, Placement } from './draw.js';
 import { measure } from './objects.js';
+
+export { default as shader } from '../../../shaders/mesh/deform.wgsl';
 
 /** A skin's matrices in the pose table, shared by every part that it moves. */
 interface SkinPose {
@@ -21,9 +22,37 @@ interface SkinPose {
 
 const morphedBounds = emptyBounds();
 
+/** Writes the three rows of world × inverse bind matrix, less the origin. */
+function writeJoint(
+  out: Float32Array,
+  at: number,
+  world: Matrix,
+  bind: Float32Array,
+  from: number,
+  origin: Vec3,
+): void {
+  const x0 = world[0],
+    y0 = world[4],
+    z0 = world[8];
+  const x1 = world[1],
+    y1 = world[5],
+    z1 = world[9];
+  const x2 = world[2],
+    y2 = world[6],
+    z2 = world[10];
+  for (let column = 0; column < 4; column++) {
+    const x = bind[from + column * 4];
+    const y = bind[from + column * 4 + 1];
+    const z = bind[from + column * 4 + 2];
+    const last = column === 3;
+    out[at + column] = x0 * x + y0 * y + z0 * z + (last ? world[12] - origin[0] : 0);
+    out[at + 4 + column] = x1 * x + y1 * y + z1 * z + (last ? world[13] - origin[1] : 0);
+    out[at + 8 + column] = x2 * x + y2 * y + z2 * z + (last ? world[14] - origin[2] : 0);
+  }
+}
+
 /** Keeps joint matrices and morph weights on the GPU, and bounds the meshes that they deform. */
 export class Deformer {
-  readonly shader = deformShader;
   readonly #skins = new Map<Skin, SkinPose>();
   readonly #meshes = new Map<Placement, DeformedMesh>();
   #round = 0;
@@ -91,28 +120,16 @@ export class Deformer {
     const pose = this.#skins.get(skin)!;
     if (pose.round === this.#round) return pose.changed;
     const { joints, inverseBindMatrices: bind } = skin;
-    let version = 0;
-    for (let i = 0; i < joints.length; i++) version = Math.max(version, joints[i].version);
+    let unchanged = 0;
+    while (unchanged < joints.length && joints[unchanged].version <= pose.version) unchanged++;
     pose.round = this.#round;
-    pose.changed = version !== pose.version;
-    pose.version = version;
+    pose.changed = unchanged < joints.length;
     if (!pose.changed) return false;
 
     const { floats } = this.table;
-    let at = pose.row * 4;
     for (let i = 0; i < joints.length; i++) {
-      const world = joints[i].worldMatrix;
-      const b = i * 16;
-      for (let row = 0; row < 3; row++, at += 4) {
-        const x = world[row];
-        const y = world[4 + row];
-        const z = world[8 + row];
-        const w = world[12 + row] - this.origin[row];
-        floats[at] = x * bind[b] + y * bind[b + 1] + z * bind[b + 2];
-        floats[at + 1] = x * bind[b + 4] + y * bind[b + 5] + z * bind[b + 6];
-        floats[at + 2] = x * bind[b + 8] + y * bind[b + 9] + z * bind[b + 10];
-        floats[at + 3] = x * bind[b + 12] + y * bind[b + 13] + z * bind[b + 14] + w;
-      }
+      if (joints[i].version > pose.version) pose.version = joints[i].version;
+      writeJoint(floats, pose.row * 4 + i * 12, joints[i].worldMatrix, bind, i * 16, this.origin);
     }
     this.table.touch(pose.row * 4, joints.length * 12);
     return true;

@@ -8,8 +8,11 @@ import { type View, viewLayout } from '../view.js';
 import type { Draw, Variant } from './draw.js';
 import { materialInterface, structureOf } from './material-structure.js';
 import { materialLayout } from './materials.js';
+import { isDeformed, isLayered, optionalCode } from './optional-code.js';
 
 const RIGID = 'fn deform(vertex: Vertex, index: u32, object: Object) -> Vertex { return vertex; }';
+const UNLAYERED =
+  'fn readLayers(surface: ptr<function, Surface>, vertex: Vertex, frame: mat3x3f) {}';
 
 const PRIMITIVES: Record<Topology, GPUPrimitiveTopology> = {
   triangles: 'triangle-list',
@@ -40,7 +43,8 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
   const { gpu } = frame;
   const { attributes, merged, topology, skinned, morphed } = variant;
   const structure = ignoresMaterial(variant, technique) ? PLAIN : variant.structure;
-  const deformed = skinned || morphed;
+  const deformed = isDeformed(variant);
+  const layered = !technique.shapeOnly && isLayered(variant);
   const triangles = topology === 'triangles';
   const culled = triangles && !technique.bothSides && !variant.structure.doubleSided;
   return gpu.pipelines.render({
@@ -53,7 +57,8 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
       }),
       vertexInterface(attributes, merged),
       materialInterface(structure),
-      ...(deformed ? frame.content.deformer!.shader : [RIGID]),
+      ...(deformed ? optionalCode.deformer!.shader : [RIGID]),
+      ...(layered ? optionalCode.layers!.material : [UNLAYERED]),
       ...technique.shader,
     ],
     vertex: 'meshVertex',

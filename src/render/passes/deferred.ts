@@ -1,12 +1,16 @@
 import deferredShader from '../../../shaders/passes/deferred.wgsl';
 import bakedOcclusion from '../../../shaders/shading/baked-occlusion.wgsl';
-import { drawFullscreen } from '../../gpu/fullscreen.js';
-import { constants, type Pipeline, type ShaderSource } from '../../gpu/pipelines.js';
+import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import { dispatchTiles, drawFullscreen } from '../../gpu/fullscreen.js';
+import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
 import { featureConstants } from '../draws/material-structure.js';
+import { optionalCode, shadingTerms } from '../draws/optional-code.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { depthState, SHADED_TARGETS } from '../targets.js';
 import { viewLayout } from '../view.js';
+
+const UNLAYERED = 'fn withLayers(base: Surface, pixel: vec2i) -> Surface { return base; }';
 
 /** Another `occludeAmbient` than the one that reads occlusion maps, and its bind group 2. */
 export interface AmbientOccluder {
@@ -16,40 +20,50 @@ export interface AmbientOccluder {
 
 /** Lights every pixel of the G-buffer. */
 export class DeferredLighting implements Pass {
-  #pipeline!: Pipeline;
+  #render!: Pipeline;
+  #compute?: Pipeline<GPUComputePipeline>;
+  #outputs?: BindGroupCache;
+  readonly #groups: GPUBindGroup[] = [];
 
   constructor(private readonly occluder?: AmbientOccluder) {}
 
   plan({ gpu, lighting, gbuffer }: Frame, pending: Pending): void {
+    const shader = [
+      featureConstants(gbuffer.layers),
+      ...(gbuffer.layered ? optionalCode.layers!.gbufferReading : [UNLAYERED]),
+      ...shadingTerms(gbuffer.layered),
+      ...lighting.shader,
+      ...(this.occluder?.shader ?? bakedOcclusion),
+      ...deferredShader,
+    ];
+    const inputs = [gbuffer.layout, this.occluder?.layout ?? gpu.layout([]), lighting.layout];
+    if (gpu.prefersCompute) {
+      this.#outputs ??= new BindGroupCache(gpu, gpu.layout(['uniform', 'halvesOut', 'bytesOut']));
+      const layouts = [this.#outputs.layout, ...inputs];
+      this.#compute = pending.pipeline(gpu.pipelines.compute(shader, 'shadeTiles', layouts));
+      return;
+    }
     const pipeline = gpu.pipelines.render({
-      shader: [
-        constants({ LAYERS: gbuffer.layered }),
-        featureConstants(gbuffer.layers),
-        ...lighting.shader,
-        ...(this.occluder?.shader ?? bakedOcclusion),
-        ...deferredShader,
-      ],
+      shader,
       fragment: 'shadeDeferred',
       targets: SHADED_TARGETS,
       // The triangle lies on the far plane, so this skips the background.
       depthStencil: depthState(false, 'less'),
-      layouts: [
-        viewLayout(gpu),
-        gbuffer.layout,
-        this.occluder?.layout ?? gpu.layout([]),
-        lighting.layout,
-      ],
+      layouts: [viewLayout(gpu), ...inputs],
     });
-    this.#pipeline = pending.pipeline(pipeline);
+    this.#render = pending.pipeline(pipeline);
   }
 
   draw(frame: Frame, occluderGroup = frame.gpu.emptyGroup): void {
     const { encoder, targets, view, gbuffer, lighting } = frame;
-    drawFullscreen(encoder, targets.shadedPass('lighting', 'read'), this.#pipeline, [
-      view.bindGroup,
-      gbuffer.bindGroup(frame),
-      occluderGroup,
-      lighting.bindGroup(),
-    ]);
+    const groups = this.#groups;
+    groups[0] =
+      this.#outputs?.of(view.buffer, targets.color.view, targets.mask.view) ?? view.bindGroup;
+    groups[1] = gbuffer.bindGroup(frame);
+    groups[2] = occluderGroup;
+    groups[3] = lighting.bindGroup();
+    if (this.#compute) dispatchTiles(encoder, 'lighting', targets, this.#compute, groups);
+    else drawFullscreen(encoder, targets.shadedPass('lighting', 'read'), this.#render, groups);
+    targets.shaded = true;
   }
 }

@@ -2,15 +2,21 @@ import forwardShader from '../../../shaders/passes/forward.wgsl';
 import bakedOcclusion from '../../../shaders/shading/baked-occlusion.wgsl';
 import type { Variant } from '../draws/draw.js';
 import { MeshPass, type Technique } from '../draws/mesh-pass.js';
+import { isLayered, shadingTerms } from '../draws/optional-code.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { BLENDED_TARGETS, depthState, SHADED_TARGETS } from '../targets.js';
 
 /** Shades a mesh as it is drawn, with the same `shade()` as the deferred pass. */
-export function forwardTechnique({ lighting }: Frame, { structure }: Variant): Technique {
-  const blended = structure.alphaMode === 'blend';
+export function forwardTechnique({ lighting }: Frame, variant: Variant): Technique {
+  const blended = variant.structure.alphaMode === 'blend';
   return {
-    shader: [...lighting.shader, ...bakedOcclusion, ...forwardShader],
+    shader: [
+      ...lighting.shader,
+      ...shadingTerms(isLayered(variant)),
+      ...bakedOcclusion,
+      ...forwardShader,
+    ],
     fragment: 'shadeForward',
     targets: blended ? BLENDED_TARGETS : SHADED_TARGETS,
     depthStencil: depthState(!blended),

@@ -5,6 +5,7 @@ import type { Gpu } from '../../gpu/gpu.js';
 import type { Variant } from '../draws/draw.js';
 import { type Feature, LAYER_FEATURES } from '../draws/material-structure.js';
 import { MeshPass, type Technique } from '../draws/mesh-pass.js';
+import { optionalCode } from '../draws/optional-code.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { depthAttachment, depthState, GBUFFER_FORMAT } from '../targets.js';
@@ -20,7 +21,7 @@ export function layersOf(variants: readonly Variant[]): Feature[] {
 export function gbufferTechnique(layered: boolean): Technique {
   const target = { format: GBUFFER_FORMAT } as const;
   return {
-    shader,
+    shader: layered ? optionalCode.layers!.gbufferWriting : shader,
     fragment: layered ? 'writeLayers' : 'writeBase',
     targets: layered ? [target, target] : [target],
     depthStencil: depthState(true),

@@ -1,14 +1,17 @@
 import { mat4 } from 'gl-matrix';
-import shader from '../../../shaders/passes/resolve.wgsl';
+import resolveShader from '../../../shaders/passes/resolve.wgsl';
 import { identityMatrix } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { attachment } from '../../gpu/fullscreen.js';
+import { attachment, dispatchTiles } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
+import type { Output } from '../output.js';
 import type { Pending } from '../pending.js';
 import { COLOR_FORMAT } from '../targets.js';
+
+type AnyPipeline = Pipeline<GPURenderPipeline | GPUComputePipeline>;
 
 /** A moving frame's share in the picture. Less is smoother, but slower to follow highlights. */
 const MOVING_SHARE = 0.14;
@@ -28,13 +31,14 @@ export class Resolve {
   #spares: RenderTexture[] = [];
   #width = 0;
   #height = 0;
-  #alone!: Pipeline;
+  #alone!: AnyPipeline;
   /** Absent where blending over time costs more than it is worth. */
-  #moving?: Pipeline;
-  #still!: Pipeline;
+  #moving?: AnyPipeline;
+  #still!: AnyPipeline;
   readonly #uniform = new Float32Array(20);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
+  readonly #outputLayout: GPUBindGroupLayout;
   readonly #sampler: GPUSampler;
   readonly #pointSampler: GPUSampler;
   readonly #blank: GPUTextureView;
@@ -53,6 +57,7 @@ export class Resolve {
       'point',
     ]);
     this.#groups = new BindGroupCache(gpu, layout);
+    this.#outputLayout = gpu.layout(['bytesOut', 'halvesOut']);
     this.#sampler = gpu.sampler();
     this.#pointSampler = gpu.sampler({
       magFilter: 'nearest',
@@ -72,23 +77,24 @@ export class Resolve {
     return pictures.reduce((sum, picture) => sum + (picture?.bytes ?? 0), 0);
   }
 
-  plan({ settings }: Frame, pending: Pending, format: GPUTextureFormat): void {
+  plan({ settings }: Frame, pending: Pending, { format, writable }: Output): void {
+    const { gpu } = this;
     const mapper = settings.toneMapping === 'none' ? 'linear' : settings.toneMapping;
-    const choices = `const TARGET_ENCODES = ${format.endsWith('-srgb')};
-fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`;
-    const compile = (fragment: string): Pipeline =>
-      pending.pipeline(
-        this.gpu.pipelines.render({
-          shader: [choices, ...shader],
-          fragment,
-          targets: [{ format }, { format: COLOR_FORMAT }],
-          layouts: [this.#groups.layout],
-        }),
-      );
-    this.#alone = compile('resolveAlone');
-    const frugal = this.gpu.software && settings.quality === 'fast';
-    this.#moving = frugal ? undefined : compile('resolveMoving');
-    this.#still = compile('resolveStill');
+    const layouts = [this.#groups.layout];
+    const compile = (way: string): AnyPipeline => {
+      const choices = `const TARGET_ENCODES = ${format.endsWith('-srgb')};
+fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }
+fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
+      const shader = [choices, ...resolveShader];
+      const targets = [{ format }, { format: COLOR_FORMAT } as const];
+      const pipeline: AnyPipeline = writable
+        ? gpu.pipelines.compute(shader, 'resolveTiles', [...layouts, this.#outputLayout])
+        : gpu.pipelines.render({ shader, fragment: 'resolvePixel', targets, layouts });
+      return pending.pipeline(pipeline);
+    };
+    this.#alone = compile('Alone');
+    this.#moving = gpu.software && settings.quality === 'fast' ? undefined : compile('Moving');
+    this.#still = compile('Still');
   }
 
   resize(width: number, height: number): void {
@@ -145,12 +151,11 @@ fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`;
   #draw(
     frame: Frame,
     target: GPUTextureView,
-    pipeline: Pipeline,
+    pipeline: AnyPipeline,
     share: number,
     fade: number,
   ): void {
-    const { targets, encoder, view, extent } = frame;
-    const margin = (FILTER_REACH * this.#width) / targets.width;
+    const { targets, view } = frame;
     this.#uniform[16] = share;
     this.#uniform[17] = fade;
     this.#uniform[18] = 1 / targets.width;
@@ -158,7 +163,12 @@ fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`;
     this.gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
     const next =
       this.#spares.pop() ??
-      targets.create('history', { format: COLOR_FORMAT, width: this.#width, height: this.#height });
+      targets.create('history', {
+        format: COLOR_FORMAT,
+        width: this.#width,
+        height: this.#height,
+        ...targets.writable,
+      });
     const group = this.#groups.of(
       this.#buffer,
       this.#sampler,
@@ -169,19 +179,35 @@ fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`;
       this.#fadingOut?.view ?? this.#blank,
       this.#pointSampler,
     );
-    const colorAttachments = [attachment(target), attachment(next.view)];
-    const pass = encoder.beginRenderPass({ label: 'resolve', colorAttachments });
+    if (pipeline.value instanceof GPUComputePipeline) {
+      const groups = [group, this.gpu.bindGroup(this.#outputLayout, [target, next.view])];
+      dispatchTiles(
+        frame.encoder,
+        'resolve',
+        next.texture,
+        pipeline as Pipeline<GPUComputePipeline>,
+        groups,
+      );
+    } else {
+      const colorAttachments = [attachment(target), attachment(next.view)];
+      const pass = frame.encoder.beginRenderPass({ label: 'resolve', colorAttachments });
+      this.#skipEmptyBorder(frame, pass);
+      pass.setPipeline(pipeline.value!);
+      pass.setBindGroup(0, group);
+      pass.draw(3);
+      pass.end();
+    }
+    this.cut();
+    this.#latest = next;
+    mat4.copy(this.#lastViewProjection, view.viewProjection);
+  }
+
+  #skipEmptyBorder({ extent, targets }: Frame, pass: GPURenderPassEncoder): void {
+    const margin = (FILTER_REACH * this.#width) / targets.width;
     const left = edgeAt(extent[0], -margin, this.#width);
     const top = edgeAt(extent[1], -margin, this.#height);
     const right = Math.max(edgeAt(extent[2], margin, this.#width), left);
     const bottom = Math.max(edgeAt(extent[3], margin, this.#height), top);
     pass.setScissorRect(left, top, right - left, bottom - top);
-    pass.setPipeline(pipeline.value!);
-    pass.setBindGroup(0, group);
-    pass.draw(3);
-    pass.end();
-    this.cut();
-    this.#latest = next;
-    mat4.copy(this.#lastViewProjection, view.viewProjection);
   }
 }
