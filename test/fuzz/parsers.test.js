@@ -2,6 +2,7 @@
 //   FUZZ_FIRST=0 FUZZ_CASES=100000 node --import tsx --test test/fuzz/parsers.test.js
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setImmediate } from 'node:timers/promises';
 import { TaosError } from '../../src/base/errors.js';
 import { randomSource } from './mutations.js';
 import { LIMITS, TARGETS } from './targets.js';
@@ -45,6 +46,8 @@ async function outcomeOf(target, bytes) {
 
 for (const [index, target] of TARGETS.entries()) {
   test(`${target.name}: a mutated file loads or gets a typed error`, async (context) => {
+    // Lets the report of the targets before get out, so that a hang shows which one it is in.
+    await setImmediate();
     for (const seed of target.seeds) await target.run(Buffer.from(seed));
     const counts = {};
     const faults = new Map();

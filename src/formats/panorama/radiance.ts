@@ -31,7 +31,7 @@ function readSplitRuns(bytes: Uint8Array, at: number, line: Uint8Array): number 
       const code = bytes[at++];
       const stride = code > 128 ? 0 : 1;
       const count = stride ? code : code - 128;
-      if (at + (stride ? count : 1) > bytes.length) throw new FormatError(CUT_OFF);
+      if (!(at + (stride ? count : 1) <= bytes.length)) throw new FormatError(CUT_OFF);
       const end = out + count * 4;
       if (end > line.length + component) throw new FormatError('a run is longer than its scanline');
       for (; out < end; out += 4, at += stride) line[out] = bytes[at];

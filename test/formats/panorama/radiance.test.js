@@ -103,6 +103,7 @@ test('refuses broken and oversized files with the cause', async () => {
   const cases = [
     [radiance('-Y 2 +X 1', [red(1)]), 'invalid-model', /^sky\.hdr: it is cut off/],
     [radiance('-Y 1 +X 8', [2, 2, 0, 8, 128 + 9, 1]), 'invalid-model', /run is longer/],
+    [radiance('-Y 1 +X 8', [2, 2, 0, 8, 128 + 8, 1]), 'invalid-model', /cut off/],
     [radiance('-Y 1 +Y 1', [red(1)]), 'invalid-model', /no size/],
     [radiance('-Y 0 +X 1', []), 'invalid-model', /no pixels/],
     [radiance('-Y 1 +X 1', [red(1)], ['FORMAT=ascii']), 'invalid-model', /ascii/],
