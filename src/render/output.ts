@@ -11,7 +11,7 @@ export interface TextureTarget {
 /** A canvas is configured by the renderer, and is drawn to only when its picture changes. */
 export type RenderTarget = GPUCanvasContext | TextureTarget;
 
-/** Where a renderer's picture goes. */
+/** Where a renderer's picture goes. Until there is a target, a canvas is assumed. */
 export class Output {
   width = 0;
   height = 0;
@@ -21,14 +21,14 @@ export class Output {
 
   constructor(private readonly gpu: Gpu) {}
 
-  /** Whether a compute shader writes the target. A canvas is assumed until there is one. */
+  /** Whether a compute shader writes the target. */
   get writable(): boolean {
-    return this.gpu.prefersCompute && this.format === 'rgba8unorm' && !this.#view;
+    return this.gpu.prefersCompute && this.format === 'rgba8unorm' && this.keepsPicture;
   }
 
-  /** Whether the target shows its last picture without being drawn to again. */
+  /** Whether the target shows its last picture without being drawn to again, as a canvas does. */
   get keepsPicture(): boolean {
-    return this.#context !== undefined;
+    return this.#view === undefined;
   }
 
   /** Returns whether the target's last picture is gone or has another size. */

@@ -207,7 +207,7 @@ export class Renderer {
       frame.lighting.lights.sync(frame.content);
       if (this.#changes.ofPlan(frame, debugView, this.#output)) {
         this.#picture.plan(frame, this.#pending, debugView);
-        this.#resolve.plan(frame, this.#pending, this.#output);
+        this.#resolve.plan(frame, this.#pending, this.#output, this.#framesDrawn === 0);
         this.#planExtras();
       }
     } catch (error) {
@@ -290,7 +290,7 @@ export class Renderer {
     this.#beginFrame(still, scale);
     this.#frame.draws = this.#frame.triangles = 0;
     this.#picture.draw(this.#frame, this.debugView);
-    this.#framesDrawn++;
+    if (this.#framesDrawn++ === 0) this.#changes.replan();
   }
 
   #status(): FrameStatus {
@@ -334,6 +334,7 @@ export class Renderer {
     const error = cause instanceof TaosError ? cause : new TaosError(code, message, { cause });
     this.#failure = { error, structureVersion: this.#frame.scene.structureVersion };
     this.#frame.content.release();
+    this.#frame.lighting.releaseEnvironments();
     this.releaseTargets();
     this.onError(error);
   }

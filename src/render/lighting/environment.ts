@@ -28,6 +28,7 @@ export interface CubePainter {
 /** An environment, prefiltered for every roughness. All but `loading` wait for it to end. */
 export class Environment implements Resource {
   loading?: Promise<void>;
+  failed = false;
   radiance!: GPUTextureView;
   irradiance!: GPUTextureView;
   /** The level of `radiance` that stands for roughness 1. */
@@ -43,6 +44,7 @@ export class Environment implements Resource {
     source: EnvironmentSource,
   ) {
     this.loading = this.#load(source).then(() => (this.loading = undefined));
+    this.loading.catch(() => (this.failed = true));
   }
 
   destroy(): void {
@@ -133,6 +135,8 @@ export function holdEnvironment(
   source: EnvironmentSource,
 ): Environment {
   const create = (): Environment => new Environment(gpu, source);
-  if (source === 'studio') return gpu.keep('studio', create);
-  return holdings.hold(`environment ${idOf(source)}`, create);
+  if (source !== 'studio') return holdings.hold(`environment ${idOf(source)}`, create);
+  const kept = gpu.keep('studio', () => ({ studio: create() }));
+  if (kept.studio.failed) kept.studio = create();
+  return kept.studio;
 }

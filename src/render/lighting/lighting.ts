@@ -128,13 +128,18 @@ export class Lighting {
     );
   }
 
+  /** The next plan loads them again. */
+  releaseEnvironments(): void {
+    this.#holdings.renew();
+  }
+
   releaseTargets(): void {
     this.#shadows.pass?.releaseMaps();
   }
 
   destroy(): void {
     this.#shadows.destroy();
-    this.#holdings.renew();
+    this.releaseEnvironments();
     this.#buffer.destroy();
     this.lights.table.destroy();
     this.bins.destroy();

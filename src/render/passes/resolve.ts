@@ -77,8 +77,9 @@ export class Resolve {
     return pictures.reduce((sum, picture) => sum + (picture?.bytes ?? 0), 0);
   }
 
-  plan({ settings }: Frame, pending: Pending, { format, writable }: Output): void {
+  plan({ settings }: Frame, pending: Pending, output: Output, firstFrame: boolean): void {
     const { gpu } = this;
+    const { format, writable } = output;
     const mapper = settings.toneMapping === 'none' ? 'linear' : settings.toneMapping;
     const layouts = [this.#groups.layout];
     const compile = (way: string): AnyPipeline => {
@@ -93,6 +94,8 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
       return pending.pipeline(pipeline);
     };
     this.#alone = compile('Alone');
+    // A canvas can show its first frame while the other two compile.
+    if (firstFrame && output.keepsPicture) return;
     this.#moving = gpu.software && settings.quality === 'fast' ? undefined : compile('Moving');
     this.#still = compile('Still');
   }
