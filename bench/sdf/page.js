@@ -19,7 +19,11 @@ async function timeBake(mesh, resolution) {
   await new Promise((resolve) => setTimeout(resolve, 50));
   const start = performance.now();
   const figures = { slices: 0, longestTaskMs: 0 };
-  // The gap between two beats is at least as long as any task in it.
+  // The gap between two beats is at least as long as any task in it, and may span two. The browser's
+  // own count of tasks over 50 ms stands beside it.
+  const longTasks = [];
+  const observer = new PerformanceObserver((list) => longTasks.push(...list.getEntries()));
+  observer.observe({ type: 'longtask' });
   let lastBeat = start;
   const beat = () => {
     figures.longestTaskMs = Math.max(figures.longestTaskMs, performance.now() - lastBeat);
@@ -34,7 +38,10 @@ async function timeBake(mesh, resolution) {
   beat();
   clearInterval(timer);
   sdf.destroy();
-  return { sdf, figures: { totalMs: performance.now() - start, ...figures } };
+  const totalMs = performance.now() - start;
+  const tasksOver50Ms = longTasks.length + observer.takeRecords().length;
+  observer.disconnect();
+  return { sdf, figures: { totalMs, ...figures, tasksOver50Ms } };
 }
 
 window.measure = async (triangles, resolution) => {

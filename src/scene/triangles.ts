@@ -2,7 +2,7 @@ import { mat4 } from 'gl-matrix';
 import { TaosError } from '../base/errors.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import type { Vec3 } from '../base/vectors.js';
-import { buildInBackground, startBvhWorker } from '../geometry/bvh/background.js';
+import { buildTriangleBvhInBackground, startWorkersFor } from '../geometry/bvh/background.js';
 import type { TriangleBvh, Triangles } from '../geometry/bvh/triangle-bvh.js';
 import { vertexCountOf, type Mesh } from '../geometry/mesh.js';
 import type { Part, SceneNode } from './node.js';
@@ -93,13 +93,13 @@ function writeIndices(
   }
 }
 
+function totalOf(snapshot: Snapshot, countOf: (mesh: Mesh) => number): number {
+  return snapshot.reduce((sum, placed) => sum + countOf(placed.part.mesh) * copyCountOf(placed), 0);
+}
+
 function allocate(snapshot: Snapshot): Triangles {
-  let vertices = 0;
-  let triangles = 0;
-  for (const placed of snapshot) {
-    vertices += storedVertexCountOf(placed.part.mesh) * copyCountOf(placed);
-    triangles += triangleCountOf(placed.part.mesh) * copyCountOf(placed);
-  }
+  const vertices = totalOf(snapshot, storedVertexCountOf);
+  const triangles = totalOf(snapshot, triangleCountOf);
   if (Math.max(vertices, triangles) > MOST_ELEMENTS) {
     throw new TaosError(
       'limit-exceeded',
@@ -173,9 +173,9 @@ export function sourceOf(
 }
 
 async function buildSceneBvh(snapshot: Snapshot): Promise<SceneBvh> {
-  void startBvhWorker();
+  startWorkersFor(totalOf(snapshot, triangleCountOf));
   const { positions, indices, ...sources } = await collectTriangles(snapshot);
-  return { ...(await buildInBackground({ positions, indices })), ...sources };
+  return { ...(await buildTriangleBvhInBackground({ positions, indices })), ...sources };
 }
 
 /** The last one for each root. It is large, so it stays only until the memory is wanted. */

@@ -165,5 +165,8 @@ describe('a pick among a million triangles', () => {
     assert.ok((await medianMilliseconds(t, root)) < 1);
     const move = () => root.children[7].setPosition(random.vector()).update();
     assert.ok((await medianMilliseconds(t, root, move)) < 5);
+    assert.equal(pick(root, from(0, 0, 9), { maxDistance: 7 }), null);
+    root.children[7].setPosition([0, 0, 3]);
+    assert.equal(pick(root, from(0, 0, 9), { maxDistance: 7 }).node, root.children[7]);
   });
 });

@@ -84,6 +84,13 @@ describe('SdfVolume', () => {
       });
     }
 
+    it('for a mesh whose BVH several workers share', async () => {
+      Object.defineProperty(navigator, 'hardwareConcurrency', { value: 8, configurable: true });
+      const baking = bake(unwrap(torus(0.35, 0.15, 200, 600)));
+      const sdf = await baking.finally(() => delete navigator.hardwareConcurrency);
+      expect(worstErrorInVoxels(sdf, toTorus)).to.be.below(0.9);
+    });
+
     it('in the pose of a skin', async () => {
       const node = skinnedNodeOf(ball);
       node.children[0].setPosition([0, 3, 0]);

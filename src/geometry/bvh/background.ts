@@ -1,34 +1,76 @@
+// Builds in workers, or on this thread where none may run. Each build takes over its input's arrays.
 import { WorkerClient } from '../../base/worker-client.js';
-import type { BuildJob } from './build-job.js';
-import { buffersOf, type Bvh } from './bvh.js';
+import type { BuiltBranch } from './branches.js';
+import { buffersOf } from './buffers.js';
+import type { Bvh } from './bvh.js';
+import type { Job, Jobs } from './jobs.js';
 import type { TriangleBvh, Triangles } from './triangle-bvh.js';
 
-type Client = WorkerClient<BuildJob | null, Bvh | null>;
+/** A smaller share is built sooner than another worker warms up. */
+const TRIANGLES_PER_WORKER = 75_000;
+/** With fewer, cutting and grafting cost what sharing the work gains. */
+const FEWEST_WORKERS = 3;
+const MOST_WORKERS = 8;
+const NOTHING: Job = { name: 'nothing', inputs: [] };
 
-let client: Promise<Client | undefined> | undefined;
+type Client = WorkerClient<Job, unknown>;
+
+const clients: Promise<Client | undefined>[] = [];
 
 async function connect(): Promise<Client | undefined> {
   try {
     const { default: url } = await import('./worker-url.js');
-    const candidate: Client = new WorkerClient(url);
+    const client: Client = new WorkerClient(url);
     // Arrays that were moved to a worker which then fails to start are lost, so ask it first.
-    await candidate.call(null);
-    return candidate;
+    await client.call(NOTHING);
+    return client;
   } catch {
     return undefined;
   }
 }
 
-/** Starts the worker, so that it is ready by the time its input is. */
-export function startBvhWorker(): Promise<unknown> {
-  return (client ??= connect());
+async function run<Name extends keyof Jobs>(
+  worker: number,
+  name: Name,
+  ...inputs: Parameters<Jobs[Name]>
+): Promise<ReturnType<Jobs[Name]>> {
+  const client = await (clients[worker] ??= connect());
+  const result = client
+    ? await client.call({ name, inputs }, buffersOf(inputs))
+    : (await import('./jobs.js')).runJob({ name, inputs });
+  return result as ReturnType<Jobs[Name]>;
 }
 
-/** Builds in a worker, or on this thread where none may run. Takes over the job's arrays. */
-export async function buildInBackground(job: Triangles): Promise<TriangleBvh>;
-export async function buildInBackground(job: { boxes: Float32Array }): Promise<Bvh>;
-export async function buildInBackground(job: BuildJob): Promise<Bvh | null> {
-  const worker = await (client ??= connect());
-  if (worker) return worker.call(job, buffersOf(job));
-  return (await import('./build-job.js')).runBuildJob(job);
+function workersFor(triangleCount: number): number[] {
+  const spareCores = (globalThis.navigator?.hardwareConcurrency ?? 1) - 1;
+  const count = Math.min(
+    Math.floor(triangleCount / TRIANGLES_PER_WORKER),
+    spareCores,
+    MOST_WORKERS,
+  );
+  return count < FEWEST_WORKERS ? [0] : [...Array(count).keys()];
+}
+
+/** Has the workers ready by the time their input is. */
+export function startWorkersFor(triangleCount: number): void {
+  // A worker that fails now will fail the build that follows.
+  for (const worker of workersFor(triangleCount)) run(worker, 'nothing').catch(() => {});
+}
+
+export function buildBvhInBackground(boxes: Float32Array): Promise<Bvh> {
+  return run(0, 'buildBvh', boxes);
+}
+
+export async function buildTriangleBvhInBackground(triangles: Triangles): Promise<TriangleBvh> {
+  const workers = workersFor(triangles.indices.length / 3);
+  if (workers.length === 1) return run(0, 'buildTriangleBvh', triangles);
+  const { trunk, branches } = await run(0, 'cutBranches', triangles, workers.length);
+  const built: BuiltBranch[] = [];
+  await Promise.all(
+    workers.map(async (worker) => {
+      while (branches.length > 0) built.push(await run(worker, 'buildBranch', branches.shift()!));
+    }),
+  );
+  built.sort((a, b) => a.node - b.node);
+  return run(0, 'graftBranches', trunk, built);
 }

@@ -11,6 +11,17 @@ const FEWEST_FOR_ALL_AXES = 512;
 /** Above this, leaves grow so that the nodes still fit WebGPU's default storage binding. */
 const MOST_FOR_SMALL_LEAVES = 4_000_000;
 
+export interface TreeShape {
+  /** The most items in a leaf. */
+  leafSize: number;
+  /** The most nodes on a path from the root. */
+  maxDepth: number;
+}
+
+export function shapeFor(itemCount: number): TreeShape {
+  return { leafSize: itemCount > MOST_FOR_SMALL_LEAVES ? 8 : 4, maxDepth: MAX_DEPTH };
+}
+
 /** The items from `start` up to `end` in the builder's present order. */
 interface Range {
   start: number;
@@ -41,7 +52,6 @@ class Builder {
 
   /** Three numbers an item, moved along with `order` so that a partition reads memory in sequence. */
   private readonly centers: Float32Array;
-  private readonly leafSize: number;
   private readonly centerBox = new Float64Array(BOX_SIZE);
   private readonly binBoxes = new Float64Array(BINS * BOX_SIZE);
   private readonly binCounts = new Int32Array(BINS);
@@ -50,12 +60,14 @@ class Builder {
   private readonly range: Range = { start: 0, end: 0, step: 1 };
   private readonly best = { axis: 0, plane: 0.5, cost: Infinity };
 
-  constructor(private readonly boxes: Float32Array) {
+  constructor(
+    private readonly boxes: Float32Array,
+    private readonly shape: TreeShape,
+  ) {
     const count = boxes.length / BOX_SIZE;
     const order = (this.order = new Uint32Array(count));
     const centers = (this.centers = new Float32Array(count * 3));
     this.tree = new Uint32Array(count * 4);
-    this.leafSize = count > MOST_FOR_SMALL_LEAVES ? 8 : 4;
     for (let item = 0; item < count; item++) {
       order[item] = item;
       for (let axis = 0; axis < 3; axis++) {
@@ -68,13 +80,14 @@ class Builder {
 
   divide(node: number, start: number, end: number, depth: number): void {
     const count = end - start;
-    if (count <= this.leafSize) {
+    const { leafSize, maxDepth } = this.shape;
+    if (count <= leafSize) {
       this.tree[node * 2] = start;
       this.tree[node * 2 + 1] = count;
       return;
     }
-    const levelsIfHalved = 32 - Math.clz32(count);
-    let middle = depth + levelsIfHalved < MAX_DEPTH ? this.split(start, end) : start;
+    const levelsIfHalved = 32 - Math.clz32((count - 1) / leafSize);
+    let middle = depth + levelsIfHalved < maxDepth ? this.split(start, end) : start;
     if (middle === start || middle === end) middle = start + (count >> 1);
     const left = (this.tree[node * 2] = this.nodeCount);
     this.nodeCount += 2;
@@ -181,8 +194,8 @@ class Builder {
 }
 
 /** Builds over `BOX_SIZE` numbers for each item. An empty box or a NaN does no harm to the others. */
-export function buildBvh(boxes: Float32Array): Bvh {
-  const builder = new Builder(boxes);
+export function buildBvh(boxes: Float32Array, shape = shapeFor(boxes.length / BOX_SIZE)): Bvh {
+  const builder = new Builder(boxes, shape);
   const { order, tree } = builder;
   builder.divide(0, 0, order.length, 1);
   const nodeCount = order.length > 0 ? builder.nodeCount : 0;

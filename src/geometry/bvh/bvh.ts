@@ -72,11 +72,6 @@ export function writeTriangleBoxes(
   return boxes;
 }
 
-/** The memory behind an object's typed arrays, for moving it to or from a worker. */
-export function buffersOf(arrays: object): ArrayBuffer[] {
-  return [...new Set(Object.values(arrays).map((array) => array.buffer))];
-}
-
 /** How many nodes a ray through the root meets on average. It rises as a refitted tree decays. */
 export function looseness({ bounds }: Bvh): number {
   const areaOf = (node: number): number => {

@@ -1,10 +1,9 @@
 import { serve } from '../../base/worker-server.js';
-import { runBuildJob, type BuildJob } from './build-job.js';
-import { buffersOf, type Bvh } from './bvh.js';
+import { buffersOf } from './buffers.js';
+import { runJob, type Job } from './jobs.js';
 
-// An empty request only proves that the worker runs.
-serve<BuildJob | null, Bvh | null>((job, transfer) => {
-  const bvh = job && runBuildJob(job);
-  if (bvh) transfer.push(...buffersOf(bvh));
-  return bvh;
+serve((job: Job, transfer) => {
+  const result = runJob(job);
+  transfer.push(...buffersOf(result));
+  return result;
 });

@@ -101,37 +101,58 @@ class PatchSum {
   }
 }
 
-/** One patch for each node. `indices` are in the tree's order. */
-export function buildPatches(
-  { bounds, links }: Bvh,
-  positions: Float32Array,
-  indices: Uint32Array,
-): Float32Array {
+export interface Patches {
+  /** `PATCH_SIZE` numbers for each node. */
+  patches: Float32Array;
+  /** Of the triangles below each node. */
+  areas: Float64Array;
+}
+
+const sum = new PatchSum();
+
+function store({ patches, areas }: Patches, node: number): void {
+  areas[node] = sum.area;
+  for (let i = 0; i < PATCH_SIZE; i++) patches[node * PATCH_SIZE + i] = sum.values[i];
+}
+
+/** Makes an inner node's patch from those of its children. */
+export function joinPatches({ bounds, links }: Bvh, into: Patches, node: number): void {
+  const { patches, areas } = into;
+  const box = node * NODE_SIZE;
+  const left = links[box + NODE_FIRST];
+  sum.clear();
+  sum.addPatch(patches, left * PATCH_SIZE, areas[left]);
+  sum.addPatch(patches, (left + 1) * PATCH_SIZE, areas[left + 1]);
+  sum.close(bounds, box);
+  sum.coverPatch(patches, left * PATCH_SIZE);
+  sum.coverPatch(patches, (left + 1) * PATCH_SIZE);
+  sum.tighten(bounds, box);
+  store(into, node);
+}
+
+/** `indices` are in the tree's order. */
+export function buildPatches(bvh: Bvh, positions: Float32Array, indices: Uint32Array): Patches {
+  const { bounds, links } = bvh;
   const nodeCount = links.length / NODE_SIZE;
-  const patches = new Float32Array(nodeCount * PATCH_SIZE);
-  const areas = new Float64Array(nodeCount);
-  const sum = new PatchSum();
+  const result = {
+    patches: new Float32Array(nodeCount * PATCH_SIZE),
+    areas: new Float64Array(nodeCount),
+  };
   for (let node = nodeCount - 1; node >= 0; node--) {
     const box = node * NODE_SIZE;
-    const first = links[box + NODE_FIRST];
-    const end = first + links[box + NODE_COUNT];
-    sum.clear();
-    if (end === first) {
-      sum.addPatch(patches, first * PATCH_SIZE, areas[first]);
-      sum.addPatch(patches, (first + 1) * PATCH_SIZE, areas[first + 1]);
-      sum.close(bounds, box);
-      sum.coverPatch(patches, first * PATCH_SIZE);
-      sum.coverPatch(patches, (first + 1) * PATCH_SIZE);
-      sum.tighten(bounds, box);
-    } else {
-      for (let i = first * 3; i < end * 3; i += 3) {
-        sum.addTriangle(positions, indices[i] * 3, indices[i + 1] * 3, indices[i + 2] * 3);
-      }
-      sum.close(bounds, box);
-      for (let i = first * 3; i < end * 3; i++) sum.cover(positions, indices[i] * 3, 0, 0);
+    const start = links[box + NODE_FIRST] * 3;
+    const end = start + links[box + NODE_COUNT] * 3;
+    if (end === start) {
+      joinPatches(bvh, result, node);
+      continue;
     }
-    areas[node] = sum.area;
-    for (let i = 0; i < PATCH_SIZE; i++) patches[node * PATCH_SIZE + i] = sum.values[i];
+    sum.clear();
+    for (let i = start; i < end; i += 3) {
+      sum.addTriangle(positions, indices[i] * 3, indices[i + 1] * 3, indices[i + 2] * 3);
+    }
+    sum.close(bounds, box);
+    for (let i = start; i < end; i++) sum.cover(positions, indices[i] * 3, 0, 0);
+    store(result, node);
   }
-  return patches;
+  return result;
 }

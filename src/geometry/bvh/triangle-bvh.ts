@@ -1,6 +1,6 @@
-import { buildBvh } from './build.js';
+import { buildBvh, type TreeShape } from './build.js';
 import { BOX_SIZE, writeTriangleBoxes, type Bvh } from './bvh.js';
-import { buildPatches } from './patches.js';
+import { buildPatches, type Patches } from './patches.js';
 
 export interface Triangles {
   positions: Float32Array;
@@ -34,17 +34,25 @@ function collapseUnsound({ positions, indices }: Triangles, boxes: Float32Array)
   }
 }
 
-/** Takes over the arrays that it is given. */
-export function buildTriangleBvh(triangles: Triangles): TriangleBvh {
+export function soundBoxesOf(triangles: Triangles): Float32Array {
   const { positions, indices } = triangles;
   const boxes = new Float32Array((indices.length / 3) * BOX_SIZE);
-  writeTriangleBoxes(boxes, positions, indices);
-  collapseUnsound(triangles, boxes);
-  const bvh = buildBvh(boxes);
-  const { order } = bvh;
-  const sorted = new Uint32Array(indices.length);
+  collapseUnsound(triangles, writeTriangleBoxes(boxes, positions, indices));
+  return boxes;
+}
+
+export function sortedIndices(indices: Uint32Array, order: Uint32Array): Uint32Array {
+  const sorted = new Uint32Array(order.length * 3);
   for (let slot = 0; slot < order.length; slot++) {
     for (let k = 0; k < 3; k++) sorted[slot * 3 + k] = indices[order[slot] * 3 + k];
   }
-  return { ...bvh, positions, indices: sorted, patches: buildPatches(bvh, positions, sorted) };
+  return sorted;
+}
+
+/** Takes over the arrays that it is given. */
+export function buildTriangleBvh(triangles: Triangles, shape?: TreeShape): TriangleBvh & Patches {
+  const { positions } = triangles;
+  const bvh = buildBvh(soundBoxesOf(triangles), shape);
+  const indices = sortedIndices(triangles.indices, bvh.order);
+  return { ...bvh, positions, indices, ...buildPatches(bvh, positions, indices) };
 }

@@ -1,5 +1,5 @@
 import { TimeSlicer } from '../../base/time-slicer.js';
-import { buildInBackground } from '../../geometry/bvh/background.js';
+import { buildBvhInBackground } from '../../geometry/bvh/background.js';
 import { BOX_SIZE, refit, writeTriangleBoxes, type Bvh } from '../../geometry/bvh/bvh.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { triangleCountOf } from '../snapshot.js';
@@ -47,7 +47,7 @@ export async function buildMeshBvhs(meshes: Iterable<Mesh>): Promise<void> {
     }
     // Picks stay right without a BVH, so a failed build costs only speed.
     start(
-      buildInBackground({ boxes }).then(
+      buildBvhInBackground(boxes).then(
         (bvh) => built.set(mesh, bvh),
         () => building.delete(mesh),
       ),

@@ -1,4 +1,4 @@
-import { buildInBackground } from '../../geometry/bvh/background.js';
+import { buildBvhInBackground } from '../../geometry/bvh/background.js';
 import { BOX_SIZE, looseness, refit, type Bvh } from '../../geometry/bvh/bvh.js';
 import { enterBox, traverseRay, type Segment } from '../../geometry/bvh/ray.js';
 import type { SceneNode } from '../node.js';
@@ -28,7 +28,8 @@ export class TargetIndex {
   #poseVersion = -1;
   #bvh: Bvh | undefined;
   #loosenessWhenBuilt = Infinity;
-  #movesSinceCheck = 0;
+  /** Targets that have moved since the tree was fitted. A few are tested beside it. */
+  readonly #strays = new Set<number>();
 
   static #all = new WeakMap<SceneNode, TargetIndex>();
 
@@ -64,8 +65,12 @@ export class TargetIndex {
       if (enterBox(segment, boxes, at, at + 3) === Infinity) return;
       if (targets[index].node.worldVisible) visit(targets[index]);
     };
-    if (this.#bvh) traverseRay(this.#bvh, segment, test);
-    else for (let index = 0; index < targets.length; index++) test(index);
+    if (this.#bvh) {
+      traverseRay(this.#bvh, segment, test);
+      this.#strays.forEach(test);
+    } else {
+      for (let index = 0; index < targets.length; index++) test(index);
+    }
   }
 
   #follow(): void {
@@ -73,17 +78,14 @@ export class TargetIndex {
     this.#poseVersion = poseVersionAround(this.root);
     if (seen === this.#poseVersion) return;
     const targets = this.#targets;
-    let moves = 0;
+    const strays = this.#strays;
     for (let index = 0; index < targets.length; index++) {
       if (!targets[index].hasMovedSince(seen)) continue;
       targets[index].place(this.#boxes, index * BOX_SIZE);
-      moves++;
+      if (strays.size < FEWEST_FOR_BVH) strays.add(index);
     }
-    if (!this.#bvh || moves === 0) return;
-    refit(this.#bvh, this.#boxes);
-    this.#movesSinceCheck += moves;
-    if (this.#movesSinceCheck < FEWEST_FOR_BVH) return;
-    this.#movesSinceCheck = 0;
+    if (!this.#bvh || strays.size < FEWEST_FOR_BVH) return;
+    this.#fit(this.#bvh);
     if (looseness(this.#bvh) > MOST_LOOSENING * this.#loosenessWhenBuilt) void this.#build();
   }
 
@@ -91,10 +93,14 @@ export class TargetIndex {
     if (this.#targets.length < FEWEST_FOR_BVH) return;
     this.#loosenessWhenBuilt = Infinity;
     // Picks stay right without a BVH, so a failed build costs only speed.
-    const bvh = await buildInBackground({ boxes: this.#boxes.slice() }).catch(() => undefined);
+    const bvh = await buildBvhInBackground(this.#boxes.slice()).catch(() => undefined);
     if (!bvh) return;
     this.#loosenessWhenBuilt = looseness(bvh);
+    this.#fit((this.#bvh = bvh));
+  }
+
+  #fit(bvh: Bvh): void {
     refit(bvh, this.#boxes);
-    this.#bvh = bvh;
+    this.#strays.clear();
   }
 }

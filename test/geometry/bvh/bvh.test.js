@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { DoubleSide, Ray, TorusKnotGeometry, Vector3 } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
+import { buildBranch, cutBranches, graftBranches } from '../../../src/geometry/bvh/branches.js';
 import { buildBvh } from '../../../src/geometry/bvh/build.js';
 import { looseness, MAX_DEPTH } from '../../../src/geometry/bvh/bvh.js';
 import { closestPoint } from '../../../src/geometry/bvh/closest-point.js';
@@ -55,14 +56,23 @@ describe('buildBvh', () => {
   });
 });
 
-describe('a triangle BVH, beside three-mesh-bvh', () => {
+function buildInBranches(triangles) {
+  const { trunk, branches } = cutBranches(triangles, 5);
+  assert.ok(branches.length >= 5);
+  return graftBranches(trunk, branches.map(buildBranch));
+}
+
+describe('a triangle BVH built whole', () => describeTriangleBvh(buildTriangleBvh));
+describe('a triangle BVH built in branches', () => describeTriangleBvh(buildInBranches));
+
+function describeTriangleBvh(build) {
   const geometry = new TorusKnotGeometry(1, 0.3, 160, 24);
   const positions = geometry.attributes.position.array;
   const indices = Uint32Array.from(geometry.index.array);
-  const bvh = buildTriangleBvh({ positions, indices: indices.slice() });
+  const bvh = build({ positions, indices: indices.slice() });
   const oracle = new MeshBVH(geometry, { maxLeafSize: 4 });
 
-  it('finds the same first crossing of a ray, testing few triangles', () => {
+  it('finds three-mesh-bvh’s first crossing of a ray, testing few triangles', () => {
     const random = randomSource(2);
     let hits = 0;
     let tests = 0;
@@ -83,7 +93,7 @@ describe('a triangle BVH, beside three-mesh-bvh', () => {
     assert.ok(looseness(bvh) < 60);
   });
 
-  it('finds the same closest points', () => {
+  it('finds three-mesh-bvh’s closest points', () => {
     const random = randomSource(3);
     for (let i = 0; i < 200; i++) {
       const point = random.vector(2.5);
@@ -94,6 +104,7 @@ describe('a triangle BVH, beside three-mesh-bvh', () => {
   });
 
   it("keeps every vertex within its nodes' discs", () => {
+    assert.equal(new Set(bvh.order).size, indices.length / 3);
     walk(bvh, (node, slots) => {
       const [x, y, z, radius, nx, ny, nz, thickness] = bvh.patches.subarray(node * 8);
       const axis = new Vector3(nx, ny, nz).normalize();
@@ -109,7 +120,7 @@ describe('a triangle BVH, beside three-mesh-bvh', () => {
 
   it('is not spoiled by a vertex at NaN', () => {
     const spoiled = positions.with(0, NaN);
-    const { patches } = buildTriangleBvh({ positions: spoiled, indices: indices.slice() });
+    const { patches } = build({ positions: spoiled, indices: indices.slice() });
     assert.ok(patches.every(Number.isFinite));
   });
-});
+}
