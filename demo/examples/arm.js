@@ -33,7 +33,8 @@ arm.shape = {
 
 const camera = new taos.Camera();
 camera.setPosition([0, 1.1, 2.5]).lookAt([0, 0.65, 0]);
-const context = document.querySelector('#arm').getContext('webgpu');
+const canvas = document.querySelector('#arm');
+const context = canvas.getContext('webgpu');
 const renderer = new taos.Renderer(await taos.sharedDevice());
 await renderer.prepare(scene.add(arm));
 

@@ -16,9 +16,8 @@ const scene = new taos.Scene().add(cube).add(sun);
 const camera = new taos.Camera();
 camera.setPosition([0, 1.5, 2.6]).lookAt([0, 0, 0]);
 
-const context = document
-  .querySelector('#cube')
-  .getContext('webgpu');
+const canvas = document.querySelector('#cube');
+const context = canvas.getContext('webgpu');
 const renderer = new taos.Renderer(await taos.sharedDevice());
 await renderer.prepare(scene);
 

@@ -16,6 +16,5 @@ const builder = new MeshBuilder()
   .cylinder([0, 0, 0], [0, 0.34, 0], 0.27)
   .cylinder([0, 0.34, 0], [0, 0.44, 0], 0.31);
 
-document.querySelector('#cactus').geometry = unwrap(
-  builder.build(),
-);
+const cactus = document.querySelector('#cactus');
+cactus.geometry = unwrap(builder.build());

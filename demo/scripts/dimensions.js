@@ -1,8 +1,10 @@
 import { create } from './dom.js';
 
-/** How far the rules stand off from the model, in metres, and half the length of their end marks, in pixels. */
-const GAP = 0.06;
+/** How far the rules stand off from the model, in metres. */
+const GAP = 0.04;
+/** Half the size of an end mark and of the room for a label, in pixels. */
 const TICK = 5;
+const LABEL = { x: 32, y: 17 };
 
 function rulesAround(viewer) {
   const size = viewer.getDimensions();
@@ -33,6 +35,16 @@ function rulesAround(viewer) {
   ];
 }
 
+/** An SVG path of one end's mark, and of the line from there to just short of the label. */
+function half({ x, y }, label) {
+  const angle = Math.atan2(label.y - y, label.x - x);
+  const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
+  const clearance = Math.min(LABEL.x / Math.abs(dx), LABEL.y / Math.abs(dy));
+  const length = Math.max(0, Math.hypot(label.x - x, label.y - y) - clearance);
+  const mark = `M${x + TICK * dy} ${y - TICK * dx}l${-2 * TICK * dy} ${2 * TICK * dx}`;
+  return `${mark}M${x} ${y}l${length * dx} ${length * dy}`;
+}
+
 /**
  * Measures the loaded model. Each rule is three hotspots: a label, and two ends that `path` joins.
  * Returns the labels.
@@ -61,14 +73,11 @@ export function addDimensions(viewer, path) {
   });
 
   function segment({ name }) {
-    const [a, b] = ['from', 'to'].map(
-      (end) => viewer.queryHotspot(`hotspot-${name}-${end}`)?.canvasPosition,
+    const [a, middle, b] = [`${name}-from`, name, `${name}-to`].map(
+      (each) => viewer.queryHotspot(`hotspot-${each}`)?.canvasPosition,
     );
-    if (!a || !b) return '';
-    const angle = Math.atan2(b.y - a.y, b.x - a.x);
-    const [dx, dy] = [-TICK * Math.sin(angle), TICK * Math.cos(angle)];
-    const tick = ({ x, y }) => `M${x - dx} ${y - dy}L${x + dx} ${y + dy}`;
-    return `M${a.x} ${a.y}L${b.x} ${b.y}${tick(a)}${tick(b)}`;
+    if (!a || !middle || !b) return '';
+    return half(a, middle) + half(b, middle);
   }
 
   const draw = () => path.setAttribute('d', rules.map(segment).join(''));

@@ -34,11 +34,15 @@ async function present(section) {
   const url = new URL(section.dataset.script, document.baseURI);
   const response = await fetch(url);
   listings.append(listing((await response.text()).trim(), 'js'));
-  if (await hasWebGpu) await whenSeen(stage).then(() => import(url));
-  else
-    stage
-      .querySelector('canvas')
-      ?.replaceWith(create('p', { class: 'still note' }, 'Needs WebGPU'));
+
+  const canvas = stage.querySelector('canvas');
+  if (!(await hasWebGpu)) {
+    canvas?.replaceWith(create('p', { class: 'still note' }, 'Needs WebGPU'));
+    return;
+  }
+  // Unlike the elements, a bare canvas would draw while it is off screen.
+  if (canvas) await whenSeen(canvas);
+  await import(url);
 }
 
 document.querySelectorAll('main section').forEach(present);

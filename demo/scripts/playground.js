@@ -21,7 +21,7 @@ const FIRST_SOURCE = `${startTag('taos-model', {
   ...MODELS.Robot,
   autoplay: !prefersStillness,
   'camera-controls': true,
-  'camera-orbit': '20deg 78deg',
+  'camera-orbit': '20deg 78deg 115%',
   'shadow-intensity': 1,
 })}
   <!-- Edit anything. The picture follows. -->
@@ -89,7 +89,7 @@ function switchModel(attributes) {
 }
 
 function open(files) {
-  const formats = [/\.(glb|gltf)$/i, /\.(obj|stl|ply)$/i, /./];
+  const formats = [/\.glb$/i, /\.gltf$/i, /\.(obj|stl|ply)$/i, /./];
   const model = formats.map((format) => files.find(({ name }) => format.test(name))).find(Boolean);
   const src = model.webkitRelativePath || model.name;
   ownFiles.clear();

@@ -31,7 +31,7 @@ const FLATS = {
   polyline: { points: '0 0, 1 2, 2 1, 3 3, 4 0' },
 };
 
-const COLORS = ['#c2582f', '#2c8c85', '#d9962f'];
+const COLORS = ['#b04c26', '#20756f', '#c4851f'];
 const options = $('form').elements;
 
 /** Adds a card to `list`, and returns a function that brings it up to date with the options. */
@@ -51,14 +51,14 @@ function addCard(list, type, sizes, orbit) {
     {
       alt: `The ${type} shape`,
       'camera-controls': true,
-      'camera-orbit': `${orbit} 125%`,
+      'camera-orbit': `${orbit} ${type === 'sphere' ? 160 : 130}%`,
       'disable-pan': true,
       'disable-zoom': true,
       'touch-action': 'pan-y',
       'interaction-prompt': 'none',
       'auto-rotate-delay': 0,
       'rotation-per-second': '40deg',
-      'environment-intensity': 0.65,
+      'environment-intensity': 0.55,
       'shadow-intensity': isSolid && type !== 'plane' && 0.8,
     },
     shape,

@@ -1,0 +1,21 @@
+// Draws docs/images/hero.webp from the built bundle: node scripts/readme-picture.mjs
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { photographDemo } from './demo-photographer.mjs';
+import { ROOT } from './paths.mjs';
+
+/** The front page's scene, in a room that fills a wide picture. */
+const ROOM = `
+  <taos-primitive type="plane" size="9 6" position="0 -0.18 1.4" color="#e3d3bd" roughness="1" no-frame></taos-primitive>
+  <taos-primitive type="rectangle" size="9 4" position="0 1.5 -1.5" color="#e3d3bd" roughness="1" no-frame></taos-primitive>`;
+
+await photographDemo(async (photograph) => {
+  const [png] = await photograph('index.html', {
+    width: Number(process.env.WIDTH ?? 1400),
+    height: Number(process.env.WIDTH ?? 1400) / 2,
+    attributes: { 'camera-orbit': '8deg 80deg 4.3m', 'camera-target': '0 0.52m 0' },
+    children: ROOM,
+    time: 0.2,
+  });
+  await sharp(png).webp({ quality: 90 }).toFile(join(ROOT, 'docs/images/hero.webp'));
+});
