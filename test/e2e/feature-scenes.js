@@ -3,11 +3,11 @@ import { keywordsOf, readElements } from '../../scripts/package/manifest.mjs';
 
 const { attributes } = readElements().find(({ tagName }) => tagName === 'taos-model');
 
-function oneForEach(attribute, others) {
+function oneForEach(attribute, others, children) {
   const keywords = keywordsOf(attributes.find(({ name }) => name === attribute));
   const scene = (keyword) => ({
     attributes: `${attribute}="${keyword}" ${others}`,
-    children: '<taos-light type="spot"></taos-light>',
+    children,
   });
   return Object.fromEntries(keywords.map((keyword) => [`${attribute} ${keyword}`, scene(keyword)]));
 }
@@ -60,8 +60,8 @@ export const FEATURE_SCENES = {
       ball(2, 'color="green" clearcoat="1" alpha-cutoff="0.5"'),
     ].join(''),
   },
-  ...oneForEach('tone-mapping', ROBOT),
-  ...oneForEach('debug', `${ROBOT} sdf-resolution="12"`),
+  ...oneForEach('tone-mapping', '', ball(0, 'color="tan"')),
+  ...oneForEach('debug', `${ROBOT} sdf-resolution="12"`, '<taos-light type="spot"></taos-light>'),
 };
 
 const CORPUS_MODELS = [

@@ -11,8 +11,8 @@ import { shrinkModels } from '../support/shrink-models.js';
 import { CORPUS_SCENES, FEATURE_SCENES } from './feature-scenes.js';
 
 const needsFirefox = { skip: !findFirefox() && !process.env.CI && 'Firefox is not installed' };
-/** Out of 255. The two rasterise edges and filter textures a little differently. */
-const TOLERANCE = 4;
+/** Out of 255. Anisotropic filtering alone sets DamagedHelmet's two pictures 4 apart. */
+const TOLERANCE = 6;
 const SIZE = { width: 96, height: 96 };
 
 /** Runs in the page. */
@@ -41,8 +41,8 @@ async function holdStill() {
   await element.whenSettled();
 }
 
-async function assertAlike(name, pages, shoot) {
-  const [firefox, chromium] = [await shoot(pages[0]), await shoot(pages[1])];
+async function assertAlike(name, pair, shoot) {
+  const [firefox, chromium] = await Promise.all(pair.map(shoot));
   await firefox.save(`firefox-${name.replace(/\W+/g, '-')}`);
   await chromium.save(`chromium-${name.replace(/\W+/g, '-')}`);
   assert.ok(firefox.coverage > 0.005, 'nothing was drawn');
@@ -60,12 +60,13 @@ describe('Firefox', needsFirefox, () => {
   });
 
   function compare([name, { attributes = '', children = '' }]) {
-    const style = `width: ${SIZE.width}px; height: ${SIZE.height}px`;
+    const style = `width: ${SIZE.width}px; height: ${SIZE.height}px; background: #468`;
     const markup = `<taos-model ${attributes} quality="fast" style="${style}">${children}</taos-model>`;
     it(`draws ${name} as Chromium does`, () =>
       assertAlike(name, pages, async (page) => {
         await page.evaluate((html) => (document.body.innerHTML = html), markup);
         await page.evaluate(holdStill);
+        assert.deepEqual(page.problems.splice(0), []);
         return screenshotOf(page);
       }));
   }

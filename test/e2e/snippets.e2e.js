@@ -2,6 +2,7 @@
 // A `js` block runs as a module beside the nearest `html` block above it, and a canvas.
 // Only a block that mentions `missing` may cause an error, a warning or a failed request.
 import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, it } from 'node:test';
 import { listFiles, ROOT } from '../../scripts/paths.mjs';
@@ -9,6 +10,9 @@ import { shrinkModels } from '../support/shrink-models.js';
 import { useSite } from '../support/site.js';
 import { snippetsOf } from '../support/snippets.js';
 
+const TOP_PAGES = readdirSync(ROOT)
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => join(ROOT, name));
 const USUAL_MARKUP = '<taos-model src="models/robot.glb"></taos-model>';
 const IMPORT_MAP = JSON.stringify({
   imports: {
@@ -85,7 +89,7 @@ describe('the snippets', () => {
     return page;
   }
 
-  for (const file of [join(ROOT, 'README.md'), ...listFiles('docs', '.md')]) {
+  for (const file of [...TOP_PAGES, ...listFiles('docs', '.md')]) {
     let lastMarkup = USUAL_MARKUP;
     for (const { language, code, heading } of snippetsOf(file)) {
       if (language !== 'html' && language !== 'js') continue;

@@ -1,17 +1,29 @@
 import type { Vec4 } from '../../base/vectors.js';
+import { linearFromSrgb } from '../../formats/srgb.js';
 
 const CACHE_SIZE = 1024;
 
 const cache = new Map<string, Vec4 | undefined>();
 let context: OffscreenCanvasRenderingContext2D | undefined;
 
-/** Has the browser do the conversion, which unlike reading a pixel keeps full precision. */
+/** Firefox gives `#rrggbb` or `rgba(r, g, b, a)` for a canvas colour, whatever its space. */
+function legacyChannels(text: string): number[] {
+  const hex = text[0] === '#';
+  return text.match(hex ? /\w\w/g : /[\d.]+/g)!.map((value, channel) => {
+    return channel < 3 ? linearFromSrgb(parseInt(value, hex ? 16 : 10) / 255) : Number(value);
+  });
+}
+
+/** Has the browser do the conversion, which unlike reading a pixel keeps what precision it can. */
 function convert(color: string): Vec4 | undefined {
   context ??= new OffscreenCanvas(1, 1).getContext('2d')!;
-  context.fillStyle = '#000';
+  // A style that is no text stays in place if the colour is refused.
+  context.fillStyle = context.createLinearGradient(0, 0, 0, 0);
   context.fillStyle = `color-mix(in srgb-linear, ${color}, ${color})`;
-  const channels = /^color\(srgb-linear (.*)\)$/.exec(context.fillStyle)?.[1].split(/[ /]+/);
-  if (!channels) return undefined;
+  const text: unknown = context.fillStyle;
+  if (typeof text !== 'string') return undefined;
+  const channels =
+    /^color\(srgb-linear (.*)\)$/.exec(text)?.[1].split(/[ /]+/) ?? legacyChannels(text);
   // A colour outside sRGB has a negative channel, and light cannot be negative.
   const [red, green, blue, alpha = 1] = channels.map((value) => Math.max(Number(value) || 0, 0));
   return [red, green, blue, alpha];
