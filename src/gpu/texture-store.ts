@@ -1,4 +1,5 @@
 import { messageOf, TaosError } from '../base/errors.js';
+import { nextTask } from '../base/time-slicer.js';
 import type { Compression, PixelLevels, Pixels, Sampler, TextureImage } from '../scene/texture.js';
 import { downsamplePipeline, generateMipmaps } from './fullscreen.js';
 import type { Gpu } from './gpu.js';
@@ -8,6 +9,13 @@ import { fullLevelCount, RenderTexture } from './render-texture.js';
 
 const COMPRESSIONS: Compression[] = ['astc', 'bc', 'etc2'];
 const ANISOTROPY = 8;
+
+let lastTurn = Promise.resolve();
+
+/** Copying a large image takes a good part of a task, so images that are ready together queue. */
+function ownTask(): Promise<void> {
+  return (lastTurn = lastTurn.then(nextTask));
+}
 
 function sizeOf(pixels: Pixels): [number, number] {
   if ('videoWidth' in pixels) return [pixels.videoWidth, pixels.videoHeight];
@@ -61,8 +69,11 @@ export class StoredImage implements Resource {
         maxSize: limits.maxTextureDimension2D,
         compressions: COMPRESSIONS.filter((kind) => features.has(`texture-compression-${kind}`)),
       }));
-      await mipmapper.ready;
-      if (!this.#destroyed) await gpu.guardMemory(() => this.#upload(decoded));
+      await ownTask();
+      if (this.#destroyed) return;
+      const allocated = gpu.guardMemory(() => this.#upload(decoded));
+      // The copy does not wait for the compile, nor the mipmaps for word of the memory.
+      await Promise.all([allocated, mipmapper.ready.then(() => this.#finish())]);
       this.failure = undefined;
     } catch (error) {
       if (error instanceof TaosError && error.code === 'out-of-memory') throw error;
@@ -96,8 +107,13 @@ export class StoredImage implements Resource {
     } else {
       device.queue.copyExternalImageToTexture({ source: pixels }, destination, size);
     }
+  }
+
+  #finish(): void {
+    const { device } = this.gpu;
+    if (!this.#mipmapped || this.#destroyed) return;
     const encoder = device.createCommandEncoder();
-    generateMipmaps(this.gpu, encoder, target);
+    generateMipmaps(this.gpu, encoder, this.#mipmapped);
     device.queue.submit([encoder.finish()]);
   }
 
@@ -126,6 +142,8 @@ export class StoredImage implements Resource {
   }
 
   #replace(texture: GPUTexture, bytes: number): void {
+    // Users of the old texture must hear of the new one before their next frame.
+    if (this.#texture) this.revision++;
     this.#texture?.destroy();
     this.#texture = texture;
     this.#mipmapped = undefined;

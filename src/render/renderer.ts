@@ -145,6 +145,11 @@ export class Renderer {
       return 'settled';
     }
     this.#pacer.submitted();
+    if (this.#stage === 'settled' && output.keepsPicture) {
+      // What a caller's encoder uses must live until that is submitted.
+      if (!encoder) this.#picture.releaseTargets();
+      this.#restTimer = setTimeout(() => this.#rest(), REST_MILLISECONDS);
+    }
     return this.#status();
   }
 
@@ -262,9 +267,6 @@ export class Renderer {
     if (++this.#sample < samples) return;
     this.#sample = 0;
     this.#stage = interim ? 'tracing' : 'settled';
-    if (!interim && this.#output.keepsPicture) {
-      this.#restTimer = setTimeout(() => this.#rest(), REST_MILLISECONDS);
-    }
   }
 
   #trace(): void {

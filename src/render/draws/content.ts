@@ -100,7 +100,7 @@ export class Content {
     this.objects.table.upload();
     this.poses.upload();
     for (const image of this.materials.images.keys()) {
-      (image.view ? updates : pending).add(image.loading);
+      (image.revision > 0 ? updates : pending).add(image.loading);
     }
   }
 
