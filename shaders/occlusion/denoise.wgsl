@@ -21,10 +21,12 @@ fn brightnessOf(tally: Tally) -> f32 {
   return sqrt((luminanceOf(tally.arriving.rgb) + 1e-6) / (luminanceOf(tally.open.rgb) + 1e-6));
 }
 
-// A reflection may be blurred about as far as its roughness blurs it.
+// A reflection may be blurred about as far as its roughness blurs it. The first round is lenient,
+// since on a thin curved part no two sites face the same way.
 fn glossyLikeness(cosine: f32, roughness: f32, otherRoughness: f32) -> f32 {
   let reach = saturate(1.6 + 8.0 * roughness - f32(round.gap));
-  return reach * exp((cosine - 1.0) / (0.02 + 0.2 * roughness * roughness) - 8.0 * square(roughness - otherRoughness));
+  let spread = select(0.03, 0.25, round.gap == 1) + 0.2 * roughness * roughness;
+  return reach * exp((cosine - 1.0) / spread - 8.0 * square(roughness - otherRoughness));
 }
 
 @compute @workgroup_size(8, 8)

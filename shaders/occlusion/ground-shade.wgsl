@@ -10,5 +10,9 @@ fn shadeGroundSites(@builtin(global_invocation_id) id: vec3u) {
   // With no light from all around to block, the shadow goes by how much of the sky is hidden.
   let lit = (luminanceOf(tally.arriving.rgb) + 1e-4 * tally.arriving.a) / (luminanceOf(tally.open.rgb) + 1e-4 * tally.open.a + 1e-9);
   let outwards = length((vec2f(id.xy) + 0.5) / vec2f(size) * 2.0 - 1.0);
-  textureStore(shadow, id.xy, vec4f(saturate(1.0 - lit) * (1.0 - smoothstep(0.6, 1.0, outwards))));
+  // Away from the content only a strong shadow is kept. Faint ones would tint the whole element,
+  // and show its edges on the page.
+  let faint = 0.4 * smoothstep(0.1, 0.55, outwards);
+  let darkness = pow(saturate((1.0 - lit - faint) / (1.0 - faint)), 1.0 + faint);
+  textureStore(shadow, id.xy, vec4f(darkness * (1.0 - smoothstep(0.55, 1.0, outwards))));
 }

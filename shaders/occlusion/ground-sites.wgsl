@@ -13,6 +13,10 @@ struct Ground {
 
 @compute @workgroup_size(8, 8)
 fn placeGroundSites(@builtin(global_invocation_id) id: vec3u) {
+  // The shadow fades out within a circle.
+  if (length((vec2f(id.xy) + 0.5) / vec2f(textureDimensions(sites)) - 0.5) > 0.5) {
+    return;
+  }
   let up = vec3f(0.0, 1.0, 0.0);
   let offset = (vec2f(id.xy) + 0.5) * ground.spacing;
   let position = ground.corner + vec3f(offset.x, 0.0, offset.y);

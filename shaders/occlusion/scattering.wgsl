@@ -62,12 +62,14 @@ fn glossyLobe(normal: vec3f, toViewer: vec3f, l: vec3f, roughness: f32, f0: f32)
 }
 
 // xyz: each lobe's value in a direction. w: the density of the samples that the lobes draw.
-fn lobesTowards(at: Scatterer, l: vec3f) -> vec4f {
+// After a bounce the specular lobe is taken to be its own density, which spares the path noise.
+fn lobesTowards(at: Scatterer, l: vec3f, bounced: bool) -> vec4f {
   let diffuse = saturate(dot(at.normal, l)) / PI;
   let specular = glossyLobe(at.normal, at.toViewer, l, at.roughness, at.f0);
   var coat = vec2f(0.0);
   if (CLEARCOAT) {
     coat = glossyLobe(at.coatNormal, at.toViewer, l, at.coatRoughness, 0.04) * f32(at.shares.z > 0.0);
   }
-  return vec4f(diffuse, specular.x, coat.x, dot(at.shares.xyz, vec3f(diffuse, specular.y, coat.y)));
+  let density = dot(at.shares.xyz, vec3f(diffuse, specular.y, coat.y));
+  return vec4f(diffuse, select(specular.x, specular.y, bounced), coat.x, density);
 }

@@ -32,8 +32,8 @@ const MOST_BOUNCES = 4u;
 const MOST_CROSSINGS = 12u;
 // Exposed. A rare path that carries more would leave a speck.
 const BRIGHTEST_BOUNCE = 24.0;
-// Blurs caustics, which few paths find.
-const SMOOTHEST_BOUNCE = 0.3;
+// A bounce is matte, or as rough as this, or between the two. It blurs caustics, which few paths find.
+const BOUNCE_ROUGHNESS = 0.3;
 // The sine of the lowest angle at which a ray leaves its triangle.
 const LOWEST_RAY = 0.04;
 const LIGHT_CANDIDATES = 8u;
@@ -124,13 +124,14 @@ fn aim(source: u32, even: vec2f) {
   let at = path.at;
   let towards = sampleScatterer(at, source, vec3f(even, random()));
   let sky = skyAt(towards);
-  let lobes = lobesTowards(at, towards);
-  let weights = lobes.xyz / max(lobes.w + at.shares.w * sky.a, 1e-9);
+  let lobes = lobesTowards(at, towards, path.bounces > 0u);
+  var weights = lobes.xyz / max(lobes.w + at.shares.w * sky.a, 1e-9);
   path.sky = sky.rgb;
   if (path.bounces == 0u) {
     path.skyWeights = weights;
     path.weights = select(lobes.xyz / max(lobes.w, 1e-9), vec3f(0.0), source == SKY);
   } else {
+    weights *= f32(source != SKY || weights.x > 0.0);
     path.throughput *= path.diffuse * weights.x + path.specular * weights.y;
   }
   // A smooth or mapped normal takes light from below its triangle. Such a ray skims the triangle
@@ -145,14 +146,14 @@ fn bounce(obstacle: Obstacle, distance: f32) -> bool {
   let normal = obstacle.normal;
   let point = path.at.position + path.direction * distance;
   let position = point + normal * 4e-6 * (maxOf(abs(point)) + maxOf(abs(point + job.shift)) + distance);
-  let roughness = max(obstacle.roughness, SMOOTHEST_BOUNCE);
-  let terms = albedoTerms(saturate(-dot(normal, path.direction)), roughness);
+  let terms = albedoTerms(saturate(-dot(normal, path.direction)), obstacle.roughness);
   let f0 = mix(vec3f(0.04), obstacle.color, obstacle.metallic);
-  path.specular = (f0 * terms.x + terms.y) * scatteringGain(f0, 1.0, terms);
-  path.diffuse = obstacle.color * (1.0 - obstacle.metallic) * (1.0 - maxOf(path.specular));
+  let reflected = (f0 * terms.x + terms.y) * scatteringGain(f0, 1.0, terms);
+  let albedo = reflected + obstacle.color * (1.0 - obstacle.metallic) * (1.0 - maxOf(reflected));
+  path.specular = reflected * (1.0 - smoothstep(BOUNCE_ROUGHNESS, 0.8, obstacle.roughness));
+  path.diffuse = albedo - path.specular;
   path.bounces++;
 
-  let albedo = path.diffuse + path.specular;
   var light = obstacle.emissive * lighting.exposure;
   if (GLOBAL_LIGHTS || RANGED_LIGHTS) {
     light += albedo * punctualLightAt(position, normal);
@@ -166,7 +167,7 @@ fn bounce(obstacle: Obstacle, distance: f32) -> bool {
   let sky = job.skyRays / f32(ROUND);
   let glossy = maxOf(path.specular) / (maxOf(path.specular) + maxOf(path.diffuse) + 1e-6);
   let shares = vec4f(vec2f(1.0 - glossy, glossy) * (1.0 - sky), 0.0, sky);
-  path.at = Scatterer(position, normal, normal, -path.direction, roughness, maxOf(f0), normal, 1.0, shares);
+  path.at = Scatterer(position, normal, normal, -path.direction, BOUNCE_ROUGHNESS, 1.0, normal, 1.0, shares);
   let survival = min(maxOf(path.throughput * albedo) * 6.0, 1.0);
   path.throughput /= max(survival, 1e-6);
   return path.bounces < MOST_BOUNCES && !obstacle.unlit && job.ground == 0u && maxOf(path.weights) > 0.0 && random() < survival;

@@ -2,21 +2,27 @@ import { type Bounds, centerOf, sizeOf } from '../../geometry/bounds.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
 import type { TracedGround } from '../refiner.js';
-import { runKernel } from './kernel.js';
+import { runKernel, TILE, tilesAlong } from './kernel.js';
 import { LightMap, type Surroundings } from './light-map.js';
 import type { StepBudget } from './step-budget.js';
 import type { TracingKernels } from './tracing-kernels.js';
 
-const HARDWARE = { width: 384, height: 384, rays: 128, steps: 5 };
-const SOFTWARE = { width: 96, height: 96, rays: 32, steps: Infinity };
+const HARDWARE = { rays: 128, steps: 5 };
+const SOFTWARE = { rays: 24, steps: Infinity };
 /** How far rays stray at a softness of 1, in radians. */
 const WIDEST_SPREAD = 0.15;
 
-/** Wide enough that a shadow as long as the content is tall ends before the fade is over. */
+/** Sites a side, in whole tiles. */
+function sideFor({ gpu, targets }: Frame): number {
+  const pixels = Math.min(targets.width, targets.height);
+  return gpu.software ? TILE * tilesAlong(Math.min(Math.max(pixels / 3, 48), 128)) : 384;
+}
+
+/** Two and a half times as wide as the content, or wider for what is tall. */
 function areaAround(bounds: Bounds): Bounds {
   const [width, height, depth] = sizeOf(bounds);
   const [x, , z] = centerOf(bounds);
-  const half = Math.max(Math.hypot(width, depth) * 0.8 + height * 1.2, 1e-9);
+  const half = 1.25 * Math.max(Math.hypot(width, depth), height * 0.9, 1e-9);
   const y = bounds.min[1];
   return { min: [x - half, y, z - half], max: [x + half, y, z + half] };
 }
@@ -32,12 +38,14 @@ export class GroundMap implements TracedGround {
   #light?: LightMap;
 
   constructor(
-    { gpu, scene, content }: Frame,
+    frame: Frame,
     private readonly kernels: TracingKernels,
     bounds: Bounds,
   ) {
-    const options = gpu.software ? SOFTWARE : HARDWARE;
-    const { width, height } = options;
+    const { gpu, scene, content } = frame;
+    const width = sideFor(frame);
+    const height = width;
+    const options = { width, height, ...(gpu.software ? SOFTWARE : HARDWARE) };
     const { min, max } = (this.area = areaAround(bounds));
     const usage = GPUTextureUsage.STORAGE_BINDING;
     const shape = { format: 'rgba8unorm', width, height, usage } as const;

@@ -11,7 +11,12 @@ const LOBE_BYTES = 24;
 const FLAG_BYTES = 8;
 /** One thread takes no more in a step: a GPU cannot be interrupted while it runs. */
 const LONGEST_PASS = 32;
-const DENOISE_GAPS = [1, 2, 4];
+/** `tolerance` is the step in visibility that would still be noise with one ray a site. */
+const DENOISE_ROUNDS = [
+  { gap: 1, tolerance: 6 },
+  { gap: 2, tolerance: 2.2 },
+  { gap: 4, tolerance: 0.5 },
+];
 
 export interface LightMapOptions {
   width: number;
@@ -76,7 +81,7 @@ export class LightMap {
     this.#tallies = storageBufferOf(gpu, 'tallies', size);
     this.result = storageBufferOf(gpu, 'denoised tallies', size);
     this.#job = gpu.uniformBuffer(48);
-    this.#rounds = DENOISE_GAPS.map(() => gpu.uniformBuffer(8));
+    this.#rounds = DENOISE_ROUNDS.map(() => gpu.uniformBuffer(8));
     this.#tileCount = tilesAlong(width) * tilesAlong(height);
   }
 
@@ -150,11 +155,11 @@ export class LightMap {
     const { gpu } = this;
     const { denoise } = this.kernels;
     // A soft shadow on the ground has no edges to keep.
-    const tolerance = 2.5 * (1 + 40 * (this.options.groundSpread ?? 0));
+    const softening = 1 + 20 * (this.options.groundSpread ?? 0);
     const buffers = [this.#tallies, this.result];
-    DENOISE_GAPS.forEach((gap, round) => {
+    DENOISE_ROUNDS.forEach(({ gap, tolerance }, round) => {
       const words = Int32Array.of(gap, 0);
-      new Float32Array(words.buffer)[1] = tolerance / Math.sqrt(this.#firstRay) / gap ** 1.5;
+      new Float32Array(words.buffer)[1] = (tolerance * softening) / Math.sqrt(this.#firstRay);
       gpu.device.queue.writeBuffer(this.#rounds[round], 0, words);
       const resources = [this.#rounds[round], this.sites.view, this.finishes.view, ...buffers];
       runKernel(encoder, denoise, [gpu.bindGroup(denoise.layouts[0], resources)], this.options);

@@ -6,7 +6,7 @@ const SOFTWARE = { rays: 30_000, milliseconds: 80 };
 /** Without timestamps, a measurement also holds the wait for the answer. */
 const ROUND_TRIP_MILLISECONDS = 12;
 /** Fewer rays cannot keep any GPU busy, so they would take no less time. */
-const FEWEST_RAYS = 2048;
+const FEWEST_RAYS = 8192;
 const FASTEST_GROWTH = 4;
 
 interface Timestamps {
