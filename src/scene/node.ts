@@ -1,9 +1,9 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
-import { doubles, identityMatrix, type Matrix, type Quat, type Vec3 } from '../base/vectors.js';
+import { doubles, type Matrix, type Quat, type Vec3 } from '../base/vectors.js';
 import type { Mesh } from '../geometry/mesh.js';
-import { compose } from './compose.js';
 import type { Light } from './light.js';
 import type { Material } from './material.js';
+import { allocateRecord, compose, POSITION, ROTATION, SCALE } from './transform-store.js';
 
 /** One mesh with one material. */
 export interface Part {
@@ -26,7 +26,7 @@ export interface Shape {
   readonly instances?: Float32Array;
 }
 
-const IDENTITY = identityMatrix();
+const NO_PARENT = allocateRecord();
 
 /** Orders all changes, so that any observer can tell what is newer than its last look. */
 let clock = 0;
@@ -45,7 +45,11 @@ export class SceneNode {
   /** Whether framing covers this node and those below it. */
   framed = true;
 
-  readonly worldMatrix: Matrix = identityMatrix();
+  /** @internal The node's record in the transform store. */
+  readonly numbers: Float64Array;
+  /** @internal */
+  readonly offset: number;
+
   worldVisible = true;
   worldOutlined = false;
   /** When the world values or the morph weights last changed. */
@@ -62,8 +66,21 @@ export class SceneNode {
   #exactMatrix: Matrix | null = null;
   #dirty = true;
   #dirtyBelow = false;
+  /** The children again, as links that `update` can follow without touching a list. */
+  #firstChild: SceneNode | null = null;
+  #nextSibling: SceneNode | null = null;
+  #worldMatrix?: Float64Array;
 
-  constructor(public name = '') {}
+  constructor(public name = '') {
+    const { numbers, offset } = allocateRecord();
+    this.numbers = numbers;
+    this.offset = offset;
+  }
+
+  /** Column by column. It is a live view, to be read only. */
+  get worldMatrix(): Float64Array {
+    return (this.#worldMatrix ??= this.numbers.subarray(this.offset, this.offset + 16));
+  }
 
   get shape(): Shape | null {
     return this.#shape;
@@ -106,6 +123,7 @@ export class SceneNode {
   add(child: SceneNode): this {
     child.remove();
     child.parent = this;
+    this.#linkAfter(this.children.at(-1), child);
     this.children.push(child);
     child.#dirty = false;
     child.#markDirty();
@@ -117,7 +135,10 @@ export class SceneNode {
   remove(): void {
     const { parent } = this;
     if (!parent) return;
-    parent.children.splice(parent.children.lastIndexOf(this), 1);
+    const index = parent.children.lastIndexOf(this);
+    parent.#linkAfter(parent.children[index - 1], this.#nextSibling);
+    parent.children.splice(index, 1);
+    this.#nextSibling = null;
     parent.#restructure();
     this.parent = null;
     this.#dirty = true;
@@ -164,6 +185,18 @@ export class SceneNode {
 
   /** Announces that the transform or the morph weights were changed in place. */
   invalidate(): this {
+    const { numbers, offset, position, scale } = this;
+    for (let i = 0; i < 3; i++) {
+      numbers[offset + POSITION + i] = position[i];
+      numbers[offset + SCALE + i] = scale[i];
+    }
+    return this.invalidateRotation();
+  }
+
+  /** @internal Quicker, when only the rotation was changed. */
+  invalidateRotation(): this {
+    const { numbers, offset, rotation } = this;
+    for (let i = 0; i < 4; i++) numbers[offset + ROTATION + i] = rotation[i];
     this.#exactMatrix = null;
     this.#markDirty();
     return this;
@@ -184,21 +217,26 @@ export class SceneNode {
   #refresh(parentChanged: boolean, now: number): void {
     const changed = parentChanged || this.#dirty;
     if (changed) {
-      const { parent, worldMatrix } = this;
-      const outer = parent ? parent.worldMatrix : IDENTITY;
-      if (this.#exactMatrix) mat4.multiply(worldMatrix, outer, this.#exactMatrix);
-      else compose(worldMatrix, outer, this.position, this.rotation, this.scale);
+      const { parent, numbers, offset } = this;
+      if (!this.#exactMatrix) {
+        if (parent) compose(numbers, offset, parent.numbers, parent.offset);
+        else compose(numbers, offset, NO_PARENT.numbers, NO_PARENT.offset);
+      } else if (parent) mat4.multiply(this.worldMatrix, parent.worldMatrix, this.#exactMatrix);
+      else numbers.set(this.#exactMatrix, offset);
       this.worldVisible = this.#visible && (parent?.worldVisible ?? true);
       this.worldOutlined = this.#outlined || (parent?.worldOutlined ?? false);
       this.version = now;
     }
     this.poseVersion = now;
     this.#dirty = this.#dirtyBelow = false;
-    const { children } = this;
-    for (let i = 0; i < children.length; i++) {
-      const child = children[i];
+    for (let child = this.#firstChild; child; child = child.#nextSibling) {
       if (changed || child.#dirty || child.#dirtyBelow) child.#refresh(changed, now);
     }
+  }
+
+  #linkAfter(sibling: SceneNode | undefined, next: SceneNode | null): void {
+    if (sibling) sibling.#nextSibling = next;
+    else this.#firstChild = next;
   }
 
   #markDirty(): void {

@@ -44,7 +44,7 @@ export function relativeTo(origin: Readonly<Vec3>, pose: Pose | PlainPose): Pose
 function place(node: SceneNode, part: Part): PlacedPart {
   const skinned = Boolean(skinOf(node, part));
   const deformed = skinned || isMorphed(node, part) ? poseOf(node, part) : undefined;
-  const matrices = skinned ? Array.from(deformed!.matrices) : node.worldMatrix.slice();
+  const matrices = skinned ? Array.from(deformed!.matrices) : [...node.worldMatrix];
   const pose = { skinned, matrices, morphs: deformed?.morphs ?? NO_MORPHS };
   return { node, part, pose, instances: skinned ? undefined : node.shape?.instances };
 }

@@ -112,7 +112,9 @@ describe('geometry on screen', () => {
     const builder = new MeshBuilder().box([0, -0.4, 0], [0.2, 0.8, 0.2]);
     const mesh = unwrap(builder.joint(1).box([0, 0.4, 0], [0.2, 0.8, 0.2]).build());
     const joints = [new SceneNode(), new SceneNode()];
-    const inverseBindMatrices = Float32Array.from(joints.flatMap((joint) => joint.worldMatrix));
+    const inverseBindMatrices = Float32Array.from(
+      joints.flatMap((joint) => [...joint.worldMatrix]),
+    );
     const scene = sceneOf(mesh, { unlit: true }, { skin: { joints, inverseBindMatrices } });
     scene.add(joints[0].add(joints[1]));
     const alphas = async () => {

@@ -25,7 +25,7 @@ import {
 } from './scenes.js';
 
 const WHITE = unlit([1, 1, 1, 1]);
-const IDENTITY = new SceneNode().worldMatrix;
+const IDENTITY = [...new SceneNode().worldMatrix];
 const draw = (...nodes) => renderScene(sceneOf(...nodes));
 
 /** The middle of what is drawn, in the space of `frontCamera()`. */

@@ -18,7 +18,7 @@ test('builds the hierarchy with its transforms and visibility', () => {
   const model = new Model(modelData({ nodes, meshes: [mesh] }));
   model.root.update();
   assert.deepEqual(model.root.children, [model.nodes[1]]);
-  assert.deepEqual(model.nodes[0].worldMatrix, shear.with(12, 1));
+  assert.deepEqual([...model.nodes[0].worldMatrix], shear.with(12, 1));
   assert.equal(model.nodes[0].worldVisible, false);
   assert.equal(model.nodes[0].shape.parts[0].mesh, mesh);
 });
@@ -73,7 +73,7 @@ test('places joints that are outside the scene, without drawing what they hold',
     }),
   );
   model.root.setPosition([5, 0, 0]).update();
-  assert.deepEqual(model.nodes[0].shape.skin.joints[0].worldMatrix.slice(12, 15), [5, 1, 0]);
+  assert.deepEqual([...model.nodes[0].shape.skin.joints[0].worldMatrix.slice(12, 15)], [5, 1, 0]);
   assert.equal(model.nodes[1].shape, null);
 });
 

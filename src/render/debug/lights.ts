@@ -101,7 +101,7 @@ export default class LightsView extends SketchView {
       const color = brightened(light.color);
       DRAWINGS[light.type](sketch, {
         light,
-        position: worldMatrix.slice(12, 15) as Vec3,
+        position: [...worldMatrix.slice(12, 15)] as Vec3,
         direction: vec3.normalize(backward, vec3.negate(backward, backward)) as Vec3,
         center,
         radius,

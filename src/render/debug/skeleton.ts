@@ -8,7 +8,7 @@ const BONE: Pen = { color: [0.02, 0.62, 1], width: 6, hidden: 1 };
 const BONE_TIP_WIDTH = 2;
 const JOINT: Pen = { color: [1, 0.7, 0.03], width: 8, hidden: 1 };
 
-const positionOf = ({ worldMatrix }: SceneNode): Vec3 => worldMatrix.slice(12, 15) as Vec3;
+const positionOf = ({ worldMatrix }: SceneNode): Vec3 => [...worldMatrix.slice(12, 15)] as Vec3;
 
 /** The joints of visible skins, with a bone that tapers from each to its children. */
 export default class SkeletonView extends SketchView {

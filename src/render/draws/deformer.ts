@@ -1,10 +1,10 @@
-import type { Matrix, Vec3 } from '../../base/vectors.js';
+import type { Vec3 } from '../../base/vectors.js';
 import { clearBounds, emptyBounds } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Holdings } from '../../gpu/holdings.js';
 import { idOf } from '../../gpu/identity.js';
 import type { StorageTable } from '../../gpu/storage-table.js';
-import type { Skin } from '../../scene/node.js';
+import type { SceneNode, Skin } from '../../scene/node.js';
 import { DeformedMesh } from './deformed-mesh.js';
 import type { Draw, Placement } from './draw.js';
 import { measure } from './objects.js';
@@ -26,28 +26,20 @@ const morphedBounds = emptyBounds();
 function writeJoint(
   out: Float32Array,
   at: number,
-  world: Matrix,
+  { numbers: world, offset }: SceneNode,
   bind: Float32Array,
   from: number,
   origin: Vec3,
 ): void {
-  const x0 = world[0],
-    y0 = world[4],
-    z0 = world[8];
-  const x1 = world[1],
-    y1 = world[5],
-    z1 = world[9];
-  const x2 = world[2],
-    y2 = world[6],
-    z2 = world[10];
-  for (let column = 0; column < 4; column++) {
-    const x = bind[from + column * 4];
-    const y = bind[from + column * 4 + 1];
-    const z = bind[from + column * 4 + 2];
-    const last = column === 3;
-    out[at + column] = x0 * x + y0 * y + z0 * z + (last ? world[12] - origin[0] : 0);
-    out[at + 4 + column] = x1 * x + y1 * y + z1 * z + (last ? world[13] - origin[1] : 0);
-    out[at + 8 + column] = x2 * x + y2 * y + z2 * z + (last ? world[14] - origin[2] : 0);
+  for (let row = 0; row < 3; row++) {
+    const x = world[offset + row];
+    const y = world[offset + 4 + row];
+    const z = world[offset + 8 + row];
+    const w = world[offset + 12 + row] - origin[row];
+    out[at + row * 4] = x * bind[from] + y * bind[from + 1] + z * bind[from + 2];
+    out[at + row * 4 + 1] = x * bind[from + 4] + y * bind[from + 5] + z * bind[from + 6];
+    out[at + row * 4 + 2] = x * bind[from + 8] + y * bind[from + 9] + z * bind[from + 10];
+    out[at + row * 4 + 3] = x * bind[from + 12] + y * bind[from + 13] + z * bind[from + 14] + w;
   }
 }
 
@@ -129,7 +121,7 @@ export class Deformer {
     const { floats } = this.table;
     for (let i = 0; i < joints.length; i++) {
       if (joints[i].version > pose.version) pose.version = joints[i].version;
-      writeJoint(floats, pose.row * 4 + i * 12, joints[i].worldMatrix, bind, i * 16, this.origin);
+      writeJoint(floats, pose.row * 4 + i * 12, joints[i], bind, i * 16, this.origin);
     }
     this.table.touch(pose.row * 4, joints.length * 12);
     return true;

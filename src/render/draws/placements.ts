@@ -15,9 +15,10 @@ export function mirrors(m: ArrayLike<number>, at = 0): boolean {
 }
 
 export function isMirrored(node: SceneNode, skin: Skin | null, instance?: number): boolean {
-  if (skin) return mirrors(skin.joints[0].worldMatrix) !== mirrors(skin.inverseBindMatrices);
+  const { numbers, offset } = skin ? skin.joints[0] : node;
+  if (skin) return mirrors(numbers, offset) !== mirrors(skin.inverseBindMatrices);
   const own = instance !== undefined && mirrors(node.shape!.instances!, instance * 16);
-  return mirrors(node.worldMatrix) !== own;
+  return mirrors(numbers, offset) !== own;
 }
 
 /** One draw has one winding, so mirrored instances are kept apart from the rest. */

@@ -54,7 +54,7 @@ export class RotationBatch {
         rotation[2] = z * scale;
         rotation[3] = w * scale;
       } else slerp(rotation, this.tracks[i], cursor);
-      node.invalidate();
+      node.invalidateRotation();
     }
   }
 
