@@ -54,7 +54,7 @@ function readHeader(bytes: Uint8Array, header: ImageHeader): void {
     else found('webp', bits(26, 0, 14), bits(26, 16, 14));
   } else if (text(4) === 'ftyp') {
     // Each item of an AVIF has an "ispe" box with its size; the largest is the picture.
-    for (const { index } of text(0, 2 ** 14).matchAll(/\0\x14ispe/g)) {
+    for (const { index } of text(0, 2 ** 14).matchAll(/\0\cTispe/g)) {
       found('avif', view.getUint32(index + 10), view.getUint32(index + 14));
     }
   } else if (text(1, 6) === 'KTX 20') {
