@@ -1,4 +1,5 @@
 import downsampleShader from '../../shaders/common/downsample.wgsl';
+import type { Vec4 } from '../base/vectors.js';
 import type { Gpu } from './gpu.js';
 import type { Pipeline } from './pipelines.js';
 import type { RenderTexture } from './render-texture.js';
@@ -27,6 +28,25 @@ export function drawFullscreen(
   for (let i = 0; i < groups.length; i++) pass.setBindGroup(i, groups[i]);
   pass.draw(3, 1, 0, instance);
   pass.end();
+}
+
+/** Limits a pass to a part of its target: left, top, right and bottom from 0 to 1, plus a margin. */
+export function scissor(
+  pass: GPURenderPassEncoder,
+  extent: Vec4,
+  width: number,
+  height: number,
+  margin: number,
+): void {
+  const left = edgeAt(extent[0], -margin, width);
+  const top = edgeAt(extent[1], -margin, height);
+  const right = Math.max(edgeAt(extent[2], margin, width), left);
+  const bottom = Math.max(edgeAt(extent[3], margin, height), top);
+  pass.setScissorRect(left, top, right - left, bottom - top);
+}
+
+function edgeAt(fraction: number, margin: number, size: number): number {
+  return Math.min(Math.max(Math.round(fraction * size + margin), 0), size);
 }
 
 /** Records a compute pass of 8 x 8 workgroups over every pixel. The pipeline must be ready. */

@@ -39,6 +39,8 @@ export interface Frame {
   encoder: GPUCommandEncoder;
   /** Nothing has changed since the last frame, and this one will be averaged with others. */
   still: boolean;
+  /** It is a sample of the picture that will stay. */
+  final: boolean;
   /** The part of the picture that is drawn on: left, top, right and bottom, from 0 to 1. */
   readonly extent: Vec4;
   draws: number;

@@ -94,7 +94,7 @@ export class Picture {
     skybox.pass?.draw(frame);
     forward.pass?.draw(frame);
     ground.pass?.draw(frame, this.refiner);
-    const exactOrder = frame.still && this.extrasReady ? peeling.pass : undefined;
+    const exactOrder = frame.final && this.extrasReady ? peeling.pass : undefined;
     (exactOrder ?? seeThrough.pass)?.draw(frame);
     bloom.pass?.draw(frame);
   }

@@ -284,6 +284,7 @@ export class Renderer {
     const width = Math.ceil(this.#output.width * scale);
     const height = Math.ceil(this.#output.height * scale);
     frame.still = frame.view.still = still;
+    frame.final = still && this.#stage === 'final';
     frame.targets.beginFrame(width, height);
     frame.view.update(frame.camera, width, height, frame.section);
   }

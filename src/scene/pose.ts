@@ -31,8 +31,8 @@ export function copyCountOf(node: SceneNode, part: Part): number {
 /** From mesh to world space, for one copy of an unskinned part. Valid until the next call here. */
 export function copyMatrixOf(node: SceneNode, copy: number): Matrix {
   const instances = node.shape?.instances;
-  for (let i = 0; i < 16; i++) scratch[i] = node.numbers[node.offset + i];
-  if (instances) mat4.multiply(scratch, scratch, matrixAt(instances, copy));
+  if (instances) mat4.multiply(scratch, node.worldMatrix, matrixAt(instances, copy));
+  else for (let i = 0; i < 16; i++) scratch[i] = node.numbers[node.offset + i];
   return scratch;
 }
 

@@ -1,12 +1,15 @@
 import peelShader from '../../../shaders/passes/peel.wgsl';
+import type { Vec4 } from '../../base/vectors.js';
+import { emptyBounds, includeBounds } from '../../geometry/bounds.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { isGlass } from '../draws/draw.js';
 import { MeshPass } from '../draws/mesh-pass.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
+import { captureBackdrop } from './backdrop.js';
 import { forwardTechnique } from './forward.js';
-import { captureBackdrop, sortBackToFront } from './see-through.js';
+import { sortBackToFront } from './see-through.js';
 
 /**
  * See-through surfaces in their true order at every pixel, for still pictures (Everitt, "Interactive
@@ -46,6 +49,9 @@ export default class Peeling implements Pass {
   draw(frame: Frame): void {
     const { gpu, targets } = frame;
     sortBackToFront(this.#layer.draws, frame);
+    const bounds = emptyBounds();
+    for (const draw of this.#layer.draws) includeBounds(bounds, draw.bounds);
+    const extent = frame.view.extentOf(bounds, [0, 0, 1, 1]);
     const layers = gpu.software ? 4 : 10;
     let behind = targets.depth.view;
     for (let layer = 0; layer < layers; layer++) {
@@ -53,15 +59,15 @@ export default class Peeling implements Pass {
       const depthStencilAttachment = depthAttachment(depth, 'clear', 1);
       const pass = { label: 'peel', colorAttachments: [], depthStencilAttachment };
       this.#peeler.draw(frame, pass, this.#behind.of(behind));
-      this.#shade(frame, this.#layer, depth);
+      this.#shade(frame, this.#layer, depth, layer > 0 ? extent : undefined);
       behind = depth;
     }
     // Whatever lies nearer still is drawn in sorted order.
-    this.#shade(frame, this.#remainder, behind);
+    this.#shade(frame, this.#remainder, behind, extent);
   }
 
-  #shade(frame: Frame, meshes: MeshPass, depth: GPUTextureView): void {
-    const backdrop = this.#hasGlass ? captureBackdrop(frame) : undefined;
+  #shade(frame: Frame, meshes: MeshPass, depth: GPUTextureView, changed?: Vec4): void {
+    const backdrop = this.#hasGlass ? captureBackdrop(frame, changed) : undefined;
     const pass = frame.targets.shadedPass('peeled layer', 'none');
     pass.depthStencilAttachment = depthAttachment(depth, 'load');
     meshes.draw(frame, pass, frame.lighting.bindGroup(backdrop));

@@ -2,7 +2,7 @@ import { mat4 } from 'gl-matrix';
 import resolveShader from '../../../shaders/passes/resolve.wgsl';
 import { identityMatrix } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { attachment, dispatchTiles } from '../../gpu/fullscreen.js';
+import { attachment, dispatchTiles, scissor } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
@@ -17,10 +17,6 @@ type AnyPipeline = Pipeline<GPURenderPipeline | GPUComputePipeline>;
 const MOVING_SHARE = 0.14;
 /** How far beyond a shape the jitter and the filters can put colour, in the frame's pixels. */
 const FILTER_REACH = 3;
-
-function edgeAt(fraction: number, margin: number, size: number): number {
-  return Math.min(Math.max(Math.round(fraction * size + margin), 0), size);
-}
 
 /** Tone maps each frame, blends it with those before, and presents the result. */
 export class Resolve {
@@ -194,7 +190,8 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
     } else {
       const colorAttachments = [attachment(target), attachment(next.view)];
       const pass = frame.encoder.beginRenderPass({ label: 'resolve', colorAttachments });
-      this.#skipEmptyBorder(frame, pass);
+      const margin = (FILTER_REACH * this.#width) / targets.width;
+      scissor(pass, frame.extent, this.#width, this.#height, margin);
       pass.setPipeline(pipeline.value!);
       pass.setBindGroup(0, group);
       pass.draw(3);
@@ -203,14 +200,5 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
     this.cut();
     this.#latest = next;
     mat4.copy(this.#lastViewProjection, view.viewProjection);
-  }
-
-  #skipEmptyBorder({ extent, targets }: Frame, pass: GPURenderPassEncoder): void {
-    const margin = (FILTER_REACH * this.#width) / targets.width;
-    const left = edgeAt(extent[0], -margin, this.#width);
-    const top = edgeAt(extent[1], -margin, this.#height);
-    const right = Math.max(edgeAt(extent[2], margin, this.#width), left);
-    const bottom = Math.max(edgeAt(extent[3], margin, this.#height), top);
-    pass.setScissorRect(left, top, right - left, bottom - top);
   }
 }

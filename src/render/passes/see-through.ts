@@ -1,15 +1,10 @@
-import {
-  downsamplePipeline,
-  drawFullscreen,
-  generateMipmaps,
-  readerOf,
-} from '../../gpu/fullscreen.js';
-import { fullLevelCount } from '../../gpu/render-texture.js';
+import { downsamplePipeline } from '../../gpu/fullscreen.js';
 import { type Draw, isGlass } from '../draws/draw.js';
 import { MeshPass } from '../draws/mesh-pass.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { COLOR_FORMAT } from '../targets.js';
+import { captureBackdrop } from './backdrop.js';
 import { forwardTechnique } from './forward.js';
 
 const isGlassDraw = ({ variant }: Draw): boolean => isGlass(variant.structure);
@@ -26,16 +21,6 @@ export function sortBackToFront(draws: Draw[], { view, content }: Frame): void {
     draw.distance = distance || 0;
   }
   draws.sort(farthestFirst);
-}
-
-/** Copies the picture so far, with mipmaps for rough glass to blur with. */
-export function captureBackdrop({ gpu, encoder, targets }: Frame): GPUTextureView {
-  const levels = fullLevelCount(targets.width, targets.height);
-  const backdrop = targets.get('backdrop', COLOR_FORMAT, { levels });
-  const copy = downsamplePipeline(gpu, COLOR_FORMAT);
-  drawFullscreen(encoder, backdrop.slice(0), copy, [readerOf(gpu, targets.color.view)]);
-  generateMipmaps(gpu, encoder, backdrop);
-  return backdrop.view;
 }
 
 /** Blended and glass surfaces, sorted by the centres of their bounds. */

@@ -1,0 +1,25 @@
+import type { Vec4 } from '../../base/vectors.js';
+import { attachment, downsamplePipeline, readerOf, scissor } from '../../gpu/fullscreen.js';
+import { fullLevelCount } from '../../gpu/render-texture.js';
+import type { Frame } from '../frame.js';
+import { COLOR_FORMAT } from '../targets.js';
+
+/**
+ * Copies the picture so far, with mipmaps for rough glass to blur with. `changed` is the only part
+ * that differs from the last copy in this frame.
+ */
+export function captureBackdrop({ gpu, encoder, targets }: Frame, changed?: Vec4): GPUTextureView {
+  const { width, height } = targets;
+  const levels = fullLevelCount(width, height);
+  const backdrop = targets.get('backdrop', COLOR_FORMAT, { levels });
+  for (let level = 0; level < levels; level++) {
+    const colorAttachments = [attachment(backdrop.slice(level), changed ? 'load' : 'clear')];
+    const pass = encoder.beginRenderPass({ label: 'backdrop', colorAttachments });
+    if (changed) scissor(pass, changed, width >> level || 1, height >> level || 1, 2);
+    pass.setPipeline(downsamplePipeline(gpu, COLOR_FORMAT).value!);
+    pass.setBindGroup(0, readerOf(gpu, level ? backdrop.slice(level - 1) : targets.color.view));
+    pass.draw(3);
+    pass.end();
+  }
+  return backdrop.view;
+}
