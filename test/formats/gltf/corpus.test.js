@@ -48,7 +48,8 @@ function assertSameRigging(model, root) {
 
 describe('the corpus, without the files that need a worker', needsTestData, () => {
   it('reads as glTF-Transform reads it, with warnings only for invalid files', async (context) => {
-    const site = await startSite();
+    // The comparisons block this process for longer than an idle connection is kept.
+    const site = await startSite({ headers: { Connection: 'close' } });
     context.after(() => site.close());
     const entries = corpusGltfs.filter((entry) => !needsDecoder(entry));
     assert.ok(entries.length > 0);
