@@ -5,15 +5,16 @@ import { photographDemo } from './demo-photographer.mjs';
 import { ROOT } from './paths.mjs';
 
 /** The front page's scene, in a room that fills a wide picture. */
-const ROOM = `
-  <taos-primitive type="plane" size="9 6" position="0 -0.18 1.4" color="#e3d3bd" roughness="1" no-frame></taos-primitive>
-  <taos-primitive type="rectangle" size="9 4" position="0 1.5 -1.5" color="#e3d3bd" roughness="1" no-frame></taos-primitive>`;
+const ROOM = `<taos-group rotation="0 8 0" no-frame>
+  <taos-primitive type="plane" size="9 6" position="0 -0.18 1.4" color="#d8c8b4" roughness="1"></taos-primitive>
+  <taos-primitive type="rectangle" size="9 4" position="0 1.5 -1.5" color="#d8c8b4" roughness="1"></taos-primitive>
+</taos-group>`;
 
 await photographDemo(async (photograph) => {
   const [png] = await photograph('index.html', {
-    width: Number(process.env.WIDTH ?? 1400),
-    height: Number(process.env.WIDTH ?? 1400) / 2,
-    attributes: { 'camera-orbit': '8deg 80deg 4.3m', 'camera-target': '0 0.52m 0' },
+    width: 1400,
+    height: 700,
+    attributes: { 'camera-orbit': '8deg 81deg 4.35m', 'camera-target': '0 0.47m 0' },
     children: ROOM,
     time: 0.2,
   });

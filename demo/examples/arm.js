@@ -40,7 +40,7 @@ await renderer.prepare(scene.add(arm));
 
 requestAnimationFrame(function frame(time) {
   joints.forEach((joint, i) => {
-    const half = 0.2 * Math.sin(time / 700 - i * 0.9);
+    const half = i && 0.25 * Math.sin(time / 700 - i * 0.9);
     joint.setRotation([0, 0, Math.sin(half), Math.cos(half)]);
   });
   renderer.render(scene, camera, context);

@@ -12,7 +12,7 @@ const builder = new MeshBuilder()
   .sphere([0.25, 1.1, 0], 0.045)
   .color([0.5, 0.13, 0.05])
   .roughness(0.9)
-  .grain(0.4)
+  .grain(0.15)
   .cylinder([0, 0, 0], [0, 0.34, 0], 0.27)
   .cylinder([0, 0.34, 0], [0, 0.44, 0], 0.31);
 

@@ -87,7 +87,7 @@ for (const button of document.querySelectorAll('[data-orbit]')) {
 }
 $('form').addEventListener('input', applyOptions);
 connectPlayButton($('#play'), viewer);
-acceptDrops($('main'), (files) => {
+acceptDrops((files) => {
   viewer.alt = 'Your assembly';
   viewer.load(files);
 });

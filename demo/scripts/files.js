@@ -16,8 +16,9 @@ async function filesIn(entry) {
   }
 }
 
-/** Calls `open` with the files, and the contents of the folders, that are dropped on `zone`. */
-export function acceptDrops(zone, open) {
+/** Calls `open` with the files, and the contents of the folders, that are dropped on the page. */
+export function acceptDrops(open) {
+  const zone = document.documentElement;
   const hasFiles = (event) => event.dataTransfer.types.includes('Files');
   zone.addEventListener('dragover', (event) => {
     if (!hasFiles(event)) return;

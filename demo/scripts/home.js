@@ -27,7 +27,7 @@ function show(viewer) {
 }
 
 showCode($('#embed'), $('#embed').textContent);
-acceptDrops($('.hero'), open);
+acceptDrops(open);
 connectFileButton($('#open'), open);
 connectPlayButton($('#play'), robot);
 $('#back').addEventListener('click', () => {

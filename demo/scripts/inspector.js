@@ -39,7 +39,7 @@ $('form').addEventListener('input', ({ target }) => {
   if (target === options.slice || target === options.axis) options.view.value = 'sdf-slice';
   applyOptions();
 });
-acceptDrops($('main'), open);
+acceptDrops(open);
 connectFileButton($('#open'), open);
 connectPlayButton($('#play'), viewer);
 applyOptions();

@@ -41,6 +41,14 @@ function report(message) {
   $('.messages').prepend(create('li', {}, message));
 }
 
+/** The element warns of a value only once, so a warning is hidden while its cause is gone. */
+function hideMendedWarnings(html) {
+  for (const item of $('.messages').children) {
+    const [cause] = /[\w-]+="[^"]*"/.exec(item.textContent) ?? [''];
+    item.hidden = !html.includes(cause);
+  }
+}
+
 function showModel(src) {
   const files = ownFiles.get(src);
   $('.messages').replaceChildren();
@@ -70,6 +78,7 @@ function applySource() {
   if (wanted.innerHTML !== shown.children) viewer.innerHTML = wanted.innerHTML;
   shown = { src, attributes, children: wanted.innerHTML };
   updateMenus({ src, ...attributes });
+  hideMendedWarnings(editor.value);
 }
 
 function highlight() {
@@ -120,7 +129,7 @@ editor.addEventListener('input', () => {
 for (const type of ['warning', 'error']) {
   viewer.addEventListener(type, ({ detail }) => report(detail.message));
 }
-acceptDrops($('main'), open);
+acceptDrops(open);
 connectFileButton($('#open'), open);
 connectFileButton($('#open-folder'), open, { folder: true });
 connectTimeline(viewer);

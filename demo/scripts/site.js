@@ -38,6 +38,9 @@ $('.site-header').append(
 const current = $('[aria-current]');
 if (current) nav.scrollLeft = current.offsetLeft - nav.offsetLeft - nav.clientWidth / 3;
 
+// The forms only group controls, so Enter must not load the page again.
+addEventListener('submit', (event) => event.preventDefault());
+
 export const hasWebGpu = customElements.get('taos-model').isSupported();
 
 // The timeout lets the page's own script add its elements first.

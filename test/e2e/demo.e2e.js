@@ -316,6 +316,8 @@ describe('the demo', () => {
       assert.equal(await text(page, '.messages'), '');
       await rewrite(page, 'camera-controls', 'exposure="<b>bright</b>"');
       await page.waitForSelector('.messages li::-p-text(<b>bright</b>)');
+      await rewrite(page, '<b>bright</b>', '1');
+      await page.waitForSelector('.messages li[hidden]');
 
       await site.browser
         .defaultBrowserContext()
