@@ -1,15 +1,8 @@
+import { ownPolicy } from './trusted-types.js';
 import { messageOf } from './errors.js';
 import type { WorkerReply } from './worker-server.js';
 
 const IDLE_MILLISECONDS = 5000;
-
-interface ScriptUrlPolicy {
-  createScriptURL(url: string): string;
-}
-declare const trustedTypes:
-  { createPolicy(name: string, rules: ScriptUrlPolicy): ScriptUrlPolicy } | undefined;
-
-let policy: ScriptUrlPolicy | undefined;
 
 function startWorker(url: string): Worker {
   // A worker's script must be same-origin, but it may import from anywhere.
@@ -18,10 +11,7 @@ function startWorker(url: string): Worker {
   const entry = foreign
     ? URL.createObjectURL(new Blob([loader], { type: 'text/javascript' }))
     : url;
-  if (typeof trustedTypes !== 'undefined') {
-    policy ??= trustedTypes.createPolicy('taos-model', { createScriptURL: (own) => own });
-  }
-  const worker = new Worker(policy?.createScriptURL(entry) ?? entry, { type: 'module' });
+  const worker = new Worker(ownPolicy()?.createScriptURL(entry) ?? entry, { type: 'module' });
   if (foreign) URL.revokeObjectURL(entry);
   return worker;
 }
