@@ -14,6 +14,23 @@ const IPHONE =
 const POSTER =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><rect width="2" height="1" fill="#0f0"/></svg>';
 
+/** What scripts hold, without compiled code and the browser's own records, which grow with use. */
+async function scriptHeapBytes(devtools) {
+  let text = '';
+  const collect = ({ chunk }) => (text += chunk);
+  devtools.on('HeapProfiler.addHeapSnapshotChunk', collect);
+  await devtools.send('HeapProfiler.takeHeapSnapshot');
+  devtools.off('HeapProfiler.addHeapSnapshotChunk', collect);
+  const { nodes, snapshot } = JSON.parse(text);
+  const { node_fields: fields, node_types: types } = snapshot.meta;
+  let bytes = 0;
+  for (let at = 0; at < nodes.length; at += fields.length) {
+    const type = types[0][nodes[at + fields.indexOf('type')]];
+    if (type !== 'code' && type !== 'native') bytes += nodes[at + fields.indexOf('self_size')];
+  }
+  return bytes;
+}
+
 describe('<taos-model> on a server', () => {
   const site = useSite({ routes: { ...MODEL_ROUTES } });
   const shared = useSharedPage(site);
@@ -96,7 +113,7 @@ describe('<taos-model> on a server', () => {
     for (const deviceScaleFactor of [1.5, 1]) {
       // As when the page is zoomed.
       await shared.page.setViewport({
-        width: 600 / deviceScaleFactor,
+        width: 450 / deviceScaleFactor,
         height: 300,
         deviceScaleFactor,
       });
@@ -134,9 +151,8 @@ describe('<taos-model> on a server', () => {
           await window.viewer.whenSettled();
           return window.viewer.stats.gpuBytes;
         });
-        for (let i = 0; i < 2; i++) await devtools.send('HeapProfiler.collectGarbage');
-        const { JSHeapUsedSize: heap, Nodes: nodes } = await page.metrics();
-        return { heap, nodes, gpuBytes };
+        const heap = await scriptHeapBytes(devtools);
+        return { heap, nodes: (await page.metrics()).Nodes, gpuBytes };
       };
       await show(
         '<taos-model src="/cube.gltf" quality="fast" style="width:16px; height:16px"></taos-model>',
@@ -146,7 +162,7 @@ describe('<taos-model> on a server', () => {
       await run(200);
       // Keeping each model would take 12 MB. What the loader holds for a few seconds has to go first.
       const isFlat = ({ heap, nodes, gpuBytes }) =>
-        heap < before.heap + 1e6 && nodes <= before.nodes && gpuBytes <= before.gpuBytes;
+        heap < before.heap + 1e5 && nodes <= before.nodes && gpuBytes <= before.gpuBytes;
       const deadline = Date.now() + 30_000;
       let after = await measure();
       while (!isFlat(after) && Date.now() < deadline) after = await measure();
@@ -181,10 +197,10 @@ describe('<taos-model> on other pages and devices', () => {
     site.routes['/late.html'] = (_, response) => {
       response.setHeader(
         'Content-Security-Policy',
-        "default-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'",
+        "default-src 'self'; require-trusted-types-for 'script'; trusted-types taos-model",
       );
       response.end(
-        '<!doctype html><taos-model quality="fast" camera-controls  ar><taos-primitive position="2 0 0"></taos-primitive></taos-model>',
+        '<!doctype html><taos-model quality="fast" camera-controls ar generate-schema><taos-primitive position="2 0 0"></taos-primitive></taos-model>',
       );
     };
     const page = await site.open('/late.html');
@@ -198,6 +214,19 @@ describe('<taos-model> on other pages and devices', () => {
     });
     assert.deepEqual(state, [3, 2, 3]);
     assert.ok((await screenshotOf(page)).coverage > 0.05);
+  });
+
+  it('comes back after the browser’s GPU process has crashed', async () => {
+    const page = await site.show(`<taos-model src="/cube.gltf" ${SMALL}></taos-model>`);
+    const before = await screenshotOf(page);
+    const { framesDrawn } = await page.$eval('taos-model', ({ stats }) => stats);
+    await (await site.browser.target().createCDPSession()).send('Browser.crashGpuProcess');
+    await page.waitForFunction(
+      (drawn) => document.querySelector('taos-model').stats.framesDrawn > drawn,
+      {},
+      framesDrawn,
+    );
+    assert.ok((await screenshotOf(page)).distanceTo(before) < 1);
   });
 
   async function openWithoutGpu(markup, disable = () => delete Navigator.prototype.gpu, userAgent) {

@@ -29,6 +29,8 @@ export class CameraController implements ReactiveController {
   /** The goal after the last framing, which tells the axes that have been moved since. */
   #framedGoal: number[] = [];
   #started = false;
+  /** Whether a change of the content has moved the camera since the last frame. */
+  #reframed = false;
   #stale = false;
   #jump = true;
   /** The framed angle of view at the element's last shape. */
@@ -123,6 +125,7 @@ export class CameraController implements ReactiveController {
     }
     this.orbit.constrain();
     this.orbit.jump(RADIUS);
+    this.#reframed ||= goal.some((value, axis) => value !== before[axis]);
   }
 
   /** Says that the orbit's goal was moved directly. */
@@ -154,10 +157,9 @@ export class CameraController implements ReactiveController {
     if (easing && visible) orbit.ease((seconds * 1000) / Math.max(values.interpolationDecay, 1e-3));
     else orbit.jump();
     this.#place();
-    if (easing) {
-      if (this.source === 'user-interaction') this.turntable.rest();
-      this.#announce();
-    }
+    if (easing && this.#handled) this.turntable.rest();
+    if (easing || this.#reframed) this.#announce();
+    this.#reframed = false;
     return easing;
   }
 

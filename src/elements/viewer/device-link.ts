@@ -2,11 +2,13 @@ import type { ReactiveController } from '@lit/reactive-element';
 import { messageOf, TaosError } from '../../base/errors.js';
 import { sharedDevice } from '../../gpu/shared-device.js';
 import { Renderer } from '../../render/renderer.js';
+import { sleep } from './frame-loop.js';
 import type { Stats } from './measures.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 /** Waits before each try for a new device: the GPU process takes a moment to restart. */
-const RETRY_MILLISECONDS = [0, 100, 500, 2000, 5000];
+const RETRY_MILLISECONDS = [0, 100, 500, 2000];
+const REVIVAL_MILLISECONDS = 3000;
 /** This many losses, each soon after the last, mean that drawing itself brings the device down. */
 const MAX_LOSSES_IN_A_ROW = 12;
 const SOON_MILLISECONDS = 10_000;
@@ -25,14 +27,8 @@ function watch(device: GPUDevice, listeners: Set<() => void>): void {
   void device.lost.then(() => [...listeners].forEach((listener) => listener()));
 }
 
-function sleep(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
 /** Keeps a renderer on the stage while the element needs one, through any loss of the device. */
 export class DeviceLink implements ReactiveController {
-  device?: GPUDevice;
-
   readonly #stage: ViewerStage;
   #connecting?: Promise<void>;
   #unwatch?: () => void;
@@ -80,7 +76,6 @@ export class DeviceLink implements ReactiveController {
       const renderer = (stage.renderer = new Renderer(device));
       renderer.settings = stage.settings;
       renderer.onWarning = (warning) => stage.warn(warning);
-      this.device = device;
       this.#unwatch = onLoss(device, () => this.#lost());
       stage.notify('renderer');
       stage.invalidate();
@@ -89,6 +84,19 @@ export class DeviceLink implements ReactiveController {
       await sleep(20);
       this.#connecting = undefined;
       stage.fail(error);
+      if (afterLoss && this.#losses < MAX_LOSSES_IN_A_ROW && stage.loaded) void this.#revive(error);
+    }
+  }
+
+  /** Keeps asking, at leisure, for as long as the error stands. */
+  async #revive(error: unknown): Promise<void> {
+    const stage = this.#stage;
+    while (stage.error === error && stage.host.isConnected) {
+      await sleep(REVIVAL_MILLISECONDS);
+      if ((await sharedDevice().catch(() => {})) && stage.error === error) {
+        stage.set({ error: undefined });
+        void this.connect();
+      }
     }
   }
 
@@ -102,7 +110,6 @@ export class DeviceLink implements ReactiveController {
         reason = messageOf(error);
       }
     }
-    this.#losses = 0;
     throw new TaosError('device-lost', `The GPU device cannot be restored: ${reason}`);
   }
 
@@ -121,6 +128,6 @@ export class DeviceLink implements ReactiveController {
     this.#earlierFrames += stage.renderer.stats.framesDrawn;
     stage.renderer.destroy();
     stage.tree.canvas.getContext('webgpu')?.unconfigure();
-    stage.renderer = this.device = undefined;
+    stage.renderer = undefined;
   }
 }

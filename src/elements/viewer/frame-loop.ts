@@ -27,6 +27,10 @@ function run(now: number): void {
   due.clear();
 }
 
+export function sleep(milliseconds = 0): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
 /** Resolves once what was drawn so far has been put on screen, which takes the browser two frames. */
 export function presented(): Promise<unknown> {
   return new Promise((resolve) => requestFrame(() => requestFrame(resolve, true), true));

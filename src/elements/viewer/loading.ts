@@ -148,8 +148,7 @@ export class Loading {
     await step(nextTask());
     placement.show(model);
     features.running.playback?.pose();
-    await step(presenter.nextPicture());
-    poster.afterPicture();
+    await step(presenter.nextPicture(0, () => signal.aborted || poster.afterPicture()));
     if (!this.#drawnBefore) await step(presented());
     this.#drawnBefore = true;
 

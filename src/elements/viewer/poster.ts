@@ -1,3 +1,4 @@
+import { sleep } from './frame-loop.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 /** What stands in for the picture: the poster before it, and the fallback when it fails. */
@@ -69,7 +70,7 @@ export class Poster {
     const message = error ? `${alt ?? ''}\n${error.message}`.trim() : '';
     if (tree.message.textContent !== message) tree.message.textContent = message;
     if (this.#open !== this.#announcedVisible) {
-      stage.track(new Promise((go) => setTimeout(go)).then(() => this.#announce()));
+      stage.track(sleep().then(() => this.#announce()));
     }
   }
 

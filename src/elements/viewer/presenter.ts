@@ -1,13 +1,16 @@
+import { nextTask } from '../../base/time-slicer.js';
 import type { Renderer } from '../../render/renderer.js';
 import { AdaptiveResolution } from './adaptive-resolution.js';
 import type { CameraController } from './camera-controller.js';
 import { DeviceLink } from './device-link.js';
-import { requestFrame } from './frame-loop.js';
+import { requestFrame, sleep } from './frame-loop.js';
 import type { ViewerStage } from './viewer-stage.js';
 import { Viewport } from './viewport.js';
 
 /** Content that a script changes in this many frames while a call waits counts as moving. */
 const RESTLESS_FRAMES = 6;
+
+const LOSS_REPORT_MILLISECONDS = 50;
 
 interface Waiter {
   /** How many more changed frames to put up with. At 0, any drawn frame will do. */
@@ -33,6 +36,7 @@ export class Presenter {
   /** 0 after a rest. */
   #lastFrame = 0;
   #preparing?: Renderer;
+  #refusal?: Promise<void>;
   /** The scene's structure when the renderer gave up on it. */
   #refusedStructure?: number;
 
@@ -55,16 +59,23 @@ export class Presenter {
   }
 
   /** Resolves once the scene as it is now has been drawn, or the stage has an error. */
-  async nextPicture(patience = 0): Promise<void> {
+  async nextPicture(patience = 0, onDrawn?: () => void): Promise<void> {
     const stage = this.#stage;
     this.#started = true;
     await this.link.connect();
     if (stage.error) return;
     await new Promise<void>((resolve) => {
       this.#waiters.add({ patience, resolve });
-      this.#schedule();
+      if (patience) this.#schedule();
+      else this.#hurry();
     });
-    await this.link.device?.queue.onSubmittedWorkDone().catch(() => {});
+    const { renderer } = stage;
+    if (!stage.error && !this.#refusal) onDrawn?.();
+    await renderer?.device.queue.onSubmittedWorkDone().catch(() => {});
+    const refused = this.#refusal;
+    await refused;
+    // After a lost device, or a refusal that no longer stands, the picture has yet to be drawn.
+    if (renderer !== stage.renderer || refused) return this.nextPicture(patience, onDrawn);
   }
 
   /** Call it under `stage.demand()`. */
@@ -103,6 +114,11 @@ export class Presenter {
     if (this.#started && (awaited || this.#stage.visible || this.#stage.error)) {
       requestFrame(this.#frame, awaited);
     }
+  }
+
+  /** A first picture does not wait for the page's next frame to start its uploads. */
+  #hurry(): void {
+    void nextTask().then(() => this.#frame(performance.now()));
   }
 
   readonly #frame = (now: number): void => {
@@ -168,18 +184,31 @@ export class Presenter {
       if (this.#preparing === renderer) this.#preparing = undefined;
       this.#schedule();
     };
-    renderer.prepare(stage.scene).then(resume, (error: unknown) => {
+    const ready = (): void => {
+      resume();
+      if (!stage.loaded) this.#hurry();
+    };
+    renderer.prepare(stage.scene).then(ready, (error: unknown) => {
       const current = renderer === stage.renderer;
       if (current && structureVersion === stage.scene.structureVersion) this.#refuse(error);
       resume();
     });
   }
 
+  /** Work on a dying device fails just before its loss is reported, and is no fault of the scene. */
   #refuse(error: unknown): void {
     const stage = this.#stage;
-    if (stage.error) return;
-    this.#refusedStructure = stage.scene.structureVersion;
-    stage.fail(error);
+    const { renderer } = stage;
+    const { structureVersion } = stage.scene;
+    const refusal = sleep(LOSS_REPORT_MILLISECONDS).then(() => {
+      if (this.#refusal === refusal) this.#refusal = undefined;
+      const current =
+        renderer === stage.renderer && structureVersion === stage.scene.structureVersion;
+      if (!current || stage.error) return this.#schedule();
+      this.#refusedStructure = structureVersion;
+      stage.fail(error);
+    });
+    stage.track((this.#refusal = refusal));
   }
 
   /** What the renderer refused may have been taken out of the scene since. */

@@ -32,7 +32,8 @@ export class Progress {
     const { bar } = this.#stage.tree;
     this.#total = totalProgress;
     bar.style.transform = `scaleX(${totalProgress})`;
-    bar.classList.toggle('done', totalProgress === 1);
+    // It does not fade, so that a settled element shows nothing but its picture.
+    bar.hidden = totalProgress === 1;
     this.#stage.emit('progress', { totalProgress, reason });
   }
 }

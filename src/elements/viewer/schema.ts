@@ -1,4 +1,5 @@
 import type { ReactiveController } from '@lit/reactive-element';
+import { ownPolicy } from '../../base/trusted-types.js';
 import { create } from './dom.js';
 import type { ViewerStage } from './viewer-stage.js';
 
@@ -48,8 +49,8 @@ export class Schema implements ReactiveController {
       name: alt ?? undefined,
       encoding,
     };
-    // Setting `textContent` would throw under Trusted Types.
-    this.#script.replaceChildren(JSON.stringify(description));
+    const json = JSON.stringify(description);
+    this.#script.text = ownPolicy()?.createScript(json) ?? json;
     document.head.append(this.#script);
   }
 }

@@ -10,7 +10,8 @@ export const STYLES = css`
     height: 150px;
   }
   :host([hidden]),
-  .container [hidden] {
+  .container [hidden],
+  .uncovered .poster {
     display: none;
   }
   .container {
@@ -33,8 +34,7 @@ export const STYLES = css`
   .uncovered .view {
     pointer-events: auto;
   }
-  .container:not(.uncovered) :is(canvas, .hotspots),
-  .uncovered .poster {
+  .container:not(.uncovered) :is(canvas, .hotspots) {
     visibility: hidden;
   }
   img {
@@ -48,10 +48,6 @@ export const STYLES = css`
     transform: scaleX(0);
     transform-origin: left;
     transition: transform 0.09s;
-  }
-  .bar.done {
-    opacity: 0;
-    transition: opacity 0.3s;
   }
   .message {
     position: absolute;

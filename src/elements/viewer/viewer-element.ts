@@ -30,7 +30,7 @@ const Base = ReactiveElement as unknown as Omit<typeof ReactiveElement, 'prototy
  * @attr {'auto' | 'lazy' | 'eager'} [loading=auto] - `eager` loads at once. `auto` and `lazy` wait until the element is on screen.
  * @attr {'auto' | 'manual'} [reveal=auto] - `manual` keeps the poster, and puts off loading, until `dismissPoster()` is called.
  * @attr {boolean} with-credentials - Sends cookies with requests to other origins.
- * @attr {boolean} generate-schema - Adds a schema.org description of the model to the page's head. Under Trusted Types, the browser reports this as a violation.
+ * @attr {boolean} generate-schema - Adds a schema.org description of the model to the page's head.
  * @attr {string} scene - The file's scene to show, by name or index.
  * @attr {boolean} camera-controls - Lets people orbit, pan and zoom by mouse, touch and keys.
  * @attr {string} [camera-orbit=0deg 75deg 105%] - The camera's angle around the target, its angle from straight above, and its distance.
@@ -144,7 +144,7 @@ export class ViewerElement extends Base {
   }
 
   /** Options for the element's downloads, such as headers. Set it before `src`. */
-  declare requestInit?: RequestInit | null;
+  declare requestInit: RequestInit | null;
 
   /** @internal */
   readonly [STAGE] = new ViewerStage(this);
@@ -193,3 +193,5 @@ export class ViewerElement extends Base {
 }
 
 defineProperties(ViewerElement.prototype, ATTRIBUTES);
+// Frameworks set a property only if they find one of that name.
+ViewerElement.prototype.requestInit = null;

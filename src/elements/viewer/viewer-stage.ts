@@ -11,6 +11,7 @@ import type { Stage, StageEvent, Ticker } from '../stage.js';
 import { initialValues, warnOfValue } from '../values/attributes.js';
 import { ATTRIBUTES, type AttributeName, type Values } from './attributes.js';
 import type { EventDetails } from './events.js';
+import { sleep } from './frame-loop.js';
 import { pageSettings } from './page-settings.js';
 import { ShadowTree } from './shadow-tree.js';
 
@@ -141,7 +142,7 @@ export class ViewerStage implements Stage {
     console.warn(message);
     const raise = (): void => this.emit('warning', { code, message });
     // Attributes in markup are read before the page's scripts have had a chance to listen.
-    const later = this.host.hasUpdated ? Promise.resolve() : new Promise((go) => setTimeout(go));
+    const later = this.host.hasUpdated ? Promise.resolve() : sleep();
     this.track(later.then(raise));
   }
 

@@ -34,12 +34,14 @@ export class Viewport implements ReactiveController {
     } catch {
       // Safari does not know this box; rounding has to do.
     }
+    addEventListener('resize', this.#followPixelRatio);
     this.#followPixelRatio();
   }
 
   hostDisconnected(): void {
     this.#intersections.disconnect();
     this.#sizes.disconnect();
+    removeEventListener('resize', this.#followPixelRatio);
     this.#pixelRatioQuery?.removeEventListener('change', this.#followPixelRatio);
     this.#stage.set({ onScreen: false });
   }

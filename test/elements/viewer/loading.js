@@ -217,7 +217,11 @@ export function describeLoading() {
 
   it('takes properties as frameworks set them', async () => {
     const element = viewer('auto-rotate="false" autoplay=""');
-    expect([element.autoRotate, element.autoplay]).to.eql([false, true]);
+    expect([element.autoRotate, element.autoplay, 'requestInit' in element]).to.eql([
+      false,
+      true,
+      true,
+    ]);
     Object.assign(element, {
       src: undefined,
       exposure: '2',

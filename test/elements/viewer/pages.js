@@ -149,6 +149,18 @@ export function describeFaults() {
     expect([logged(element, 'load').length, logged(element, 'error').length]).to.eql([1, 0]);
   });
 
+  it('reports a device that cannot be replaced, and comes back when it can', async () => {
+    const element = await settled(QUARTER_CUBE);
+    navigator.gpu.requestAdapter = async () => null;
+    (await sharedDevice()).destroy();
+    const { detail } = await next(element, 'error');
+    delete navigator.gpu.requestAdapter;
+    expect(detail).to.include({ type: 'renderfailure', code: 'device-lost' });
+    const { framesDrawn } = element.stats;
+    await until(() => element.stats.framesDrawn > framesDrawn);
+    expectCube(await Picture.of(element));
+  });
+
   it('survives a loss in the middle of loading or of a screenshot', async () => {
     const element = viewer(QUARTER_CUBE);
     const blob = element.toBlob({ width: 96 });
@@ -160,17 +172,15 @@ export function describeFaults() {
   it('reports a lack of GPU memory on that element alone, and then loads the next src', async () => {
     const other = await settled(QUARTER_CUBE);
     const device = await sharedDevice();
-    // No test can fill a real GPU's memory, so the device's report of it is forged, once.
+    // No test can fill a real GPU's memory, so the device's report of it is forged.
     const scopes = [];
-    let forged = false;
     device.pushErrorScope = (filter) => {
       scopes.push(filter);
       GPUDevice.prototype.pushErrorScope.call(device, filter);
     };
     device.popErrorScope = () => {
       const real = GPUDevice.prototype.popErrorScope.call(device);
-      if (scopes.pop() !== 'out-of-memory' || forged) return real;
-      forged = true;
+      if (scopes.pop() !== 'out-of-memory') return real;
       return Promise.resolve(new GPUOutOfMemoryError('No memory is left.'));
     };
     const element = viewer(`src="${RICH}" ${FACE_ON}`);
