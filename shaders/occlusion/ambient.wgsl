@@ -41,7 +41,11 @@ fn tallyAmong(neighbours: Neighbours, lobe: u32) -> Tally {
 fn tracedLight(unoccluded: vec3f, tally: Tally) -> vec3f {
   let visibility = visibilityOf(tally);
   let bounced = tally.bounced.rgb / max(tally.bounced.a * lighting.exposure, 1e-12);
-  return unoccluded * visibility.rgb + bounced * (1.0 - visibility.a);
+  // A pixel may face a sun that its sites do not. Of such light they know nothing, and where they
+  // are hemmed in it is more likely blocked than not.
+  let known = min(unoccluded, 2.0 * tally.open.rgb / max(lighting.exposure, 1e-12));
+  let doubt = visibility.rgb * visibility.rgb * visibility.a;
+  return (known + (unoccluded - known) * doubt) * visibility.rgb + bounced * (1.0 - visibility.a);
 }
 
 fn occludeAmbient(ambient: Ambient, s: Surface, lobes: Lobes, pixel: vec2f) -> Ambient {
@@ -51,7 +55,7 @@ fn occludeAmbient(ambient: Ambient, s: Surface, lobes: Lobes, pixel: vec2f) -> A
     let visibility = min(seen, s.occlusion);
     var occluded = applyOcclusion(ambient, visibility, lobes.NoV, s.roughness);
     // What blocks the light is likely of the same colour, and passes some of it on.
-    let albedo = s.baseColor * 0.75;
+    let albedo = s.baseColor * 0.55;
     occluded.diffuse = ambient.diffuse * min(seen / (1.0 - albedo * (1.0 - seen)), vec3f(s.occlusion));
     return occluded;
   }

@@ -17,12 +17,9 @@ export class Grid {
     this.#words[1] = Number(traced);
   }
 
-  /** Aims at `sites` in all, but makes no block narrower than `finest` pixels. */
+  /** Makes about `sites` at most, and no block narrower than `finest` pixels. */
   fit({ targets }: Frame, sites: number, finest: number, reach = 0): void {
-    const stride = Math.max(
-      Math.round(Math.sqrt((targets.width * targets.height) / sites)),
-      finest,
-    );
+    const stride = Math.max(Math.ceil(Math.sqrt((targets.width * targets.height) / sites)), finest);
     this.width = Math.ceil(targets.width / stride);
     this.height = Math.ceil(targets.height / stride);
     this.#words[0] = stride;

@@ -10,7 +10,7 @@ import { ROUND, SCOUTS, type TracingKernels } from './tracing-kernels.js';
 const LOBE_BYTES = 24;
 const FLAG_BYTES = 8;
 /** One thread takes no more in a step: a GPU cannot be interrupted while it runs. */
-const LONGEST_PASS = 32;
+const LONGEST_PASS = 64;
 /** `tolerance` is the step in visibility that would still be noise with one ray a site. */
 const DENOISE_ROUNDS = [
   { gap: 1, tolerance: 6 },

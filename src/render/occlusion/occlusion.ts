@@ -29,7 +29,7 @@ export default class Occlusion implements Refiner {
   }
 
   get bytes(): number {
-    return this.#tracer.bytes;
+    return this.#screenSpace.bytes + this.#tracer.bytes;
   }
 
   get ground(): TracedGround | undefined {
@@ -61,6 +61,7 @@ export default class Occlusion implements Refiner {
   }
 
   releaseTargets(): void {
+    this.#screenSpace.release();
     this.#tracer.restart();
   }
 

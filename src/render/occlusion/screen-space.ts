@@ -3,13 +3,15 @@ import shader from '../../../shaders/occlusion/screen-space.wgsl';
 import { isEmpty } from '../../geometry/bounds.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
+import { Holdings } from '../../gpu/holdings.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { viewLayout } from '../view.js';
+import { Watch } from '../watch.js';
 import { Grid } from './grid.js';
 import { type Kernel, kernelLayout, runKernel, SITE_FORMAT } from './kernel.js';
 
-const SITES = { hardware: 400_000, software: 30_000 };
+const SITES = { hardware: 540_000, software: 40_000 };
 /** How far away a surface still occludes, as a share of the content's diagonal. */
 const REACH = 0.12;
 
@@ -17,12 +19,21 @@ const REACH = 0.12;
 export class ScreenSpaceOcclusion {
   readonly grid: Grid;
   readonly #groups: BindGroupCache;
+  readonly #holdings: Holdings;
+  readonly #size = new Watch();
+  readonly #bound: GPUBindGroup[] = [];
+  #sites: GPUTextureView[] = [];
   #find!: Kernel;
   #blur!: Kernel;
 
   constructor(gpu: Gpu) {
     this.grid = new Grid(gpu, false);
+    this.#holdings = new Holdings(gpu);
     this.#groups = new BindGroupCache(gpu, kernelLayout(gpu, 'uniform', 'newSites', 'sites'));
+  }
+
+  get bytes(): number {
+    return this.#holdings.bytes;
   }
 
   plan({ gpu, gbuffer }: Frame, pending: Pending): void {
@@ -33,20 +44,16 @@ export class ScreenSpaceOcclusion {
 
   /** Returns the sites, each with its visibility. They last for this frame. */
   draw(frame: Frame): GPUTextureView {
-    const { gpu, content, encoder, targets, view, gbuffer } = frame;
+    const { gpu, content, encoder, view, gbuffer } = frame;
     const { grid } = this;
     const { min, max } = isEmpty(content.framedBounds) ? content.bounds : content.framedBounds;
     const reach = isEmpty(content.bounds) ? 0 : REACH * vec3.distance(min, max);
     grid.fit(frame, gpu.software ? SITES.software : SITES.hardware, 2, reach);
 
-    const shape = {
-      width: grid.width,
-      height: grid.height,
-      usage: GPUTextureUsage.STORAGE_BINDING,
-    };
-    const rough = targets.get('horizons', SITE_FORMAT, shape).view;
-    const blurred = targets.get('blurred horizons', SITE_FORMAT, shape).view;
-    const groups = [view.bindGroup, gbuffer.bindGroup(frame)];
+    const [rough, blurred] = this.#sitesFor(frame);
+    const groups = this.#bound;
+    groups[0] = view.bindGroup;
+    groups[1] = gbuffer.bindGroup(frame);
     groups[2] = this.#groups.of(grid.buffer, rough, blurred);
     runKernel(encoder, this.#find, groups, grid);
     groups[2] = this.#groups.of(grid.buffer, blurred, rough);
@@ -54,7 +61,27 @@ export class ScreenSpaceOcclusion {
     return blurred;
   }
 
+  release(): void {
+    this.#holdings.renew();
+    this.#sites.length = 0;
+  }
+
   destroy(): void {
+    this.release();
     this.grid.destroy();
+  }
+
+  /** Views of one size share the two textures. */
+  #sitesFor({ targets }: Frame): GPUTextureView[] {
+    const { width, height } = this.grid;
+    const resized = this.#size.see(width).see(height).changed();
+    if (!resized && this.#sites.length > 0) return this.#sites;
+    const usage = GPUTextureUsage.STORAGE_BINDING;
+    const hold = (name: string): GPUTextureView =>
+      this.#holdings.hold(`${name} ${width} ${height}`, () =>
+        targets.create(name, { format: SITE_FORMAT, width, height, usage }),
+      ).view;
+    this.#holdings.renew(() => (this.#sites = [hold('horizons'), hold('blurred horizons')]));
+    return this.#sites;
   }
 }

@@ -1,10 +1,9 @@
-import shader from '../../../shaders/occlusion/sky-cells.wgsl';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
 import type { Environment } from '../lighting/environment.js';
-import { kernelLayout, runKernel, storageBufferOf } from './kernel.js';
+import { runKernel, storageBufferOf } from './kernel.js';
 import { LIST_ROWS, listSky } from './sky-list.js';
-import { ROUND } from './tracing-kernels.js';
+import { ROUND, type Stage } from './tracing-kernels.js';
 
 /** Cells a side. At 256 one is about as wide as the sun. */
 const SIDES = { hardware: 256, software: 128 };
@@ -12,8 +11,7 @@ const FORMAT = 'rgba32float';
 
 /** An environment in a form that rays can look up, and aim at the bright parts of. */
 export class SkyTable implements Resource {
-  /** The other fields wait for it. */
-  readonly loading: Promise<void>;
+  state: 'loading' | 'ready' | 'failed' = 'ready';
   view: GPUTextureView;
   /** How many rays of a round should aim at the bright parts. */
   rays = 0;
@@ -21,12 +19,19 @@ export class SkyTable implements Resource {
   #texture?: GPUTexture;
   #destroyed = false;
 
+  /** The kernel must be ready. The environment is read at once, and need not last. */
   constructor(
     private readonly gpu: Gpu,
+    kernel: Stage,
     environment?: Environment,
   ) {
     this.view = gpu.blankView(FORMAT);
-    this.loading = environment ? this.#load(environment) : Promise.resolve();
+    if (!environment) return;
+    this.state = 'loading';
+    this.#load(kernel, environment).then(
+      () => (this.state = 'ready'),
+      () => (this.state = 'failed'),
+    );
   }
 
   destroy(): void {
@@ -34,20 +39,15 @@ export class SkyTable implements Resource {
     this.#texture?.destroy();
   }
 
-  async #load(environment: Environment): Promise<void> {
+  async #load(kernel: Stage, environment: Environment): Promise<void> {
     const { gpu } = this;
-    const layout = kernelLayout(gpu, 'cube', 'sampler', 'writable');
-    const kernel = gpu.pipelines.compute(shader, 'averageSkyCells', [layout]);
-    await kernel.ready;
-    if (this.#destroyed) return;
-
     const side = gpu.software ? SIDES.software : SIDES.hardware;
     const size = side * side * 16;
     const cells = storageBufferOf(gpu, 'sky cells', size);
     const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
     const readable = gpu.device.createBuffer({ size, usage });
     const encoder = gpu.device.createCommandEncoder();
-    const group = gpu.bindGroup(layout, [environment.radiance, gpu.sampler(), cells]);
+    const group = gpu.bindGroup(kernel.layouts[0], [environment.radiance, gpu.sampler(), cells]);
     runKernel(encoder, kernel, [group], { width: side, height: side });
     encoder.copyBufferToBuffer(cells, 0, readable, 0, size);
     gpu.device.queue.submit([encoder.finish()]);

@@ -14,7 +14,6 @@ import {
 import { sceneBvhOf } from '../../scene/triangles.js';
 import type { Content } from '../draws/content.js';
 import type { Frame } from '../frame.js';
-import { Watch } from '../watch.js';
 import type { Surroundings } from './light-map.js';
 import { SkyTable } from './sky-table.js';
 import {
@@ -24,6 +23,7 @@ import {
   TracedMaterials,
 } from './traced-materials.js';
 import { TracedTriangles } from './traced-triangles.js';
+import type { TracingKernels } from './tracing-kernels.js';
 
 /** The first fills a storage binding; beyond the second, a CPU would trace for minutes. */
 const MOST_TRIANGLES = { hardware: 2 ** 22, software: 2 ** 21 };
@@ -69,9 +69,7 @@ function surfaceKeyOf(uses: readonly MaterialUse[], rows: readonly number[]): st
 
 /** The scene as rays see it. It is made when first wanted, and again only where it has changed. */
 export class TracedScene {
-  readonly #watch = new Watch();
   readonly #holdings: Holdings;
-  #sky?: SkyTable;
   #materials?: TracedMaterials;
   #geometry?: { triangles: TracedTriangles; snapshot: Snapshot; key: string };
   #loading?: AbortController;
@@ -95,56 +93,52 @@ export class TracedScene {
     this.release();
   }
 
-  /** Starts whatever work is needed, and says how it stands. `layout` is that of the bind group. */
-  request(frame: Frame, layout: GPUBindGroupLayout): Surroundings | 'loading' | 'untraceable' {
+  /** Starts whatever work is needed, and says how it stands. */
+  request(frame: Frame, kernels: TracingKernels): Surroundings | 'loading' | 'untraceable' {
     const { gpu } = this;
     this.follow(frame);
-    if (this.#watch.see(frame.content.version).see(frame.lighting.environment).changed()) {
-      this.#loading?.abort();
-      const { signal } = (this.#loading = new AbortController());
-      this.#state = 'loading';
-      void this.#load(frame, signal)
-        .catch((error) => {
-          if (!signal.aborted) warnOfFailure(frame, error);
-          return 'untraceable' as const;
-        })
-        .then((state) => signal.aborted || (this.#state = state));
-    }
-    if (this.#state !== 'ready') return this.#state;
+    if (frame.content.version !== this.#contentVersion) this.#reload(frame);
+    if (this.#state === 'untraceable') return this.#state;
+    if (!kernels.sky.value) return 'loading';
+
+    const { environment } = frame.lighting;
+    let sky!: SkyTable;
+    this.#holdings.renew(() => {
+      const key = `sky table ${environment && idOf(environment)}`;
+      sky = this.#holdings.hold(key, () => new SkyTable(gpu, kernels.sky, environment));
+    });
+    if (sky.state === 'failed') return 'untraceable';
+    if (sky.state === 'loading' || this.#state === 'loading') return 'loading';
+
     const { buffers, origin } = this.#geometry!.triangles;
     const { table, thumbnails } = this.#materials!;
-    const { view, rays } = this.#sky!;
-    const group = gpu.bindGroup(layout, [...buffers, table, thumbnails, view]);
-    return { group, origin, skyRays: rays };
+    const resources = [...buffers, table, thumbnails, sky.view];
+    return { group: gpu.bindGroup(kernels.trace.layouts[1], resources), origin, skyRays: sky.rays };
   }
 
   release(): void {
     this.#loading?.abort();
-    this.#watch.force();
     this.#geometry?.triangles.destroy();
     this.#materials?.destroy();
-    this.#geometry = this.#materials = this.#sky = undefined;
+    this.#geometry = this.#materials = undefined;
     this.#contentVersion = -1;
     this.#holdings.renew();
   }
 
-  async #load(frame: Frame, signal: AbortSignal): Promise<'ready' | 'untraceable'> {
-    const { gpu } = this;
-    const { environment } = frame.lighting;
-    if (!canTrace(gpu, frame.content)) return 'untraceable';
-    this.#holdings.renew(() => {
-      const key = `sky table ${environment && idOf(environment)}`;
-      this.#sky = this.#holdings.hold(key, () => new SkyTable(gpu, environment));
-    });
-    const { version } = frame.content;
-    const upToDate = version === this.#contentVersion;
-    await Promise.all([this.#sky!.loading, upToDate || this.#loadContent(frame, signal)]);
-    return version === this.#contentVersion ? 'ready' : 'untraceable';
+  #reload(frame: Frame): void {
+    this.#contentVersion = frame.content.version;
+    this.#loading?.abort();
+    const { signal } = (this.#loading = new AbortController());
+    this.#state = canTrace(this.gpu, frame.content) ? 'loading' : 'untraceable';
+    if (this.#state === 'untraceable') return;
+    void this.#load(frame, signal)
+      .catch((error) => void (signal.aborted || warnOfFailure(frame, error)))
+      .then((loaded) => signal.aborted || (this.#state = loaded ? 'ready' : 'untraceable'));
   }
 
-  async #loadContent({ scene, content }: Frame, signal: AbortSignal): Promise<void> {
+  /** Resolves to whether there is anything to trace. */
+  async #load({ scene, content }: Frame, signal: AbortSignal): Promise<boolean> {
     const { gpu } = this;
-    const { version } = content;
     const thumbnailer = thumbnailPipeline(gpu);
     // A snapshot of many parts takes a task of its own.
     await nextTask();
@@ -152,7 +146,7 @@ export class TracedScene {
     const snapshot = takeSnapshot(scene);
     await nextTask();
     signal.throwIfAborted();
-    if (snapshot.length === 0) return;
+    if (snapshot.length === 0) return false;
     const { uses, rows } = usesIn(snapshot, content);
     const key = surfaceKeyOf(uses, rows);
     if (this.#geometry?.key !== key || !isSameGeometry(this.#geometry.snapshot, snapshot)) {
@@ -162,10 +156,10 @@ export class TracedScene {
       const triangles = await TracedTriangles.upload(gpu, bvh, rows, signal);
       this.#geometry = { triangles, snapshot, key };
     }
-    await thumbnailer.ready;
+    await Promise.all([thumbnailer.ready, nextTask()]);
     signal.throwIfAborted();
     this.#materials?.destroy();
     await gpu.guardMemory(() => (this.#materials = new TracedMaterials(gpu, content, uses)));
-    if (!signal.aborted) this.#contentVersion = version;
+    return true;
   }
 }

@@ -10,9 +10,9 @@ import { StepBudget } from './step-budget.js';
 import { TracedScene, warnOfFailure } from './traced-scene.js';
 import { type TracingKernels, tracingKernels } from './tracing-kernels.js';
 
-/** Sites in a picture, rays for each, and the steps after which fewer rays will do. */
-const HARDWARE = { sites: 400_000, rays: 384, steps: 16 };
-const SOFTWARE = { sites: 60_000, rays: 32, steps: Infinity };
+/** The most sites in a picture, rays for each, and the steps after which fewer rays will do. */
+const HARDWARE = { sites: 540_000, rays: 768, steps: 16 };
+const SOFTWARE = { sites: 90_000, rays: 32, steps: Infinity };
 /** Without a GPU, a picture larger than this has no site for every pixel. */
 const SMALL_PICTURE = 100 * 100;
 
@@ -76,7 +76,7 @@ export class Tracer {
     this.#budget.collect();
     if (!this.#kernels) this.#await(frame, (this.#kernels = tracingKernels(frame)).ready);
     const kernels = this.#kernels;
-    const surroundings = this.#scene.request(frame, kernels.trace.layouts[1]);
+    const surroundings = this.#scene.request(frame, kernels);
     if (surroundings === 'untraceable') return true;
     if (surroundings === 'loading' || this.#awaited > 0) return false;
 

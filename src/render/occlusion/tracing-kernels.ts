@@ -2,6 +2,7 @@ import denoiseShader from '../../../shaders/occlusion/denoise.wgsl';
 import groundShadeShader from '../../../shaders/occlusion/ground-shade.wgsl';
 import groundSitesShader from '../../../shaders/occlusion/ground-sites.wgsl';
 import placeShader from '../../../shaders/occlusion/place-sites.wgsl';
+import skyShader from '../../../shaders/occlusion/sky-cells.wgsl';
 import traceShader from '../../../shaders/occlusion/trace.wgsl';
 import bakedOcclusion from '../../../shaders/shading/baked-occlusion.wgsl';
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
@@ -22,6 +23,7 @@ export type Stage = Kernel & { layouts: GPUBindGroupLayout[] };
 export interface TracingKernels {
   /** How many lobes each site keeps a tally for. */
   lobes: number;
+  sky: Stage;
   place: Stage;
   trace: Stage;
   denoise: Stage;
@@ -68,6 +70,7 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
     'denoise',
     kernelLayout(gpu, 'uniform', 'sites', 'sites', 'storage', 'writable'),
   );
+  const sky = stage(skyShader, 'averageSkyCells', kernelLayout(gpu, 'cube', 'sampler', 'writable'));
   const groundStages = (): TracingKernels['ground'] => ({
     place: stage(groundSitesShader, 'placeGroundSites', placing),
     shade: stage(
@@ -80,5 +83,5 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
   const ready = Promise.all(compiles);
   // Nobody waits for kernels that are compiled ahead of need.
   ready.catch(() => {});
-  return { lobes: coated ? 3 : 2, place, trace, denoise, ground, ready };
+  return { lobes: coated ? 3 : 2, sky, place, trace, denoise, ground, ready };
 }
