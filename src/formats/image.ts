@@ -35,7 +35,10 @@ async function decodeImage(
     if (header.type === 'ktx2') {
       return await (await import('./ktx2/transcode.js')).transcodeKtx2(bytes, target);
     }
-    const blob = new Blob(header.parts as BlobPart[], { type: `image/${header.type}` });
+    let parts = header.parts as BlobPart[];
+    // Firefox looks for the format's signature in a blob's first part alone, which may be too short.
+    if (parts.length > 1) parts = [await new Blob(parts).arrayBuffer()];
+    const blob = new Blob(parts, { type: `image/${header.type}` });
     const bitmap = await createImageBitmap(blob, fitting(header, target.maxSize));
     // A format whose header is not known shows its size only now.
     const options = fitting(bitmap, target.maxSize);
@@ -119,6 +122,7 @@ export function imageFromUrl(url: string | URL, options: LoadOptions = {}): Text
   return {
     name,
     version: 0,
+    remote: true,
     async decode(target) {
       loading ??= download(url, options).catch((error: unknown) => {
         loading = undefined;

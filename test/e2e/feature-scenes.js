@@ -29,8 +29,8 @@ export const FEATURE_SCENES = {
     attributes: 'src="models/gearbox.glb" section="0 1 0 0.112" projection="orthographic"',
   },
   'occlusion and bounced light': {
-    attributes: 'quality="auto"',
-    children: ball(0, 'color="red"') + FLOOR,
+    attributes: 'quality="auto" shadow-intensity="1" camera-orbit="0deg 75deg 200%"',
+    children: ball(0, 'color="red"') + ball(1, 'transmission="1" roughness="0.1"'),
   },
   bloom: { attributes: 'bloom="1"', children: ball(0, 'emissive="orange" emissive-strength="8"') },
   shadows: {
@@ -64,12 +64,13 @@ export const FEATURE_SCENES = {
   ...oneForEach('debug', `${ROBOT} sdf-resolution="12"`, '<taos-light type="spot"></taos-light>'),
 };
 
+// KTX2 is left out: Mesa's software driver takes minutes to sample a compressed texture.
 const CORPUS_MODELS = [
   'khronos/DamagedHelmet/DamagedHelmet.glb',
   'khronos/Fox-Binary/Fox.glb',
   'khronos/AlphaBlendModeTest/AlphaBlendModeTest.glb',
   'khronos/AnimatedMorphCube-Quantized/AnimatedMorphCube.gltf',
-  'khronos/AnisotropyBarnLamp-KTX2/AnisotropyBarnLamp.gltf',
+  'khronos/AnisotropyStrengthTest/AnisotropyStrengthTest.gltf',
   'khronos/CesiumMan-Draco/CesiumMan.gltf',
   'khronos/DispersionTest/DispersionTest.glb',
   'khronos/IridescenceSuzanne/IridescenceSuzanne.gltf',

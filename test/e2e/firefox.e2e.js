@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { before, describe, it } from 'node:test';
+import sharp from 'sharp';
 import { findFirefox } from '../../scripts/browser.mjs';
 import { wgslBody } from '../../scripts/build/assets.mjs';
 import { listFiles, ROOT } from '../../scripts/paths.mjs';
@@ -11,7 +12,7 @@ import { shrinkModels } from '../support/shrink-models.js';
 import { CORPUS_SCENES, FEATURE_SCENES } from './feature-scenes.js';
 
 const needsFirefox = { skip: !findFirefox() && !process.env.CI && 'Firefox is not installed' };
-/** Out of 255. Anisotropic filtering alone sets DamagedHelmet's two pictures 4 apart. */
+/** Out of 255. A lost texture or colour comes to over 20. */
 const TOLERANCE = 6;
 const SIZE = { width: 96, height: 96 };
 
@@ -41,12 +42,21 @@ async function holdStill() {
   await element.whenSettled();
 }
 
+/** The two drivers filter textures differently, which shows in detail as fine as one pixel. */
+async function halved({ png, width }) {
+  return Screenshot.fromPng(
+    await sharp(png)
+      .resize(width >> 1, null, { kernel: 'linear' })
+      .toBuffer(),
+  );
+}
+
 async function assertAlike(name, pair, shoot) {
   const [firefox, chromium] = await Promise.all(pair.map(shoot));
   await firefox.save(`firefox-${name.replace(/\W+/g, '-')}`);
   await chromium.save(`chromium-${name.replace(/\W+/g, '-')}`);
   assert.ok(firefox.coverage > 0.005, 'nothing was drawn');
-  const distance = firefox.distanceTo(chromium);
+  const distance = (await halved(firefox)).distanceTo(await halved(chromium));
   assert.ok(distance <= TOLERANCE, `the pictures are ${distance.toFixed(1)} apart`);
 }
 
