@@ -87,37 +87,35 @@ fn squaredToNode(node: u32) -> f32 {
 }
 
 fn nearestDistance() -> f32 {
+  // The root is the first entry.
   var waiting: array<u32, BVH_MAX_DEPTH>;
   var waitingBounds: array<f32, BVH_MAX_DEPTH>;
-  var depth = 0;
+  var depth = 1;
   var nearest = 1e30;
   var worthVisiting = 1e30;
-  var node = 0u;
-  loop {
-    let first = nodes[node].first;
-    let count = nodes[node].count;
-    if (count == 0) {
-      let left = squaredToNode(first);
-      let right = squaredToNode(first + 1);
-      let nearer = u32(right < left);
-      if (max(left, right) < worthVisiting) {
+  while (depth > 0) {
+    depth--;
+    if (waitingBounds[depth] < worthVisiting) {
+      let first = nodes[waiting[depth]].first;
+      let count = nodes[waiting[depth]].count;
+      if (count == 0) {
+        let left = squaredToNode(first);
+        let right = squaredToNode(first + 1);
+        let nearer = u32(right < left);
         waiting[depth] = first + 1 - nearer;
         waitingBounds[depth] = max(left, right);
-        depth++;
+        depth += i32(max(left, right) < worthVisiting);
+        waiting[depth] = first + nearer;
+        waitingBounds[depth] = min(left, right);
+        depth += i32(min(left, right) < worthVisiting);
+      } else {
+        for (var triangle = first; triangle < first + count; triangle++) {
+          nearest = min(nearest, squaredToTriangle(triangleAt(triangle)));
+        }
+        let gain = max(sqrt(nearest) - TOLERANCE, 0);
+        worthVisiting = gain * gain;
       }
-      node = first + nearer;
-      if (min(left, right) < worthVisiting) { continue; }
-    } else {
-      for (var triangle = first; triangle < first + count; triangle++) {
-        nearest = min(nearest, squaredToTriangle(triangleAt(triangle)));
-      }
-      let gain = max(sqrt(nearest) - TOLERANCE, 0);
-      worthVisiting = gain * gain;
     }
-    while (depth > 0 && waitingBounds[depth - 1] >= worthVisiting) { depth--; }
-    if (depth == 0) { break; }
-    depth--;
-    node = waiting[depth];
   }
   return sqrt(nearest);
 }
@@ -186,7 +184,10 @@ fn bake(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) inBlo
   if (any(voxel >= size)) { return; }
   center = slice.corner + vec3f(voxel) * slice.voxelSize;
   perVoxel = 1 / slice.voxelSize;
+  // The sign comes first. In Firefox on Mesa's software driver, a loop that follows the search for
+  // the nearest triangle is cut short.
+  let inside = isInside();
   // A voxel right on a wall between two solids must still come out negative.
   let away = max(nearestDistance(), 1e-4);
-  textureStore(field, voxel, vec4f(select(away, -away, isInside()) - slice.offset));
+  textureStore(field, voxel, vec4f(select(away, -away, inside) - slice.offset));
 }
