@@ -49,10 +49,10 @@ fn showSdfSlice(screen: Screen) -> ShadedAtDepth {
   if (zeroLine > 0.0 && !isNextToOutside(grid, 2.0 * lineWidth * right, 2.0 * lineWidth * down)) {
     zeroLine = 0.0;
   }
-  var color = divergingColor(share) * (1.0 - 0.24 * max(isoline, lineCover(borderPixels, 2.0 * lineWidth)));
+  var color = divergingColor(share) * (1.0 - 0.28 * max(isoline, lineCover(borderPixels, 2.0 * lineWidth)));
   color = mix(color, vec3f(0.05, 0.07, 0.14), zeroLine);
   // The inside caps the cut. The outside lets the model's far half show through.
-  let opacity = select(max(0.6 + 0.3 * isoline, zeroLine), 1.0, share < 0.0);
+  let opacity = select(max(0.64, zeroLine), 1.0, share < 0.0);
   // Depth is reversed, and the plane must win against faces that lie in it.
   return paintAt(position - ray.direction * placement.voxelSize * 0.01, displayed(color), opacity);
 }
