@@ -37,7 +37,7 @@ fn addTransmission(reflected: vec3f, s: Surface, lobes: Lobes, thickness: f32) -
   // One alpha can only dim the page evenly, so the tint is painted on, as if over a light grey.
   let page = passing * (1.0 - behind.a);
   let color = reflected + passing * behind.rgb + (page - minOf(page)) * 0.4;
-  return vec4f(color, max(1.0 - minOf(page), saturate(maxOf(color))));
+  return vec4f(min(color, vec3f(BRIGHTEST)), max(1.0 - minOf(page), saturate(maxOf(color))));
 }
 
 @fragment

@@ -9,6 +9,8 @@ struct Skybox {
   domeRadius: f32,
   scale: f32,
   level: f32,
+  // Of the whole picture, in an orthographic view.
+  halfHeight: f32,
 }
 
 @group(1) @binding(0) var<uniform> skybox: Skybox;
@@ -45,7 +47,7 @@ fn drawSkybox(screen: Screen) -> Shaded {
   let clip = clipOfPixel(screen.pixel.xy) - view.jitter * view.still;
   let across = view.shift + view.right * clip.x + view.up * clip.y;
   // Parallel rays would all see one texel, so an orthographic view gets a modest lens.
-  let spread = select(1.0, 0.27 / length(view.up), view.orthographic > 0.0);
+  let spread = select(1.0, 0.27 / skybox.halfHeight, view.orthographic > 0.0);
   var direction = normalize(view.forward + across * spread);
   if (skybox.height > 0.0) {
     direction = groundedDirection(view.eye, direction);

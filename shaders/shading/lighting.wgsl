@@ -77,12 +77,3 @@ fn incidentFrom(light: Light, position: vec3f) -> Incident {
     light.color * select(window * cone / distance2, 1.0, directional),
   );
 }
-
-const BINS_PER_AXIS = 32u;
-
-// Where the masks of a position's column, row and depth slice start in `lightBins`.
-fn binsAt(position: vec3f) -> vec3u {
-  let depth = sqrt(saturate((dot(position - view.eye, view.forward) - lighting.binStart) / lighting.binDepth));
-  let bins = vec3u(saturate(vec3f(uvOfPosition(position), depth)) * (f32(BINS_PER_AXIS) - 0.001));
-  return (bins + vec3u(0u, 1u, 2u) * BINS_PER_AXIS) * lighting.binWords;
-}

@@ -2,11 +2,8 @@
 #include "brdf.wgsl"
 #include "surface.wgsl"
 
-// `shadowAt` and `occludeAmbient` come from the passes that provide them, or from their fallbacks.
-// So do the terms of anisotropy.wgsl and iridescence.wgsl.
-
-// A point light's highlight on a smoother surface would be smaller than any pixel.
-const SMOOTHEST = 0.045;
+// Chosen by the pipeline: `occludeAmbient`, `shadePunctual` (punctual.wgsl) and `fresnelIridescent`
+// (iridescence.wgsl). Each has a stand-in for a scene that does not need it.
 
 // Light from all around, as each lobe gathers it.
 struct Ambient {
@@ -109,78 +106,6 @@ fn ambientAt(s: Surface, lobes: Lobes) -> Ambient {
 fn applyOcclusion(ambient: Ambient, visibility: f32, NoV: f32, roughness: f32) -> Ambient {
   let specular = saturate(pow(NoV + visibility, exp2(-16.0 * roughness * roughness - 1.0)) - 1.0 + visibility);
   return Ambient(ambient.diffuse * visibility, ambient.specular * specular, ambient.clearcoat * specular);
-}
-
-fn specularLobe(normal: vec3f, l: vec3f, v: vec3f, roughness: f32) -> f32 {
-  let alpha = square(max(roughness, SMOOTHEST));
-  let NoL = saturate(dot(normal, l));
-  let NoH = saturate(dot(normal, safeNormalize(l + v)));
-  return distributionGgx(NoH, alpha) * visibilityGgx(NoL, max(dot(normal, v), 1e-3), alpha) * NoL;
-}
-
-// The whole stack of lobes, times the cosine, for light from direction l.
-fn reflectance(s: Surface, lobes: Lobes, l: vec3f) -> vec3f {
-  let v = lobes.toViewer;
-  let h = normalize(l + v + s.normal * 1e-5);
-  let NoL = dot(s.normal, l);
-  var dielectric = fresnelSchlick(s.dielectricF0, 1.0, dot(v, h)) * s.specularWeight;
-  var metal = fresnelSchlick(s.baseColor, 1.0, dot(v, h));
-  if (IRIDESCENCE) {
-    dielectric = mix(dielectric, lobes.filmDielectric, s.iridescence);
-    metal = mix(metal, lobes.filmMetal, s.iridescence);
-  }
-  var specular = specularLobe(s.normal, l, v, s.roughness);
-  if (ANISOTROPY) {
-    specular = select(specular, anisotropicLobe(s, lobes, l, h), s.anisotropy > 0.0);
-  }
-  let diffuse = s.baseColor * saturate(NoL) * (1.0 - maxOf(dielectric)) * (1.0 - s.metallic) / PI;
-  var body = diffuse;
-  if (DIFFUSE_TRANSMISSION) {
-    body = mix(body, s.diffuseTransmissionColor * saturate(-NoL) * lobes.entering / PI, s.diffuseTransmission);
-  }
-  if (TRANSMISSION) {
-    let through = specularLobe(s.normal, reflect(l, s.normal), v, s.roughness) * f32(NoL < 0.0);
-    body = mix(body, s.baseColor * through * lobes.entering, s.transmission);
-  }
-  var color = body + mix(dielectric, metal, s.metallic) * specular * lobes.multipleScattering;
-  if (SHEEN) {
-    let alpha = sheenAlpha(s.sheenRoughness);
-    let sheen = distributionCharlie(dot(s.normal, h), alpha) * visibilityCharlie(max(NoL, 1e-3), lobes.NoV, alpha);
-    color = color * lobes.underSheen + s.sheenColor * sheen * saturate(NoL);
-  }
-  if (CLEARCOAT) {
-    let fresnel = s.clearcoat * fresnelSchlick(vec3f(0.04), 1.0, dot(v, h));
-    color = color * lobes.underClearcoat + fresnel * specularLobe(s.clearcoatNormal, l, v, s.clearcoatRoughness);
-  }
-  return color;
-}
-
-fn shadeLight(s: Surface, lobes: Lobes, index: u32) -> vec3f {
-  let light = lights[index];
-  let incident = incidentFrom(light, s.position);
-  if (maxOf(incident.illuminance) <= 0.0) {
-    return vec3f(0.0);
-  }
-  return reflectance(s, lobes, incident.toLight) * incident.illuminance * shadowAt(light, s, incident.toLight);
-}
-
-fn shadePunctual(s: Surface, lobes: Lobes) -> vec3f {
-  var color = vec3f(0.0);
-  if (GLOBAL_LIGHTS) {
-    for (var i = 0u; i < lighting.globalCount; i++) {
-      color += shadeLight(s, lobes, i);
-    }
-  }
-  if (RANGED_LIGHTS) {
-    let bins = binsAt(s.position);
-    for (var word = 0u; word < lighting.binWords; word++) {
-      var mask = lightBins[bins.x + word] & lightBins[bins.y + word] & lightBins[bins.z + word];
-      for (; mask != 0u; mask &= mask - 1u) {
-        color += shadeLight(s, lobes, lighting.globalCount + word * 32u + firstTrailingBit(mask));
-      }
-    }
-  }
-  return color;
 }
 
 // The exposed light that leaves a surface towards the viewer, but for what shows through glass.

@@ -1,5 +1,3 @@
-import { TaosError } from '../base/errors.js';
-import { nextTask } from '../base/time-slicer.js';
 import type { Vec3 } from '../base/vectors.js';
 import { VERTEX_ATTRIBUTES } from '../geometry/attributes.js';
 import { centerOf } from '../geometry/bounds.js';
@@ -11,12 +9,10 @@ import {
   vertexCountOf,
 } from '../geometry/mesh.js';
 import type { Gpu } from './gpu.js';
-import type { Holdings, Resource } from './holdings.js';
+import type { Holdings } from './holdings.js';
 import { idOf } from './identity.js';
+import { StoredBuffer } from './stored-buffer.js';
 import { attributeSetOf, type Stream, streamsOf } from './vertex-layout.js';
-
-/** What one task may upload before the page gets a turn. */
-const BYTES_PER_TASK = 8 << 20;
 
 /** A mesh this many times its own size from its origin would shake in single precision. */
 const FAR_FROM_ORIGIN = 256;
@@ -89,95 +85,74 @@ function edgesOf(triangles: Indices, vertexCount: number): Indices {
 }
 
 /** One mesh, or several with the same attributes merged into one draw, on the GPU. */
-export class StoredGeometry implements Resource {
-  readonly vertexBuffers: GPUBuffer[];
-  readonly indexBuffer?: GPUBuffer;
-  readonly indexFormat: GPUIndexFormat = 'uint32';
-  readonly cornerCount: number;
-  /** Set while a large upload is spread over several tasks. */
-  loading?: Promise<void>;
-  bytes = 0;
-  readonly #uploads: [GPUBuffer, Uint8Array<ArrayBuffer>][] = [];
-  #destroyed = false;
-
-  constructor(
-    private readonly gpu: Gpu,
-    meshes: readonly Mesh[],
-    asEdges: boolean,
-  ) {
-    const vertexCount = meshes.reduce((sum, mesh) => sum + vertexCountOf(mesh), 0);
-    const streams: ArrayBufferView[] = streamsOf(attributeSetOf(meshes[0])).map((stream) =>
-      packStream(meshes, stream, vertexCount),
-    );
-    if (meshes.length > 1) streams.push(packMembers(meshes, vertexCount));
-    this.vertexBuffers = streams.map((data) => this.#allocate(data, GPUBufferUsage.VERTEX));
-    this.cornerCount = vertexCount;
-    if (asEdges || meshes.length > 1 || meshes[0].indices) {
-      const corners = packIndices(meshes, vertexCount);
-      const indices = asEdges ? edgesOf(corners, vertexCount) : corners;
-      this.indexBuffer = this.#allocate(indices, GPUBufferUsage.INDEX);
-      if (indices instanceof Uint16Array) this.indexFormat = 'uint16';
-      this.cornerCount = indices.length;
-    }
-    if (!this.#uploadSome()) this.loading = this.#uploadRest();
-  }
-
-  destroy(): void {
-    this.#destroyed = true;
-    for (const buffer of this.vertexBuffers) buffer.destroy();
-    this.indexBuffer?.destroy();
-  }
-
-  #allocate(data: ArrayBufferView, usage: GPUBufferUsageFlags): GPUBuffer {
-    const { device } = this.gpu;
-    const size = Math.ceil(data.byteLength / 4) * 4;
-    const largest = device.limits.maxBufferSize;
-    if (size > largest) {
-      throw new TaosError(
-        'limit-exceeded',
-        `A mesh needs a buffer of ${size} bytes, and this GPU allows ${largest}. Split the mesh.`,
-      );
-    }
-    let bytes = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
-    if (size > bytes.length) {
-      const padded = new Uint8Array(size);
-      padded.set(bytes);
-      bytes = padded;
-    }
-    const buffer = device.createBuffer({ size, usage: usage | GPUBufferUsage.COPY_DST });
-    this.#uploads.push([buffer, bytes]);
-    this.bytes += size;
-    return buffer;
-  }
-
-  /** Returns whether the upload is complete. */
-  #uploadSome(): boolean {
-    for (let budget = BYTES_PER_TASK; budget > 0 && this.#uploads.length > 0;) {
-      const [buffer, rest] = this.#uploads.pop()!;
-      const piece = rest.subarray(0, budget);
-      this.gpu.device.queue.writeBuffer(buffer, buffer.size - rest.length, piece);
-      if (rest.length > budget) this.#uploads.push([buffer, rest.subarray(budget)]);
-      budget -= piece.length;
-    }
-    return this.#uploads.length === 0;
-  }
-
-  async #uploadRest(): Promise<void> {
-    do await nextTask();
-    while (!this.#destroyed && !this.#uploadSome());
-    this.loading = undefined;
-  }
+export interface StoredGeometry {
+  vertexBuffers: GPUBuffer[];
+  indexBuffer?: GPUBuffer;
+  indexFormat: GPUIndexFormat;
+  cornerCount: number;
+  bytes: number;
+  /** The upload, if it did not fit in one task. */
+  loading?: Promise<unknown>;
 }
 
-/** A mesh whose arrays were released cannot be uploaded again, so it keeps its buffers. */
-function uploadForGood(gpu: Gpu, mesh: Mesh, asEdges: boolean): StoredGeometry {
+type Hold = (key: string, create: () => StoredBuffer) => StoredBuffer;
+
+function store(gpu: Gpu, hold: Hold, meshes: readonly Mesh[], asEdges: boolean): StoredGeometry {
+  const [first] = meshes;
+  const merged = meshes.length > 1;
+  const name = `${meshes.map(idOf)}`;
+  const vertexCount = meshes.reduce((sum, mesh) => sum + vertexCountOf(mesh), 0);
+  const { VERTEX, INDEX } = GPUBufferUsage;
+
+  const streams = streamsOf(attributeSetOf(first)).map((stream) => {
+    // The parts of one model often index into the same arrays.
+    const arrays = stream.names.map((attribute) => idOf(first.attributes[attribute]!));
+    const pivot = stream.names[0] === 'position' && pivotOf(first);
+    const key = `${stream.names} ${merged ? `of meshes ${name}` : `${arrays} ${pivot}`}`;
+    return hold(key, () => new StoredBuffer(gpu, packStream(meshes, stream, vertexCount), VERTEX));
+  });
+  if (merged) {
+    const members = (): StoredBuffer =>
+      new StoredBuffer(gpu, packMembers(meshes, vertexCount), VERTEX);
+    streams.push(hold(`members ${name}`, members));
+  }
+  let indices: StoredBuffer | undefined;
+  if (asEdges || merged || first.indices) {
+    indices = hold(`indices ${asEdges} ${name}`, () => {
+      const corners = packIndices(meshes, vertexCount);
+      return new StoredBuffer(gpu, asEdges ? edgesOf(corners, vertexCount) : corners, INDEX);
+    });
+  }
+
+  const all = indices ? [...streams, indices] : streams;
+  const uploads = all.flatMap(({ loading }) => loading ?? []);
+  const geometry: StoredGeometry = {
+    vertexBuffers: streams.map(({ buffer }) => buffer),
+    indexBuffer: indices?.buffer,
+    indexFormat: indices?.elementSize === 2 ? 'uint16' : 'uint32',
+    cornerCount: indices?.length ?? vertexCount,
+    bytes: all.reduce((sum, { bytes }) => sum + bytes, 0),
+    loading: undefined,
+  };
+  if (uploads.length > 0) {
+    geometry.loading = Promise.all(uploads).then(() => (geometry.loading = undefined));
+  }
+  return geometry;
+}
+
+/** A mesh whose arrays were released cannot be uploaded again, so its buffers live as long as it. */
+function storeForGood(gpu: Gpu, mesh: Mesh, asEdges: boolean): StoredGeometry {
   const kept = gpu.keep('released meshes', () => new WeakMap<Mesh, StoredGeometry>());
   if (!kept.has(mesh)) {
-    kept.set(mesh, new StoredGeometry(gpu, [mesh], asEdges));
-    const { attributes } = mesh;
-    for (const name of Object.keys(attributes) as (keyof typeof attributes)[]) {
-      attributes[name] &&= new Float32Array(0);
-    }
+    kept.set(
+      mesh,
+      store(gpu, (_, create) => create(), [mesh], asEdges),
+    );
+    const emptied = Object.entries(mesh.attributes).map(([name, values]) => [
+      name,
+      values?.slice(0, 0),
+    ]);
+    mesh.attributes = Object.fromEntries(emptied);
     mesh.indices &&= new Uint16Array(0);
   }
   return kept.get(mesh)!;
@@ -194,11 +169,9 @@ export function holdGeometry(
   meshes: readonly Mesh[],
   asEdges: boolean,
 ): StoredGeometry {
-  const key = `geometry ${asEdges} ${meshes.map(idOf)}`;
-  if (!isReleased(meshes[0])) {
-    return holdings.hold(key, () => new StoredGeometry(gpu, meshes, asEdges));
-  }
-  const geometry = uploadForGood(gpu, meshes[0], asEdges);
-  holdings.hold(key, () => ({ bytes: geometry.bytes, destroy: () => {} }));
+  const [first] = meshes;
+  if (!isReleased(first)) return store(gpu, holdings.hold.bind(holdings), meshes, asEdges);
+  const geometry = storeForGood(gpu, first, asEdges);
+  holdings.hold(`released ${idOf(first)}`, () => ({ bytes: geometry.bytes, destroy: () => {} }));
   return geometry;
 }

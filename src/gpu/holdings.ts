@@ -8,14 +8,21 @@ export interface Resource {
 interface Shared {
   resource: Resource;
   users: number;
+  /** Rejects if the GPU had no room for it. */
+  allocated: Promise<void>;
 }
 
 /** One user's share in resources that are reference-counted by key across a device. */
 export class Holdings {
   readonly #store: Map<string, Shared>;
+  readonly #watched = new WeakSet<Shared>();
   #held = new Map<string, Shared>();
 
-  constructor(gpu: Gpu) {
+  /** `onError` hears of a resource that there was no memory for, whoever created it. */
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly onError?: (error: unknown) => void,
+  ) {
     this.#store = gpu.keep('shared resources', () => new Map<string, Shared>());
   }
 
@@ -27,8 +34,12 @@ export class Holdings {
 
   hold<Kind extends Resource>(key: string, create: () => Kind): Kind {
     let shared = this.#store.get(key);
-    if (!shared) this.#store.set(key, (shared = { resource: create(), users: 0 }));
+    if (!shared) this.#store.set(key, (shared = this.#create(create)));
     if (!this.#held.has(key)) shared.users++;
+    if (this.onError && !this.#watched.has(shared)) {
+      this.#watched.add(shared);
+      shared.allocated.catch(this.onError);
+    }
     this.#held.set(key, shared);
     return shared.resource as Kind;
   }
@@ -46,5 +57,13 @@ export class Holdings {
         this.#store.delete(key);
       }
     }
+  }
+
+  #create(create: () => Resource): Shared {
+    let resource!: Resource;
+    const allocate = (): void => void (resource = create());
+    // Without a listener, the error is left to whatever scope the caller has opened.
+    const allocated = this.onError ? this.gpu.guardMemory(allocate) : Promise.resolve(allocate());
+    return { resource, users: 0, allocated };
   }
 }

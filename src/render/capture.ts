@@ -7,7 +7,7 @@ import type { TextureTarget } from './output.js';
 import type { Renderer } from './renderer.js';
 
 /** Larger pictures are drawn in tiles, which bounds the memory that their targets take. */
-const LARGEST_TILE = 2560;
+const LARGEST_TILE = 4096;
 /** Effects that read neighbouring pixels get this much beyond each tile's edge. */
 const TILE_MARGIN = 128;
 /** What a 2D canvas, and so an encoder, can take. */

@@ -37,9 +37,7 @@ export interface Frame {
   // The rest is set only while drawing.
   camera: Camera;
   encoder: GPUCommandEncoder;
-  /** Nothing has changed since the last frame, and this one will be averaged with others. */
-  still: boolean;
-  /** It is a sample of the picture that will stay. */
+  /** The frame is a sample of the picture that will stay. */
   final: boolean;
   /** The part of the picture that is drawn on: left, top, right and bottom, from 0 to 1. */
   readonly extent: Vec4;

@@ -14,17 +14,18 @@ export class Pending {
     return this.#work.size > 0;
   }
 
-  add(work: Promise<unknown> | undefined): void {
+  /** The end of `quiet` work leads to no more, so it is reported only if it was the last. */
+  add(work: Promise<unknown> | undefined, quiet = false): void {
     if (!work || this.#work.has(work)) return;
     this.#work.add(work);
     work.then(
-      () => this.#end(work, this.onDone),
+      () => this.#end(work, () => (quiet && this.busy) || this.onDone()),
       (error) => this.#end(work, () => this.onError(error)),
     );
   }
 
   pipeline<Kind>(pipeline: Pipeline<Kind>): Pipeline<Kind> {
-    if (!pipeline.value) this.add(pipeline.ready);
+    if (!pipeline.value) this.add(pipeline.ready, true);
     return pipeline;
   }
 

@@ -40,6 +40,8 @@ export class Picture {
     frame.lighting.plan(frame, pending);
     frame.gbuffer.plan(frame, pending);
     optional.caps.plan(frame, pending, settings.section !== null && !debugView?.section);
+    // Otherwise the passes that shade would compile twice.
+    if (!frame.lighting.hasItsCode) return;
     this.#deferred.plan(frame, pending);
     optional.skybox.plan(frame, pending, scene.skybox !== null);
     optional.forward.plan(frame, pending, content.forward.length > 0);

@@ -54,7 +54,8 @@ export class Renderer {
   readonly #pending: Pending;
   readonly #extras: Pending;
   readonly #images: Pending;
-  readonly #warned = new Set<string>();
+  /** The content's `structureVersion` when each warning last applied. */
+  readonly #warned = new Map<string, number>();
 
   #framesDrawn = 0;
   /** The still picture: which average is being gathered, and how many frames it has so far. */
@@ -89,7 +90,6 @@ export class Renderer {
       view: new View(gpu, content),
       settings: this.settings,
       section: null,
-      still: false,
       extent: [0, 0, 1, 1],
       draws: 0,
       triangles: 0,
@@ -246,6 +246,7 @@ export class Renderer {
     else view.jitter.fill(0);
     this.#drawPicture(false, Math.min(Math.max(this.settings.movingScale, 0.1), 1));
     this.#resolve.drawMoving(this.#frame, this.#output.acquire());
+    content.materials.showing = content.draws.length > 0 && this.#output.keepsPicture;
     if (!this.#shown && content.draws.length > 0) this.#noteFirstPicture();
   }
 
@@ -283,7 +284,7 @@ export class Renderer {
     const frame = this.#frame;
     const width = Math.ceil(this.#output.width * scale);
     const height = Math.ceil(this.#output.height * scale);
-    frame.still = frame.view.still = still;
+    frame.view.still = still;
     frame.final = still && this.#stage === 'final';
     frame.targets.beginFrame(width, height);
     frame.view.update(frame.camera, width, height, frame.section);
@@ -317,9 +318,10 @@ export class Renderer {
   }
 
   #warn(warning: Warning): void {
-    if (this.#warned.has(warning.message)) return;
-    this.#warned.add(warning.message);
-    this.onWarning(warning);
+    const now = this.#frame.content.structureVersion;
+    const stillStands = this.#warned.get(warning.message)! >= now - 1;
+    this.#warned.set(warning.message, now);
+    if (!stillStands) this.onWarning(warning);
   }
 
   #doWithoutExtras(error: unknown): void {

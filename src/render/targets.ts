@@ -54,7 +54,7 @@ export class Targets {
     private readonly gpu: Gpu,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.#holdings = new Holdings(gpu);
+    this.#holdings = new Holdings(gpu, onError);
     this.writable = { usage: gpu.prefersCompute ? GPUTextureUsage.STORAGE_BINDING : 0 };
   }
 
@@ -119,8 +119,9 @@ export class Targets {
 
   #hold(name: string, format: GPUTextureFormat, shape?: Partial<TextureShape>): RenderTexture {
     const { width, height } = this;
-    const target = this.#holdings.hold(`target ${name} ${width} ${height}`, () =>
-      this.create(name, { format, width, height, ...shape }),
+    const target = this.#holdings.hold(
+      `target ${name} ${width} ${height}`,
+      () => new RenderTexture(this.gpu, name, { format, width, height, ...shape }),
     );
     this.#byName.set(name, target);
     return target;

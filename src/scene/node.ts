@@ -42,9 +42,6 @@ export class SceneNode {
   readonly scale = doubles<Vec3>([1, 1, 1]);
   morphWeights: number[] = [];
 
-  /** Whether framing covers this node and those below it. */
-  framed = true;
-
   /** @internal The node's record in the transform store. */
   readonly numbers: Float64Array;
   /** @internal */
@@ -52,6 +49,7 @@ export class SceneNode {
 
   worldVisible = true;
   worldOutlined = false;
+  worldFramed = true;
   /** When the world values or the morph weights last changed. */
   version = 0;
   /** When any node at or below this one last got a new `version`. */
@@ -63,6 +61,7 @@ export class SceneNode {
   #light: Light | null = null;
   #visible = true;
   #outlined = false;
+  #framed = true;
   #exactMatrix: Matrix | null = null;
   #dirty = true;
   #dirtyBelow = false;
@@ -120,7 +119,21 @@ export class SceneNode {
     this.#outlined = outlined;
   }
 
+  /** Whether framing covers this node and those below it. */
+  get framed(): boolean {
+    return this.#framed;
+  }
+
+  set framed(framed: boolean) {
+    if (framed !== this.#framed) this.#markDirty();
+    this.#framed = framed;
+  }
+
   add(child: SceneNode): this {
+    let ancestor = this.parent;
+    while (ancestor && ancestor !== child) ancestor = ancestor.parent;
+    if (ancestor || child === this)
+      throw new RangeError(`Node "${child.name}" cannot be put below itself.`);
     child.remove();
     child.parent = this;
     this.#linkAfter(this.children.at(-1), child);
@@ -225,6 +238,7 @@ export class SceneNode {
       else numbers.set(this.#exactMatrix, offset);
       this.worldVisible = this.#visible && (parent?.worldVisible ?? true);
       this.worldOutlined = this.#outlined || (parent?.worldOutlined ?? false);
+      this.worldFramed = this.#framed && (parent?.worldFramed ?? true);
       this.version = now;
     }
     this.poseVersion = now;

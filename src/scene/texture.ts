@@ -26,6 +26,8 @@ export interface TextureImage {
   name: string;
   /** Raise it to have the image decoded and uploaded again. */
   version: number;
+  /** `decode` downloads it, so a scene that is on screen is drawn without it in the meantime. */
+  remote?: boolean;
   decode(target: DecodeTarget): Promise<Pixels>;
 }
 

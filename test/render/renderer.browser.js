@@ -179,7 +179,7 @@ describe('the picture', () => {
   });
 
   it('stays near the settled picture while the camera moves', async () => {
-    const { frame } = await openScreen();
+    const { frame } = await openScreen(64, { quality: 'auto' });
     const scene = sceneOf(slanted());
     const camera = frontCamera();
     let picture;
@@ -193,7 +193,7 @@ describe('the picture', () => {
   });
 
   it('leaves no ghost behind a moving object', async () => {
-    const { frame } = await openScreen();
+    const { frame } = await openScreen(64, { quality: 'auto' });
     const stripes = texture(
       [
         [0, 0, 0, 255],
@@ -393,6 +393,50 @@ describe('submission', () => {
     second.renderer.destroy();
     await (await openScreen()).settle(scene);
     expect(decodes).to.equal(3);
+  });
+
+  it('uploads vertices once for all the parts that index into them', async () => {
+    const mesh = sphere(1, 256, 128).value;
+    const partOf = (i) => ({ ...mesh, indices: mesh.indices.subarray(i * 600, (i + 1) * 600) });
+    const bytesFor = async (count) => {
+      const { renderer } = await openScreen();
+      await renderer.prepare(
+        sceneOf(...Array.from({ length: count }, (_, i) => shape(partOf(i), WHITE))),
+      );
+      return renderer.stats.gpuBytes;
+    };
+    expect(await bytesFor(50)).to.be.below(1.1 * (await bytesFor(1)));
+  });
+
+  it('keeps a canvas moving while an image downloads, and settles once it has come', async () => {
+    const renderer = new Renderer(await watchedDevice());
+    screens.push(renderer);
+    renderer.settings.quality = 'fast';
+    const context = new OffscreenCanvas(16, 16).getContext('webgpu');
+    const node = shape(quad(), WHITE);
+    const scene = sceneOf(node);
+    const drawUntil = async (isDone) => {
+      while (!isDone(renderer.render(scene, frontCamera(), context)))
+        await new Promise(requestAnimationFrame);
+    };
+    await drawUntil((status) => status === 'settled');
+
+    const baseColor = texture([[0, 255, 0, 255]]);
+    const pixels = baseColor.image.decode();
+    let arrive;
+    Object.assign(baseColor.image, {
+      remote: true,
+      decode: () => new Promise((resolve) => (arrive = resolve)),
+    });
+    updateMaterial(materialOf(node), { textures: { baseColor } });
+    const { framesDrawn } = renderer.stats;
+    await drawUntil((status) => {
+      expect(status).not.to.equal('settled');
+      return renderer.stats.framesDrawn > framesDrawn + 8;
+    });
+    arrive(pixels);
+    await drawUntil((status) => status === 'settled');
+    expectBytes((await Picture.fromBlob(await context.canvas.convertToBlob())).at(), [0, 255, 0]);
   });
 
   it('frees the arrays of a mesh that asks for it, and still draws it', async () => {

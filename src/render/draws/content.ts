@@ -19,11 +19,6 @@ import { isMirrored, placeShape } from './placements.js';
 /** The origin moves to the content when that is this many times its own size away. */
 const DRIFT_LIMIT = 4;
 
-function isFramed(node: SceneNode | null): boolean {
-  while (node?.framed) node = node.parent;
-  return !node;
-}
-
 /** A scene's shapes as the GPU holds them, kept in step with the scene. */
 export class Content {
   /** Sorted by pipeline. The next three divide them by how they are shaded. */
@@ -65,7 +60,7 @@ export class Content {
     warn: WarningSink,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.#holdings = new Holdings(gpu);
+    this.#holdings = new Holdings(gpu, onError);
     this.objects = new Objects(gpu);
     this.materials = new Materials(gpu, this.#holdings, warn);
     this.poses = new StorageTable(gpu, 'joints and morph weights');
@@ -90,17 +85,18 @@ export class Content {
       if (change === 'values') this.version++;
       rebuild = change === 'structure';
     }
-    if (!rebuild && scene.poseVersion !== this.#poseVersion) rebuild = !this.#pose(false);
+    const posed = scene.poseVersion !== this.#poseVersion;
+    this.#poseVersion = scene.poseVersion;
+    if (!rebuild && posed) rebuild = !this.#pose(false);
     if (rebuild) {
       pending.clear();
       updates.clear();
       this.#rebuild(scene, forceForward, pending);
     }
-    this.#poseVersion = scene.poseVersion;
     this.objects.table.upload();
     this.poses.upload();
     for (const image of this.materials.images.keys()) {
-      (image.revision > 0 ? updates : pending).add(image.loading);
+      (this.materials.canDoWithout(image) ? updates : pending).add(image.loading, true);
     }
   }
 
@@ -139,7 +135,7 @@ export class Content {
       this.objects.allocate(this.#placements);
     };
     this.gpu.guardMemory(() => this.#holdings.renew(holdAgain)).catch(this.onError);
-    for (const { geometry } of this.draws) pending.add(geometry.loading);
+    for (const { geometry } of this.draws) pending.add(geometry.loading, true);
     this.#pose(true);
   }
 
@@ -159,7 +155,7 @@ export class Content {
   #pose(everything: boolean): boolean {
     const changed = this.#moved;
     changed.length = 0;
-    this.deformer?.beginRound(everything);
+    this.deformer?.beginRound(this.#poseVersion, everything);
     for (const placement of this.#placements) {
       const { node, skin } = placement;
       const nodeChanged = everything || node.version !== placement.version;
@@ -168,7 +164,6 @@ export class Content {
       } else if (nodeChanged) measure(placement, placement.mesh.bounds);
       else continue;
       if (isMirrored(node, skin, placement.instances?.[0]) !== placement.mirrored) return false;
-      if (nodeChanged) placement.framed = isFramed(node);
       placement.version = node.version;
       if (placement.movedInRound !== this.#round - 1) this.departures++;
       placement.movedInRound = everything ? -1 : this.#round;
@@ -190,9 +185,9 @@ export class Content {
     this.hasOutlines = false;
     for (const draw of this.draws) {
       clearBounds(draw.bounds);
-      for (const { bounds, framed, node } of draw.placements) {
+      for (const { bounds, node } of draw.placements) {
         includeBounds(draw.bounds, bounds);
-        if (framed) includeBounds(this.framedBounds, bounds);
+        if (node.worldFramed) includeBounds(this.framedBounds, bounds);
         this.hasOutlines ||= node.worldOutlined;
       }
       includeBounds(this.bounds, draw.bounds);

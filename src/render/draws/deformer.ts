@@ -1,10 +1,11 @@
 import type { Vec3 } from '../../base/vectors.js';
 import { clearBounds, emptyBounds } from '../../geometry/bounds.js';
+import type { Mesh } from '../../geometry/mesh.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Holdings } from '../../gpu/holdings.js';
 import { idOf } from '../../gpu/identity.js';
 import type { StorageTable } from '../../gpu/storage-table.js';
-import type { SceneNode, Skin } from '../../scene/node.js';
+import type { Skin } from '../../scene/node.js';
 import { DeformedMesh } from './deformed-mesh.js';
 import type { Draw, Placement } from './draw.js';
 import { measure } from './objects.js';
@@ -14,7 +15,10 @@ export { default as shader } from '../../../shaders/mesh/deform.wgsl';
 /** A skin's matrices in the pose table, shared by every part that it moves. */
 interface SkinPose {
   row: number;
-  /** The newest `version` among its joints. */
+  /** Where each joint's numbers are, which spares a visit to its node. */
+  pages: Float64Array[];
+  offsets: Int32Array;
+  /** The scene's `poseVersion` when they were last written. */
   version: number;
   round: number;
   changed: boolean;
@@ -22,11 +26,22 @@ interface SkinPose {
 
 const morphedBounds = emptyBounds();
 
+/** Parts that share their vertices share their deformation too. */
+function keyOf({ attributes, influences, morphTargets = [] }: Mesh): string {
+  const idsIn = (arrays: object): string =>
+    Object.entries(arrays)
+      .map(([name, array]) => array && name + idOf(array))
+      .join();
+  const skin = influences && idsIn({ joints: influences.joints, weights: influences.weights });
+  return `deformed ${idOf(attributes.position)} ${skin} ${morphTargets.map(idsIn).join(';')}`;
+}
+
 /** Writes the three rows of world × inverse bind matrix, less the origin. */
 function writeJoint(
   out: Float32Array,
   at: number,
-  { numbers: world, offset }: SceneNode,
+  world: Float64Array,
+  offset: number,
   bind: Float32Array,
   from: number,
   origin: Vec3,
@@ -48,6 +63,7 @@ export class Deformer {
   readonly #skins = new Map<Skin, SkinPose>();
   readonly #meshes = new Map<Placement, DeformedMesh>();
   #round = 0;
+  #poseVersion = 0;
 
   constructor(
     private readonly gpu: Gpu,
@@ -62,16 +78,20 @@ export class Deformer {
     for (const draw of draws) {
       if (!draw.variant.skinned && !draw.variant.morphed) continue;
       const [{ mesh }] = draw.placements;
-      const deformed = holdings.hold(
-        `deformed ${idOf(mesh)}`,
-        () => new DeformedMesh(this.gpu, mesh),
-      );
+      const deformed = holdings.hold(keyOf(mesh), () => new DeformedMesh(this.gpu, mesh));
       draw.deformation = deformed.group;
       for (const placement of draw.placements) {
         const { skin, morphed } = placement;
         this.#meshes.set(placement, deformed);
         if (skin && !this.#skins.has(skin)) {
-          this.#skins.set(skin, { row: rows, version: -1, round: -1, changed: true });
+          this.#skins.set(skin, {
+            row: rows,
+            pages: skin.joints.map(({ numbers }) => numbers),
+            offsets: Int32Array.from(skin.joints, ({ offset }) => offset),
+            version: -1,
+            round: -1,
+            changed: true,
+          });
           rows += skin.joints.length * 3;
         }
         if (skin) placement.joints = this.#skins.get(skin)!.row;
@@ -83,7 +103,8 @@ export class Deformer {
   }
 
   /** Starts a round of `pose` calls. With `everything`, each skin is written anew. */
-  beginRound(everything: boolean): void {
+  beginRound(poseVersion: number, everything: boolean): void {
+    this.#poseVersion = poseVersion;
     this.#round++;
     if (everything) for (const pose of this.#skins.values()) pose.version = -1;
   }
@@ -117,11 +138,19 @@ export class Deformer {
     pose.round = this.#round;
     pose.changed = unchanged < joints.length;
     if (!pose.changed) return false;
+    pose.version = this.#poseVersion;
 
     const { floats } = this.table;
     for (let i = 0; i < joints.length; i++) {
-      if (joints[i].version > pose.version) pose.version = joints[i].version;
-      writeJoint(floats, pose.row * 4 + i * 12, joints[i], bind, i * 16, this.origin);
+      writeJoint(
+        floats,
+        pose.row * 4 + i * 12,
+        pose.pages[i],
+        pose.offsets[i],
+        bind,
+        i * 16,
+        this.origin,
+      );
     }
     this.table.touch(pose.row * 4, joints.length * 12);
     return true;

@@ -25,9 +25,8 @@ export interface Placement {
   morphs: number;
   /** In world space. Empty while it is hidden. */
   bounds: Bounds;
-  /** The node's `version` and `framed` when the objects were last written. */
+  /** The node's `version` when the objects were last written. */
   version: number;
-  framed: boolean;
   movedInRound: number;
 }
 

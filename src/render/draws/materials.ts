@@ -48,10 +48,14 @@ export class Materials {
   readonly table: StorageTable;
   /** Each image in use, and the revision of it that was last seen. */
   readonly images = new Map<StoredImage, number>();
+  /** Some picture has been drawn, which a slow download must not hold still. */
+  showing = false;
   readonly #records: MaterialRecord[] = [];
   readonly #deferredRecords = new Map<Material, MaterialRecord>();
   readonly #forwardRecords = new Map<Material, MaterialRecord>();
   readonly #bindings = new Map<string, MaterialBinding>();
+  /** Images that are left out until they arrive. */
+  readonly #lateImages = new WeakSet<StoredImage>();
   #length = 0;
 
   constructor(
@@ -107,17 +111,21 @@ export class Materials {
     }
     this.table.upload();
 
-    let uploaded = false;
     for (const image of this.images.keys()) {
       image.refresh();
       if (image.revision === this.images.get(image)) continue;
       this.images.set(image, image.revision);
       // A slot without its image changes the shader, and so does one that gets it back.
       if (image.failure || !this.#isBound(image)) return 'structure';
-      uploaded = true;
+      this.#bindImages(image);
+      change = 'values';
     }
-    if (uploaded) this.#bindImages();
-    return uploaded ? 'values' : change;
+    return change;
+  }
+
+  /** Whether a frame can be drawn while the image loads. */
+  canDoWithout(image: StoredImage): boolean {
+    return image.revision > 0 || this.#lateImages.has(image);
   }
 
   #isBound(image: StoredImage): boolean {
@@ -127,17 +135,21 @@ export class Materials {
   #imageOf(texture: Texture, slot: SlotName): StoredImage {
     const image = holdImage(this.gpu, this.holdings, texture.image, TEXTURE_SLOTS[slot].srgb);
     image.refresh();
-    if (!this.images.has(image)) this.images.set(image, image.revision);
+    if (!this.images.has(image)) {
+      this.images.set(image, image.revision);
+      if (this.showing && texture.image.remote) this.#lateImages.add(image);
+    }
     return image;
   }
 
   readonly #isUsable = (texture: Texture, slot: SlotName): boolean => {
-    const { failure } = this.#imageOf(texture, slot);
+    const image = this.#imageOf(texture, slot);
+    const { failure } = image;
     if (failure) {
       const message = `The texture "${texture.image.name}" was left out. ${failure}`;
       this.warn({ code: 'texture-failed', message });
     }
-    return !failure;
+    return !failure && (image.revision > 0 || !this.#lateImages.has(image));
   };
 
   #bindingOf(material: Material, forward: boolean): MaterialBinding {
@@ -154,10 +166,11 @@ export class Materials {
     return this.#bindings.get(key)!;
   }
 
-  #bindImages(): void {
+  /** Makes the bind groups that hold `only`, or all. */
+  #bindImages(only?: StoredImage): void {
     for (const binding of this.#bindings.values()) {
       const { structure, images, samplers } = binding;
-      if (!images.every(({ view }) => view)) continue;
+      if ((only && !images.includes(only)) || !images.every(({ view }) => view)) continue;
       const resources = images.flatMap(({ view }, i) => [view!, samplers[i]]);
       binding.group = this.gpu.bindGroup(materialLayout(this.gpu, structure), resources);
     }

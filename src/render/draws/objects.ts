@@ -63,7 +63,7 @@ export class Objects {
       (node.worldVisible ? 0 : HIDDEN) |
       (moving ? MOVING : 0) |
       (node.worldOutlined ? OUTLINED : 0) |
-      (placement.framed ? 0 : UNFRAMED);
+      (node.worldFramed ? 0 : UNFRAMED);
     for (let copy = 0; copy < count; copy++) {
       const at = (placement.firstObject + copy) * OBJECT_LENGTH;
       // The joints of a skin take it all the way to its place.

@@ -1,8 +1,8 @@
-import noLayers from '../../../shaders/shading/no-layers.wgsl';
 import type { ShaderSource } from '../../gpu/pipelines.js';
 import { attributeSetFrom } from '../../gpu/vertex-layout.js';
 import type { Variant } from './draw.js';
 
+const NO_FILM = 'fn fresnelIridescent(f0: vec3f, a: f32, b: f32, c: f32) -> vec3f { return f0; }';
 const DETAIL_ATTRIBUTE = attributeSetFrom(['detail']);
 
 /** Code that only some meshes need. A draw exists only once the code for its variant is here. */
@@ -33,5 +33,5 @@ export function fetchCodeFor(variants: Variant[]): Promise<unknown> | undefined 
 
 /** What shaders/shading/shade.wgsl needs beside it. */
 export function shadingTerms(layered: boolean): ShaderSource {
-  return layered ? optionalCode.layers!.shading : noLayers;
+  return layered ? optionalCode.layers!.shading : [NO_FILM];
 }

@@ -58,7 +58,6 @@ export function placeShape(
         morphs: 0,
         bounds: emptyBounds(),
         version: -1,
-        framed: true,
         movedInRound: -1,
       });
     }

@@ -1,24 +1,22 @@
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
 import { LIGHT_LENGTH } from './lights.js';
 
 // Clusters without a three-dimensional grid (after Drobot, "Improved Culling for Tiled and
 // Clustered Rendering"). Each column, row and depth slice of the view has one bit for each ranged
 // light; a cluster's lights are those in all three. No list can overflow, so every light counts.
 
-/** As in shaders/shading/lighting.wgsl. */
+/** As in shaders/shading/punctual.wgsl. */
 const BINS_PER_AXIS = 32;
 
 function binOf(fraction: number): number {
   return Math.floor(Math.min(Math.max(fraction * BINS_PER_AXIS, 0), BINS_PER_AXIS - 1));
 }
 
-export default class LightBins implements Pass {
+export class LightBins {
   /** For each light: x and y in view space, distance along the view, and range. */
   #spheres = new Float64Array(0);
 
-  plan(): void {}
-
-  draw({ lighting, view, camera }: Frame): void {
+  fill({ lighting, view, camera }: Frame): void {
     const { lights, bins } = lighting;
     const count = lights.nodes.length - lights.globalCount;
     if (this.#spheres.length < count * 4) this.#spheres = new Float64Array(count * 4);

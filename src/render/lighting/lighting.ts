@@ -2,7 +2,7 @@ import noShadows from '../../../shaders/shading/no-shadows.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { Holdings } from '../../gpu/holdings.js';
-import { constants, type ShaderSource } from '../../gpu/pipelines.js';
+import type { ShaderSource } from '../../gpu/pipelines.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import type { Frame } from '../frame.js';
 import { OnDemand } from '../on-demand.js';
@@ -11,6 +11,9 @@ import { COLOR_FORMAT, DEPTH_FORMAT } from '../targets.js';
 import { albedoTable } from './albedo-table.js';
 import { type Environment, holdEnvironment } from './environment.js';
 import { Lights } from './lights.js';
+
+const NO_LIGHTS = `const GLOBAL_LIGHTS = false; const RANGED_LIGHTS = false;
+fn shadePunctual(s: Surface, lobes: Lobes) -> vec3f { return vec3f(); }`;
 
 /** As `Lighting` in shaders/shading/lighting.wgsl. */
 const UNIFORM_LENGTH = 24;
@@ -25,8 +28,7 @@ export class Lighting {
   environment?: Environment;
   skybox?: Environment;
 
-  readonly #binning = new OnDemand(() => import('./light-bins.js'));
-  readonly #shadows = new OnDemand(() => import('./shadows.js'));
+  readonly #punctual = new OnDemand(() => import('./punctual.js'));
   readonly #holdings: Holdings;
   readonly #groups: BindGroupCache;
   readonly #buffer: GPUBuffer;
@@ -59,16 +61,19 @@ export class Lighting {
 
   /** What a shader that includes shading/shade.wgsl needs to know about the lights. */
   get shader(): ShaderSource {
-    const { hasGlobal, hasRanged } = this.lights;
-    return [
-      constants({ GLOBAL_LIGHTS: hasGlobal, RANGED_LIGHTS: hasRanged }),
-      ...(this.#shadows.pass?.shader ?? noShadows),
-    ];
+    return this.#punctual.pass?.shader ?? [...noShadows, NO_LIGHTS];
+  }
+
+  /** False while `shader` is a stand-in for code that is on its way. */
+  get hasItsCode(): boolean {
+    const { hasGlobal, hasRanged, hasShadows } = this.lights;
+    const { pass } = this.#punctual;
+    return Boolean(hasShadows ? pass?.shadows.pass : pass || !(hasGlobal || hasRanged));
   }
 
   get bytes(): number {
     const tables = this.lights.table.bytes + this.bins.bytes;
-    return this.#holdings.bytes + tables + (this.#shadows.pass?.bytes ?? 0);
+    return this.#holdings.bytes + tables + (this.#punctual.pass?.bytes ?? 0);
   }
 
   plan(frame: Frame, pending: Pending): void {
@@ -83,16 +88,14 @@ export class Lighting {
     pending.add(this.environment?.loading);
     pending.add(this.skybox?.loading);
     pending.add(albedoTable(gpu).loading);
-    this.#binning.plan(frame, pending, this.lights.hasRanged);
-    this.#shadows.plan(frame, pending, this.lights.hasShadows);
+    this.#punctual.plan(frame, pending, this.lights.hasGlobal || this.lights.hasRanged);
   }
 
   /** Brings the shadow maps, the bins and the uniform up to date for the frame's view. */
   draw(frame: Frame): void {
     const { scene, settings } = frame;
     const { lights, environment } = this;
-    this.#shadows.pass?.draw(frame);
-    this.#binning.pass?.draw(frame);
+    this.#punctual.pass?.draw(frame);
     lights.table.upload();
 
     const floats = this.#floats;
@@ -112,7 +115,7 @@ export class Lighting {
 
   /** `backdrop` is what glass shows. */
   bindGroup(backdrop = this.#blankBackdrop): GPUBindGroup {
-    const shadows = this.#shadows.pass;
+    const shadows = this.#punctual.pass?.shadows.pass;
     return this.#groups.of(
       this.#buffer,
       this.#linear,
@@ -134,11 +137,11 @@ export class Lighting {
   }
 
   releaseTargets(): void {
-    this.#shadows.pass?.releaseMaps();
+    this.#punctual.pass?.shadows.pass?.releaseMaps();
   }
 
   destroy(): void {
-    this.#shadows.destroy();
+    this.#punctual.destroy();
     this.releaseEnvironments();
     this.#buffer.destroy();
     this.lights.table.destroy();

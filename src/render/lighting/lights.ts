@@ -8,12 +8,15 @@ import type { Content } from '../draws/content.js';
 export const LIGHT_LENGTH = 16;
 export const SHADOW_FIELD = 7;
 
+/** The square of any more would not fit a float. */
+const LONGEST_RANGE = 1e18;
+
 function isFill({ type }: Light): boolean {
   return type === 'ambient' || type === 'hemisphere';
 }
 
 function isRanged({ type, range }: Light): boolean {
-  return (type === 'point' || type === 'spot') && range > 0 && range < Infinity;
+  return (type === 'point' || type === 'spot') && range > 0 && range < LONGEST_RANGE;
 }
 
 /** A scene's lights, packed for the GPU. */

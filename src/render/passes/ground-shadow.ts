@@ -121,7 +121,7 @@ export default class GroundShadow implements Pass {
     const texels = Math.round(SHARPEST * (SOFTEST / SHARPEST) ** softness);
     const extent = Math.max(width, depth, height / 2, 1e-9);
     // Limbs may swing beyond the bounds that the content was framed with.
-    const animated = frame.content.deformer !== undefined;
+    const animated = frame.content.draws.some(({ deformation }) => deformation);
     const size = Math.round(texels * (animated ? 2 : 1)) + 2 * BORDER;
     if (this.#maps[0]?.texture.width !== size) {
       for (const map of this.#maps) map.destroy();

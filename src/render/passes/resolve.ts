@@ -4,7 +4,7 @@ import { identityMatrix } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { attachment, dispatchTiles, scissor } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import type { Pipeline } from '../../gpu/pipelines.js';
+import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
 import type { Output } from '../output.js';
@@ -12,6 +12,10 @@ import type { Pending } from '../pending.js';
 import { COLOR_FORMAT } from '../targets.js';
 
 type AnyPipeline = Pipeline<GPURenderPipeline | GPUComputePipeline>;
+
+/** The tone mappers whose code is fetched on demand. */
+const FILMIC = ['aces', 'agx', 'cineon'];
+let filmicShader: ShaderSource | undefined;
 
 /** A moving frame's share in the picture. Less is smoother, but slower to follow highlights. */
 const MOVING_SHARE = 0.14;
@@ -77,12 +81,17 @@ export class Resolve {
     const { gpu } = this;
     const { format, writable } = output;
     const mapper = settings.toneMapping === 'none' ? 'linear' : settings.toneMapping;
+    if (FILMIC.includes(mapper) && !filmicShader) {
+      const loading = import('../../../shaders/passes/filmic-tone-mapping.wgsl');
+      return pending.add(loading.then((code) => (filmicShader = code.default)));
+    }
+    const mappers = FILMIC.includes(mapper) ? filmicShader! : [];
     const layouts = [this.#groups.layout];
     const compile = (way: string): AnyPipeline => {
       const choices = `const TARGET_ENCODES = ${format.endsWith('-srgb')};
 fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }
 fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
-      const shader = [choices, ...resolveShader];
+      const shader = [choices, ...mappers, ...resolveShader];
       const targets = [{ format }, { format: COLOR_FORMAT } as const];
       const pipeline: AnyPipeline = writable
         ? gpu.pipelines.compute(shader, 'resolveTiles', [...layouts, this.#outputLayout])

@@ -54,6 +54,7 @@ export default class Skybox implements Pass {
     }
     uniform[5] = skybox.scale * scene.environmentIntensity;
     uniform[6] = Math.min(Math.max(scene.skyboxBlur, 0), 1) * skybox.roughestLevel;
+    uniform[7] = 1 / (view.projection[5] * view.tile[3]);
     gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
     drawFullscreen(encoder, targets.shadedPass('skybox', 'read'), this.#pipeline, [
       view.bindGroup,

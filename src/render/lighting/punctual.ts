@@ -1,0 +1,37 @@
+import noShadows from '../../../shaders/shading/no-shadows.wgsl';
+import punctualShader from '../../../shaders/shading/punctual.wgsl';
+import { constants, type ShaderSource } from '../../gpu/pipelines.js';
+import type { Frame, Pass } from '../frame.js';
+import { OnDemand } from '../on-demand.js';
+import type { Pending } from '../pending.js';
+import { LightBins } from './light-bins.js';
+
+/** What directional, point and spot lights add to a frame. */
+export default class Punctual implements Pass {
+  readonly shadows = new OnDemand(() => import('./shadows.js'));
+  shader: ShaderSource = [];
+  readonly #bins = new LightBins();
+
+  get bytes(): number {
+    return this.shadows.pass?.bytes ?? 0;
+  }
+
+  plan(frame: Frame, pending: Pending): void {
+    const { hasGlobal, hasRanged, hasShadows } = frame.lighting.lights;
+    this.shadows.plan(frame, pending, hasShadows);
+    this.shader = [
+      constants({ GLOBAL_LIGHTS: hasGlobal, RANGED_LIGHTS: hasRanged }),
+      ...(this.shadows.pass?.shader ?? noShadows),
+      ...punctualShader,
+    ];
+  }
+
+  draw(frame: Frame): void {
+    this.shadows.pass?.draw(frame);
+    if (frame.lighting.lights.hasRanged) this.#bins.fill(frame);
+  }
+
+  destroy(): void {
+    this.shadows.destroy();
+  }
+}
