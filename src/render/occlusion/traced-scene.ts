@@ -50,7 +50,7 @@ function canTrace(gpu: Gpu, content: Content): boolean {
 function usesIn(snapshot: Snapshot, content: Content): { uses: MaterialUse[]; rows: number[] } {
   const uses: MaterialUse[] = [];
   const placements = content.draws.flatMap((draw) => draw.placements);
-  const unframed = new Set(placements.filter(({ framed }) => !framed).map(({ node }) => node));
+  const unframed = new Set(placements.map(({ node }) => node).filter((node) => !node.worldFramed));
   const known = [new Map<Material, number>(), new Map<Material, number>()];
   const rows = snapshot.map(({ node, part: { material } }) => {
     const framed = !unframed.has(node);
