@@ -2,6 +2,7 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import {
   assets,
   freshOutput,
+  letForConst,
   litOnServers,
   minified,
   minifiedCss,
@@ -26,7 +27,7 @@ function entry(name, input, { output, plugins = [] } = {}) {
       format: 'es',
       sourcemap: true,
       generatedCode: { preset: 'es2015', symbols: false },
-      chunkFileNames: `chunks/${name === 'taos' ? '' : `${name}/`}[name]-[hash].js`,
+      chunkFileNames: `chunks/${name === 'taos' ? '' : `${name}/`}[name]-[hash:7].js`,
       assetFileNames: 'assets/[name]-[hash][extname]',
       ...output,
     },
@@ -38,7 +39,7 @@ function entry(name, input, { output, plugins = [] } = {}) {
       litOnServers(),
       pureGlMatrix(),
       nodeResolve(),
-      process.env.TAOS_MINIFY !== 'off' && minified('core'),
+      process.env.TAOS_MINIFY !== 'off' && [letForConst(), minified('core')],
     ],
   };
 }

@@ -124,6 +124,23 @@ export function minified(smallest) {
   };
 }
 
+/** One keyword for every declaration compresses better than two, and means the same at run time. */
+export function letForConst() {
+  return {
+    name: 'let-for-const',
+    renderChunk(code) {
+      const edited = new MagicString(code);
+      (function visit(node) {
+        if (node.type === 'VariableDeclaration' && node.kind === 'const') {
+          edited.update(node.start, node.start + 'const'.length, 'let');
+        }
+        for (const child of Object.values(node)) if (child instanceof Object) visit(child);
+      })(this.parse(code));
+      return { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) };
+    },
+  };
+}
+
 /** Removes the files with hashed names that an earlier build left. */
 export function freshOutput(folder) {
   const remove = (name) => rm(join(folder, name), { recursive: true, force: true });

@@ -32,7 +32,7 @@ async function holdStill() {
   const [element, ...others] = document.querySelectorAll('taos-model');
   for (const other of others) other.remove();
   for (const each of [element, ...element.querySelectorAll('taos-asset')]) each.autoplay = false;
-  Object.assign(element, { autoRotate: false, interactionPrompt: 'none' });
+  Object.assign(element, { autoRotate: false, interactionPrompt: 'none', sdfResolution: 12 });
   element.style.setProperty('--progress-bar-height', '0');
   await element.whenSettled();
   element.pause();

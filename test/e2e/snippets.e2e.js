@@ -84,7 +84,8 @@ describe('the snippets', () => {
 
   async function runModule(code, markup) {
     site.routes['/snippet.js'] = code;
-    const page = await open(`${markup}<canvas width="64" height="48"></canvas>`);
+    const usesPage = /\b(document|customElements)\b/.test(code);
+    const page = await open(usesPage ? `${markup}<canvas width="64" height="48"></canvas>` : '');
     await page.evaluate(async () => void (await import('/snippet.js')));
     return page;
   }
