@@ -61,7 +61,7 @@ export const STYLES = css`
   }
   .hint {
     position: absolute;
-    inset: auto 8px 12px;
+    inset: 12px 8px auto;
     width: fit-content;
     margin: auto;
     padding: 6px 12px;
