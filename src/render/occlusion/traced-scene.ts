@@ -47,13 +47,11 @@ function canTrace(gpu: Gpu, content: Content): boolean {
 }
 
 /** The distinct uses of materials, and which of them each part of the snapshot has. */
-function usesIn(snapshot: Snapshot, content: Content): { uses: MaterialUse[]; rows: number[] } {
+function usesIn(snapshot: Snapshot): { uses: MaterialUse[]; rows: number[] } {
   const uses: MaterialUse[] = [];
-  const placements = content.draws.flatMap((draw) => draw.placements);
-  const unframed = new Set(placements.map(({ node }) => node).filter((node) => !node.worldFramed));
   const known = [new Map<Material, number>(), new Map<Material, number>()];
   const rows = snapshot.map(({ node, part: { material } }) => {
-    const framed = !unframed.has(node);
+    const framed = node.worldFramed;
     const rowOf = known[Number(framed)];
     if (!rowOf.has(material)) rowOf.set(material, uses.push({ material, framed }) - 1);
     return rowOf.get(material)!;
@@ -147,7 +145,7 @@ export class TracedScene {
     await nextTask();
     signal.throwIfAborted();
     if (snapshot.length === 0) return false;
-    const { uses, rows } = usesIn(snapshot, content);
+    const { uses, rows } = usesIn(snapshot);
     const key = surfaceKeyOf(uses, rows);
     if (this.#geometry?.key !== key || !isSameGeometry(this.#geometry.snapshot, snapshot)) {
       this.#geometry?.triangles.destroy();

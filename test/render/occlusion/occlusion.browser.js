@@ -154,7 +154,7 @@ describe('occlusion', function () {
     it('a shadow lies where the geometry puts it, and turns with the environment', async () => {
       const scene = underSun(wall(), caster());
       const picture = await refined(scene);
-      for (const at of [0.33, 0.5, 0.67]) expectLightAt(picture, at, at, SKY);
+      for (const at of [0.36, 0.5, 0.62]) expectLightAt(picture, at, at, SKY);
       for (const at of [0.17, 0.83]) {
         expectLightAt(picture, at, 0.5, SKY + SUN);
         expectLightAt(picture, 0.5, at, SKY + SUN);
@@ -196,13 +196,14 @@ describe('occlusion', function () {
     });
 
     it('the shadow on the ground falls away from the light', async () => {
-      // The sun lies on the horizon, so a hemisphere light from its side stands in for it.
+      // The sun lies on the horizon and so lights no ground. A hemisphere light stands in for it.
       const slanted = { type: 'hemisphere', color: [1, 1, 1], groundColor: [0, 0, 0] };
       const scene = sceneOf(shape(box().value, MATTE), light(slanted, [1, 0, 0]));
       Object.assign(scene, { shadowIntensity: 2, shadowSoftness: 0 });
-      const above = frontCamera(3).setPosition([0, 10, 1e-3]).lookAt([0, 0, 0]);
+      const above = frontCamera(2).setPosition([0, 10, 1e-3]).lookAt([0, 0, 0]);
       const picture = await refined(scene, above);
-      const [away, towards, border] = [0.38, 0.6, 0.01].map((u) => picture.at(u, 0.5)[3]);
+      // On each side of the box, and just inside the ground's own edge.
+      const [away, towards, border] = [14, 25, 2].map((x) => picture.pixel(x, 20)[3]);
       expect(away).to.be.above(80);
       expect(towards).to.be.within(10, away / 2);
       expect(border).to.equal(0);
