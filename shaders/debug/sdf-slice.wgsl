@@ -52,7 +52,7 @@ fn showSdfSlice(screen: Screen) -> ShadedAtDepth {
   var color = divergingColor(share) * (1.0 - 0.28 * max(isoline, lineCover(borderPixels, 2.0 * lineWidth)));
   color = mix(color, vec3f(0.05, 0.07, 0.14), zeroLine);
   // The inside caps the cut. The outside lets the model's far half show through.
-  let opacity = select(max(0.64, zeroLine), 1.0, share < 0.0);
+  let opacity = select(max(0.8, zeroLine), 1.0, share < 0.0);
   // Depth is reversed, and the plane must win against faces that lie in it.
   return paintAt(position - ray.direction * placement.voxelSize * 0.01, displayed(color), opacity);
 }

@@ -6,16 +6,23 @@
 
 const OUTLINE_COLOR = vec3f(1.0, 0.32, 0.01);
 
-@fragment
-fn drawOutline(screen: Screen) -> Shaded {
-  let width = clamp(view.size.y / 280.0, 2.0, 6.0);
-  var near = 0.0;
-  // Two rings, so that a part thinner than the line is not missed.
+// Whether a marked pixel lies within `width` pixels. Two rings, so that a thin part is not missed.
+fn markedWithin(uv: vec2f, width: f32) -> f32 {
+  var found = 0.0;
   for (var i = 0u; i < 16u; i++) {
     let angle = f32(i) * 0.3927;
     let offset = vec2f(cos(angle), sin(angle)) * width * select(1.0, 0.55, (i & 1u) == 1u);
-    near = max(near, textureSampleLevel(marked, linearSampler, screen.uv + offset / view.size, 0.0).r);
+    found = max(found, textureSampleLevel(marked, linearSampler, uv + offset / view.size, 0.0).r);
   }
-  let alpha = near * (1.0 - textureSampleLevel(marked, linearSampler, screen.uv, 0.0).r);
-  return Shaded(vec4f(OUTLINE_COLOR, 1.0) * alpha, vec4f(alpha, 0.0, 0.0, alpha));
+  return found;
+}
+
+// A dark rim beyond the line keeps it visible on parts of its own colour.
+@fragment
+fn drawOutline(screen: Screen) -> Shaded {
+  let width = clamp(view.size.y / 280.0, 2.0, 6.0);
+  let outside = 1.0 - textureSampleLevel(marked, linearSampler, screen.uv, 0.0).r;
+  let bright = markedWithin(screen.uv, width) * outside;
+  let alpha = max(bright, markedWithin(screen.uv, width * 1.5) * outside * 0.85);
+  return Shaded(vec4f(OUTLINE_COLOR * bright, alpha), vec4f(alpha, 0.0, 0.0, alpha));
 }

@@ -163,7 +163,7 @@ export function holdImage(
   return holdings.hold(`image ${idOf(image)} ${format}`, () => new StoredImage(gpu, image, format));
 }
 
-export function gpuSampler(gpu: Gpu, sampler: Sampler): GPUSampler {
+export function gpuSampler(gpu: Gpu, sampler: Sampler, anisotropic = true): GPUSampler {
   const { magFilter, minFilter, mipmapFilter } = sampler;
   const trilinear = [magFilter, minFilter, mipmapFilter].every((filter) => filter === 'linear');
   return gpu.sampler({
@@ -174,6 +174,6 @@ export function gpuSampler(gpu: Gpu, sampler: Sampler): GPUSampler {
     mipmapFilter: mipmapFilter === 'none' ? 'nearest' : mipmapFilter,
     // Not 0, which would also rule out the minification filter.
     lodMaxClamp: mipmapFilter === 'none' ? 0.25 : 32,
-    maxAnisotropy: trilinear ? ANISOTROPY : 1,
+    maxAnisotropy: trilinear && anisotropic ? ANISOTROPY : 1,
   });
 }

@@ -6,7 +6,7 @@ import { StorageTable } from '../../gpu/storage-table.js';
 import { gpuSampler, holdImage, type StoredImage } from '../../gpu/texture-store.js';
 import { PROPERTY_NAMES, type SlotName, TEXTURE_SLOTS } from '../../scene/material-table.js';
 import type { Material } from '../../scene/material.js';
-import type { Texture } from '../../scene/texture.js';
+import type { Sampler, Texture } from '../../scene/texture.js';
 import {
   type MaterialStructure,
   PROPERTIES_LENGTH,
@@ -27,9 +27,11 @@ export function materialLayout(gpu: Gpu, structure: MaterialStructure): GPUBindG
 export interface MaterialBinding {
   structure: MaterialStructure;
   images: StoredImage[];
-  samplers: GPUSampler[];
+  samplers: Sampler[];
   /** Absent until every image is on the GPU. */
   group?: GPUBindGroup;
+  /** For moving frames. A software GPU leaves anisotropic filtering to the still ones. */
+  movingGroup?: GPUBindGroup;
 }
 
 export interface MaterialRecord {
@@ -155,13 +157,13 @@ export class Materials {
   #bindingOf(material: Material, forward: boolean): MaterialBinding {
     const structure = structureOf(material, { forward, isUsable: this.#isUsable });
     const images: StoredImage[] = [];
-    const samplers: GPUSampler[] = [];
+    const samplers: Sampler[] = [];
     for (const { name, binding } of structure.slots) {
       const texture = material.textures[name]!;
       images[binding] = this.#imageOf(texture, name);
-      samplers[binding] = gpuSampler(this.gpu, texture.sampler);
+      samplers[binding] = texture.sampler;
     }
-    const key = [structure, ...images, ...samplers].map(idOf).join();
+    const key = `${[structure, ...images].map(idOf)} ${JSON.stringify(samplers)}`;
     if (!this.#bindings.has(key)) this.#bindings.set(key, { structure, images, samplers });
     return this.#bindings.get(key)!;
   }
@@ -171,8 +173,14 @@ export class Materials {
     for (const binding of this.#bindings.values()) {
       const { structure, images, samplers } = binding;
       if ((only && !images.includes(only)) || !images.every(({ view }) => view)) continue;
-      const resources = images.flatMap(({ view }, i) => [view!, samplers[i]]);
-      binding.group = this.gpu.bindGroup(materialLayout(this.gpu, structure), resources);
+      const { gpu } = this;
+      const bind = (anisotropic: boolean): GPUBindGroup =>
+        gpu.bindGroup(
+          materialLayout(gpu, structure),
+          images.flatMap(({ view }, i) => [view!, gpuSampler(gpu, samplers[i], anisotropic)]),
+        );
+      binding.group = bind(true);
+      binding.movingGroup = gpu.software ? bind(false) : binding.group;
     }
   }
 

@@ -124,8 +124,10 @@ export class MeshPass {
         pass.setPipeline(state.pipeline.value!);
         ignoresMaterial = state.ignoresMaterial;
       }
-      if (binding !== last?.binding)
-        pass.setBindGroup(1, ignoresMaterial ? emptyGroup : binding.group!);
+      if (binding !== last?.binding) {
+        const textures = view.still ? binding.group! : binding.movingGroup!;
+        pass.setBindGroup(1, ignoresMaterial ? emptyGroup : textures);
+      }
       if (!last || deformation !== last.deformation)
         pass.setBindGroup(2, deformation ?? emptyGroup);
       const { vertexBuffers, indexBuffer, cornerCount } = geometry;
