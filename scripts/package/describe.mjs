@@ -2,11 +2,20 @@
 import { execSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DIST, ROOT } from '../paths.mjs';
+import { DIST, listFiles, ROOT } from '../paths.mjs';
 import { htmlCustomData, webTypes } from './editor-data.mjs';
 import { jsxTypes } from './jsx-types.mjs';
 import { manifestOf, readElements } from './manifest.mjs';
 import { thirdPartyNotices } from './notices.mjs';
+
+/** A user's compiler can resolve neither a shader nor a `?worker`, so their types are spelled out. */
+function withoutAssetImports(declarations) {
+  const reexport = /^export \{ default(?: as (\w+))? \} from '.*(\.wgsl|\?worker|\?url)';$/gm;
+  return declarations.replace(reexport, (_, name = 'default', kind) => {
+    const type = kind === '.wgsl' ? 'readonly string[]' : 'string';
+    return `declare const _${name}: ${type};\nexport { _${name} as ${name} };`;
+  });
+}
 
 const write = (name, text) => writeFileSync(join(DIST, name), text);
 const writeJson = (name, value) => write(name, JSON.stringify(value, null, 2));
@@ -18,6 +27,9 @@ execSync(
   `npx tsc --declaration --emitDeclarationOnly --stripInternal --noCheck --outDir "${types}"`,
   { cwd: ROOT, stdio: 'inherit' },
 );
+for (const file of listFiles(types, '.d.ts')) {
+  writeFileSync(file, withoutAssetImports(readFileSync(file, 'utf8')));
+}
 write('types/jsx.d.ts', jsxTypes(elements));
 appendFileSync(join(types, 'taos.d.ts'), "export type { TaosElements } from './jsx.js';\n");
 
