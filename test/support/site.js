@@ -82,11 +82,11 @@ export function settle(page) {
   });
 }
 
-/** An opaque screenshot as RGB bytes. */
+/** A screenshot as RGB bytes. Whatever is transparent in it lies over grey. */
 export class Screenshot {
   static async fromPng(png) {
     const { data, info } = await sharp(png)
-      .removeAlpha()
+      .flatten({ background: '#808080' })
       .raw()
       .toBuffer({ resolveWithObject: true });
     return Object.assign(new Screenshot(), { png, data, width: info.width, height: info.height });
