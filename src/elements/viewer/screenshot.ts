@@ -57,12 +57,21 @@ async function capture(viewer: Viewer, width: number, height: number): Promise<H
   }
 }
 
+/** A copy of what the canvas shows, unless reading it gave nothing, as a headless GPU can. */
+function copyOf(shown: HTMLCanvasElement): HTMLCanvasElement | undefined {
+  const { width, height } = shown;
+  const copy = Object.assign(document.createElement('canvas'), { width, height });
+  const context = copy.getContext('2d', { willReadFrequently: true })!;
+  context.drawImage(shown, 0, 0);
+  return context.getImageData(0, 0, width, height).data.some(Boolean) ? copy : undefined;
+}
+
 /** Call it under `stage.demand()`, once the picture has settled. */
 export async function takeScreenshot(viewer: Viewer, options: BlobOptions): Promise<Blob> {
   const [width, height] = sizeOf(viewer, options);
   const shown = viewer.stage.tree.canvas;
   const reusable = viewer.presenter.settled && shown.width === width && shown.height === height;
-  const canvas = reusable ? shown : await capture(viewer, width, height);
+  const canvas = (reusable && copyOf(shown)) || (await capture(viewer, width, height));
   const blob = await new Promise<Blob | null>((resolve) =>
     canvas.toBlob(resolve, options.mimeType, options.qualityArgument),
   );
