@@ -92,17 +92,22 @@ fn lightAt(uv: vec2f) -> vec4f {
   return textureSampleLevel(colorTexture, linearSampler, uv, 0.0);
 }
 
+// Unfiltered, since a software GPU pays for every texel that it reads.
+fn brightnessAt(uv: vec2f) -> f32 {
+  return brightness(textureSampleLevel(colorTexture, pointSampler, uv, 0.0));
+}
+
 // For a frame with no history.
 fn resolveAlone(uv: vec2f) -> Resolved {
   let texel = resolve.texel;
-  let mask = textureSampleLevel(maskTexture, linearSampler, uv, 0.0);
+  let mask = textureSampleLevel(maskTexture, pointSampler, uv, 0.0);
   let corners = vec4f(
-    brightness(lightAt(uv - texel * 0.5)),
-    brightness(lightAt(uv + texel * vec2f(0.5, -0.5))),
-    brightness(lightAt(uv + texel * vec2f(-0.5, 0.5))),
-    brightness(lightAt(uv + texel * 0.5)),
+    brightnessAt(uv - texel),
+    brightnessAt(uv + vec2f(texel.x, -texel.y)),
+    brightnessAt(uv + vec2f(-texel.x, texel.y)),
+    brightnessAt(uv + texel),
   );
-  let reach = alongEdge(corners * 1.5) * texel;
+  let reach = alongEdge(corners) * texel;
   let light = (lightAt(uv - reach) + lightAt(uv + reach)) / 2.0;
   let picture = toDisplay(light, mask.r);
   return Resolved(present(picture), select(picture, markStale(picture), mask.g > 0.0));

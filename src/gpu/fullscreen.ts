@@ -11,6 +11,14 @@ export function attachment(
   return { view, loadOp, storeOp: 'store' };
 }
 
+/** A part of a target: left, top, right and bottom from 0 to 1, and a margin in pixels. */
+export interface Region {
+  extent: Vec4;
+  margin: number;
+  width: number;
+  height: number;
+}
+
 /** Records a pass of one triangle that covers the target. The pipeline must be ready. */
 export function drawFullscreen(
   encoder: GPUCommandEncoder,
@@ -18,6 +26,7 @@ export function drawFullscreen(
   pipeline: Pipeline,
   groups: readonly GPUBindGroup[],
   instance = 0,
+  region?: Region,
 ): void {
   const pass = encoder.beginRenderPass(
     'colorAttachments' in target
@@ -26,23 +35,16 @@ export function drawFullscreen(
   );
   pass.setPipeline(pipeline.value!);
   for (let i = 0; i < groups.length; i++) pass.setBindGroup(i, groups[i]);
+  if (region) {
+    const { extent, margin, width, height } = region;
+    const left = edgeAt(extent[0], -margin, width);
+    const top = edgeAt(extent[1], -margin, height);
+    const right = Math.max(edgeAt(extent[2], margin, width), left);
+    const bottom = Math.max(edgeAt(extent[3], margin, height), top);
+    pass.setScissorRect(left, top, right - left, bottom - top);
+  }
   pass.draw(3, 1, 0, instance);
   pass.end();
-}
-
-/** Limits a pass to a part of its target: left, top, right and bottom from 0 to 1, plus a margin. */
-export function scissor(
-  pass: GPURenderPassEncoder,
-  extent: Vec4,
-  width: number,
-  height: number,
-  margin: number,
-): void {
-  const left = edgeAt(extent[0], -margin, width);
-  const top = edgeAt(extent[1], -margin, height);
-  const right = Math.max(edgeAt(extent[2], margin, width), left);
-  const bottom = Math.max(edgeAt(extent[3], margin, height), top);
-  pass.setScissorRect(left, top, right - left, bottom - top);
 }
 
 function edgeAt(fraction: number, margin: number, size: number): number {

@@ -39,7 +39,7 @@ export interface Frame {
   encoder: GPUCommandEncoder;
   /** The frame is a sample of the picture that will stay. */
   final: boolean;
-  /** The part of the picture that is drawn on: left, top, right and bottom, from 0 to 1. */
+  /** The part of the picture that is drawn on so far: left, top, right and bottom, from 0 to 1. */
   readonly extent: Vec4;
   draws: number;
   triangles: number;

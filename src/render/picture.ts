@@ -60,6 +60,7 @@ export class Picture {
   }
 
   draw(frame: Frame, debugView: DebugView | null): void {
+    frame.view.extentOf(frame.content.bounds, frame.extent);
     if (debugView?.replacesScene) this.#clear(frame);
     else this.#drawScene(frame);
     debugView?.draw(frame);
@@ -67,7 +68,6 @@ export class Picture {
     outline.pass?.draw(frame);
     const spreads = debugView ?? skybox.pass ?? ground.pass ?? bloom.pass ?? outline.pass;
     if (spreads) vec4.set(frame.extent, 0, 0, 1, 1);
-    else frame.view.extentOf(frame.content.bounds, frame.extent);
   }
 
   /** Fills the G-buffer. */

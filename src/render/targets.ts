@@ -5,7 +5,7 @@ import { PREMULTIPLIED_OVER } from '../gpu/pipelines.js';
 import { RenderTexture, type TextureShape } from '../gpu/render-texture.js';
 
 export const COLOR_FORMAT = 'rgba16float';
-export const MASK_FORMAT = 'rgba8unorm';
+const MASK_FORMAT = 'rgba8unorm';
 export const DEPTH_FORMAT = 'depth32float';
 export const GBUFFER_FORMAT = 'rgba32uint';
 

@@ -4,12 +4,12 @@ import type { GltfFile } from './gltf-file.js';
 import { asText, isAbsent, isIndex, type Json } from './schema.js';
 
 const BYTE = 5120;
-export const UNSIGNED_BYTE = 5121;
+const UNSIGNED_BYTE = 5121;
 const SHORT = 5122;
 export const UNSIGNED_SHORT = 5123;
 /** Not in glTF, but written for indices by some. */
 const INT = 5124;
-export const UNSIGNED_INT = 5125;
+const UNSIGNED_INT = 5125;
 export const FLOAT = 5126;
 
 /** The bytes of one number, and the value that stands for 1 when it is normalised. */
@@ -23,7 +23,7 @@ const COMPONENT_TYPES = new Map<unknown, [bytes: number, one: number]>([
   [FLOAT, [4, 1]],
 ]);
 
-export const COMPONENT_COUNTS = new Map([
+const COMPONENT_COUNTS = new Map([
   ['SCALAR', 1],
   ['VEC2', 2],
   ['VEC3', 3],

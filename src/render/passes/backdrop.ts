@@ -1,5 +1,5 @@
 import type { Vec4 } from '../../base/vectors.js';
-import { attachment, downsamplePipeline, readerOf, scissor } from '../../gpu/fullscreen.js';
+import { attachment, downsamplePipeline, drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import { fullLevelCount } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
 import { COLOR_FORMAT } from '../targets.js';
@@ -14,12 +14,15 @@ export function captureBackdrop({ gpu, encoder, targets }: Frame, changed?: Vec4
   const backdrop = targets.get('backdrop', COLOR_FORMAT, { levels });
   for (let level = 0; level < levels; level++) {
     const colorAttachments = [attachment(backdrop.slice(level), changed ? 'load' : 'clear')];
-    const pass = encoder.beginRenderPass({ label: 'backdrop', colorAttachments });
-    if (changed) scissor(pass, changed, width >> level || 1, height >> level || 1, 2);
-    pass.setPipeline(downsamplePipeline(gpu, COLOR_FORMAT).value!);
-    pass.setBindGroup(0, readerOf(gpu, level ? backdrop.slice(level - 1) : targets.color.view));
-    pass.draw(3);
-    pass.end();
+    const larger = readerOf(gpu, level ? backdrop.slice(level - 1) : targets.color.view);
+    const region = changed && {
+      extent: changed,
+      margin: 2,
+      width: width >> level || 1,
+      height: height >> level || 1,
+    };
+    const pass = { label: 'backdrop', colorAttachments };
+    drawFullscreen(encoder, pass, downsamplePipeline(gpu, COLOR_FORMAT), [larger], 0, region);
   }
   return backdrop.view;
 }

@@ -63,7 +63,23 @@ export class DeferredLighting implements Pass {
     groups[2] = occluderGroup;
     groups[3] = lighting.bindGroup();
     if (this.#compute) dispatchTiles(encoder, 'lighting', targets, this.#compute, groups);
-    else drawFullscreen(encoder, targets.shadedPass('lighting', 'read'), this.#render, groups);
+    else {
+      // A software GPU shades every pixel before it tests depth.
+      const region = {
+        extent: frame.extent,
+        margin: 2,
+        width: targets.width,
+        height: targets.height,
+      };
+      drawFullscreen(
+        encoder,
+        targets.shadedPass('lighting', 'read'),
+        this.#render,
+        groups,
+        0,
+        region,
+      );
+    }
     targets.shaded = true;
   }
 }

@@ -2,7 +2,7 @@ import { mat4 } from 'gl-matrix';
 import resolveShader from '../../../shaders/passes/resolve.wgsl';
 import { identityMatrix } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { attachment, dispatchTiles, scissor } from '../../gpu/fullscreen.js';
+import { attachment, dispatchTiles, drawFullscreen } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
@@ -198,13 +198,10 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
       );
     } else {
       const colorAttachments = [attachment(target), attachment(next.view)];
-      const pass = frame.encoder.beginRenderPass({ label: 'resolve', colorAttachments });
       const margin = (FILTER_REACH * this.#width) / targets.width;
-      scissor(pass, frame.extent, this.#width, this.#height, margin);
-      pass.setPipeline(pipeline.value!);
-      pass.setBindGroup(0, group);
-      pass.draw(3);
-      pass.end();
+      const region = { extent: frame.extent, margin, width: this.#width, height: this.#height };
+      const pass = { label: 'resolve', colorAttachments };
+      drawFullscreen(frame.encoder, pass, pipeline as Pipeline, [group], 0, region);
     }
     this.cut();
     this.#latest = next;
