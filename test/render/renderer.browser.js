@@ -192,6 +192,18 @@ describe('the picture', () => {
     expect(alphaError(picture)).to.be.below(alphaError(aliased));
   });
 
+  it('keeps its smooth edges when motion pauses for one frame', async () => {
+    const { frame, settle } = await openScreen(64, { quality: 'auto' });
+    const scene = sceneOf(slanted());
+    const camera = frontCamera();
+    const settled = await settle(scene, camera);
+    await frame(scene, camera.setPosition([1e-4, 0, 10]));
+    await frame(scene, camera);
+    const resumed = await frame(scene, camera.setPosition([2e-4, 0, 10]));
+    // Two moving frames weigh about a quarter, so far less than one sample a pixel would err.
+    expect(resumed.distanceTo(settled)).to.be.below(6);
+  });
+
   it('leaves no ghost behind a moving object', async () => {
     const { frame } = await openScreen(64, { quality: 'auto' });
     const stripes = texture(

@@ -17,6 +17,9 @@ type AnyPipeline = Pipeline<GPURenderPipeline | GPUComputePipeline>;
 const FILMIC = ['aces', 'agx', 'cineon'];
 let filmicShader: ShaderSource | undefined;
 
+/** Where the uniform holds `fade`. */
+const FADE = 17;
+
 /** A moving frame's share in the picture. Less is smoother, but slower to follow highlights. */
 const MOVING_SHARE = 0.14;
 /** How far beyond a shape the jitter and the filters can put colour, in the frame's pixels. */
@@ -118,6 +121,10 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
   }
 
   drawMoving(frame: Frame, target: GPUTextureView): void {
+    // An average that has only begun is rougher than the picture that it was fading in over.
+    if (this.#latest && this.#fadingOut && this.#uniform[FADE] < 1) {
+      [this.#latest, this.#fadingOut] = [this.#fadingOut, this.#latest];
+    }
     this.#endFade();
     mat4.invert(this.#reprojection, frame.view.viewProjection);
     mat4.multiply(this.#reprojection, this.#lastViewProjection, this.#reprojection);
@@ -165,7 +172,7 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
   ): void {
     const { targets, view } = frame;
     this.#uniform[16] = share;
-    this.#uniform[17] = fade;
+    this.#uniform[FADE] = fade;
     this.#uniform[18] = 1 / targets.width;
     this.#uniform[19] = 1 / targets.height;
     this.gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
