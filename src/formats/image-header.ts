@@ -1,6 +1,6 @@
 import { limitError, type Limits } from './load-options.js';
 
-export interface ImageHeader {
+interface ImageHeader {
   type: string;
   /** 0 when the header does not say. */
   width: number;

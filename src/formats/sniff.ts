@@ -71,17 +71,17 @@ export function formatOf(head: Uint8Array, size: number): Format | undefined {
 function looksLikeTriangles(head: Uint8Array): boolean {
   const view = new DataView(head.buffer, head.byteOffset, head.length);
   const count = Math.min(16, Math.floor((head.length - BINARY_STL_HEADER) / BINARY_STL_TRIANGLE));
-  let spread = false;
+  let anyNonZero = false;
   for (let triangle = 0; triangle < count; triangle++) {
     // The three numbers of the normal are left out: exporters write anything there.
     for (let number = 3; number < 12; number++) {
       const at = BINARY_STL_HEADER + triangle * BINARY_STL_TRIANGLE + number * 4;
-      const size = Math.abs(view.getFloat32(at, true));
-      if (!(size < 1e9) || (size > 0 && size < 1e-30)) return false;
-      spread ||= size > 0;
+      const magnitude = Math.abs(view.getFloat32(at, true));
+      if (!(magnitude < 1e9) || (magnitude > 0 && magnitude < 1e-30)) return false;
+      anyNonZero ||= magnitude > 0;
     }
   }
-  return spread;
+  return anyNonZero;
 }
 
 /** Why a file with no format is not a model. */

@@ -58,17 +58,17 @@ class Mender {
     isBroken: (at: number) => boolean,
     place: string,
   ): Sliced<Float32Array> {
-    let mended = this.#mended.get(values);
-    if (mended) return mended;
+    const known = this.#mended.get(values);
+    if (known) return known;
     let broken = false;
     yield* inBlocks(values.length, (start, end) => {
       for (let at = start; at < end && !broken; at += size) broken = isBroken(at);
     });
     if (broken) this.file.context.reserve(values.byteLength, place);
-    const copy = (mended = broken ? new Float32Array(values.length) : values);
+    const mended = broken ? new Float32Array(values.length) : values;
     if (broken) {
       yield* inBlocks(values.length, (start, end) => {
-        for (let i = start; i < end; i++) copy[i] = Number.isFinite(values[i]) ? values[i] : 0;
+        for (let i = start; i < end; i++) mended[i] = Number.isFinite(values[i]) ? values[i] : 0;
       });
     }
     this.#mended.set(values, mended);

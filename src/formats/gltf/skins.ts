@@ -48,7 +48,7 @@ function* jointsNeeded(mesh: MeshData, known: Map<MeshData | Influences, number>
 }
 
 /** Joints that vertices name but the skin lacks become its first. */
-function extend(file: GltfFile, skin: SkinData, count: number, place: string): void {
+function addMissingJoints(file: GltfFile, skin: SkinData, count: number, place: string): void {
   file.repaired(place, 'its mesh names joints that its skin lacks, which follow the first joint');
   file.context.reserve(count * 64, place);
   const matrices = new Float32Array(count * 16);
@@ -78,7 +78,7 @@ export default {
         file.leftOut(place, 'its skin has no joints or its mesh no weights, so it is not skinned');
         continue;
       }
-      if (needed > skin.joints.length) extend(file, skin, needed, place);
+      if (needed > skin.joints.length) addMissingJoints(file, skin, needed, place);
       // Each skinned node gets joint matrices of its own.
       file.context.reserve(skin.joints.length * 64, place);
       node.skin = skinIndex;

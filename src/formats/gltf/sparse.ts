@@ -20,14 +20,18 @@ function* applySparse(
   const sparse = asObject(accessor.json.sparse);
   const place = `${accessor.place}.sparse`;
   const { type, componentType } = accessor.json;
-  const part = (json: unknown, more: Json): Accessor =>
+  const describePart = (json: unknown, more: Json): Accessor =>
     describeAccessor(
       file,
       { ...asObject(json), ...more, count: sparse.count, sparse: null },
       place,
     );
-  const targets = yield* readAccessor(file, part(sparse.indices, { type: 'SCALAR' }), WIDE_INDICES);
-  const changed = part(sparse.values, { type, componentType });
+  const targets = yield* readAccessor(
+    file,
+    describePart(sparse.indices, { type: 'SCALAR' }),
+    WIDE_INDICES,
+  );
+  const changed = describePart(sparse.values, { type, componentType });
   const changes = yield* readAccessor(file, changed, { ...reading, packed: true });
   const { size } = reading;
   yield* inBlocks(targets.length, (start, end) => {

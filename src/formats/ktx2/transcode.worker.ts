@@ -89,9 +89,9 @@ function transcode(file: Ktx2File, { maxSize, compressions }: DecodeTarget): Pix
     ? file.getDFDChannelID1() === ETC1S_GGG
     : file.getDFDChannelID0() === UASTC_RRRG;
   // WebGPU takes a compressed texture only if its first level is whole blocks.
-  const asItIs =
+  const compressible =
     width % BLOCK === 0 && height % BLOCK === 0 && longest >> first <= maxSize && !greenInAlpha;
-  const [id, format] = asItIs ? compressedFormat(file, compressions) : UNCOMPRESSED;
+  const [id, format] = compressible ? compressedFormat(file, compressions) : UNCOMPRESSED;
 
   let pixels: PixelLevels = { format, width, height, levels: [] };
   for (let level = first; level < levelCount; level++) {

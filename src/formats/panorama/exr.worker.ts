@@ -1,4 +1,4 @@
 import { decodeExr } from './exr/decode-exr.js';
-import { serveDecoder } from './serve-decoder.js';
+import { servePanoramaDecoder } from './serve-decoder.js';
 
-serveDecoder(decodeExr);
+servePanoramaDecoder(decodeExr);

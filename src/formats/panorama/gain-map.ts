@@ -9,7 +9,7 @@ export interface GainCurve {
   offsetHdr: number;
 }
 
-export interface GainMap {
+interface GainMap {
   jpeg: Uint8Array;
   curves: GainCurve[];
 }

@@ -1,4 +1,4 @@
 import { decodePicture } from './picture.js';
-import { serveDecoder } from './serve-decoder.js';
+import { servePanoramaDecoder } from './serve-decoder.js';
 
-serveDecoder(decodePicture);
+servePanoramaDecoder(decodePicture);

@@ -11,7 +11,7 @@ const CUT_OFF = 'it is cut off before its last pixel';
 /** What a mantissa is worth under each exponent byte. */
 const SCALES = new Float64Array(256).map((_, exponent) => (exponent ? 2 ** (exponent - 136) : 0));
 
-/** EXPOSURE and COLORCORR record factors that the pixels were multiplied by, and they add up. */
+/** EXPOSURE and COLORCORR record factors that the pixels were multiplied by, one after another. */
 function gainsOf(header: string): Vec3 {
   const gains: Vec3 = [1, 1, 1];
   for (const [, text] of header.matchAll(/^(?:EXPOSURE|COLORCORR)[ \t]*=(.*)/gim)) {

@@ -1,4 +1,4 @@
 import { decodeRadiance } from './radiance.js';
-import { serveDecoder } from './serve-decoder.js';
+import { servePanoramaDecoder } from './serve-decoder.js';
 
-serveDecoder(decodeRadiance);
+servePanoramaDecoder(decodeRadiance);

@@ -6,7 +6,7 @@ import { decodeWith, type PanoramaDecoder, type PanoramaFile } from './panorama-
 /** A failure comes as a value, because an error would lose its code on the way. */
 export type DecoderReply = Panorama | { code: ErrorCode; message: string };
 
-export function serveDecoder(decode: PanoramaDecoder): void {
+export function servePanoramaDecoder(decode: PanoramaDecoder): void {
   serve<PanoramaFile, DecoderReply>((file, transfer) =>
     decodeWith(decode, file).then(
       (panorama) => {

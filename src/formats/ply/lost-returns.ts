@@ -79,9 +79,9 @@ export function* salvageCloud(
   if (format === 'ascii' || !isCloud || !(data.length < vertices.count * size)) return;
   const intact = yield* intactRows(data, vertices, format === 'binary_little_endian');
   if (!intact) return;
-  const lost = vertices.count - intact.length / size;
-  vertices.count -= lost;
-  const cause = `its line endings were converted as if it were text, which ruined ${lost} points`;
+  const ruined = vertices.count - intact.length / size;
+  vertices.count -= ruined;
+  const cause = `its line endings were converted as if it were text, which ruined ${ruined} points`;
   context.warn('repaired', `${cause}. Store and send it as binary`);
   return Object.assign(new TextScanner(intact, context), { at: 0 });
 }

@@ -2,7 +2,7 @@ import type { Sliced } from '../model-reader.js';
 import { CornerTable } from './corner-table.js';
 import { Face } from './face.js';
 import { NumberList } from './number-list.js';
-import { NORMAL, type Batch, type Polygons } from './polygons.js';
+import { NONE, NORMAL, type Batch, type Polygons } from './polygons.js';
 
 /**
  * Gives normals to the faces that lack them, in each batch that cannot simply be drawn flat, and
@@ -24,7 +24,7 @@ export function* completeNormals(polygons: Polygons): Sliced<Set<Batch>> {
           lacking = true;
           wanted ||= smoothingGroups.get(face.index) !== 0;
           // Voided now, since an index past the file's normals would soon name a new one.
-          if (face.size > 0) corners.set(face.start * 4 + NORMAL, -1);
+          if (face.size > 0) corners.set(face.start * 4 + NORMAL, NONE);
         }
       });
       if (wanted) shaded.add(batch);

@@ -33,7 +33,7 @@ export interface Group {
  * may also be a strip of lines or a set of points. With no faces, the positions are a point cloud.
  */
 export class Polygons {
-  /** Doubles, for sites that are given in map coordinates. */
+  /** Doubles by default, for sites that are given in map coordinates. */
   readonly positions: NumberList;
   /** With v pointing down, as in glTF. */
   readonly uvs: NumberList;

@@ -1,3 +1,4 @@
+// A facet's normal is not read: it only repeats the winding, and exporters often leave it out.
 import { inBlocks, type ModelReader, type ReadContext, type Sliced } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
 import { NONE, Polygons, type Batch } from '../polygons/polygons.js';
@@ -9,8 +10,6 @@ const COLOR_AT = 48;
 const COLOR_FLAG = 0x8000;
 /** The plain material's grey, in sRGB, for the facets of a coloured file that have no colour. */
 const UNPAINTED = [0.665, 0.665, 0.665, 1];
-
-// A facet's normal is not read: it only repeats the winding, and exporters often leave it out.
 
 function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

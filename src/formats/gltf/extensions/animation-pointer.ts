@@ -55,6 +55,7 @@ const SLOT_PATHS = new Map<string, SlotName>([
   [`${SPECULAR_GLOSSINESS}/diffuseTexture`, 'baseColor'],
 ]);
 
+/** `get` for any string, where a table's keys are typed as literals. */
 function lookUp<Value>(table: ReadonlyMap<string, Value>, path: string): Value | undefined {
   return table.get(path);
 }

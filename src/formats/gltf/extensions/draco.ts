@@ -1,5 +1,5 @@
 import wasmUrl from 'three/examples/jsm/libs/draco/draco_decoder.wasm?url';
-import { DecoderPool } from '../../decoder-pool.js';
+import { DecoderPool, type Outcome } from '../../decoder-pool.js';
 import type { Sliced } from '../../model-reader.js';
 import { accessorAt } from '../accessors.js';
 import { bytesOfView } from '../buffers.js';
@@ -71,11 +71,7 @@ function addAccessor(file: GltfFile, array: DracoArray, declared: Json = {}): nu
   );
 }
 
-function* useResults(
-  file: GltfFile,
-  streams: Stream[],
-  results: (DracoResult | { failure: string })[],
-): Sliced {
+function* useResults(file: GltfFile, streams: Stream[], results: Outcome<DracoResult>[]): Sliced {
   for (const [index, { semantics, plans }] of streams.entries()) {
     const result = results[index];
     const [{ place, attributes }] = plans;

@@ -141,8 +141,8 @@ export const dwa: Codec = async (input, block) => {
   const [version, plainLength, ...fields] = Array.from({ length: 11 }, () => input.uint64());
   const [packedRunsLength, runsLength, detailCount, meanCount, detailsAreZipped] = fields.slice(4);
   if (version !== 2) throw new FormatError(`its DWA data is of version ${version}, not 2`);
-  const roomy = (width + 7) * (height + 7) * channels.length * 8;
-  if (Math.max(plainLength, packedRunsLength, runsLength, detailCount, meanCount) > roomy) {
+  const maxLength = (width + 7) * (height + 7) * channels.length * 8;
+  if (Math.max(plainLength, packedRunsLength, runsLength, detailCount, meanCount) > maxLength) {
     throw damaged(PART);
   }
   const codings = readCodings(input, channels);
