@@ -9,7 +9,7 @@ import type { Sdf } from '../sdf/sdf-field.js';
 import type { ContentField, PlacedField } from './inspection/content-field.js';
 import type { Stage } from './stage.js';
 
-export interface InspectorValues {
+interface InspectorValues {
   debug: DebugViewName | null;
   sdfResolution: number;
   /** An axis and a share, as in `z 0.5`. */

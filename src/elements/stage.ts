@@ -26,7 +26,7 @@ export type StageEvent =
  */
 export interface Stage {
   readonly host: HTMLElement;
-  /** An empty layer in the shadow root that covers the canvas. */
+  /** The layer in the shadow root that covers the canvas and holds the hotspots' slots. */
   readonly overlay: HTMLElement;
   readonly scene: Scene;
   /** Holds the model and the children. */

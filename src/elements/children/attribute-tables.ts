@@ -38,7 +38,7 @@ export const TRANSFORM_ATTRIBUTES = {
   hidden: flag,
 };
 
-export const OBJECT_ATTRIBUTES = { ...TRANSFORM_ATTRIBUTES, outline: flag };
+const OBJECT_ATTRIBUTES = { ...TRANSFORM_ATTRIBUTES, outline: flag };
 
 export const GROUP_ATTRIBUTES = { ...OBJECT_ATTRIBUTES, noFrame: flag };
 

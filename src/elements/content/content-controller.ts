@@ -15,15 +15,12 @@ import type { ModelTexture } from './textures.js';
  */
 export class ContentController {
   readonly #stage: Stage;
-  readonly #overlay: HTMLElement;
   #scripting?: typeof Scripting;
   #hotspots?: Hotspots;
   #hotspotsLoading?: Promise<void>;
 
-  /** `overlay` lies in the shadow root, covers the canvas and is given the hotspots' slots. */
-  constructor(stage: Stage, overlay: HTMLElement) {
+  constructor(stage: Stage) {
     this.#stage = stage;
-    this.#overlay = overlay;
     const observer = new MutationObserver(() => {
       if (this.findHotspots()) observer.disconnect();
     });
@@ -40,7 +37,7 @@ export class ContentController {
   findHotspots(): boolean {
     if (!this.#hotspotsLoading && this.#stage.host.querySelector(':scope>[slot^=hotspot]')) {
       this.#hotspotsLoading = this.#fetched(import('./hotspots.js')).then((module) => {
-        if (module) this.#hotspots = new module.Hotspots(this.#stage, this.#overlay);
+        if (module) this.#hotspots = new module.Hotspots(this.#stage);
       });
     }
     return !!this.#hotspotsLoading;

@@ -40,7 +40,6 @@ const furthestFirst = (a: Hotspot, b: Hotspot): number => b.seenAt[2] - a.seenAt
 /** Keeps the host's children in `hotspot*` slots over their places in the scene. */
 export class Hotspots {
   readonly #stage: Stage;
-  readonly #overlay: HTMLElement;
   readonly #byName = new Map<string, Hotspot>();
   readonly #byDepth: Hotspot[] = [];
   readonly #observer = new MutationObserver((records) => this.#follow(records));
@@ -48,9 +47,9 @@ export class Hotspots {
   /** The scene's and the camera's versions in the last frame, added up. */
   #version = 0;
 
-  constructor(stage: Stage, overlay: HTMLElement) {
+  constructor(stage: Stage) {
     this.#stage = stage;
-    this.#overlay = overlay;
+    const { overlay } = stage;
     // Keeps the hotspots' z-indices from lifting them over the element's other slots.
     overlay.style.isolation = 'isolate';
     (overlay.getRootNode() as ShadowRoot).adoptedStyleSheets.push(styles);
@@ -128,7 +127,7 @@ export class Hotspots {
         byName.set(element.slot, hotspot);
         // Nothing shows until a frame has placed it.
         hotspot.wrapper.hidden = true;
-        this.#overlay.append(hotspot.wrapper);
+        this.#stage.overlay.append(hotspot.wrapper);
       }
       byName.get(element.slot)!.elements.push(element);
     }

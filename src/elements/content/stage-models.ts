@@ -3,7 +3,7 @@ import type { SceneNode } from '../../scene/node.js';
 import type { Stage } from '../stage.js';
 
 /** A node as its file has it. `modelIndex` is 0 for the host's model, and counts assets from 1. */
-export interface NodeOrigin {
+interface NodeOrigin {
   model: Model;
   modelIndex: number;
   nodeIndex: number;

@@ -23,7 +23,7 @@ export interface ModelTexture {
   readonly source: ModelImage;
 }
 
-export type ImageFacts = Pick<ModelImage, 'name' | 'uri' | 'bufferView' | 'element'>;
+type ImageFacts = Pick<ModelImage, 'name' | 'uri' | 'bufferView' | 'element'>;
 
 /** Every device takes a texture of this size. */
 const DECODE_ANYWHERE = { maxSize: 8192, compressions: [] };

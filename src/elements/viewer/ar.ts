@@ -80,13 +80,13 @@ export class AugmentedReality {
   }
 
   #update(): void {
-    const { ar, arModes, src, iosSrc, a11y } = this.#stage.values;
+    const { ar, arModes, src, a11y } = this.#stage.values;
     // Scene Viewer is another app, so it cannot read a blob or a data URL.
     const shareable = /^https?:/.test(absolute(src)?.protocol ?? '');
     if (!ar) this.mode = undefined;
     else if (shareable && /scene-viewer/i.test(arModes) && hasSceneViewer()) {
       this.mode = 'scene-viewer';
-    } else this.mode = this.#quickLookUrl(iosSrc) && hasQuickLook() ? 'quick-look' : undefined;
+    } else this.mode = this.#quickLookUrl() && hasQuickLook() ? 'quick-look' : undefined;
     this.#layer.hidden = !this.mode;
     this.#button.setAttribute('aria-label', a11y['ar-button'] ?? 'View in your space');
   }
@@ -99,16 +99,17 @@ export class AugmentedReality {
     }
     const quickLook = this.mode === 'quick-look';
     this.#link.rel = quickLook ? 'ar' : '';
-    this.#link.href = quickLook ? this.#quickLookUrl(this.#stage.values.iosSrc)! : this.#intent();
+    this.#link.href = quickLook ? this.#quickLookUrl()! : this.#intent();
     if (!quickLook) addEventListener('hashchange', this.#returned, { once: true });
     this.#link.click();
   }
 
-  #quickLookUrl(iosSrc: string | null): string | undefined {
+  #quickLookUrl(): string | undefined {
+    const { iosSrc, arScale } = this.#stage.values;
     const url = absolute(iosSrc);
     // The link is followed, so it must not be able to run a script.
     if (!url || !/^(https?|blob|data):/.test(url.protocol)) return undefined;
-    if (this.#stage.values.arScale === 'fixed') {
+    if (arScale === 'fixed') {
       url.hash += `${url.hash ? '&' : ''}allowsContentScaling=0`;
     }
     return url.href;

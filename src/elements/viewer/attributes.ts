@@ -14,7 +14,7 @@ import {
 } from '../values/types.js';
 import { evaluate, ONE_ANGLE, ORBIT, POINT } from './expressions.js';
 
-/** Texts that replace the English ones: views such as `upper-left`, `interaction-prompt`, `wheel-hint` and `loading`. */
+/** Texts that replace the English ones: views such as `upper-left`, `interaction-prompt`, `wheel-hint`, `ar-button` and `loading`. */
 export type Translations = Record<string, string>;
 
 /** Kept as text, since what it comes to depends on the framing and on the page's scroll. */

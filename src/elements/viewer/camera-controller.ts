@@ -152,6 +152,7 @@ export class CameraController implements ReactiveController {
     const { orbit } = this;
     const { visible, values } = this.#stage;
     this.flush();
+    // Reading the box measures it again if it was forgotten, which also moves the ground.
     void this.framing.bounds;
     const easing = !orbit.atRest;
     if (easing && visible) orbit.ease((seconds * 1000) / Math.max(values.interpolationDecay, 1e-3));

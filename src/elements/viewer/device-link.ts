@@ -14,16 +14,16 @@ const MAX_LOSSES_IN_A_ROW = 12;
 const SOON_MILLISECONDS = 10_000;
 
 /** `device.lost` cannot be unsubscribed from, so it must not hold the elements itself. */
-const links = new WeakMap<GPUDevice, Set<() => void>>();
+const lossListeners = new WeakMap<GPUDevice, Set<() => void>>();
 
 function onLoss(device: GPUDevice, listener: () => void): () => void {
-  if (!links.has(device)) watch(device, new Set());
-  const listeners = links.get(device)!.add(listener);
+  if (!lossListeners.has(device)) awaitLoss(device, new Set());
+  const listeners = lossListeners.get(device)!.add(listener);
   return () => listeners.delete(listener);
 }
 
-function watch(device: GPUDevice, listeners: Set<() => void>): void {
-  links.set(device, listeners);
+function awaitLoss(device: GPUDevice, listeners: Set<() => void>): void {
+  lossListeners.set(device, listeners);
   void device.lost.then(() => [...listeners].forEach((listener) => listener()));
 }
 

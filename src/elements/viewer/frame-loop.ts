@@ -1,4 +1,4 @@
-export type FrameCallback = (now: number) => void;
+type FrameCallback = (now: number) => void;
 
 /** How long to wait for an animation frame, which never comes in a hidden tab or frame. */
 const PATIENCE_MILLISECONDS = 100;

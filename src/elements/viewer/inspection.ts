@@ -23,9 +23,8 @@ export class Inspection {
   }
 
   #update(): Inspector {
-    const { debug, sdfResolution, sdfSlice } = this.#stage.values;
     const inspector = (this.#inspector ??= new Inspector(this.#stage));
-    inspector.update({ debug, sdfResolution, sdfSlice });
+    inspector.update(this.#stage.values);
     return inspector;
   }
 }

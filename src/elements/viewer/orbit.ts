@@ -1,4 +1,4 @@
-/** The axes of an orbit. The field of view is held as its logarithm, so zooming feels even. */
+// The axes of an orbit. The field of view is held as its logarithm, so zooming feels even.
 export const THETA = 0;
 export const PHI = 1;
 export const RADIUS = 2;

@@ -22,14 +22,14 @@ type Topic =
   | 'wake'
   | 'reframe'
   | 'resize'
-  /** `onScreen`, `uncovered`, `loaded`, `error` or `demanded` changed, or the host moved. */
+  /** `onScreen`, `uncovered`, `loaded`, `error` or `demanded` was set, or an update ended. */
   | 'state'
   /** Nobody has looked at the picture since the last task. */
   | 'unseen'
   /** Someone is handling the camera. */
   | 'interaction';
 
-export type Host = ReactiveElement & { requestInit?: RequestInit | null };
+type Host = ReactiveElement & { requestInit?: RequestInit | null };
 
 /** The state that the controllers of one `<taos-model>` share. */
 export class ViewerStage implements Stage {
@@ -204,12 +204,12 @@ export class ViewerStage implements Stage {
     this.#listeners[topic]?.forEach(call);
   }
 
-  /** Calls `listener` in each update in which one of the attributes was set. */
+  /** Calls `listener` in each update that sets one of the attributes; with `first`, before the rest. */
   watch(names: AttributeName[], listener: () => void, first = false): void {
     this.#watchers[first ? 'unshift' : 'push']([names, listener]);
   }
 
-  /** Passes one update's changes to the watchers, in the order in which they were added. */
+  /** Passes one update's changes to the watchers, in their order. */
   update(changed: Set<AttributeName>): void {
     this.#updating = true;
     for (const [names, listener] of this.#watchers) {

@@ -10,7 +10,7 @@ import { Presenter } from './presenter.js';
 import { Progress } from './progress.js';
 import type { ViewerStage } from './viewer-stage.js';
 
-/** The controllers of one `<taos-model>`. Each update and each frame reaches them in this order. */
+/** The controllers of one `<taos-model>`. The order matters: they watch and listen as they are made. */
 export class Viewer {
   readonly progress: Progress;
   readonly poster: Poster;
@@ -29,7 +29,7 @@ export class Viewer {
     this.camera = new CameraController(stage);
     this.placement = new Placement(stage, this.camera);
     this.presenter = new Presenter(stage, this.camera);
-    this.content = new ContentController(stage, stage.overlay);
+    this.content = new ContentController(stage);
     this.features = new Features(this);
     this.loading = new Loading(this);
   }

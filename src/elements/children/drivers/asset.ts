@@ -16,7 +16,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   override readonly ownScope = new ModelScope(this.stage);
   #url: string | undefined;
   /** Ends the present load, or the hold on its model. */
-  #session?: AbortController;
+  #stopper?: AbortController;
   #animator?: Animator;
 
   constructor(element: HTMLElement, stage: Stage) {
@@ -27,7 +27,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   override update(changed: Set<string>): void {
     super.update(changed);
     const url = this.given.src?.trim() || undefined;
-    const isRetry = changed.has('src') && this.#session?.signal.aborted;
+    const isRetry = changed.has('src') && this.#stopper?.signal.aborted;
     if (url !== this.#url || isRetry) {
       this.#url = url;
       this.#unload();
@@ -46,7 +46,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
 
   async #load(url: string): Promise<void> {
     const { stage } = this;
-    const { signal } = (this.#session = new AbortController());
+    const { signal } = (this.#stopper = new AbortController());
     try {
       await stage.whenWanted();
       signal.throwIfAborted();
@@ -86,7 +86,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   }
 
   #unload(): void {
-    this.#session?.abort();
+    this.#stopper?.abort();
     this.#animator = undefined;
     if (this.ownScope.model) this.#show(undefined);
   }

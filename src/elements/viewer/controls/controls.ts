@@ -1,4 +1,5 @@
 import { addStyles, create, slotLayer } from '../dom.js';
+import type { ViewerStage } from '../viewer-stage.js';
 import type { Viewer } from '../viewer.js';
 import { announceViews } from './announcer.js';
 import { Demonstration } from './demonstration.js';
@@ -14,7 +15,7 @@ export class Controls {
   readonly prompt: Prompt;
   readonly demonstration: Demonstration;
 
-  readonly #viewer: Viewer;
+  readonly #stage: ViewerStage;
   readonly #moves: Moves;
   readonly #pointers: PointerInput;
   readonly #wheel: WheelInput;
@@ -22,7 +23,7 @@ export class Controls {
 
   constructor(viewer: Viewer) {
     const { stage } = viewer;
-    this.#viewer = viewer;
+    this.#stage = stage;
     this.#moves = new Moves(viewer);
     this.#pointers = new PointerInput(stage, this.#moves);
     this.#wheel = new WheelInput(stage, this.#moves);
@@ -36,7 +37,7 @@ export class Controls {
   }
 
   #update(): void {
-    const { stage } = this.#viewer;
+    const stage = this.#stage;
     const { view } = stage.tree;
     const { cameraControls, touchAction, disableZoom } = stage.values;
     const allowed =
