@@ -38,7 +38,7 @@ export interface Mesh {
   submeshes?: Submesh[];
   influences?: Influences;
   morphTargets?: MorphTarget[];
-  /** The renderer empties the arrays once they are on the GPU. */
+  /** The renderer empties the arrays once they are on the GPU, unless the mesh can be deformed. */
   releaseAfterUpload?: boolean;
 }
 

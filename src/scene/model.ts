@@ -4,7 +4,7 @@ import { createMaterial, updateMaterial, type Material } from './material.js';
 import type { ModelData, NodeData, PartData } from './model-data.js';
 import { SceneNode, type Part } from './node.js';
 
-/** Holds the transform of a node that the file gives none. */
+/** The position, rotation and scale that stand in for those a file leaves out. */
 export const UNMOVED = new SceneNode();
 
 export interface ModelCamera {

@@ -17,7 +17,7 @@ interface Stored {
 let page = new Float64Array(PAGE_LENGTH);
 let used = 0;
 
-/** A new record that holds no transform. */
+/** A new record, whose world matrix and local transform are the identity. */
 export function allocateRecord(): Stored {
   if (used === PAGE_LENGTH) {
     page = new Float64Array(PAGE_LENGTH);

@@ -22,8 +22,8 @@ const MOST_ELEMENTS = Math.floor(2 ** 27 / 12);
 /** Vertices or triangles between two looks at the clock. */
 const BATCH = 8192;
 
-/** Says where each of a scene's triangles came from. */
-export interface TriangleSources {
+/** How a snapshot's parts lie among the collected triangles. */
+export interface TriangleLayout {
   snapshot: Snapshot;
   /** For each part of the snapshot, the number of its first triangle. Its copies follow in turn. */
   firstTriangles: Uint32Array;
@@ -32,9 +32,9 @@ export interface TriangleSources {
 }
 
 /** Counter-clockwise is the front of each, also under a mirrored node. */
-export type SceneTriangles = Triangles & TriangleSources;
+export type SceneTriangles = Triangles & TriangleLayout;
 
-export type SceneBvh = TriangleBvh & TriangleSources;
+export type SceneBvh = TriangleBvh & TriangleLayout;
 
 export interface TriangleSource {
   node: SceneNode;
@@ -158,7 +158,7 @@ export async function collectTriangles(
 
 /** Leads back from a collected triangle. For a place in a `SceneBvh`, pass `order[place]`. */
 export function sourceOf(
-  { snapshot, firstTriangles }: TriangleSources,
+  { snapshot, firstTriangles }: TriangleLayout,
   sceneTriangle: number,
 ): TriangleSource {
   const index = firstTriangles.findLastIndex((first) => first <= sceneTriangle);
@@ -174,8 +174,8 @@ export function sourceOf(
 
 async function buildSceneBvh(snapshot: Snapshot): Promise<SceneBvh> {
   startWorkersFor(totalOf(snapshot, triangleCountOf));
-  const { positions, indices, ...sources } = await collectTriangles(snapshot);
-  return { ...(await buildTriangleBvhInBackground({ positions, indices })), ...sources };
+  const { positions, indices, ...layout } = await collectTriangles(snapshot);
+  return { ...(await buildTriangleBvhInBackground({ positions, indices })), ...layout };
 }
 
 /** The last one for each root. It is large, so it stays only until the memory is wanted. */

@@ -30,6 +30,7 @@ export function blobMesh(
   const pointAt = (turns: number, v: number): Vec3 => {
     const u = turns - Math.floor(turns);
     const distance = radius(u, v);
+    // Naming the field is slow, so only a doubtful radius gets the full check.
     if (!(distance > 1e-6 && distance < 1e6)) checkSizes({ [`radius(${u}, ${v})`]: distance });
     const [cos, sin] = direction(BACK + u * FULL_TURN);
     const [up, outwards] = direction(v * Math.PI);

@@ -195,6 +195,7 @@ export class MeshBuilder {
   tube(points: Points3, radius: number, segments = DEFAULT_SEGMENTS): this {
     return this.#try(() => {
       checkRound({}, radius, segments);
+      // Null is refused, where undefined would give the default path.
       this.#add(unwrap(sweep(points ?? null, radius, segments)));
     });
   }

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../base/vectors.js';
+import { between, cross } from '../math.js';
 import { NODE_COUNT, NODE_FIRST, NODE_MAX, NODE_SIZE } from './bvh.js';
 import type { TriangleBvh } from './triangle-bvh.js';
 
@@ -10,18 +11,12 @@ export interface ClosestPoint {
   triangle: number;
 }
 
-function difference(to: Readonly<Vec3>, from: Readonly<Vec3>): Vec3 {
-  return [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
-}
-
 /** Straight below `point` where that is within the triangle, and otherwise on an edge. */
 function closestOnTriangle(point: Readonly<Vec3>, corners: Vec3[]): Vec3 {
-  const edges = corners.map((corner, i) => difference(corners[(i + 1) % 3], corner));
-  const offsets = corners.map((corner) => difference(point, corner));
-  const normal = vec3.cross([0, 0, 0], edges[0], edges[1]);
-  const above = edges.every(
-    (edge, i) => vec3.dot(vec3.cross([0, 0, 0], normal, edge), offsets[i]) > 0,
-  );
+  const edges = corners.map((corner, i) => between(corner, corners[(i + 1) % 3]));
+  const offsets = corners.map((corner) => between(corner, point));
+  const normal = cross(edges[0], edges[1]);
+  const above = edges.every((edge, i) => vec3.dot(cross(normal, edge), offsets[i]) > 0);
   if (above) {
     const height = vec3.dot(normal, offsets[0]) / vec3.squaredLength(normal);
     return vec3.scaleAndAdd([0, 0, 0], point, normal, -height) as Vec3;
