@@ -31,9 +31,9 @@ export async function startBenchServer({ dist, scale = 1 }) {
 }
 
 /**
- * Starts a cold browser, runs `measure({ page, open, server })` in it and ends it, whatever
- * happens. `open()` navigates to the page that shows `benchCase` in `viewer`. Resolves to the
- * measurement with the adapter, the page's problems and a screenshot.
+ * Starts a cold browser, runs `measure({ page, open, server, result })` in it and ends it, whatever
+ * happens. `open()` navigates to the page that shows `benchCase` in `viewer`. Resolves to `result`
+ * as `measure` filled it in, with the adapter, the page's problems and a screenshot.
  */
 export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds }, measure) {
   server.routes['/'] = pageFor(viewer, { ...benchCase, src: server.modelUrl(benchCase.model) });

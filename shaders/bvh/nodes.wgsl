@@ -1,5 +1,4 @@
-// The layouts of src/geometry/bvh/. A shader binds them itself, along with the triangles'
-// positions as array<f32> and their indices as array<u32>.
+// The layouts of src/geometry/bvh/. A shader binds them itself, along with its triangles.
 
 const BVH_MAX_DEPTH = 40;
 

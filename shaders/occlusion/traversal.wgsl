@@ -33,7 +33,8 @@ fn positionOf(vertex: u32) -> vec3f {
   return vec3f(positions[vertex * 3u], positions[vertex * 3u + 1u], positions[vertex * 3u + 2u]);
 }
 
-// All that a visit needs, in one word. The low bits are zero for an inner node.
+// All that a visit needs, in one word. The low four bits hold a leaf's count, so no leaf may
+// have more than 15 triangles. They are zero for an inner node.
 fn linkOf(node: BvhNode) -> u32 {
   return (node.first << 4u) | node.count;
 }

@@ -64,9 +64,9 @@ export async function bakeField(
   onProgress?.(0);
   signal?.throwIfAborted();
 
-  const gpu = Promise.resolve(options.device ?? sharedDevice());
+  const deviceReady = Promise.resolve(options.device ?? sharedDevice());
   const [bvh, device] = await unlessAborted(
-    Promise.all([sceneBvhOf(root, snapshot), gpu, gpu.then(bakePipelineOf)]),
+    Promise.all([sceneBvhOf(root, snapshot), deviceReady, deviceReady.then(bakePipelineOf)]),
     signal,
   );
   const cornerAt = (at: number): Vec3 => [...bvh.bounds.subarray(at, at + 3)] as Vec3;

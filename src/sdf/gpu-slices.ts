@@ -5,6 +5,7 @@ const LONGEST_SLICE_MILLISECONDS = 250;
 const FIRST_SLICE = 16;
 /** Fewer would leave some cores of even a software device idle. */
 const SMALLEST_SLICE = 8;
+/** The most workgroups that one dispatch takes at WebGPU's default limits. */
 const LARGEST_SLICE = 65535;
 
 /**

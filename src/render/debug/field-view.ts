@@ -13,7 +13,7 @@ import { entryPointOf } from './entry-point.js';
 import type { ViewInputs } from './inputs.js';
 
 /** Where `SdfPlacement.voxelSize` lies in the uniform, in floats. */
-const VOXEL_SIZE = 16;
+const VOXEL_SIZE_INDEX = 16;
 
 function fieldLayout(gpu: Gpu): GPUBindGroupLayout {
   const visibility = GPUShaderStage.FRAGMENT;
@@ -76,7 +76,7 @@ export abstract class FieldView implements DebugView {
     const { field } = this.inputs;
     if (!field) return;
     this.#placement.set(mat4.translate(this.#toGrid, field.toGrid, content.origin));
-    this.#placement[VOXEL_SIZE] = field.voxelSize;
+    this.#placement[VOXEL_SIZE_INDEX] = field.voxelSize;
     gpu.device.queue.writeBuffer(this.#buffer, 0, this.#placement);
     const pass = targets.shadedPass(this.name, 'write');
     drawFullscreen(encoder, pass, this.#pipeline, [view.bindGroup, this.#group]);

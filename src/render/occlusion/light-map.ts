@@ -11,7 +11,10 @@ const LOBE_BYTES = 24;
 const FLAG_BYTES = 8;
 /** One thread takes no more in a step: a GPU cannot be interrupted while it runs. */
 const LONGEST_PASS = 64;
-/** `tolerance` is the step in visibility that would still be noise with one ray a site. */
+/**
+ * `tolerance` is the step in visibility that would still be noise with one ray a site. The rounds
+ * swap two buffers, so only an odd number of them ends in `result`.
+ */
 const DENOISE_ROUNDS = [
   { gap: 1, tolerance: 6 },
   { gap: 2, tolerance: 2.2 },
@@ -59,7 +62,7 @@ export class LightMap {
 
   readonly #tallies: GPUBuffer;
   readonly #job: GPUBuffer;
-  readonly #rounds: GPUBuffer[];
+  readonly #denoiseUniforms: GPUBuffer[];
   readonly #tileCount: number;
   /** The pass under way gives each site the rays from `#firstRay` up to `#endRay`. */
   #firstRay = 0;
@@ -81,7 +84,7 @@ export class LightMap {
     this.#tallies = storageBufferOf(gpu, 'tallies', size);
     this.result = storageBufferOf(gpu, 'denoised tallies', size);
     this.#job = gpu.uniformBuffer(48);
-    this.#rounds = DENOISE_ROUNDS.map(() => gpu.uniformBuffer(8));
+    this.#denoiseUniforms = DENOISE_ROUNDS.map(() => gpu.uniformBuffer(8));
     this.#tileCount = tilesAlong(width) * tilesAlong(height);
   }
 
@@ -101,7 +104,8 @@ export class LightMap {
       this.#denoise(frame);
       return true;
     }
-    if (this.#nextTile === 0) this.#endRay = Math.min(this.#firstRay + this.#passFor(budget), rays);
+    if (this.#nextTile === 0)
+      this.#endRay = Math.min(this.#firstRay + this.#raysPerPass(budget), rays);
     const tileRays = TILE * TILE * (this.#endRay - this.#firstRay);
     const tiles = Math.min(Math.ceil(budget.rays / tileRays), this.#tileCount - this.#nextTile);
     budget.spend(frame.encoder, tiles * tileRays, (timestampWrites) =>
@@ -113,12 +117,12 @@ export class LightMap {
   }
 
   destroy(): void {
-    const buffers = [this.#tallies, this.result, this.#job, ...this.#rounds];
+    const buffers = [this.#tallies, this.result, this.#job, ...this.#denoiseUniforms];
     for (const part of [this.sites, this.finishes, ...buffers]) part.destroy();
   }
 
   /** Without a GPU the passes are fixed, so that the picture does not depend on the load. */
-  #passFor(budget: StepBudget): number {
+  #raysPerPass(budget: StepBudget): number {
     if (this.gpu.software) return SCOUTS;
     const rounds = Math.floor(budget.rays / (this.#tileCount * TILE * TILE * ROUND));
     return Math.min(Math.max(rounds, 1) * ROUND, LONGEST_PASS);
@@ -160,8 +164,13 @@ export class LightMap {
     DENOISE_ROUNDS.forEach(({ gap, tolerance }, round) => {
       const words = Int32Array.of(gap, 0);
       new Float32Array(words.buffer)[1] = (tolerance * softening) / Math.sqrt(this.#firstRay);
-      gpu.device.queue.writeBuffer(this.#rounds[round], 0, words);
-      const resources = [this.#rounds[round], this.sites.view, this.finishes.view, ...buffers];
+      gpu.device.queue.writeBuffer(this.#denoiseUniforms[round], 0, words);
+      const resources = [
+        this.#denoiseUniforms[round],
+        this.sites.view,
+        this.finishes.view,
+        ...buffers,
+      ];
       runKernel(encoder, denoise, [gpu.bindGroup(denoise.layouts[0], resources)], this.options);
       buffers.reverse();
     });

@@ -9,7 +9,7 @@ import { ScreenSpaceOcclusion } from './screen-space.js';
 import { Tracer } from './tracer.js';
 
 /** Room for one site's tallies, which is the least that the binding takes. */
-const BLANK_TALLIES = 128;
+const NO_TALLIES_BYTES = 128;
 
 /** Lights the G-buffer with screen-space occlusion and, once that is ready, with traced light. */
 export default class Occlusion implements Refiner {
@@ -25,7 +25,7 @@ export default class Occlusion implements Refiner {
     this.#screenSpace = new ScreenSpaceOcclusion(gpu);
     this.#tracer = new Tracer(gpu);
     this.#groups = new BindGroupCache(gpu, layout);
-    this.#noTallies = gpu.keep('no tallies', () => storageBufferOf(gpu, 'blank', BLANK_TALLIES));
+    this.#noTallies = gpu.keep('no tallies', () => storageBufferOf(gpu, 'blank', NO_TALLIES_BYTES));
   }
 
   get bytes(): number {

@@ -65,7 +65,7 @@ function recordOf({ material, framed }: MaterialUse, layers: number[]): number[]
 export class TracedMaterials implements Resource {
   readonly table: GPUBuffer;
   readonly thumbnails: GPUTextureView;
-  readonly #array: RenderTexture;
+  readonly #thumbnailArray: RenderTexture;
 
   /** The `thumbnailPipeline` must be ready. */
   constructor(gpu: Gpu, content: Content, uses: readonly MaterialUse[]) {
@@ -93,22 +93,24 @@ export class TracedMaterials implements Resource {
     const fitting = Math.min(Math.floor(Math.sqrt(TEXELS / layers)), LARGEST_THUMBNAIL);
     const width = images.length > 0 ? fitting : 1;
     const shape = { format: FORMAT, width, height: width, layers } as const;
-    this.#array = new RenderTexture(gpu, 'thumbnails', shape);
-    this.thumbnails = this.#array.texture.createView({ dimension: '2d-array' });
+    this.#thumbnailArray = new RenderTexture(gpu, 'thumbnails', shape);
+    this.thumbnails = this.#thumbnailArray.texture.createView({ dimension: '2d-array' });
     const pipeline = thumbnailPipeline(gpu);
     const encoder = gpu.device.createCommandEncoder();
     images.forEach((image, layer) =>
-      drawFullscreen(encoder, this.#array.slice(0, layer), pipeline, [readerOf(gpu, image)]),
+      drawFullscreen(encoder, this.#thumbnailArray.slice(0, layer), pipeline, [
+        readerOf(gpu, image),
+      ]),
     );
     gpu.device.queue.submit([encoder.finish()]);
   }
 
   get bytes(): number {
-    return this.table.size + this.#array.bytes;
+    return this.table.size + this.#thumbnailArray.bytes;
   }
 
   destroy(): void {
     this.table.destroy();
-    this.#array.destroy();
+    this.#thumbnailArray.destroy();
   }
 }

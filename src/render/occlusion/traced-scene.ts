@@ -130,8 +130,13 @@ export class TracedScene {
     this.#state = canTrace(this.gpu, frame.content) ? 'loading' : 'untraceable';
     if (this.#state === 'untraceable') return;
     void this.#load(frame, signal)
-      .catch((error) => void (signal.aborted || warnOfFailure(frame, error)))
-      .then((loaded) => signal.aborted || (this.#state = loaded ? 'ready' : 'untraceable'));
+      .catch((error) => {
+        if (!signal.aborted) warnOfFailure(frame, error);
+        return false;
+      })
+      .then((loaded) => {
+        if (!signal.aborted) this.#state = loaded ? 'ready' : 'untraceable';
+      });
   }
 
   /** Resolves to whether there is anything to trace. */

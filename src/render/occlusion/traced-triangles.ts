@@ -33,20 +33,23 @@ function surfaceWriterOf({ part: { mesh, material } }: PlacedPart): SurfaceWrite
   const { color } = mesh.attributes;
   const cos = Math.cos(texture?.rotation ?? 0);
   const sin = Math.sin(texture?.rotation ?? 0);
-  const placed: Vec3 = [0, 0, 0];
+  const coordinates: Vec3 = [0, 0, 0];
   return (records, at, vertices) => {
     for (let axis = 0; uvs && axis < 2; axis++) {
       const { scale, offset, sampler } = texture;
       for (let k = 0; k < 3; k++) {
         const u = uvs[vertices[k] * 2] * scale[0];
         const v = uvs[vertices[k] * 2 + 1] * scale[1];
-        placed[k] = (axis ? cos * v - sin * u : cos * u + sin * v) + offset[axis];
+        coordinates[k] = (axis ? cos * v - sin * u : cos * u + sin * v) + offset[axis];
       }
       // Half floats are fine enough only near zero, and a texture repeats after two at most.
       const clamped = (axis ? sampler.wrapV : sampler.wrapU) === 'clamp-to-edge';
-      const start = clamped ? 0 : 2 * Math.floor(Math.min(placed[0], placed[1], placed[2]) / 2);
+      const start = clamped
+        ? 0
+        : 2 * Math.floor(Math.min(coordinates[0], coordinates[1], coordinates[2]) / 2);
       for (let k = 0; k < 3; k++) {
-        const half = halfOf(Math.abs(placed[k] - start)) | (placed[k] < start ? 0x8000 : 0);
+        const half =
+          halfOf(Math.abs(coordinates[k] - start)) | (coordinates[k] < start ? 0x8000 : 0);
         records[at + 4 + k] |= half << (16 * axis);
       }
     }

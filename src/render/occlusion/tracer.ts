@@ -27,8 +27,9 @@ export class Tracer {
   readonly #budget: StepBudget;
   readonly #groundInputs = new Watch();
   #kernels?: TracingKernels;
-  #light?: LightMap;
-  #ground?: GroundMap;
+  /** The maps being traced. Once both are finished, `light` and `ground` name them too. */
+  #lightMap?: LightMap;
+  #groundMap?: GroundMap;
   /** The compiles and allocations that the next step has to wait for. */
   #awaited = 0;
   /** A kernel did not compile or memory ran out, which another try would not mend. */
@@ -41,7 +42,7 @@ export class Tracer {
   }
 
   get bytes(): number {
-    return this.#scene.bytes + (this.#light?.bytes ?? 0) + (this.#ground?.bytes ?? 0);
+    return this.#scene.bytes + (this.#lightMap?.bytes ?? 0) + (this.#groundMap?.bytes ?? 0);
   }
 
   plan(frame: Frame): void {
@@ -62,9 +63,9 @@ export class Tracer {
   }
 
   restart(): void {
-    this.#light?.destroy();
-    this.#light = this.light = undefined;
-    if (this.#ground?.complete) this.#ground.trim();
+    this.#lightMap?.destroy();
+    this.#lightMap = this.light = undefined;
+    if (this.#groundMap?.complete) this.#groundMap.trim();
     else this.#dropGround();
     this.#budget.restart();
   }
@@ -74,24 +75,22 @@ export class Tracer {
     if (this.#failed) return true;
     this.follow(frame);
     this.#budget.collect();
-    if (!this.#kernels) this.#await(frame, (this.#kernels = tracingKernels(frame)).ready);
+    if (!this.#kernels) this.#waitFor(frame, (this.#kernels = tracingKernels(frame)).ready);
     const kernels = this.#kernels;
     const surroundings = this.#scene.request(frame, kernels);
     if (surroundings === 'untraceable') return true;
     if (surroundings === 'loading' || this.#awaited > 0) return false;
 
-    if (!this.#light)
-      this.#await(
-        frame,
-        this.gpu.guardMemory(() => this.#allocate(frame, kernels)),
-      );
-    else if (this.#ground && !this.#ground.complete) {
-      this.#ground.advance(frame, surroundings, this.#budget);
+    if (!this.#lightMap) {
+      const allocated = this.gpu.guardMemory(() => this.#allocate(frame, kernels));
+      this.#waitFor(frame, allocated);
+    } else if (this.#groundMap && !this.#groundMap.complete) {
+      this.#groundMap.advance(frame, surroundings, this.#budget);
     } else {
-      if (!this.#light.started) this.#placeSites(frame, kernels, drawSurfaces);
-      if (!this.#light.advance(frame, surroundings, this.#budget)) return false;
-      this.light = this.#light;
-      this.ground = this.#ground;
+      if (!this.#lightMap.started) this.#placeSites(frame, kernels, drawSurfaces);
+      if (!this.#lightMap.advance(frame, surroundings, this.#budget)) return false;
+      this.light = this.#lightMap;
+      this.ground = this.#groundMap;
       return true;
     }
     return false;
@@ -105,7 +104,7 @@ export class Tracer {
     this.grid.destroy();
   }
 
-  #await(frame: Frame, work: Promise<unknown>): void {
+  #waitFor(frame: Frame, work: Promise<unknown>): void {
     this.#awaited++;
     const fail = (error: unknown): void => {
       this.#failed = true;
@@ -120,14 +119,19 @@ export class Tracer {
     const { scene, content, targets } = frame;
     const { sites, ...effort } = gpu.software ? SOFTWARE : HARDWARE;
     grid.fit(frame, sites, gpu.software && targets.width * targets.height > SMALL_PICTURE ? 2 : 1);
-    this.#light = new LightMap(gpu, kernels, { width: grid.width, height: grid.height, ...effort });
+    this.#lightMap = new LightMap(gpu, kernels, {
+      width: grid.width,
+      height: grid.height,
+      ...effort,
+    });
     const bounds = scene.groundBounds ?? content.framedBounds;
-    if (kernels.ground && !isEmpty(bounds)) this.#ground ??= new GroundMap(frame, kernels, bounds);
+    if (kernels.ground && !isEmpty(bounds))
+      this.#groundMap ??= new GroundMap(frame, kernels, bounds);
   }
 
   #placeSites(frame: Frame, { place }: TracingKernels, drawSurfaces: (frame: Frame) => void): void {
     const { gpu, grid } = this;
-    const { sites, finishes } = this.#light!;
+    const { sites, finishes } = this.#lightMap!;
     drawSurfaces(frame);
     const own = gpu.bindGroup(place.layouts[2], [grid.buffer, sites.view, finishes.view]);
     const groups = [frame.view.bindGroup, frame.gbuffer.bindGroup(frame), own];
@@ -135,7 +139,7 @@ export class Tracer {
   }
 
   #dropGround(): void {
-    this.#ground?.destroy();
-    this.#ground = this.ground = undefined;
+    this.#groundMap?.destroy();
+    this.#groundMap = this.ground = undefined;
   }
 }
