@@ -17,7 +17,9 @@ async function bitmapOf(
 ): Promise<ImageBitmap> {
   const { type, parts } = inspectImage(bytes, name, limits);
   try {
-    return await createImageBitmap(new Blob(parts as BlobPart[]), { colorSpaceConversion });
+    // In one part, since Firefox looks for the format's signature in the first alone.
+    const whole = await new Blob(parts as BlobPart[]).arrayBuffer();
+    return await createImageBitmap(new Blob([whole]), { colorSpaceConversion });
   } catch {
     if (type) throw new FormatError(`the browser could not decode it as ${type.toUpperCase()}`);
     const start = JSON.stringify(new TextDecoder().decode(bytes.subarray(0, 24)));
