@@ -5,7 +5,7 @@ import { MeshBVH } from 'three-mesh-bvh';
 import { buildBranch, cutBranches, graftBranches } from '../../../src/geometry/bvh/branches.js';
 import { buildBvh } from '../../../src/geometry/bvh/build.js';
 import { looseness, MAX_DEPTH } from '../../../src/geometry/bvh/bvh.js';
-import { closestPoint } from '../../../src/geometry/bvh/closest-point.js';
+import { closestPoint } from './closest-point.js';
 import { crossTriangle, traverseRay } from '../../../src/geometry/bvh/ray.js';
 import { buildTriangleBvh } from '../../../src/geometry/bvh/triangle-bvh.js';
 import { randomSource } from '../../support/spatial.js';
