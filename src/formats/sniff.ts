@@ -1,10 +1,9 @@
+import { HEADER_BYTES, TRIANGLE_BYTES } from './stl/binary-layout.js';
+
 export type Format = 'gltf' | 'obj' | 'stl' | 'ply';
 
 /** Enough to get past the comments that an OBJ starts with. */
 export const SNIFFED_BYTES = 2 ** 16;
-
-const BINARY_STL_HEADER = 84;
-const BINARY_STL_TRIANGLE = 50;
 
 type Sign = [start: RegExp, cause: string];
 
@@ -48,10 +47,10 @@ function impostorOf(text: string): string | undefined {
 /** Tells formats apart by content alone. `head` is the start of a file of `size` bytes. */
 export function formatOf(head: Uint8Array, size: number): Format | undefined {
   const triangles =
-    head.length >= BINARY_STL_HEADER
-      ? new DataView(head.buffer, head.byteOffset).getUint32(BINARY_STL_HEADER - 4, true)
+    head.length >= HEADER_BYTES
+      ? new DataView(head.buffer, head.byteOffset).getUint32(HEADER_BYTES - 4, true)
       : NaN;
-  const stlSize = BINARY_STL_HEADER + triangles * BINARY_STL_TRIANGLE;
+  const stlSize = HEADER_BYTES + triangles * TRIANGLE_BYTES;
   // A binary STL's header may hold anything, so its size is the surest sign.
   if (triangles > 0 && stlSize === size) return 'stl';
   const text = textOf(head);
@@ -70,12 +69,12 @@ export function formatOf(head: Uint8Array, size: number): Format | undefined {
 /** For a binary STL that is cut off or has a wrong count: its first facets hold sane numbers. */
 function looksLikeTriangles(head: Uint8Array): boolean {
   const view = new DataView(head.buffer, head.byteOffset, head.length);
-  const count = Math.min(16, Math.floor((head.length - BINARY_STL_HEADER) / BINARY_STL_TRIANGLE));
+  const count = Math.min(16, Math.floor((head.length - HEADER_BYTES) / TRIANGLE_BYTES));
   let anyNonZero = false;
   for (let triangle = 0; triangle < count; triangle++) {
     // The three numbers of the normal are left out: exporters write anything there.
     for (let number = 3; number < 12; number++) {
-      const at = BINARY_STL_HEADER + triangle * BINARY_STL_TRIANGLE + number * 4;
+      const at = HEADER_BYTES + triangle * TRIANGLE_BYTES + number * 4;
       const magnitude = Math.abs(view.getFloat32(at, true));
       if (!(magnitude < 1e9) || (magnitude > 0 && magnitude < 1e-30)) return false;
       anyNonZero ||= magnitude > 0;

@@ -3,9 +3,8 @@ import { inBlocks, type ModelReader, type ReadContext, type Sliced } from '../mo
 import { buildModel } from '../polygons/build-model.js';
 import { NONE, Polygons, type Batch } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
+import { HEADER_BYTES, TRIANGLE_BYTES } from './binary-layout.js';
 
-const HEADER_BYTES = 84;
-const TRIANGLE_BYTES = 50;
 const COLOR_AT = 48;
 const COLOR_FLAG = 0x8000;
 /** The plain material's grey, in sRGB, for the facets of a coloured file that have no colour. */

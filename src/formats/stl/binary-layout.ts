@@ -1,0 +1,3 @@
+/** A binary STL is a header, which ends with the number of triangles, and then the triangles. */
+export const HEADER_BYTES = 84;
+export const TRIANGLE_BYTES = 50;
