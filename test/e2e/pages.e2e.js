@@ -216,6 +216,39 @@ describe('<taos-model> on other pages and devices', () => {
     assert.ok((await screenshotOf(page)).coverage > 0.05);
   });
 
+  it('shows the other children, and warns once, when the code of one kind is missing', async () => {
+    const page = await site.open();
+    await page.setRequestInterception(true);
+    page.on('request', (request) =>
+      /\/chunks\/group-/.test(request.url()) ? request.abort() : request.continue(),
+    );
+    site.routes['/partial.html'] =
+      `<!doctype html><script type="module" src="/dist/taos.js"></script>
+      <taos-model ${SMALL}>
+        <taos-group><taos-primitive size="9"></taos-primitive></taos-group>
+        <taos-group></taos-group>
+        <taos-primitive id="free" size="2"></taos-primitive>
+      </taos-model>
+      <taos-model ${SMALL}><taos-primitive size="4"></taos-primitive></taos-model>
+      <script>
+        window.warnings = [];
+        addEventListener('warning', ({ detail }) => warnings.push(detail), true);
+      </script>`;
+    await page.goto(`${site.origin}/partial.html`);
+    const { widths, warnings } = await page.evaluate(async () => {
+      const [viewer, other] = document.querySelectorAll('taos-model');
+      const widthOf = (element) => element.whenSettled().then(() => element.getDimensions().x);
+      const widths = [await widthOf(viewer), await widthOf(other)];
+      viewer.querySelector('taos-group').position = '1 0 0';
+      viewer.querySelector('#free').size = 3;
+      return { widths: [...widths, await widthOf(viewer)], warnings: window.warnings };
+    });
+    assert.deepEqual(widths, [2, 4, 3]);
+    assert.equal(warnings.length, 1);
+    assert.equal(warnings[0].code, 'network');
+    assert.match(warnings[0].message, /<taos-group>/);
+  });
+
   it('comes back after the browser’s GPU process has crashed', async () => {
     const page = await site.show(`<taos-model src="/cube.gltf" ${SMALL}></taos-model>`);
     const before = await screenshotOf(page);

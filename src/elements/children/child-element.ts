@@ -26,7 +26,8 @@ export interface Place {
 }
 
 const loaders = new WeakMap<object, DriverLoader>();
-const driverClasses = new Map<DriverLoader, DriverClass>();
+/** A string says why the class could not be fetched. */
+const driverClasses = new Map<DriverLoader, DriverClass | string>();
 const neededLoaders = new Set<DriverLoader>();
 const changes = new Map<HTMLElement, Change>();
 /** Elements in another component's light DOM: a change of its slots moves them unannounced. */
@@ -58,7 +59,7 @@ async function flush(): Promise<void> {
     while (changes.size > 0) {
       if (neededLoaders.size > 0) {
         const classes = [...neededLoaders].map(async (load) => {
-          driverClasses.set(load, (await load()).default);
+          driverClasses.set(load, await load().then((module) => module.default, messageOf));
           neededLoaders.delete(load);
         });
         [updates] = await Promise.all([import('./drivers/updates.js'), ...classes]);
@@ -119,6 +120,8 @@ export function childElement<Table extends AttributeTable>(
     }
 
     connectedCallback(): void {
+      // Each new element of its kind gives a failed download another try.
+      if (typeof driverClasses.get(load) === 'string') neededLoaders.add(load);
       upgradeProperties(this);
       noteChange(this);
     }

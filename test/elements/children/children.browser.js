@@ -1,6 +1,10 @@
 import { resetMouse, sendMouse } from '@web/test-runner-commands';
 import { expect } from 'chai';
-import { SHAPE_ATTRIBUTES } from '../../../src/elements/children/attribute-tables.js';
+import {
+  GROUP_ATTRIBUTES,
+  SHAPE_ATTRIBUTES,
+} from '../../../src/elements/children/attribute-tables.js';
+import { childElement } from '../../../src/elements/children/child-element.js';
 import { STAGE } from '../../../src/elements/stage.js';
 import { parseColor } from '../../../src/elements/values/color.js';
 import { sphere } from '../../../src/geometry/index.js';
@@ -364,6 +368,26 @@ describe('child elements', () => {
       await new Promise(requestAnimationFrame);
       holder.append(viewer);
       await expectColors(viewer, [0, 0, BLUE]);
+    });
+
+    it('waits under a parent whose driver failed to load, until another try succeeds', async () => {
+      let online = false;
+      const load = () =>
+        online
+          ? import('../../../src/elements/children/drivers/group.js')
+          : Promise.reject(new TypeError('offline'));
+      customElements.define('flaky-group', childElement(GROUP_ATTRIBUTES, load));
+      const viewer = await settled(
+        `<flaky-group position=".5 0 0">${tile('color="red"')}</flaky-group>` +
+          tile('position="-.5 0 0" color="blue"') +
+          tile('position="0 .5 0" color="lime"'),
+      );
+      viewer.firstElementChild.append(viewer.lastElementChild);
+      await expectColors(viewer, [-0.5, 0, BLUE], [0, 0, CLEAR], [0.5, 0, CLEAR], [0, 0.5, CLEAR]);
+      online = true;
+      viewer.append(document.createElement('flaky-group'));
+      await expectColors(viewer, [0.5, 0, RED], [0.5, 0.5, GREEN]);
+      expect(viewer.warnings).to.eql(['<flaky-group> cannot be shown: offline']);
     });
 
     it('is found inside a shadow root and through a slot that comes late', async () => {
