@@ -12,6 +12,20 @@ export function numbersFrom(value: unknown): number[] | undefined {
   return numbers.every(Number.isFinite) ? numbers : undefined;
 }
 
+const markBigInt = (_: string, value: unknown): unknown =>
+  typeof value === 'bigint' ? `${value}n` : value;
+
+function textOf(value: unknown): string {
+  try {
+    if (typeof value !== 'object') return String(value);
+    const json: string | undefined = JSON.stringify(value, markBigInt);
+    if (json) return json;
+  } catch {
+    // It refers to itself, or a getter threw.
+  }
+  return Object.prototype.toString.call(value);
+}
+
 /** As with a bad attribute, a bad argument changes nothing and raises a warning. */
 export function warnOfArgument(
   stage: Stage,
@@ -19,9 +33,8 @@ export function warnOfArgument(
   value: unknown,
   expected: string,
 ): void {
-  const shown = typeof value === 'object' ? JSON.stringify(value) : String(value);
   stage.warn({
     code: 'invalid-argument',
-    message: `${member} ignores ${shown.slice(0, 200)}. Expected ${expected}.`,
+    message: `${member} ignores ${textOf(value).slice(0, 200)}. Expected ${expected}.`,
   });
 }

@@ -98,7 +98,7 @@ export class ModelTextureInfo {
     const slot = this.#slot;
     const binding = texture && bindingOf(texture);
     if (texture && !binding) {
-      return warnOfArgument(stage, 'setTexture()', String(texture), 'a texture or null');
+      return warnOfArgument(stage, 'setTexture()', texture, 'a texture or null');
     }
     const previous = material.textures[slot];
     if (previous) bindingOf(apiTextures.get(previous)!)?.removeUse(previous);

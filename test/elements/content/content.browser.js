@@ -183,6 +183,24 @@ describe('scripting a model', () => {
       expect(viewer.warnings).to.have.length(5);
     });
 
+    it('warns of an argument that has no JSON or no text', async () => {
+      const viewer = await withPanels();
+      const [red] = viewer.model.materials;
+      const circular = {};
+      circular.self = circular;
+      for (const value of [circular, [1n, 0, 0], { toJSON() {} }]) {
+        viewer.model.nodes[1].position = value;
+        red.normalTexture.setTexture(value);
+      }
+      red.normalTexture.setTexture(Object.create(null));
+      await expectColors(viewer, [-0.5, 0, RED]);
+      expect(viewer.warnings.map((message) => message.split('. ')[0])).to.include.members([
+        'node.position ignores [object Object]',
+        'node.position ignores ["1n",0,0]',
+        'setTexture() ignores {}',
+      ]);
+    });
+
     it('creates, renames and deletes variants', async () => {
       const viewer = await withPanels();
       const { model } = viewer;
