@@ -99,7 +99,10 @@ export class ModelApi {
 
   updateVariantName(currentName: string, newName: string): void {
     const model = this.#model;
-    if (!this.hasVariant(currentName)) return;
+    if (!this.hasVariant(currentName) || newName === currentName) return;
+    if (this.hasVariant(newName)) {
+      return warnOfArgument(this.#stage, 'updateVariantName()', newName, 'a new name');
+    }
     model.variants[model.variants.indexOf(currentName)] = newName;
     if (model.variant === currentName) model.variant = newName;
   }

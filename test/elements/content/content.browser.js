@@ -201,6 +201,16 @@ describe('scripting a model', () => {
       ]);
     });
 
+    it('refuses to give a variant the name of another', async () => {
+      const viewer = await withPanels();
+      viewer.model.createVariant('dusk');
+      viewer.model.updateVariantName('dusk', 'dusk');
+      viewer.model.updateVariantName('dusk', 'night');
+      await viewer.whenSettled();
+      expect(viewer.availableVariants).to.eql(['night', 'dusk']);
+      expect(viewer.warnings).to.eql(['updateVariantName() ignores night. Expected a new name.']);
+    });
+
     it('creates, renames and deletes variants', async () => {
       const viewer = await withPanels();
       const { model } = viewer;
