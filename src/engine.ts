@@ -4,7 +4,7 @@ export { TaosError, type ErrorCode, type Warning } from './base/errors.js';
 export { loadModel } from './formats/load-model.js';
 export type { LoadOptions } from './formats/load-options.js';
 export { loadPanorama } from './formats/panorama/load-panorama.js';
-export { imageFromUrl } from './formats/image.js';
+export { imageFromUrl } from './formats/remote-image.js';
 export { sharedDevice } from './gpu/shared-device.js';
 export type { RenderStats } from './render/frame.js';
 export type { RenderTarget } from './render/output.js';

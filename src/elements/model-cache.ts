@@ -15,6 +15,8 @@ class Entry {
   readonly stopper = new AbortController();
   readonly users = new Set<LoadOptions>();
   readonly mapUrl: LoadOptions['mapUrl'];
+  /** The page's, which ends the download for all its users. */
+  readonly signal: RequestInit['signal'];
   done = false;
 
   constructor(
@@ -34,6 +36,7 @@ class Entry {
       () => this.#forget(),
     );
     this.mapUrl = options.mapUrl;
+    this.signal = options.requestInit?.signal;
     if (key) entries.set(key, this);
   }
 
@@ -57,7 +60,7 @@ export function urlOf(source: ModelSource | null): string | undefined {
 }
 
 /** Requests share a download only if the server and the limits would treat them alike. */
-function keyOf(url: string, { requestInit, limits }: LoadOptions): string {
+export function requestKeyOf(url: string, { requestInit, limits }: LoadOptions): string {
   const headers = requestInit?.headers;
   const listed = headers instanceof Headers && [...headers];
   const absolute = URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI) : url;
@@ -73,9 +76,13 @@ export function trimModelCache(): void {
 /** Loads a model, or joins those who use the same URL. The last to leave aborts the download. */
 export function acquireModel(source: ModelSource, options: LoadOptions): Lease {
   const url = urlOf(source);
-  const key = url && keyOf(url, options);
+  const key = url && requestKeyOf(url, options);
   const found = entries.get(key!);
-  const entry = found && found.mapUrl === options.mapUrl ? found : new Entry(key, source, options);
+  const fits =
+    found &&
+    found.mapUrl === options.mapUrl &&
+    (found.done || found.signal === options.requestInit?.signal);
+  const entry = fits ? found : new Entry(key, source, options);
   const user = { ...options };
   entry.users.add(user);
   return { data: entry.data, release: () => entry.leave(user) };

@@ -205,12 +205,3 @@ export function nameOfUrl(url: string): string {
   if (/^blob:/i.test(url)) return url;
   return unescapeUri(url.split(/[?#]/)[0].split('/').pop() || url);
 }
-
-/** One whole file. Rejects with a TaosError or the signal's reason. */
-export async function download(url: string | URL, options: LoadOptions = {}): Promise<Uint8Array> {
-  const file = new Download(nameOfUrl(String(url)), new DownloadMeter(options));
-  await file.fetch(resolveUrl(String(url), options));
-  const bytes = await file.read();
-  options.onProgress?.(1);
-  return bytes;
-}

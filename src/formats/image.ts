@@ -1,8 +1,7 @@
 import { messageOf } from '../base/errors.js';
 import type { DecodeTarget, Pixels, TextureImage } from '../scene/texture.js';
-import { download, nameOfUrl } from './download.js';
 import { inspectImage } from './image-header.js';
-import { limitsOf, type Limits, type LoadOptions } from './load-options.js';
+import type { Limits } from './load-options.js';
 
 /** Texels are data: the material's slot says what they mean. */
 const RAW: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
@@ -113,22 +112,4 @@ export function decodeAhead(wanted: Set<TextureImage>, ended?: AbortSignal): voi
   ended.addEventListener('abort', () =>
     setTimeout(() => images.forEach((image) => image.dropAhead()), AHEAD_MILLISECONDS),
   );
-}
-
-/** The file is fetched when the image is first decoded, and kept once it has come. */
-export function imageFromUrl(url: string | URL, options: LoadOptions = {}): TextureImage {
-  const name = nameOfUrl(String(url));
-  let loading: Promise<Uint8Array> | undefined;
-  return {
-    name,
-    version: 0,
-    remote: true,
-    async decode(target) {
-      loading ??= download(url, options).catch((error: unknown) => {
-        loading = undefined;
-        throw error;
-      });
-      return decodeImage(await loading, name, limitsOf(options), target);
-    },
-  };
 }

@@ -107,6 +107,42 @@ describe('<taos-model> on a server', () => {
     assert.deepEqual(outcomes, ['shown', 'network']);
   });
 
+  it('lets the signal of requestInit abort only its own element’s load', async () => {
+    const responses = [];
+    site.routes['/held.gltf'] = (_, response) => {
+      response.setHeader('Cache-Control', 'no-store');
+      response.setHeader('Content-Length', 1 + blocks().length);
+      response.write(' ');
+      responses.push(response);
+    };
+    await show(`<taos-model ${SMALL}></taos-model>`.repeat(2));
+    await shared.page.evaluate(async () => {
+      window.stoppers = [new AbortController(), new AbortController()];
+      const viewers = [...document.querySelectorAll('taos-model')];
+      const begun = viewers.map(
+        (viewer) =>
+          new Promise((resolve) =>
+            viewer.addEventListener(
+              'progress',
+              ({ detail }) => detail.totalProgress > 0 && resolve(),
+            ),
+          ),
+      );
+      window.outcomes = viewers.map((viewer, i) => {
+        viewer.requestInit = { signal: window.stoppers[i].signal };
+        return viewer.load('/held.gltf').then(
+          () => 'shown',
+          ({ code }) => code,
+        );
+      });
+      await Promise.all(begun);
+      window.stoppers[0].abort();
+    });
+    for (const response of responses) response.end(blocks());
+    const outcomes = await shared.page.evaluate(() => Promise.all(window.outcomes));
+    assert.deepEqual(outcomes, ['network', 'shown']);
+  });
+
   it('follows the device pixel ratio', async () => {
     await show(`<taos-model src="/cube.gltf" ${SMALL}></taos-model>`);
     await settle();

@@ -254,6 +254,17 @@ describe('downloads', () => {
     await assert.rejects(loadModel(large.glb(), options), (error) => error === reason);
   });
 
+  it('is aborted by the signal of requestInit too', async () => {
+    const controller = new AbortController();
+    routes.set('/a.glb', (response) => response.write(large.glb().subarray(0, 100_000)));
+    const loading = loadModel(`${origin}/a.glb`, {
+      signal: new AbortController().signal,
+      requestInit: { signal: controller.signal },
+      onPreview: () => controller.abort('gone'),
+    });
+    await assert.rejects(loading, (error) => error === 'gone');
+  });
+
   it('names a 404, a cut-off download and a missing or replaced buffer', async () => {
     await assertRefused(loadModel(`${origin}/gone.glb`), 'network', /^gone\.glb.*404/);
     routes.set('/cut.glb', (response) => {

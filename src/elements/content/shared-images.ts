@@ -1,5 +1,7 @@
-import { imageFromUrl } from '../../formats/image.js';
+import { imageFromUrl } from '../../formats/remote-image.js';
+import { idOf } from '../../gpu/identity.js';
 import type { TextureImage } from '../../scene/texture.js';
+import { requestKeyOf } from '../model-cache.js';
 import type { Stage } from '../stage.js';
 
 const images = new Map<string, WeakRef<TextureImage>>();
@@ -9,13 +11,13 @@ const forgotten = new FinalizationRegistry<string>((key) => {
 
 /** One image for all who ask for a URL in the same way, for as long as any of them holds it. */
 export function sharedImage(stage: Stage, url: string): TextureImage {
-  const { requestInit, mapUrl, limits } = stage.loadOptions();
-  const absolute = URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url;
-  const headers = [...new Headers(requestInit?.headers)];
-  const key = JSON.stringify([absolute, requestInit?.credentials, headers]);
+  const options = stage.loadOptions();
+  // By the mapping, not its result: one that makes object URLs never gives the same twice.
+  const ids = [options.mapUrl, options.requestInit?.signal].map((given) => given && idOf(given));
+  const key = `${ids} ${requestKeyOf(url, options)}`;
   let image = images.get(key)?.deref();
   if (!image) {
-    image = imageFromUrl(url, { requestInit, mapUrl, limits });
+    image = imageFromUrl(url, options);
     images.set(key, new WeakRef(image));
     forgotten.register(image, key);
   }

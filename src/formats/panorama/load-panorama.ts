@@ -1,6 +1,7 @@
 import type { Panorama } from '../../scene/scene.js';
-import { download, nameOfUrl, resolveUrl } from '../download.js';
+import { nameOfUrl, resolveUrl } from '../download.js';
 import { limitsOf, type LoadOptions } from '../load-options.js';
+import { download, signalOf } from '../whole-file.js';
 import { decodePanorama } from './decode-panorama.js';
 
 /** How much of the latest panoramas is kept although nothing may be using them. */
@@ -40,7 +41,8 @@ function start(key: string, url: string, name: string, options: LoadOptions): Lo
   const stopper = new AbortController();
   const callers = new Set<LoadOptions>();
   const shared: LoadOptions = {
-    requestInit: options.requestInit,
+    // The first caller's signal must not stop it for the others.
+    requestInit: { ...options.requestInit, signal: undefined },
     limits: options.limits,
     signal: stopper.signal,
     onProgress: (fraction) => callers.forEach((caller) => caller.onProgress?.(fraction)),
@@ -65,7 +67,7 @@ export async function loadPanorama(
   source: string | URL,
   options: LoadOptions = {},
 ): Promise<Panorama> {
-  const { signal } = options;
+  const signal = signalOf(options);
   signal?.throwIfAborted();
   const url = resolveUrl(String(source), options);
   const key = keyOf(url, options);

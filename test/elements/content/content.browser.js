@@ -122,6 +122,39 @@ describe('scripting a model', () => {
       expect(error.message).to.include('missing.png').and.include('404');
     });
 
+    it('shares an image only among those who ask for it in the same way', async () => {
+      const viewer = await withPanels();
+      const statics = viewer.constructor;
+      const { limits } = statics;
+      const { maxBytes } = limits;
+      const url = URL.createObjectURL(await (await fetch(stripes('red'))).blob());
+      const { baseColorTexture } = viewer.model.materials[1].pbrMetallicRoughness;
+      const outcome = () =>
+        viewer.createTexture(url).then(
+          () => 'loaded',
+          (error) => error.code ?? error,
+        );
+      // In use, so that the image stays among the shared ones.
+      baseColorTexture.setTexture(await viewer.createTexture(url));
+      const outcomes = [];
+      try {
+        statics.mapURLs(() => '/no-such-image.png');
+        outcomes.push(await outcome());
+        statics.mapURLs(null);
+        limits.maxBytes = 10;
+        outcomes.push(await outcome());
+      } finally {
+        statics.mapURLs(null);
+        limits.maxBytes = maxBytes;
+      }
+      viewer.requestInit = { signal: AbortSignal.abort('stopped') };
+      outcomes.push(await outcome());
+      viewer.requestInit = null;
+      URL.revokeObjectURL(url);
+      outcomes.push(await outcome());
+      expect(outcomes).to.eql(['network', 'limit-exceeded', 'stopped', 'loaded']);
+    });
+
     it('plays a video', async () => {
       const url = await recordVideo();
       const viewer = await withPanels('', striped);

@@ -109,6 +109,18 @@ describe('loadPanorama', () => {
     expect(await loadPanorama(url)).to.equal(first);
   });
 
+  it('lets the signal of requestInit abort its own caller alone', async () => {
+    const url = sky();
+    const stopper = new AbortController();
+    const options = { requestInit: { signal: stopper.signal } };
+    const abandoned = failureOf(loadPanorama(url, options));
+    const other = loadPanorama(url);
+    stopper.abort('gone');
+    expect(await abandoned).to.equal('gone');
+    expect((await other).width).to.equal(1);
+    expect(await failureOf(loadPanorama(url, options))).to.equal('gone');
+  });
+
   it('tries again after an abort or a failure', async () => {
     const url = sky();
     const stopper = new AbortController();
