@@ -3,6 +3,12 @@ import type { Bounds } from './bounds.js';
 
 export type Topology = 'triangles' | 'lines' | 'points';
 
+export const CORNERS_PER_PRIMITIVE: Record<Topology, number> = {
+  triangles: 3,
+  lines: 2,
+  points: 1,
+};
+
 export type Indices = Uint16Array | Uint32Array;
 
 /** One tightly packed array for each attribute; `VERTEX_ATTRIBUTES` gives their sizes. */

@@ -3,6 +3,7 @@ import { boundsOfPositions } from './bounds.js';
 import {
   allocateIndices,
   cornerCountOf,
+  CORNERS_PER_PRIMITIVE,
   type Attributes,
   type Mesh,
   type Submesh,
@@ -16,8 +17,6 @@ export interface MeshInput extends Pick<Mesh, 'submeshes' | 'influences' | 'morp
   attributes: { position: ArrayLike<number> } & { [Name in AttributeName]?: ArrayLike<number> };
   indices?: ArrayLike<number>;
 }
-
-const CORNERS_PER_PRIMITIVE: Record<Topology, number> = { triangles: 3, lines: 2, points: 1 };
 
 /** Checks raw arrays and makes a mesh of them. Typed arrays of the right type are not copied. */
 export function validateMesh(input: MeshInput): Result<Mesh> {

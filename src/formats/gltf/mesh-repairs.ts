@@ -1,20 +1,17 @@
 import { vec3 } from 'gl-matrix';
 import { emptyBounds, includePoint } from '../../geometry/bounds.js';
-import { allocateIndices, cornerCountOf, vertexCountOf, type Mesh } from '../../geometry/mesh.js';
+import {
+  allocateIndices,
+  cornerCountOf,
+  CORNERS_PER_PRIMITIVE,
+  vertexCountOf,
+  type Mesh,
+} from '../../geometry/mesh.js';
 import { inBlocks, type Sliced } from '../model-reader.js';
 import { areFinite } from './accessor-cache.js';
 import type { GltfFile } from './gltf-file.js';
 import type { Geometry } from './meshes.js';
-import {
-  LINE_LOOP,
-  LINES,
-  POINTS,
-  TRIANGLE_FAN,
-  TRIANGLES,
-  type PrimitivePlan,
-} from './primitive-plan.js';
-
-const CORNERS = { points: 1, lines: 2, triangles: 3 };
+import { isListMode, LINE_LOOP, TRIANGLE_FAN, type PrimitivePlan } from './primitive-plan.js';
 
 const vertexAt = ({ indices }: Mesh, corner: number): number => indices?.[corner] ?? corner;
 const isZero = (values: Float32Array, at: number): boolean =>
@@ -23,8 +20,8 @@ const isZero = (values: Float32Array, at: number): boolean =>
 /** WebGPU has no fans or loops, and strips are turned to lists so that all else knows three kinds. */
 function* toList(file: GltfFile, mesh: Mesh, { mode, place }: PrimitivePlan): Sliced {
   const given = cornerCountOf(mesh);
-  const size = CORNERS[mesh.topology];
-  const isList = mode === POINTS || mode === LINES || mode === TRIANGLES;
+  const size = CORNERS_PER_PRIMITIVE[mesh.topology];
+  const isList = isListMode(mode);
   if (isList && given % size === 0) return;
   if (isList) file.repaired(place, 'its last line or triangle is incomplete, and is dropped');
   const joined = given < size ? 0 : mode === LINE_LOOP ? given : given - size + 1;
@@ -82,7 +79,7 @@ class Mender {
     const mended = yield* this.#writable(position, 3, isBroken, place);
     if (mended === position) return;
     this.file.leftOut(place, 'some positions are NaN or Infinity');
-    const size = CORNERS[mesh.topology];
+    const size = CORNERS_PER_PRIMITIVE[mesh.topology];
     this.file.context.reserve(cornerCountOf(mesh) * 4, place);
     const indices = allocateIndices(cornerCountOf(mesh), vertexCountOf(mesh));
     const bounds = emptyBounds();

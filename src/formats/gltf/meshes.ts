@@ -1,10 +1,10 @@
-import { cornerCountOf, type Mesh } from '../../geometry/mesh.js';
+import { cornerCountOf, CORNERS_PER_PRIMITIVE, type Mesh } from '../../geometry/mesh.js';
 import type { Material } from '../../scene/material.js';
 import type { MeshData } from '../../scene/model-data.js';
 import { ownModule } from '../download.js';
 import { inBackground, type Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
-import { LINES, POINTS, tangentUvSet, TRIANGLES, type PrimitivePlan } from './primitive-plan.js';
+import { isListMode, tangentUvSet, type PrimitivePlan } from './primitive-plan.js';
 import { isSound, readPrimitive } from './primitive.js';
 import { asList, asText, isAbsent } from './schema.js';
 
@@ -14,12 +14,6 @@ export interface Geometry {
   tangentUvSet?: number;
   mesh?: Mesh;
 }
-
-const CORNERS = new Map([
-  [POINTS, 1],
-  [LINES, 2],
-  [TRIANGLES, 3],
-]);
 
 const isDeformed = ({ targets, attributes }: PrimitivePlan): boolean =>
   targets.length > 0 || !isAbsent(attributes.JOINTS_0);
@@ -63,7 +57,10 @@ function* readGeometries(
       const mesh = yield* readPrimitive(file, plan);
       geometry = { plan, mesh, tangentUvSet: uvSet };
       if (key) known.set(key, geometry);
-      const isList = mesh && cornerCountOf(mesh) % CORNERS.get(mode)! === 0;
+      const isList =
+        mesh &&
+        isListMode(mode) &&
+        cornerCountOf(mesh) % CORNERS_PER_PRIMITIVE[mesh.topology] === 0;
       if (mesh && !(isList && (yield* isSound(mesh, shared ? sound : undefined)))) {
         irregular.push(geometry);
       }

@@ -18,7 +18,7 @@ export const SEMANTICS = Object.entries({
 }).map(([name, own]) => ({ name: name as AttributeName, own }));
 
 export const POINTS = 0;
-export const LINES = 1;
+const LINES = 1;
 export const LINE_LOOP = 2;
 export const TRIANGLES = 4;
 export const TRIANGLE_FAN = 6;
@@ -38,6 +38,11 @@ export interface PrimitivePlan {
   variantMaterials?: Map<number, number>;
   /** Semantics that stand in for the mesh's UV sets, where those are not the file's own. */
   uvSources?: Partial<Record<AttributeName, string>>;
+}
+
+/** As opposed to a strip, a fan or a loop. */
+export function isListMode(mode: number): boolean {
+  return mode === POINTS || mode === LINES || mode === TRIANGLES;
 }
 
 export function topologyOf({ mode }: PrimitivePlan): Topology {
