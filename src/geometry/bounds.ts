@@ -67,6 +67,11 @@ export function includeTransformed(
   }
 }
 
+/** Grows `bounds` to hold `box` under each of a skin's matrices, and so under any blend of them. */
+export function includeBlended(bounds: Bounds, box: Bounds, matrices: ArrayLike<number>): void {
+  for (let at = 0; at < matrices.length; at += 16) includeTransformed(bounds, box, matrices, at);
+}
+
 export function boundsOfPositions(positions: ArrayLike<number>): Bounds {
   const bounds = emptyBounds();
   for (let i = 0; i < positions.length; i += 3) {

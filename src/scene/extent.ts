@@ -1,5 +1,11 @@
 import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
-import { clearBounds, emptyBounds, includeTransformed, type Bounds } from '../geometry/bounds.js';
+import {
+  clearBounds,
+  emptyBounds,
+  includeBlended,
+  includeTransformed,
+  type Bounds,
+} from '../geometry/bounds.js';
 import type { Part, SceneNode, Skin } from './node.js';
 import {
   copyCountOf,
@@ -146,12 +152,9 @@ export class Extent {
         box.min.fill(-Infinity);
         box.max.fill(Infinity);
       } else if (skin) {
-        // A skinned vertex is a blend of where its joints would each put it.
         const palette = palettes.get(skin) ?? jointMatricesOf(skin);
         palettes.set(skin, palette);
-        for (let at = 0; at < palette.length; at += 16) {
-          includeTransformed(box, part.mesh.bounds, palette, at);
-        }
+        includeBlended(box, part.mesh.bounds, palette);
       } else {
         const matrix = copyMatrixOf(node, copy - first);
         includeTransformed(box, part.mesh.bounds, matrix);

@@ -4,7 +4,7 @@ import type { Ray, Segment } from '../geometry/bvh/ray.js';
 import type { Part, SceneNode } from './node.js';
 import { TargetIndex } from './picking/target-index.js';
 import type { Crossing } from './picking/target.js';
-import { applyPose, poseOf } from './pose.js';
+import { posedVertices } from './pose.js';
 
 export type { Ray };
 
@@ -58,10 +58,7 @@ function hitOf(ray: Ray, { target, triangle, u, v, distance, backFace }: Crossin
   const vertices = [0, 1, 2].map((k) => mesh.indices?.[triangle * 3 + k] ?? triangle * 3 + k);
   const barycentrics: Vec3 = [1 - u - v, u, v];
 
-  const pose = poseOf(node, part, instance);
-  const [a, b, c] = vertices.map((vertex) => [
-    ...applyPose(mesh, pose, new Float64Array(3), vertex),
-  ]);
+  const [a, b, c] = posedVertices(node, part, vertices, instance);
   const normal = vec3.cross([0, 0, 0], vec3.subtract(b, b, a), vec3.subtract(c, c, a)) as Vec3;
   if (vec3.dot(normal, ray.direction) > 0) vec3.negate(normal, normal);
   // Adding zero turns -0 into 0, which reads better wherever the normal is printed.

@@ -117,6 +117,9 @@ export function posedPositions(
   return applyPose(part.mesh, poseOf(node, part, copy), out);
 }
 
-export function posedVertex(node: SceneNode, part: Part, vertex: number, copy = 0): Vec3 {
-  return [...applyPose(part.mesh, poseOf(node, part, copy), new Float64Array(3), vertex)] as Vec3;
+export function posedVertices(node: SceneNode, part: Part, vertices: number[], copy = 0): Vec3[] {
+  const pose = poseOf(node, part, copy);
+  return vertices.map(
+    (vertex) => [...applyPose(part.mesh, pose, new Float64Array(3), vertex)] as Vec3,
+  );
 }

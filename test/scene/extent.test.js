@@ -7,7 +7,7 @@ import { unframeBakedShadows } from '../../src/scene/baked-shadows.js';
 import { Extent, framedBounds } from '../../src/scene/extent.js';
 import { createMaterial } from '../../src/scene/material.js';
 import { Model } from '../../src/scene/model.js';
-import { applyPose, poseOf, posedPositions, posedVertex } from '../../src/scene/pose.js';
+import { applyPose, poseOf, posedPositions, posedVertices } from '../../src/scene/pose.js';
 import { assertNear, meshOf, modelData } from '../support/model-data.js';
 
 const QUARTER_ABOUT_Z = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
@@ -47,7 +47,7 @@ test("morphs, then skins, and ignores the skinned node's own transform", () => {
   const { model, node, part } = arm();
   // A quarter of (3, 0, 0) and three quarters of (1, 2, 0).
   assertNear(posedPositions(node, part), [0, 0, 0, 1.5, 1.5, 0]);
-  assertNear(posedVertex(node, part, 1), [1.5, 1.5, 0]);
+  assertNear(posedVertices(node, part, [1])[0], [1.5, 1.5, 0]);
   assertNear(framedBounds(model.root).max, [1.5, 1.5, 0]);
   node.morphWeights = [0];
   assertNear(framedBounds(model.root).max, [1.25, 0.75, 0]);
@@ -64,7 +64,7 @@ test('keeps a frozen pose while the scene moves on', () => {
 test('is exact to a micrometre 1,000 km from the origin', () => {
   const { model, node, part } = arm([0.1, 0.9]);
   model.root.setPosition([1e6, 0, 0]).update();
-  assertNear(posedVertex(node, part, 1), [1e6 + 1.2, 1.8, 0]);
+  assertNear(posedVertices(node, part, [1])[0], [1e6 + 1.2, 1.8, 0]);
 });
 
 test('leaves out hidden and unframed nodes with all below them', () => {

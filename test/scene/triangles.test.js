@@ -4,7 +4,7 @@ import { mat4, vec3 } from 'gl-matrix';
 import { box, sphere, unwrap, wireframe } from '../../src/geometry/index.js';
 import { createLight } from '../../src/scene/light.js';
 import { SceneNode } from '../../src/scene/node.js';
-import { posedVertex } from '../../src/scene/pose.js';
+import { posedVertices } from '../../src/scene/pose.js';
 import { motionBetween, takeSnapshot } from '../../src/scene/snapshot.js';
 import { collectTriangles, sceneBvhOf, sourceOf } from '../../src/scene/triangles.js';
 import { groupOf, nodeOf, skinnedNodeOf } from '../support/spatial.js';
@@ -54,7 +54,8 @@ describe('collectTriangles', () => {
       const { node, part, instance, vertices } = sourceOf(triangles, triangle);
       vertices.forEach((vertex, k) => {
         const actual = vec3.add([], cornerOf(triangles, triangle * 3 + k), triangles.origin);
-        assert.ok(vec3.distance(actual, posedVertex(node, part, vertex, instance)) < 1e-6);
+        const [expected] = posedVertices(node, part, [vertex], instance);
+        assert.ok(vec3.distance(actual, expected) < 1e-6);
       });
     }
   });

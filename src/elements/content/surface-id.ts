@@ -4,7 +4,7 @@ import { vertexCountOf } from '../../geometry/mesh.js';
 import type { Model } from '../../scene/model.js';
 import type { SceneNode } from '../../scene/node.js';
 import type { Hit } from '../../scene/picking.js';
-import { copyCountOf, copyMatrixOf, posedVertex } from '../../scene/pose.js';
+import { copyCountOf, copyMatrixOf, posedVertices } from '../../scene/pose.js';
 import type { Stage } from '../stage.js';
 import { parseQuantities } from '../values/quantities.js';
 import { originOf } from './stage-models.js';
@@ -75,7 +75,7 @@ export function locateAnchor(anchor: SurfaceAnchor, position: Vec3, normal: Vec3
   const { node, instance, weights } = anchor;
   const part = node.shape!.parts[anchor.partIndex];
   node.update();
-  const corners = anchor.vertices.map((vertex) => posedVertex(node, part, vertex, instance));
+  const corners = posedVertices(node, part, anchor.vertices, instance);
   position.fill(0);
   corners.forEach((corner, i) => vec3.scaleAndAdd(position, position, corner, weights[i]));
   const [a, b, c] = corners;

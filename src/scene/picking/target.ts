@@ -4,6 +4,7 @@ import {
   boundsOfPositions,
   clearBounds,
   emptyBounds,
+  includeBlended,
   includeTransformed,
   type Bounds,
 } from '../../geometry/bounds.js';
@@ -78,12 +79,8 @@ export class Target {
     this.#posed = undefined;
     clearBounds(worldBounds);
     if (this.#isDeformed) {
-      // A skinned vertex is a blend of where its joints would each take it, so it is among those.
       const pose = poseOf(node, part, instance);
-      const morphed = morphedBounds(part.mesh.bounds, pose);
-      for (let joint = 0; joint < pose.matrices.length; joint += 16) {
-        includeTransformed(worldBounds, morphed, pose.matrices, joint);
-      }
+      includeBlended(worldBounds, morphedBounds(part.mesh.bounds, pose), pose.matrices);
     } else {
       includeTransformed(worldBounds, part.mesh.bounds, copyMatrixOf(node, instance));
     }
