@@ -51,7 +51,7 @@ function keepsAxes(m: Matrix): boolean {
   );
 }
 
-/** The corners of a box, which stand in for vertices that were released. */
+/** The corners of a box, which stand in for the released vertices of a rigid mesh. */
 function cornersOf({ min, max }: Bounds): Float64Array {
   return Float64Array.from({ length: 24 }, (_, i) => (((i / 3) >> (i % 3)) & 1 ? max : min)[i % 3]);
 }
@@ -146,9 +146,8 @@ export class Extent {
     const palettes = new Map<Skin, Float64Array>();
     this.#sources.forEach(({ node, part, deformed, first }, copy) => {
       const skin = skinOf(node, part);
-      const released = part.mesh.attributes.position.length === 0;
       clearBounds(box);
-      if (deformed && !released && isMorphed(node, part)) {
+      if (deformed && isMorphed(node, part)) {
         box.min.fill(-Infinity);
         box.max.fill(Infinity);
       } else if (skin) {
@@ -158,9 +157,9 @@ export class Extent {
       } else {
         const matrix = copyMatrixOf(node, copy - first);
         includeTransformed(box, part.mesh.bounds, matrix);
-        this.#tight[copy] = keepsAxes(matrix) ? ALL_AXES : 0;
+        const released = part.mesh.attributes.position.length === 0;
+        this.#tight[copy] = released || keepsAxes(matrix) ? ALL_AXES : 0;
       }
-      if (released) this.#tight[copy] = ALL_AXES;
       for (let axis = 0; axis < 3; axis++) {
         this.#boxes[copy * 6 + axis] = box.max[axis];
         this.#boxes[copy * 6 + axis + 3] = -box.min[axis];
@@ -201,12 +200,7 @@ export class Extent {
     const source = this.#sources[copy];
     const { node, part, first } = source;
     const { position } = part.mesh.attributes;
-    if (position.length === 0 && skinOf(node, part)) {
-      const [x, y, z, ...negated] = this.#boxes.subarray(copy * 6, copy * 6 + 6);
-      const box = { max: [x, y, z], min: negated.map((value) => -value) } as Bounds;
-      return scan(cornersOf(box), IDENTITY, best, copy);
-    }
-    if (position.length === 0 || !source.deformed) {
+    if (!source.deformed) {
       const positions = position.length ? drawn(position, part) : cornersOf(part.mesh.bounds);
       return scan(positions, copyMatrixOf(node, copy - first), best, copy);
     }

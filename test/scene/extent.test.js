@@ -90,10 +90,6 @@ test('falls back to the bounds of meshes whose arrays were released', () => {
   const extent = new Extent(new Model(modelData({ nodes: [{ mesh: 0 }], meshes: [mesh] })).root);
   assert.deepEqual(extent.bounds, mesh.bounds);
   assertNear(extent.radiusAbout([0, 0, 0]), 3);
-
-  const { model, part } = arm();
-  part.mesh.attributes.position = new Float32Array();
-  assertNear(new Extent(model.root).radiusAbout([0, -1, 0]), Math.hypot(2, 2));
 });
 
 test('agrees with a walk over every vertex of every instance', () => {
