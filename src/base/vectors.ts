@@ -22,3 +22,13 @@ export function doubles<List extends number[]>(list: List): List {
 export function identityMatrix(): Matrix {
   return doubles([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
 }
+
+/** Whether the affine matrix at `at` has a negative determinant. */
+export function mirrors(m: ArrayLike<number>, at = 0): boolean {
+  return (
+    m[at] * (m[at + 5] * m[at + 10] - m[at + 6] * m[at + 9]) +
+      m[at + 1] * (m[at + 6] * m[at + 8] - m[at + 4] * m[at + 10]) +
+      m[at + 2] * (m[at + 4] * m[at + 9] - m[at + 5] * m[at + 8]) <
+    0
+  );
+}

@@ -1,5 +1,5 @@
 import { mat4 } from 'gl-matrix';
-import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
+import { identityMatrix, mirrors, type Matrix, type Vec3 } from '../base/vectors.js';
 import { cornerCountOf, type Mesh } from '../geometry/mesh.js';
 import type { Part, SceneNode } from './node.js';
 import { isMorphed, poseOf, skinOf, type Pose } from './pose.js';
@@ -29,7 +29,7 @@ export function triangleCountOf(mesh: Mesh): number {
 
 /** Whether the pose turns counter-clockwise triangles clockwise. A skin goes by its first joint. */
 export function isMirrored({ matrices }: Pose | PlainPose): boolean {
-  return mat4.determinant(matrices as Matrix) < 0;
+  return mirrors(matrices);
 }
 
 /** A pose that places vertices relative to `origin`, where 32-bit floats can hold them. */

@@ -1,5 +1,4 @@
 import shader from '../../../shaders/debug/channels.wgsl';
-import { isEmpty } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { DebugView } from '../debug-view.js';
 import { MeshPass } from '../draws/mesh-pass.js';
@@ -49,8 +48,8 @@ export default class ChannelView implements DebugView {
   }
 
   draw(frame: Frame): void {
-    const { bounds, framedBounds, origin } = frame.content;
-    const { min, max } = isEmpty(framedBounds) ? bounds : framedBounds;
+    const { subjectBounds, origin } = frame.content;
+    const { min, max } = subjectBounds;
     for (let axis = 0; axis < 3; axis++) {
       this.#box[axis] = (min[axis] + max[axis]) / 2 - origin[axis];
       this.#box[4 + axis] = (max[axis] - min[axis]) / 2;

@@ -1,6 +1,12 @@
 import type { WarningSink } from '../../base/errors.js';
 import type { Vec3 } from '../../base/vectors.js';
-import { clearBounds, emptyBounds, includeBounds, isEmpty } from '../../geometry/bounds.js';
+import {
+  clearBounds,
+  emptyBounds,
+  includeBounds,
+  isEmpty,
+  type Bounds,
+} from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { Holdings } from '../../gpu/holdings.js';
 import { StorageTable } from '../../gpu/storage-table.js';
@@ -14,7 +20,7 @@ import { type Draw, isSeeThrough, type Placement } from './draw.js';
 import { Materials } from './materials.js';
 import { measure, Objects } from './objects.js';
 import { fetchCodeFor, isDeformed, optionalCode } from './optional-code.js';
-import { isMirrored, placeShape } from './placements.js';
+import { isCopyMirrored, placeShape } from './placements.js';
 
 /** The origin moves to the content when that is this many times its own size away. */
 const DRIFT_LIMIT = 4;
@@ -64,6 +70,11 @@ export class Content {
     this.objects = new Objects(gpu);
     this.materials = new Materials(gpu, this.#holdings, warn);
     this.poses = new StorageTable(gpu, 'joints and morph weights');
+  }
+
+  /** The framed part, or all that is visible if nothing is framed. */
+  get subjectBounds(): Bounds {
+    return isEmpty(this.framedBounds) ? this.bounds : this.framedBounds;
   }
 
   get bytes(): number {
@@ -163,7 +174,7 @@ export class Content {
         if (!this.deformer!.pose(placement, nodeChanged)) continue;
       } else if (nodeChanged) measure(placement, placement.mesh.bounds);
       else continue;
-      if (isMirrored(node, skin, placement.instances?.[0]) !== placement.mirrored) return false;
+      if (isCopyMirrored(node, skin, placement.instances?.[0]) !== placement.mirrored) return false;
       placement.version = node.version;
       if (placement.movedInRound !== this.#round - 1) this.departures++;
       placement.movedInRound = everything ? -1 : this.#round;
@@ -196,7 +207,7 @@ export class Content {
 
   /** Returns whether the origin moved. */
   #followContent(): boolean {
-    const { min, max } = isEmpty(this.framedBounds) ? this.bounds : this.framedBounds;
+    const { min, max } = this.subjectBounds;
     const { origin } = this;
     const size = Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
     const drift = Math.hypot(min[0] - origin[0], min[1] - origin[1], min[2] - origin[2]);

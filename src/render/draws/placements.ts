@@ -1,20 +1,12 @@
+import { mirrors } from '../../base/vectors.js';
 import { emptyBounds } from '../../geometry/bounds.js';
 import { isReleased, pivotOf } from '../../gpu/geometry-store.js';
 import type { SceneNode, Shape, Skin } from '../../scene/node.js';
 import type { Placement } from './draw.js';
 import type { Materials } from './materials.js';
 
-/** Whether the affine matrix at `at` has a negative determinant. */
-export function mirrors(m: ArrayLike<number>, at = 0): boolean {
-  return (
-    m[at] * (m[at + 5] * m[at + 10] - m[at + 6] * m[at + 9]) +
-      m[at + 1] * (m[at + 6] * m[at + 8] - m[at + 4] * m[at + 10]) +
-      m[at + 2] * (m[at + 4] * m[at + 9] - m[at + 5] * m[at + 8]) <
-    0
-  );
-}
-
-export function isMirrored(node: SceneNode, skin: Skin | null, instance?: number): boolean {
+/** What `isMirrored` says of a pose, read from the nodes without making one. */
+export function isCopyMirrored(node: SceneNode, skin: Skin | null, instance?: number): boolean {
   const { numbers, offset } = skin ? skin.joints[0] : node;
   if (skin) return mirrors(numbers, offset) !== mirrors(skin.inverseBindMatrices);
   const own = instance !== undefined && mirrors(node.shape!.instances!, instance * 16);
@@ -51,7 +43,7 @@ export function placeShape(
         instances,
         skin,
         morphed: Boolean(mesh.morphTargets?.length),
-        mirrored: isMirrored(node, skin, instances?.[0]),
+        mirrored: isCopyMirrored(node, skin, instances?.[0]),
         pivot: pivotOf(mesh),
         firstObject: 0,
         joints: 0,

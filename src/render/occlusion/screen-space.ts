@@ -46,7 +46,7 @@ export class ScreenSpaceOcclusion {
   draw(frame: Frame): GPUTextureView {
     const { gpu, content, encoder, view, gbuffer } = frame;
     const { grid } = this;
-    const { min, max } = isEmpty(content.framedBounds) ? content.bounds : content.framedBounds;
+    const { min, max } = content.subjectBounds;
     const reach = isEmpty(content.bounds) ? 0 : REACH * vec3.distance(min, max);
     grid.fit(frame, gpu.software ? SITES.software : SITES.hardware, 2, reach);
 

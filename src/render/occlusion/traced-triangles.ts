@@ -1,11 +1,10 @@
 import { TimeSlicer } from '../../base/time-slicer.js';
-import type { Vec3 } from '../../base/vectors.js';
+import { mirrors, type Vec3 } from '../../base/vectors.js';
 import type { AttributeName } from '../../geometry/attributes.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
 import { isMirrored, type PlacedPart, triangleCountOf } from '../../scene/snapshot.js';
 import type { SceneBvh } from '../../scene/triangles.js';
-import { mirrors } from '../draws/placements.js';
 import { storageBufferOf } from './kernel.js';
 import { leadingTextureOf } from './traced-materials.js';
 
