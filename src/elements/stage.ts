@@ -47,6 +47,11 @@ export interface Stage {
   reframe(): void;
   /** Holds back `whenSettled()` until `work` has ended, however it ends. */
   track(work: Promise<unknown>): void;
+  /** Tracks a module that is loaded on demand. If it does not arrive, that is a warning. */
+  use<Module, Result>(
+    loading: Promise<Module>,
+    start: (module: Module) => Result | Promise<Result>,
+  ): Promise<Result | undefined>;
   /** Raises a `warning` event and logs it, once for each message. */
   warn(warning: Warning): void;
   /** Resolves when downloads should start: a lazy host puts them off until it is on screen. */

@@ -1,4 +1,3 @@
-import { messageOf } from '../../base/errors.js';
 import { noteSlotChange } from '../children/child-element.js';
 import type { Stage } from '../stage.js';
 import type { HotspotConfig, HotspotData, Hotspots } from './hotspots.js';
@@ -30,14 +29,14 @@ export class ContentController {
 
   /** Makes `model` and the picking methods work. It never rejects. */
   async prepare(): Promise<void> {
-    this.#scripting ??= await this.#fetched(import('./scripting.js'));
+    this.#scripting ??= await this.#stage.use(import('./scripting.js'), (module) => module);
   }
 
   /** Starts the hotspots if there are any, and says whether there are. */
   findHotspots(): boolean {
     if (!this.#hotspotsLoading && this.#stage.host.querySelector(':scope>[slot^=hotspot]')) {
-      this.#hotspotsLoading = this.#fetched(import('./hotspots.js')).then((module) => {
-        if (module) this.#hotspots = new module.Hotspots(this.#stage);
+      this.#hotspotsLoading = this.#stage.use(import('./hotspots.js'), ({ Hotspots }) => {
+        this.#hotspots = new Hotspots(this.#stage);
       });
     }
     return !!this.#hotspotsLoading;
@@ -92,14 +91,5 @@ export class ContentController {
     if (this.#scripting) complete();
     else void this.prepare().then(complete);
     return texture;
-  }
-
-  #fetched<Module>(loading: Promise<Module>): Promise<Module | undefined> {
-    const module = loading.catch((error: unknown) => {
-      this.#stage.warn({ code: 'network', message: messageOf(error) });
-      return undefined;
-    });
-    this.#stage.track(module);
-    return module;
   }
 }

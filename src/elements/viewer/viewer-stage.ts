@@ -123,7 +123,6 @@ export class ViewerStage implements Stage {
     this.pending.add(ended);
   }
 
-  /** Tracks a module that is loaded on demand. If it does not arrive, that is a warning. */
   use<Module, Result>(
     loading: Promise<Module>,
     start: (module: Module) => Result | Promise<Result>,
