@@ -1,6 +1,7 @@
 // MTL keeps in separate grey images what a material here reads from the channels of one.
 import { TimeSlicer } from '../../base/time-slicer.js';
 import type { DecodeTarget, PixelLevels, Texture, TextureImage } from '../../scene/texture.js';
+import { bandReader } from '../band-reader.js';
 import type { TextureMap } from './texture-map.js';
 
 const ALPHA = 3;
@@ -31,16 +32,11 @@ async function bitmapOf(image: TextureImage, target: DecodeTarget): Promise<Imag
 /** A canvas loses the colour of see-through pixels. Maps with alpha are otherwise used as they are. */
 async function readPixels(bitmap: ImageBitmap, width: number, height: number): Promise<Uint8Array> {
   const slicer = new TimeSlicer();
-  const rows = Math.min(Math.ceil(PIXELS_AT_ONCE / width), height);
-  const context = new OffscreenCanvas(width, rows).getContext('2d', { willReadFrequently: true })!;
+  const rows = Math.ceil(PIXELS_AT_ONCE / width);
+  const bandOf = bandReader(width, height, rows);
   const pixels = new Uint8Array(width * height * 4);
-  context.globalCompositeOperation = 'copy';
   for (let top = 0; top < height; top += rows) {
-    context.drawImage(bitmap, 0, -top, width, height);
-    pixels.set(
-      context.getImageData(0, 0, width, Math.min(rows, height - top)).data,
-      top * width * 4,
-    );
+    pixels.set(bandOf(bitmap, top), top * width * 4);
     if (slicer.due) await slicer.pause();
   }
   return pixels;

@@ -1,13 +1,13 @@
 // Whatever the browser can decode, and the gain map of an UltraHDR JPEG.
 import { TaosError } from '../../base/errors.js';
 import type { Panorama } from '../../scene/scene.js';
+import { bandReader } from '../band-reader.js';
 import { inspectImage } from '../image-header.js';
 import { LINEAR_FROM_SRGB_BYTE } from '../srgb.js';
 import { findGainMap, gainsOf, type GainCurve } from './gain-map.js';
 import { PanoramaBuilder } from './panorama-builder.js';
 import { FormatError, type PanoramaFile } from './panorama-file.js';
 
-/** Pixels are read a band at a time, so that a large image is never held twice. */
 const BAND_HEIGHT = 256;
 
 async function bitmapOf(
@@ -36,14 +36,7 @@ function combine(
 ): Panorama {
   const { width, height } = base;
   const builder = new PanoramaBuilder(file, width, height);
-  const context = new OffscreenCanvas(width, BAND_HEIGHT).getContext('2d', {
-    willReadFrequently: true,
-  })!;
-  context.globalCompositeOperation = 'copy';
-  const bandOf = (bitmap: ImageBitmap, top: number): Uint8ClampedArray => {
-    context.drawImage(bitmap, 0, -top, width, height);
-    return context.getImageData(0, 0, width, BAND_HEIGHT).data;
-  };
+  const bandOf = bandReader(width, height, BAND_HEIGHT);
   const gains = curves?.map(gainsOf);
 
   for (let top = 0; top < height; top += BAND_HEIGHT) {
