@@ -8,7 +8,7 @@ import type { ModelMaterial } from './content/model-material.js';
 import type { ModelNode } from './content/model-node.js';
 import type { SurfacePoint } from './content/pointing.js';
 import type { ModelTexture } from './content/textures.js';
-import type { Inspector } from './inspector.js';
+import type { Inspector } from './inspection/inspector.js';
 import { trimModelCache } from './model-cache.js';
 import { STAGE } from './stage.js';
 import type { Finger } from './viewer/controls/demonstration.js';

@@ -3,7 +3,7 @@ import type { AttributeName } from './attributes.js';
 import type { BakedShadows } from './baked-shadows.js';
 import type { Controls } from './controls/controls.js';
 import type { FileCamera } from './file-camera.js';
-import type { Inspection } from './inspection.js';
+import type { Inspection } from '../inspection/inspection.js';
 import type { Playback } from './playback.js';
 import type { Schema } from './schema.js';
 import type { Viewer } from './viewer.js';
@@ -27,7 +27,8 @@ const MAKERS: { [Key in Name]: (viewer: Viewer) => Promise<Instances[Key]> } = {
   bakedShadows: async ({ stage }) => new (await import('./baked-shadows.js')).BakedShadows(stage),
   ar: async ({ stage }) => new (await import('./ar.js')).AugmentedReality(stage),
   fileCamera: async (viewer) => new (await import('./file-camera.js')).FileCamera(viewer),
-  inspector: async ({ stage }) => new (await import('./inspection.js')).Inspection(stage),
+  inspector: async ({ stage }) =>
+    new (await import('../inspection/inspection.js')).Inspection(stage),
   schema: async ({ stage }) => new (await import('./schema.js')).Schema(stage),
 };
 

@@ -1,13 +1,13 @@
-import { messageOf, TaosError } from '../base/errors.js';
-import { Gpu } from '../gpu/gpu.js';
-import type { DebugView } from '../render/debug-view.js';
-import type { ViewInputs } from '../render/debug/inputs.js';
-import { DEBUG_VIEW_TABLE } from '../render/debug/views.js';
-import type { DebugViewName } from '../render/settings.js';
-import { Watch } from '../render/watch.js';
-import type { Sdf } from '../sdf/sdf-field.js';
-import type { ContentField, PlacedField } from './inspection/content-field.js';
-import type { Stage } from './stage.js';
+import { messageOf, TaosError } from '../../base/errors.js';
+import { Gpu } from '../../gpu/gpu.js';
+import type { DebugView } from '../../render/debug-view.js';
+import type { ViewInputs } from '../../render/debug/inputs.js';
+import { DEBUG_VIEW_TABLE } from '../../render/debug/views.js';
+import type { DebugViewName } from '../../render/settings.js';
+import { Watch } from '../../render/watch.js';
+import type { Sdf } from '../../sdf/sdf-field.js';
+import type { ContentField, PlacedField } from './content-field.js';
+import type { Stage } from '../stage.js';
 
 interface InspectorValues {
   debug: DebugViewName | null;
@@ -127,7 +127,7 @@ export class Inspector {
   }
 
   async #latestField(): Promise<PlacedField> {
-    const { ContentField } = await import('./inspection/content-field.js');
+    const { ContentField } = await import('./content-field.js');
     if (this.#destroyed) throw new DOMException('The element left the page.', 'AbortError');
     this.#field ??= new ContentField(this.#stage.content, () => this.#present());
     return this.#field.latest(this.#resolution);

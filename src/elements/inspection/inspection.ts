@@ -1,5 +1,5 @@
-import { Inspector } from '../inspector.js';
-import type { ViewerStage } from './viewer-stage.js';
+import { Inspector } from './inspector.js';
+import type { ViewerStage } from '../viewer/viewer-stage.js';
 
 /** Hands the debug attributes to an inspector, whose GPU memory goes when the element does. */
 export class Inspection {

@@ -1,13 +1,13 @@
 import { expect } from 'chai';
-import { STAGE } from '../../src/elements/stage.js';
-import { box } from '../../src/geometry/index.js';
-import { sharedDevice } from '../../src/gpu/shared-device.js';
-import { createTexture } from '../../src/scene/texture.js';
-import { updateMaterial } from '../../src/scene/material.js';
-import { failOnGpuErrors, watchedDevice } from '../support/gpu.js';
-import { Picture } from '../support/picture.js';
-import { skinnedNodeOf } from '../support/spatial.js';
-import { cleanUp, CUBE, expectNear, logged, rejection, settled, until } from './viewer/helpers.js';
+import { STAGE } from '../../../src/elements/stage.js';
+import { box } from '../../../src/geometry/index.js';
+import { sharedDevice } from '../../../src/gpu/shared-device.js';
+import { createTexture } from '../../../src/scene/texture.js';
+import { updateMaterial } from '../../../src/scene/material.js';
+import { failOnGpuErrors, watchedDevice } from '../../support/gpu.js';
+import { Picture } from '../../support/picture.js';
+import { skinnedNodeOf } from '../../support/spatial.js';
+import { cleanUp, CUBE, expectNear, logged, rejection, settled, until } from '../viewer/helpers.js';
 
 // The picture is 100 pixels across the square from -1 to 1, seen down the Z axis.
 const FIELD_OF_VIEW = (360 / Math.PI) * Math.atan(1 / 5);
