@@ -6,14 +6,14 @@ const GREY = 128;
 const LEAST_ALPHA = 8;
 
 /** An encoded image as RGBA bytes, 256 px wide. `aspect` is its width over its height. */
-export async function shrink(image, aspect, width = WIDTH) {
-  const height = Math.round(width / aspect);
+export async function shrink(image, aspect) {
+  const height = Math.round(WIDTH / aspect);
   const data = await sharp(image)
     .ensureAlpha()
-    .resize(width, height, { kernel: 'mitchell', fit: 'fill', fastShrinkOnLoad: false })
+    .resize(WIDTH, height, { kernel: 'mitchell', fit: 'fill', fastShrinkOnLoad: false })
     .raw()
     .toBuffer();
-  return { data, width, height };
+  return { data, width: WIDTH, height };
 }
 
 function overGrey({ data }, pixel, channel) {
