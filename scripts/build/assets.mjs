@@ -28,18 +28,19 @@ export function wgslToModule(source, { minify }) {
   ].join('\n');
 }
 
-export async function bundleWorker(path, { minify }) {
+/** Gives esbuild's output files. `options` are esbuild's too. */
+export async function bundleWorker(path, options) {
   const { outputFiles } = await build({
     entryPoints: [path],
     bundle: true,
     format: 'esm',
     target: 'es2022',
-    minify,
     write: false,
     plugins: [decoderGlue],
     logLevel: 'error',
     // Emscripten's glue names Node's modules on a branch that browsers never take.
     external: ['fs', 'path', 'node:*'],
+    ...options,
   });
-  return outputFiles[0].text;
+  return outputFiles;
 }

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { transform, transformSync } from 'esbuild';
 import MagicString from 'magic-string';
 import { minify } from 'terser';
+import { DIST } from '../paths.mjs';
 import { bundleWorker, wgslToModule } from './assets.mjs';
 
 /** Strips types. `npm run typecheck` checks them. */
@@ -24,6 +25,22 @@ export function typescript() {
 
 /** Vite turns a smaller asset into a data: URL, which a strict policy would not let a worker load. */
 const VITE_INLINE_LIMIT = 4096;
+
+/** Emits a worker's source map, and gives the worker. esbuild names both, as one names the other. */
+async function workerAsset(context, path) {
+  const files = await bundleWorker(path, {
+    minify: true,
+    sourcemap: true,
+    outdir: join(DIST, 'assets'),
+    entryNames: '[name]-[hash]',
+  });
+  const assetOf = (ending) => {
+    const file = files.find((output) => output.path.endsWith(ending));
+    return { fileName: `assets/${basename(file.path)}`, source: file.text };
+  };
+  context.emitFile({ type: 'asset', ...assetOf('.map') });
+  return assetOf('.js');
+}
 
 export function assets() {
   const small = new Set();
@@ -48,11 +65,12 @@ export function assets() {
         return { code, map: { sources: [path], sourcesContent: [source], names: [], mappings } };
       }
       if (kind !== 'worker' && kind !== 'url') return null;
-      const source =
-        kind === 'worker' ? await bundleWorker(path, { minify: true }) : await readFile(path);
-      const name = basename(path).replace(/\.ts$/, '.js');
-      const reference = this.emitFile({ type: 'asset', name, source });
-      if (Buffer.byteLength(source) <= VITE_INLINE_LIMIT) small.add(reference);
+      const file =
+        kind === 'worker'
+          ? await workerAsset(this, path)
+          : { name: basename(path), source: await readFile(path) };
+      const reference = this.emitFile({ type: 'asset', ...file });
+      if (Buffer.byteLength(file.source) <= VITE_INLINE_LIMIT) small.add(reference);
       return `export default import.meta.ROLLUP_FILE_URL_${reference};`;
     },
     // Bundlers recognise exactly this form, and copy the file.

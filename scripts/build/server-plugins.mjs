@@ -18,7 +18,8 @@ export function sourcePlugins(root) {
       }
       if (path.endsWith('.bundled-worker')) {
         const entry = file.replace(/\.bundled-worker$/, '.ts');
-        return script(await bundleWorker(entry, { minify: false }));
+        const [worker] = await bundleWorker(entry);
+        return script(worker.text);
       }
       if (path.endsWith('.wgsl')) {
         return script(wgslToModule(await readFile(file, 'utf8'), { minify: false }));

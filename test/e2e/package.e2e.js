@@ -99,11 +99,12 @@ describe('the package', () => {
 
   it('has source maps, and a notice for each package in them', () => {
     const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.md'), 'utf8');
-    const maps = listFiles(join(installed, 'dist'), '.js')
-      .filter((file) => !file.includes('assets'))
-      .map((file) => JSON.parse(readFileSync(`${file}.map`)));
+    const maps = listFiles(join(installed, 'dist'), '.js').map((file) =>
+      JSON.parse(readFileSync(`${file}.map`)),
+    );
     const sources = maps.flatMap((map) => map.sources).filter((source) => !source.endsWith('?url'));
     assert.ok(sources.some((source) => source.endsWith('src/elements/taos-model.ts')));
+    assert.ok(sources.includes('../../src/formats/panorama/radiance.worker.ts'));
     const packages = sources.map(
       (source) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(source)?.[1],
     );
