@@ -1,6 +1,6 @@
 import type { Lens } from './camera.js';
 import { createLight, type Light } from './light.js';
-import { createMaterial, updateMaterial, type Material } from './material.js';
+import { createMaterial, type Material } from './material.js';
 import type { ModelData, NodeData, PartData } from './model-data.js';
 import { SceneNode, type Part } from './node.js';
 
@@ -105,18 +105,6 @@ export class Model {
   /** The first node of that name, in the file's order, among those in the scene. */
   findNode(name: string): SceneNode | undefined {
     return this.nodes.find((node, index) => node.name === name && this.#inScene[index]);
-  }
-
-  /** Undoes every change to a node's transform, visibility and weights. Follow it with `repose()`. */
-  restoreNode(node: SceneNode): void {
-    const rest = this.data.nodes[this.nodes.indexOf(node)];
-    if (rest) placeAtRest(node, rest, this.data);
-  }
-
-  /** Undoes every change to a material. Follow it with `repose()`. */
-  restoreMaterial(material: Material): void {
-    const rest = this.data.materials[this.materials.indexOf(material)];
-    if (rest) updateMaterial(material, createMaterial(rest));
   }
 
   /** Calls `listener` after each pose, so that what it writes wins. Returns a function that stops it. */

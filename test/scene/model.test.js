@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { identityMatrix } from '../../src/base/vectors.js';
 import { createLight } from '../../src/scene/light.js';
-import { createMaterial, updateMaterial } from '../../src/scene/material.js';
+import { createMaterial } from '../../src/scene/material.js';
 import { findScene, Model } from '../../src/scene/model.js';
 import { meshOf, modelData } from '../support/model-data.js';
 
@@ -103,15 +103,4 @@ test('switches variants, and leaves unmapped parts alone', () => {
   assert.deepEqual(shown(), ['plain', 'red']);
   assert.equal(model.setVariant('unknown'), false);
   assert.deepEqual([model.variant, shown()], [null, ['plain', 'plain']]);
-});
-
-test('restores a node and a material', () => {
-  const model = new Model(modelData({ nodes: [{ position: [1, 2, 3] }] }));
-  const [[node], [material]] = [model.nodes, model.materials];
-  node.setPosition([0, 0, 0]).visible = false;
-  updateMaterial(material, { roughness: 0 });
-  model.restoreNode(node);
-  model.restoreMaterial(material);
-  assert.deepEqual([node.position, node.visible], [[1, 2, 3], true]);
-  assert.deepEqual([material.roughness, material.version], [1, 2]);
 });

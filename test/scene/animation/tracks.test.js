@@ -176,7 +176,6 @@ test('an override wins over animation, is not written into, and can be undone', 
   const stop = model.onPose(() => updateMaterial(material, { emissive: Object.freeze([1, 0, 0]) }));
   assert.deepEqual(at(0.5).materials[0].emissive, [1, 0, 0]);
   stop();
-  model.restoreMaterial(material);
   model.repose();
   assert.deepEqual(material.emissive, [0.5, 0.5, 0.5]);
 });
