@@ -105,9 +105,11 @@ describe('the package', () => {
     const sources = maps.flatMap((map) => map.sources).filter((source) => !source.endsWith('?url'));
     assert.ok(sources.some((source) => source.endsWith('src/elements/taos-model.ts')));
     assert.ok(sources.includes('../../src/formats/panorama/radiance.worker.ts'));
-    const packages = sources.map(
-      (source) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(source)?.[1],
-    );
+    // three only carries these two decoders, which have notices under their own names.
+    const isDecoder = (source) => /three\/examples\/jsm\/libs\/(draco|basis)\//.test(source);
+    const packages = sources
+      .filter((source) => !isDecoder(source))
+      .map((source) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(source)?.[1]);
     for (const name of new Set([
       ...packages.filter(Boolean),
       'Draco',
