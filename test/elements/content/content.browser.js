@@ -221,7 +221,7 @@ describe('scripting a model', () => {
       const [red] = viewer.model.materials;
       const circular = {};
       circular.self = circular;
-      for (const value of [circular, [1n, 0, 0], { toJSON() {} }]) {
+      for (const value of [circular, { size: 1n }, { toJSON() {} }]) {
         viewer.model.nodes[1].position = value;
         red.normalTexture.setTexture(value);
       }
@@ -229,7 +229,7 @@ describe('scripting a model', () => {
       await expectColors(viewer, [-0.5, 0, RED]);
       expect(viewer.warnings.map((message) => message.split('. ')[0])).to.include.members([
         'node.position ignores [object Object]',
-        'node.position ignores ["1n",0,0]',
+        'node.position ignores {"size":"1n"}',
         'setTexture() ignores {}',
       ]);
     });
