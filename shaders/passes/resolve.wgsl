@@ -2,12 +2,10 @@
 #include "tone-mapping.wgsl"
 
 // Tone maps a frame, smooths its edges and presents it. `toneMap` is the chosen mapper, and
-// `resolveAt` one of the three ways to resolve.
+// `resolveAt` one of the ways to resolve: two here, one in temporal/blend.wgsl.
 // Pictures here are linear display values, premultiplied.
 
 struct Resolve {
-  // From this frame's clip space to the last one's.
-  reprojection: mat4x4f,
   // The share of this frame in the new history.
   newShare: f32,
   // The share of the still picture in what is shown.
@@ -37,10 +35,6 @@ fn toDisplay(light: vec4f, unlit: f32) -> vec4f {
   return vec4f(saturate(mix(toneMap(color), color, saturate(unlit / max(light.a, 1e-5)))), 1.0) * saturate(light.a);
 }
 
-fn displayAt(uv: vec2f, unlit: f32) -> vec4f {
-  return toDisplay(lightAt(uv), unlit);
-}
-
 // Pages composite encoded values, so the colour is encoded before alpha is multiplied back in.
 fn present(picture: vec4f) -> vec4f {
   let color = saturate(picture.rgb / max(picture.a, 1e-5));
@@ -50,42 +44,15 @@ fn present(picture: vec4f) -> vec4f {
 // A moving object's pixels are stored with a far negative alpha, so that any filtered read which
 // touches one can tell, and leaves no ghost.
 fn markStale(picture: vec4f) -> vec4f {
-  return vec4f(picture.rgb, -8.0 * (1.0 + picture.a));
+  return vec4f(picture.rgb, -64.0 * (1.0 + picture.a));
 }
 
 fn unmark(stored: vec4f) -> vec4f {
-  return vec4f(stored.rgb, select(stored.a, stored.a / -8.0 - 1.0, stored.a < 0.0));
+  return vec4f(stored.rgb, select(stored.a, stored.a / -64.0 - 1.0, stored.a < -32.0));
 }
 
 fn brightness(picture: vec4f) -> f32 {
   return sqrt(saturate(dot(picture.rgb, vec3f(0.3, 0.55, 0.15)))) + picture.a;
-}
-
-// Catmull-Rom in five filtered taps. Plain bilinear reads would blur more with every frame.
-fn sharpHistory(uv: vec2f) -> vec4f {
-  let size = vec2f(textureDimensions(history));
-  let centre = floor(uv * size - 0.5) + 0.5;
-  let f = uv * size - centre;
-  let before = f * (f * (1.0 - 0.5 * f) - 0.5);
-  let after = f * f * (0.5 * f - 0.5);
-  let inner = 1.0 - before - after;
-  let middle = (centre + f * (0.5 + f * (2.0 - 1.5 * f)) / inner) / size;
-  let low = (centre - 1.0) / size;
-  let high = (centre + 2.0) / size;
-  let arms = vec4f(before, after) * inner.yxyx;
-  let sum = textureSampleLevel(history, linearSampler, middle, 0.0) * inner.x * inner.y +
-    textureSampleLevel(history, linearSampler, vec2f(low.x, middle.y), 0.0) * arms.x +
-    textureSampleLevel(history, linearSampler, vec2f(middle.x, low.y), 0.0) * arms.y +
-    textureSampleLevel(history, linearSampler, vec2f(high.x, middle.y), 0.0) * arms.z +
-    textureSampleLevel(history, linearSampler, vec2f(middle.x, high.y), 0.0) * arms.w;
-  return sum / (inner.x * inner.y + dot(arms, vec4f(1.0)));
-}
-
-// From a pixel to where its edge is blurred, given the brightness at its corners (after Lottes's
-// FXAA). In pixels.
-fn alongEdge(corners: vec4f) -> vec2f {
-  let edge = vec2f(dot(corners, vec4f(-1.0, -1.0, 1.0, 1.0)), dot(corners, vec4f(1.0, -1.0, 1.0, -1.0)));
-  return clamp(edge / (min(abs(edge.x), abs(edge.y)) + 0.15), vec2f(-5.0), vec2f(5.0)) * 0.3;
 }
 
 fn lightAt(uv: vec2f) -> vec4f {
@@ -97,58 +64,26 @@ fn brightnessAt(uv: vec2f) -> f32 {
   return brightness(textureSampleLevel(colorTexture, pointSampler, uv, 0.0));
 }
 
-// For a frame with no history.
-fn resolveAlone(uv: vec2f) -> Resolved {
+// From a pixel to where its edge is blurred, by the brightness at its corners (after Lottes's FXAA).
+fn alongEdgeAt(uv: vec2f) -> vec2f {
   let texel = resolve.texel;
-  let mask = textureSampleLevel(maskTexture, pointSampler, uv, 0.0);
   let corners = vec4f(
     brightnessAt(uv - texel),
     brightnessAt(uv + vec2f(texel.x, -texel.y)),
     brightnessAt(uv + vec2f(-texel.x, texel.y)),
     brightnessAt(uv + texel),
   );
-  let reach = alongEdge(corners) * texel;
+  let edge = vec2f(dot(corners, vec4f(-1.0, -1.0, 1.0, 1.0)), dot(corners, vec4f(1.0, -1.0, 1.0, -1.0)));
+  return clamp(edge / (min(abs(edge.x), abs(edge.y)) + 0.15), vec2f(-5.0), vec2f(5.0)) * 0.3 * texel;
+}
+
+// For a frame with no history.
+fn resolveAlone(uv: vec2f) -> Resolved {
+  let mask = textureSampleLevel(maskTexture, pointSampler, uv, 0.0);
+  let reach = alongEdgeAt(uv);
   let light = (lightAt(uv - reach) + lightAt(uv + reach)) / 2.0;
   let picture = toDisplay(light, mask.r);
   return Resolved(present(picture), select(picture, markStale(picture), mask.g > 0.0));
-}
-
-fn resolveMoving(uv: vec2f) -> Resolved {
-  let texel = resolve.texel;
-  let unlit = textureSampleLevel(maskTexture, linearSampler, uv, 0.0).r;
-  let centre = displayAt(uv, unlit);
-  let upLeft = displayAt(uv - texel, unlit);
-  let upRight = displayAt(uv + vec2f(texel.x, -texel.y), unlit);
-  let downLeft = displayAt(uv + vec2f(-texel.x, texel.y), unlit);
-  let downRight = displayAt(uv + texel, unlit);
-  let lowest = min(centre, min(min(upLeft, upRight), min(downLeft, downRight)));
-  let highest = max(centre, max(max(upLeft, upRight), max(downLeft, downRight)));
-  if (highest.a <= 0.0) {
-    return Resolved();
-  }
-
-  // An edge pixel follows the nearest surface beside it.
-  let before = uv - texel * 0.5;
-  let after = uv + texel * 0.5;
-  let depths = max(
-    textureGather(0, depthTexture, pointSampler, before),
-    textureGather(0, depthTexture, pointSampler, after),
-  );
-  let depth = max(maxOf(depths.xyz), depths.w);
-  let moved = textureSampleLevel(maskTexture, linearSampler, before, 0.0).g +
-    textureSampleLevel(maskTexture, linearSampler, after, 0.0).g > 0.0;
-
-  let clip = resolve.reprojection * vec4f((uv - 0.5) * vec2f(2.0, -2.0), depth, 1.0);
-  let lastUv = clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
-  let last = sharpHistory(lastUv);
-  var picture = mix(clamp(last, lowest, highest), centre, resolve.newShare);
-  if (depth == 0.0 || moved || abs(last.a - 0.5) > 0.65 || any(lastUv != saturate(lastUv))) {
-    let corners = vec4f(brightness(upLeft), brightness(upRight), brightness(downLeft), brightness(downRight));
-    let reach = alongEdge(corners) * texel;
-    let along = displayAt(uv - reach, unlit) + displayAt(uv + reach, unlit);
-    picture = clamp(mix(centre, along / 2.0, 0.75), lowest, highest);
-  }
-  return Resolved(present(picture), select(picture, markStale(picture), moved));
 }
 
 fn resolveStill(uv: vec2f) -> Resolved {

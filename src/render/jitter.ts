@@ -22,3 +22,9 @@ export function jitterOf(out: Vec2, index: number, count: number): void {
   out[0] = (column + 0.5) / count - 0.5;
   out[1] = (row + 0.5) / count - 0.5;
 }
+
+/** Roberts's R2 sequence. It never repeats, so a steady orbit cannot fall into step with it for long. */
+export function movingJitterOf(out: Vec2, frame: number): void {
+  out[0] = ((frame * 0.7548776662) % 1) - 0.5;
+  out[1] = ((frame * 0.569840291) % 1) - 0.5;
+}

@@ -7,7 +7,7 @@ import { Changes } from './changes.js';
 import type { DebugView } from './debug-view.js';
 import { Content } from './draws/content.js';
 import type { Frame, RenderStats } from './frame.js';
-import { jitterOf, stillSampleCount } from './jitter.js';
+import { jitterOf, movingJitterOf, stillSampleCount } from './jitter.js';
 import { Lighting } from './lighting/lighting.js';
 import { Output, type RenderTarget } from './output.js';
 import { Pacer } from './pacer.js';
@@ -26,7 +26,6 @@ import { type DrawSketch, warmPipelines } from './warm-up.js';
  */
 export type FrameStatus = 'loading' | 'waiting' | 'refining' | 'settled';
 
-const MOVING_SAMPLES = 8;
 /** Enough to smooth the edges of a picture that traced light is about to replace. */
 const INTERIM_SAMPLES = 4;
 /** How long a settled canvas keeps its render targets, in case it moves again. */
@@ -147,7 +146,10 @@ export class Renderer {
     this.#pacer.submitted();
     if (this.#stage === 'settled' && output.keepsPicture) {
       // What a caller's encoder uses must live until that is submitted.
-      if (!encoder) this.#picture.releaseTargets();
+      if (!encoder) {
+        this.#picture.releaseTargets();
+        this.#resolve.releaseMotion();
+      }
       this.#restTimer = setTimeout(() => this.#rest(), REST_MILLISECONDS);
     }
     return this.#status();
@@ -231,6 +233,10 @@ export class Renderer {
     const wanted = this.#shown && this.#wantsExtras;
     // The extras are built on the other passes, so they wait their turn.
     if (!wanted || !this.#pending.busy) this.#picture.planExtras(this.#frame, this.#extras, wanted);
+    // On a software GPU, blending over time costs more than `fast` may spend.
+    const affordable = !this.#frame.gpu.software || this.settings.quality === 'auto';
+    const temporal = this.#shown && affordable && !this.#extrasFailed;
+    if (!this.#pending.busy) this.#resolve.planTemporal(this.#frame, this.#extras, temporal);
     this.#picture.extrasReady = wanted && !this.#pending.busy && !this.#extras.busy;
   }
 
@@ -241,8 +247,7 @@ export class Renderer {
     this.#picture.restart();
     this.#stage = this.#wantsExtras ? 'interim' : 'final';
     this.#sample = 0;
-    if (this.#resolve.hasHistory)
-      jitterOf(view.jitter, this.#framesDrawn % MOVING_SAMPLES, MOVING_SAMPLES);
+    if (this.#resolve.hasHistory) movingJitterOf(view.jitter, this.#framesDrawn);
     else view.jitter.fill(0);
     this.#drawPicture(false, Math.min(Math.max(this.settings.movingScale, 0.1), 1));
     this.#resolve.drawMoving(this.#frame, this.#output.acquire());

@@ -52,7 +52,8 @@ export class Targets {
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly onError: (error: unknown) => void,
+    /** Hears that the GPU had no room for something. */
+    readonly onError: (error: unknown) => void,
   ) {
     this.#holdings = new Holdings(gpu, onError);
     this.writable = { usage: gpu.prefersCompute ? GPUTextureUsage.STORAGE_BINDING : 0 };

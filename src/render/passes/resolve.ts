@@ -1,15 +1,15 @@
-import { mat4 } from 'gl-matrix';
 import resolveShader from '../../../shaders/passes/resolve.wgsl';
-import { identityMatrix } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { attachment, dispatchTiles, drawFullscreen } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
+import { OnDemand } from '../on-demand.js';
 import type { Output } from '../output.js';
 import type { Pending } from '../pending.js';
 import { COLOR_FORMAT } from '../targets.js';
+import type Temporal from '../temporal/temporal.js';
 
 type AnyPipeline = Pipeline<GPURenderPipeline | GPUComputePipeline>;
 
@@ -18,10 +18,8 @@ const FILMIC = ['aces', 'agx', 'cineon'];
 let filmicShader: ShaderSource | undefined;
 
 /** Where the uniform holds `fade`. */
-const FADE = 17;
+const FADE = 1;
 
-/** A moving frame's share in the picture. Less is smoother, but slower to follow highlights. */
-const MOVING_SHARE = 0.14;
 /** How far beyond a shape the jitter and the filters can put colour, in the frame's pixels. */
 const FILTER_REACH = 3;
 
@@ -35,18 +33,17 @@ export class Resolve {
   #width = 0;
   #height = 0;
   #alone!: AnyPipeline;
-  /** Absent where blending over time costs more than it is worth. */
   #moving?: AnyPipeline;
   #still!: AnyPipeline;
-  readonly #uniform = new Float32Array(20);
+  #compile!: (way: string, shader?: ShaderSource, layout?: GPUBindGroupLayout) => AnyPipeline;
+  readonly #temporal = new OnDemand<Temporal>(() => import('../temporal/temporal.js'));
+  readonly #uniform = new Float32Array(4);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
   readonly #outputLayout: GPUBindGroupLayout;
   readonly #sampler: GPUSampler;
   readonly #pointSampler: GPUSampler;
   readonly #blank: GPUTextureView;
-  readonly #lastViewProjection = identityMatrix();
-  readonly #reprojection = identityMatrix();
 
   constructor(private readonly gpu: Gpu) {
     this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
@@ -72,11 +69,12 @@ export class Resolve {
 
   /** Whether the next moving frame will be blended with the last. */
   get hasHistory(): boolean {
-    return this.#latest !== undefined && this.#moving !== undefined;
+    const ready = this.#temporal.pass?.isReadyFor(this.#width * this.#height);
+    return Boolean(this.#latest && this.#moving?.value && ready);
   }
 
   get bytes(): number {
-    const pictures = [this.#latest, this.#fadingOut, ...this.#spares];
+    const pictures = [this.#latest, this.#fadingOut, ...this.#spares, this.#temporal.pass];
     return pictures.reduce((sum, picture) => sum + (picture?.bytes ?? 0), 0);
   }
 
@@ -89,23 +87,29 @@ export class Resolve {
       return pending.add(loading.then((code) => (filmicShader = code.default)));
     }
     const mappers = FILMIC.includes(mapper) ? filmicShader! : [];
-    const layouts = [this.#groups.layout];
-    const compile = (way: string): AnyPipeline => {
+    const outputLayout = writable ? this.#outputLayout : gpu.layout([]);
+    this.#compile = (way, code = resolveShader, ownLayout = gpu.layout([])) => {
+      const layouts = [this.#groups.layout, outputLayout, ownLayout];
       const choices = `const TARGET_ENCODES = ${format.endsWith('-srgb')};
 fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }
 fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
-      const shader = [choices, ...mappers, ...resolveShader];
+      const shader = [choices, ...mappers, ...code];
       const targets = [{ format }, { format: COLOR_FORMAT } as const];
-      const pipeline: AnyPipeline = writable
-        ? gpu.pipelines.compute(shader, 'resolveTiles', [...layouts, this.#outputLayout])
+      return writable
+        ? gpu.pipelines.compute(shader, 'resolveTiles', layouts)
         : gpu.pipelines.render({ shader, fragment: 'resolvePixel', targets, layouts });
-      return pending.pipeline(pipeline);
     };
-    this.#alone = compile('Alone');
-    // A canvas can show its first frame while the other two compile.
+    this.#alone = pending.pipeline(this.#compile('Alone'));
+    // A canvas can show its first frame while the other compiles.
     if (firstFrame && output.keepsPicture) return;
-    this.#moving = gpu.software && settings.quality === 'fast' ? undefined : compile('Moving');
-    this.#still = compile('Still');
+    this.#still = pending.pipeline(this.#compile('Still'));
+  }
+
+  /** Moving frames are smoothed each by itself until what this asks for is there. */
+  planTemporal(frame: Frame, background: Pending, wanted: boolean): void {
+    this.#temporal.plan(frame, background, wanted);
+    const { pass } = this.#temporal;
+    this.#moving = pass && background.pipeline(this.#compile('Moving', pass.shader, pass.layout));
   }
 
   resize(width: number, height: number): void {
@@ -126,10 +130,13 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
       [this.#latest, this.#fadingOut] = [this.#fadingOut, this.#latest];
     }
     this.#endFade();
-    mat4.invert(this.#reprojection, frame.view.viewProjection);
-    mat4.multiply(this.#reprojection, this.#lastViewProjection, this.#reprojection);
-    this.#uniform.set(this.#reprojection);
-    this.#draw(frame, target, this.hasHistory ? this.#moving! : this.#alone, MOVING_SHARE, 1);
+    const temporal = this.#temporal.pass;
+    if (this.hasHistory) {
+      temporal!.draw(frame);
+      this.#draw(frame, target, this.#moving!, temporal!.newShare, 1, temporal!.group);
+    } else {
+      this.#draw(frame, target, this.#alone, 1, 1);
+    }
   }
 
   /** Averages sample number `index` in. `fade` is the average's share of what is shown. */
@@ -151,10 +158,17 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
     this.cut();
     this.#endFade();
     for (const picture of this.#spares.splice(0)) picture.destroy();
+    this.releaseMotion();
+  }
+
+  /** Frees what only moving frames use. */
+  releaseMotion(): void {
+    this.#temporal.pass?.release();
   }
 
   destroy(): void {
     this.release();
+    this.#temporal.destroy();
     this.#buffer.destroy();
   }
 
@@ -169,12 +183,13 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
     pipeline: AnyPipeline,
     share: number,
     fade: number,
+    ownGroup = this.gpu.emptyGroup,
   ): void {
-    const { targets, view } = frame;
-    this.#uniform[16] = share;
+    const { targets } = frame;
+    this.#uniform[0] = share;
     this.#uniform[FADE] = fade;
-    this.#uniform[18] = 1 / targets.width;
-    this.#uniform[19] = 1 / targets.height;
+    this.#uniform[2] = 1 / targets.width;
+    this.#uniform[3] = 1 / targets.height;
     this.gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
     const next =
       this.#spares.pop() ??
@@ -195,7 +210,7 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
       this.#pointSampler,
     );
     if (pipeline.value instanceof GPUComputePipeline) {
-      const groups = [group, this.gpu.bindGroup(this.#outputLayout, [target, next.view])];
+      const groups = [group, this.gpu.bindGroup(this.#outputLayout, [target, next.view]), ownGroup];
       dispatchTiles(
         frame.encoder,
         'resolve',
@@ -208,10 +223,17 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
       const margin = (FILTER_REACH * this.#width) / targets.width;
       const region = { extent: frame.extent, margin, width: this.#width, height: this.#height };
       const pass = { label: 'resolve', colorAttachments };
-      drawFullscreen(frame.encoder, pass, pipeline as Pipeline, [group], 0, region);
+      drawFullscreen(
+        frame.encoder,
+        pass,
+        pipeline as Pipeline,
+        [group, this.gpu.emptyGroup, ownGroup],
+        0,
+        region,
+      );
     }
     this.cut();
     this.#latest = next;
-    mat4.copy(this.#lastViewProjection, view.viewProjection);
+    this.#temporal.pass?.noteFrame(frame, share);
   }
 }
