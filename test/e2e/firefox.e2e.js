@@ -30,7 +30,8 @@ function recordShaders() {
 async function holdStill() {
   await customElements.whenDefined('taos-model');
   const [element, ...others] = document.querySelectorAll('taos-model');
-  for (const other of others) other.remove();
+  // Not removed, since the page's own scripts may have yet to look for them.
+  for (const other of others) other.style.display = 'none';
   for (const each of [element, ...element.querySelectorAll('taos-asset')]) each.autoplay = false;
   Object.assign(element, { autoRotate: false, interactionPrompt: 'none', sdfResolution: 12 });
   element.style.setProperty('--progress-bar-height', '0');
