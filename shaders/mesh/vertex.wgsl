@@ -49,16 +49,24 @@ fn transformVertex(source: Vertex, rows: mat3x4f) -> Vertex {
   return vertex;
 }
 
+// How many pixels' widths a vertex is drawn nearer than it is.
+fn liftOf(vertex: Vertex) -> f32 {
+  // Edges must show on the faces that they lie on.
+  if (!TRIANGLES) {
+    return 2.0;
+  }
+  // So must a blended decal in a moving frame, where only the face under it is jittered.
+  let facing = abs(dot(vertex.normal, toViewer(vertex.position)));
+  let slope = select(2.0, sqrt(1.01 - facing * facing) / max(facing, 0.125), HAS_NORMAL);
+  return select(0.0, slope, ALPHA_BLEND && view.still == 0.0);
+}
+
 @vertex
 fn meshVertex(input: VertexInput) -> Varyings {
   let object = objects[objectOf(input)];
   let vertex = transformVertex(deform(readVertex(input), input.index, object), object.rows);
 
-  var drawn = vertex.position;
-  if (!TRIANGLES) {
-    // Lifts edges off the faces they lie on.
-    drawn += toViewer(drawn) * pixelSizeAt(drawn) * 2.0;
-  }
+  let drawn = vertex.position + toViewer(vertex.position) * pixelSizeAt(vertex.position) * liftOf(vertex);
   var clip = view.viewProjection * vec4f(drawn, 1.0);
   // What moves, or writes no depth, has no history to average the jitter away.
   let jitter = view.jitter * select(1.0, view.still, ALPHA_BLEND || (object.flags & MOVING) != 0u);

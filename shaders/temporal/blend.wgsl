@@ -20,6 +20,10 @@ const SHARE_PER_SLIDE = 0.25;
 const SHARE_PER_SPEED = 0.08;
 const MOST_SHARE = 0.6;
 const MOST_THIN_SHARE = 0.3;
+// A sample of a wire is all or nothing, so more of them are averaged.
+const THIN_PATIENCE = 0.6;
+// A highlight's peak falls between the samples of most frames.
+const PEAK_ROOM = 0.5;
 // The history filter's negative lobes keep a wire narrow, so some of them are kept.
 const OVERSHOOT = 0.1;
 
@@ -115,11 +119,12 @@ fn resolveMoving(uv: vec2f) -> Resolved {
     picture = clamp(smoothedAlongEdge(uv, unlit), around.lowest, around.highest);
   } else if (thinDepth > 0.0) {
     // This frame's samples may have missed the part, so they set no bounds on its history.
-    let share = max(resolve.newShare, min(haste, MOST_THIN_SHARE));
+    let share = max(resolve.newShare, min(haste, MOST_THIN_SHARE)) * THIN_PATIENCE;
     picture = mix(clamp(last, vec4f(-OVERSHOOT), vec4f(1.0 + OVERSHOOT)), around.filtered, share);
   } else {
     let share = max(resolve.newShare, min(haste, MOST_SHARE));
-    picture = mix(clamp(last, around.lowest, around.highest), around.filtered, share);
+    let peak = min(mix(around.lowest, around.highest, 1.0 + PEAK_ROOM), vec4f(around.highest.a));
+    picture = mix(clamp(last, around.lowest, peak), around.filtered, share);
   }
   return Resolved(present(picture), select(picture, markStale(picture), moved));
 }

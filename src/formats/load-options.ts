@@ -1,7 +1,5 @@
 import { TaosError } from '../base/errors.js';
-import type { AttributeName } from '../geometry/attributes.js';
-import type { Topology } from '../geometry/mesh.js';
-import type { Material } from '../scene/material.js';
+import type { Sketch } from '../scene/model-data.js';
 
 export interface Limits {
   /** Bytes downloaded for one model, with its buffers and images. */
@@ -25,16 +23,6 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
 
 /** A URL, the bytes of one file, or files that belong together, such as a dropped folder. */
 export type ModelSource = string | URL | Blob | ArrayBuffer | ArrayBufferView | Iterable<File>;
-
-/** One kind of draw that a model will need, known before its geometry has arrived. */
-export interface Sketch {
-  /** The model's own material. Its images cannot be decoded until their bytes are in. */
-  material: Material;
-  topology: Topology;
-  attributes: AttributeName[];
-  /** Skinned or morphed. */
-  deformed: boolean;
-}
 
 export interface LoadOptions {
   signal?: AbortSignal;

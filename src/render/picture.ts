@@ -11,13 +11,13 @@ import { depthAttachment } from './targets.js';
 export class Picture {
   readonly #deferred = new DeferredLighting();
   readonly #optional = {
-    caps: new OnDemand(() => import('./passes/section-caps.js')),
-    skybox: new OnDemand(() => import('./passes/skybox.js')),
+    caps: new OnDemand(() => import('./passes/section-caps.js'), 'section caps'),
+    skybox: new OnDemand(() => import('./passes/skybox.js'), 'the skybox'),
     forward: new OnDemand(() => import('./passes/forward.js')),
-    ground: new OnDemand(() => import('./passes/ground-shadow.js')),
+    ground: new OnDemand(() => import('./passes/ground-shadow.js'), 'the ground shadow'),
     seeThrough: new OnDemand(() => import('./passes/see-through.js')),
-    bloom: new OnDemand(() => import('./passes/bloom.js')),
-    outline: new OnDemand(() => import('./passes/outline.js')),
+    bloom: new OnDemand(() => import('./passes/bloom.js'), 'bloom'),
+    outline: new OnDemand(() => import('./passes/outline.js'), 'outlines'),
     occlusion: new OnDemand<Refiner>(() => import('./occlusion/occlusion.js')),
     peeling: new OnDemand(() => import('./passes/peeling.js')),
   };

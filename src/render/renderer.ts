@@ -2,6 +2,7 @@ import { messageOf, TaosError, type Warning, type WarningSink } from '../base/er
 import type { Vec4 } from '../base/vectors.js';
 import { Gpu } from '../gpu/gpu.js';
 import type { Camera } from '../scene/camera.js';
+import type { Sketch } from '../scene/model-data.js';
 import type { Scene } from '../scene/scene.js';
 import { Changes } from './changes.js';
 import type { DebugView } from './debug-view.js';
@@ -18,7 +19,7 @@ import { Picture } from './picture.js';
 import { defaultSettings, type RenderSettings } from './settings.js';
 import { Targets } from './targets.js';
 import { View } from './view.js';
-import { type DrawSketch, warmPipelines } from './warm-up.js';
+import { warmPipelines } from './warm-up.js';
 
 /**
  * `loading`: nothing was drawn; await `prepare()`. `waiting`: nothing was drawn; call again.
@@ -180,7 +181,7 @@ export class Renderer {
   }
 
   /** @internal Starts compiling for a model that is still downloading. */
-  warm(sketches: readonly DrawSketch[]): void {
+  warm(sketches: readonly Sketch[]): void {
     // A failure here comes up again, and is reported, when the model is drawn.
     warmPipelines(this.#frame, sketches).catch(() => {});
   }
@@ -247,7 +248,7 @@ export class Renderer {
     this.#picture.restart();
     this.#stage = this.#wantsExtras ? 'interim' : 'final';
     this.#sample = 0;
-    if (this.#resolve.hasHistory) movingJitterOf(view.jitter, this.#framesDrawn);
+    if (this.#resolve.hasHistory) movingJitterOf(view.jitter, this.restarts);
     else view.jitter.fill(0);
     this.#drawPicture(false, Math.min(Math.max(this.settings.movingScale, 0.1), 1));
     this.#resolve.drawMoving(this.#frame, this.#output.acquire());

@@ -1,8 +1,6 @@
-import type { AttributeName } from '../geometry/attributes.js';
-import type { Topology } from '../geometry/mesh.js';
 import { downsamplePipeline } from '../gpu/fullscreen.js';
 import { attributeSetFrom } from '../gpu/vertex-layout.js';
-import type { Material } from '../scene/material.js';
+import type { Sketch } from '../scene/model-data.js';
 import type { Variant } from './draws/draw.js';
 import { structureOf } from './draws/material-structure.js';
 import { meshPipeline } from './draws/mesh-pass.js';
@@ -10,16 +8,8 @@ import { fetchCodeFor } from './draws/optional-code.js';
 import type { Frame } from './frame.js';
 import { gbufferTechnique, layersOf } from './passes/gbuffer.js';
 
-/** What a loader knows of a draw before its vertices and images have arrived. */
-export interface DrawSketch {
-  material: Material;
-  topology: Topology;
-  attributes: AttributeName[];
-  deformed: boolean;
-}
-
 /** Compiles the likeliest pipelines early. A wrong guess costs only the compile. */
-export async function warmPipelines(frame: Frame, sketches: readonly DrawSketch[]): Promise<void> {
+export async function warmPipelines(frame: Frame, sketches: readonly Sketch[]): Promise<void> {
   const variants = sketches.map(({ material, topology, attributes, deformed }): Variant => ({
     structure: structureOf(material, { forward: topology !== 'triangles', isUsable: () => true }),
     attributes: attributeSetFrom(attributes),

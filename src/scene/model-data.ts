@@ -1,6 +1,7 @@
 import type { Warning } from '../base/errors.js';
 import type { Quat, Vec3 } from '../base/vectors.js';
-import type { Mesh } from '../geometry/mesh.js';
+import type { AttributeName } from '../geometry/attributes.js';
+import type { Mesh, Topology } from '../geometry/mesh.js';
 import type { Lens } from './camera.js';
 import type { Light } from './light.js';
 import type { PropertyName, SlotName } from './material-table.js';
@@ -100,4 +101,14 @@ export interface ModelData {
   gltfJson?: object;
   /** What was left out or repaired. */
   warnings: Warning[];
+}
+
+/** One kind of draw that a model will need, known before its geometry has arrived. */
+export interface Sketch {
+  /** The model's own material. Its images cannot be decoded until their bytes are in. */
+  material: Material;
+  topology: Topology;
+  attributes: AttributeName[];
+  /** Skinned or morphed. */
+  deformed: boolean;
 }

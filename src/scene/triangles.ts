@@ -2,14 +2,11 @@ import { mat4 } from 'gl-matrix';
 import { TaosError } from '../base/errors.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import type { Vec3 } from '../base/vectors.js';
-import { buildTriangleBvhInBackground, startWorkersFor } from '../geometry/bvh/background.js';
-import type { TriangleBvh, Triangles } from '../geometry/bvh/triangle-bvh.js';
+import type { Triangles } from '../geometry/bvh/triangle-bvh.js';
 import { vertexCountOf, type Mesh } from '../geometry/mesh.js';
-import type { Part, SceneNode } from './node.js';
 import { applyPose, type Pose } from './pose.js';
 import {
   isMirrored,
-  isSameGeometry,
   relativeTo,
   triangleCountOf,
   type PlacedPart,
@@ -34,19 +31,7 @@ export interface TriangleLayout {
 /** Counter-clockwise is the front of each, also under a mirrored node. */
 export type SceneTriangles = Triangles & TriangleLayout;
 
-export type SceneBvh = TriangleBvh & TriangleLayout;
-
-export interface TriangleSource {
-  node: SceneNode;
-  part: Part;
-  instance: number;
-  /** The triangle's number in the part's mesh. */
-  triangle: number;
-  /** The mesh's vertices at the scene triangle's three corners. */
-  vertices: Vec3;
-}
-
-function copyCountOf({ instances }: PlacedPart): number {
+function instanceCountOf({ instances }: PlacedPart): number {
   return instances ? instances.length / 16 : 1;
 }
 
@@ -94,12 +79,20 @@ function writeIndices(
 }
 
 function totalOf(snapshot: Snapshot, countOf: (mesh: Mesh) => number): number {
-  return snapshot.reduce((sum, placed) => sum + countOf(placed.part.mesh) * copyCountOf(placed), 0);
+  return snapshot.reduce(
+    (sum, placed) => sum + countOf(placed.part.mesh) * instanceCountOf(placed),
+    0,
+  );
+}
+
+/** Counts every instance. */
+export function triangleTotalOf(snapshot: Snapshot): number {
+  return totalOf(snapshot, triangleCountOf);
 }
 
 function allocate(snapshot: Snapshot): Triangles {
   const vertices = totalOf(snapshot, storedVertexCountOf);
-  const triangles = totalOf(snapshot, triangleCountOf);
+  const triangles = triangleTotalOf(snapshot);
   if (Math.max(vertices, triangles) > MOST_ELEMENTS) {
     throw new TaosError(
       'limit-exceeded',
@@ -136,7 +129,7 @@ export async function collectTriangles(
     const vertexCount = storedVertexCountOf(mesh);
     const triangleCount = triangleCountOf(mesh);
     firstTriangles[index] = triangle;
-    for (let copy = 0; copy < copyCountOf(placed); copy++) {
+    for (let copy = 0; copy < instanceCountOf(placed); copy++) {
       const pose = relativeTo(origin, poseOfCopy(placed, copy));
       const mirrored = isMirrored(pose);
       for (let done = 0; done < Math.max(vertexCount, triangleCount); done += BATCH) {
@@ -154,51 +147,4 @@ export async function collectTriangles(
     }
   }
   return { positions, indices, snapshot, firstTriangles, origin };
-}
-
-/** Leads back from a collected triangle. For a place in a `SceneBvh`, pass `order[place]`. */
-export function sourceOf(
-  { snapshot, firstTriangles }: TriangleLayout,
-  sceneTriangle: number,
-): TriangleSource {
-  const index = firstTriangles.findLastIndex((first) => first <= sceneTriangle);
-  const { node, part } = snapshot[index];
-  const { mesh } = part;
-  const within = sceneTriangle - firstTriangles[index];
-  const instance = Math.floor(within / triangleCountOf(mesh));
-  const triangle = within % triangleCountOf(mesh);
-  const corners = isMirrored(poseOfCopy(snapshot[index], instance)) ? [0, 2, 1] : [0, 1, 2];
-  const vertices = corners.map((k) => mesh.indices?.[triangle * 3 + k] ?? triangle * 3 + k) as Vec3;
-  return { node, part, instance, triangle, vertices };
-}
-
-async function buildSceneBvh(snapshot: Snapshot): Promise<SceneBvh> {
-  startWorkersFor(totalOf(snapshot, triangleCountOf));
-  const { positions, indices, ...layout } = await collectTriangles(snapshot);
-  return { ...(await buildTriangleBvhInBackground({ positions, indices })), ...layout };
-}
-
-/** The last one for each root. It is large, so it stays only until the memory is wanted. */
-const latest = new WeakMap<SceneNode, WeakRef<{ snapshot: Snapshot; bvh: Promise<SceneBvh> }>>();
-/** Keeps an entry of `latest` alive while its build is awaited or its result is held. */
-const holders = new WeakMap<object, object>();
-
-/**
- * One BVH over all the triangles in a snapshot of `root`. It is built again only when they have
- * changed: lights, cameras and materials may come and go. Do not write to its arrays.
- */
-export async function sceneBvhOf(root: SceneNode, snapshot: Snapshot): Promise<SceneBvh> {
-  let entry = latest.get(root)?.deref();
-  if (!entry || !isSameGeometry(entry.snapshot, snapshot)) {
-    entry = { snapshot, bvh: buildSceneBvh(snapshot) };
-    latest.set(root, new WeakRef(entry));
-  }
-  try {
-    const bvh = await entry.bvh;
-    holders.set(bvh.order, entry);
-    return { ...bvh, snapshot };
-  } catch (error) {
-    latest.delete(root);
-    throw error;
-  }
 }

@@ -5,8 +5,8 @@ import { sizeOf, type Bounds } from '../geometry/bounds.js';
 import { NODE_MAX } from '../geometry/bvh/bvh.js';
 import { sharedDevice } from '../gpu/shared-device.js';
 import type { SceneNode } from '../scene/node.js';
+import { sceneBvhOf } from '../scene/scene-bvh.js';
 import type { Snapshot } from '../scene/snapshot.js';
-import { sceneBvhOf } from '../scene/triangles.js';
 import { bakePipelineOf, fillGrid } from './fill-grid.js';
 import { gridAround, MAX_RESOLUTION, type FilledGrid, type GridOptions } from './grid.js';
 

@@ -285,6 +285,25 @@ describe('<taos-model> on other pages and devices', () => {
     assert.match(warnings[0].message, /<taos-group>/);
   });
 
+  it('draws on, with a warning, when the code for an effect cannot be fetched', async () => {
+    const page = await site.show(`<taos-model src="/cube.gltf" ${SMALL}></taos-model>`);
+    const before = await screenshotOf(page);
+    await page.setRequestInterception(true);
+    page.on('request', (request) => request.abort());
+    const warnings = await page.$eval('taos-model', async (viewer) => {
+      const heard = [];
+      viewer.addEventListener('warning', ({ detail }) => heard.push(detail.message));
+      Object.assign(viewer, { bloom: 1, shadowIntensity: 1, toneMapping: 'agx' });
+      await viewer.whenSettled();
+      return heard;
+    });
+    for (const effect of ['bloom', 'the ground shadow', 'filmic tone mapping']) {
+      const heard = warnings.filter((message) => message.includes(`without ${effect}`));
+      assert.equal(heard.length, 1, `${effect}: ${warnings}`);
+    }
+    assert.ok(Math.abs((await screenshotOf(page)).coverage - before.coverage) < 0.02);
+  });
+
   it('comes back after the browser’s GPU process has crashed', async () => {
     const page = await site.show(`<taos-model src="/cube.gltf" ${SMALL}></taos-model>`);
     const before = await screenshotOf(page);

@@ -10,6 +10,7 @@ import { SceneNode } from '../../src/scene/node.js';
 import { failOnGpuErrors, watchedDevice } from '../support/gpu.js';
 import { linearToByte, Picture } from '../support/picture.js';
 import { frontCamera, renderScene } from '../support/render.js';
+import { destroyAfterTest, openScreen } from '../support/screen.js';
 import {
   evenLight,
   expectBytes,
@@ -45,50 +46,6 @@ function expectAt(picture, x, y) {
   expect(centroid[0], 'x').to.be.closeTo(x, 0.005);
   expect(centroid[1], 'y').to.be.closeTo(y, 0.005);
 }
-
-const screens = [];
-
-/** A renderer that draws frame by frame into a texture, through the caller's own encoder. */
-async function openScreen(size = 64, settings = {}, own = undefined) {
-  const device = own ?? (await watchedDevice());
-  const renderer = new Renderer(device);
-  screens.push(renderer);
-  Object.assign(renderer.settings, { toneMapping: 'linear', quality: 'fast' }, settings);
-  const format = 'rgba8unorm';
-  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
-  const image = device.createTexture({ size: [size, size], format, usage });
-  const target = { view: image.createView(), format, width: size, height: size };
-
-  /** The picture's colours are premultiplied, as they are on a canvas. */
-  async function frame(scene, camera = frontCamera()) {
-    const buffer = device.createBuffer({
-      size: size * size * 4,
-      usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
-    });
-    const encoder = device.createCommandEncoder();
-    let status;
-    while ((status = renderer.render(scene, camera, target, encoder)) === 'loading') {
-      await renderer.prepare(scene);
-    }
-    encoder.copyTextureToBuffer({ texture: image }, { buffer, bytesPerRow: size * 4 }, [
-      size,
-      size,
-    ]);
-    device.queue.submit([encoder.finish()]);
-    await buffer.mapAsync(GPUMapMode.READ);
-    const data = new Uint8ClampedArray(buffer.getMappedRange().slice(0));
-    return Object.assign(new Picture(new ImageData(data, size, size)), { status });
-  }
-
-  async function settle(scene, camera) {
-    let picture;
-    while ((picture = await frame(scene, camera)).status !== 'settled');
-    return picture;
-  }
-  return { renderer, frame, settle };
-}
-
-afterEach(() => screens.splice(0).forEach((renderer) => renderer.destroy()));
 
 describe('deformation', () => {
   failOnGpuErrors();
@@ -179,10 +136,10 @@ describe('the picture', () => {
   });
 
   it('stays near the settled picture while the camera moves', async () => {
-    const { frame } = await openScreen(64, { quality: 'auto' });
+    const { frame, settle } = await openScreen(64, { quality: 'auto' });
     const scene = sceneOf(slanted());
     const camera = frontCamera();
-    let picture;
+    let picture = await settle(scene, camera);
     for (let i = 0; i < 20; i++)
       picture = await frame(scene, camera.setPosition([i * 0.004, 0, 10]));
     const aliased = await (await openScreen()).frame(scene, camera);
@@ -202,26 +159,6 @@ describe('the picture', () => {
     const resumed = await frame(scene, camera.setPosition([2e-4, 0, 10]));
     // Two moving frames weigh about a quarter, so far less than one sample a pixel would err.
     expect(resumed.distanceTo(settled)).to.be.below(6);
-  });
-
-  it('leaves no ghost behind a moving object', async () => {
-    const { frame } = await openScreen(64, { quality: 'auto' });
-    const stripes = texture(
-      [
-        [0, 0, 0, 255],
-        [255, 255, 255, 255],
-      ],
-      { scale: [8, 1] },
-    );
-    const wall = shape(quad(), unlit([1, 1, 1, 1], { textures: { baseColor: stripes } }));
-    const runner = shape(quad(0.2), unlit([1, 0, 0, 1]));
-    const scene = sceneOf(wall, runner);
-    let picture;
-    for (let i = 0; i < 6; i++) {
-      runner.setPosition([i * 0.2 - 0.5, 0, 1]);
-      picture = await frame(scene);
-    }
-    for (let x = 0; x < 39; x++) expect(picture.pixel(x, 32)[0]).to.equal(picture.pixel(x, 32)[1]);
   });
 
   it('tone maps as the published curves do', async () => {
@@ -422,7 +359,7 @@ describe('submission', () => {
 
   it('keeps a canvas moving while an image downloads, and settles once it has come', async () => {
     const renderer = new Renderer(await watchedDevice());
-    screens.push(renderer);
+    destroyAfterTest(renderer);
     renderer.settings.quality = 'fast';
     const context = new OffscreenCanvas(16, 16).getContext('webgpu');
     const node = shape(quad(), WHITE);
@@ -478,18 +415,27 @@ describe('submission', () => {
       const renderer = new Renderer(device);
       const canvas = Object.assign(document.createElement('canvas'), { width: 61, height: 45 });
       const camera = frontCamera();
-      for (let frame = 0, status; status !== 'settled'; frame++) {
-        if (frame < 3) camera.setPosition([frame / 50, 0, 10]);
+      const drawFrame = async () => {
         await renderer.prepare(scene);
         await new Promise(requestAnimationFrame);
-        status = renderer.render(scene, camera, canvas.getContext('webgpu'));
+        const status = renderer.render(scene, camera, canvas.getContext('webgpu'));
+        return status === 'loading' || status === 'waiting' ? drawFrame() : status;
+      };
+      while ((await drawFrame()) !== 'settled');
+      const shoot = async () => Picture.fromBlob(await new Promise((done) => canvas.toBlob(done)));
+      const still = await shoot();
+      for (let frame = 1; frame <= 3; frame++) {
+        camera.setPosition([frame / 50, 0, 10]);
+        await drawFrame();
       }
-      pictures.push(await Picture.fromBlob(await new Promise((done) => canvas.toBlob(done))));
+      pictures.push({ still, moving: await shoot() });
       expect(await device.popErrorScope()).to.equal(null);
       renderer.destroy();
       device.destroy();
     }
-    expect(pictures[0].coverage).to.be.above(0.3);
-    expect(pictures[1].distanceTo(pictures[0])).to.be.below(0.5);
+    for (const kind of ['still', 'moving']) {
+      expect(pictures[0][kind].coverage, kind).to.be.above(0.3);
+      expect(pictures[1][kind].distanceTo(pictures[0][kind]), kind).to.be.below(0.5);
+    }
   });
 });

@@ -4,9 +4,12 @@ import { mat4, vec3 } from 'gl-matrix';
 import { box, sphere, unwrap, wireframe } from '../../src/geometry/index.js';
 import { createLight } from '../../src/scene/light.js';
 import { SceneNode } from '../../src/scene/node.js';
+import { preparePicking } from '../../src/scene/picking.js';
+import { meshBvhOf } from '../../src/scene/picking/mesh-bvh.js';
 import { posedVertices } from '../../src/scene/pose.js';
+import { sceneBvhOf } from '../../src/scene/scene-bvh.js';
 import { motionBetween, takeSnapshot } from '../../src/scene/snapshot.js';
-import { collectTriangles, sceneBvhOf, sourceOf } from '../../src/scene/triangles.js';
+import { collectTriangles } from '../../src/scene/triangles.js';
 import { groupOf, nodeOf, skinnedNodeOf } from '../support/spatial.js';
 
 const cube = unwrap(box());
@@ -43,21 +46,25 @@ describe('collectTriangles', () => {
     assert.ok(Math.abs(volumeOf(triangles) - (2 + 1 + 3 + 5)) < 1e-5);
   });
 
-  it('leads back from each triangle, far from the origin and across batches', async () => {
+  it('keeps each part’s triangles in order, far from the origin and across batches', async () => {
     const dense = unwrap(sphere(1, 128, 80));
     const sparse = { ...dense, indices: dense.indices.slice(3000, 3030) };
     const instances = Float32Array.of(...mat4.create(), ...mat4.fromScaling([], [-1, 2, 1]));
     const root = groupOf(nodeOf(sparse), nodeOf(cube, { instances }), nodeOf(dense));
     const triangles = await collectTriangles(takeSnapshot(root.setPosition([4e6, 0, 0])));
     assert.equal(triangles.positions.length, dense.attributes.position.length + (30 + 48) * 3);
-    for (let triangle = 0; triangle < triangles.indices.length / 3; triangle++) {
-      const { node, part, instance, vertices } = sourceOf(triangles, triangle);
-      vertices.forEach((vertex, k) => {
-        const actual = vec3.add([], cornerOf(triangles, triangle * 3 + k), triangles.origin);
-        const [expected] = posedVertices(node, part, [vertex], instance);
-        assert.ok(vec3.distance(actual, expected) < 1e-6);
-      });
-    }
+    triangles.snapshot.forEach(({ node, part, instances }, place) => {
+      const { indices } = part.mesh;
+      for (let copy = 0; copy < (instances ? 2 : 1); copy++) {
+        const first = triangles.firstTriangles[place] * 3 + copy * indices.length;
+        // The second instance is mirrored, so two corners of each triangle change places.
+        const turn = copy ? [0, 1, -1] : [0, 0, 0];
+        posedVertices(node, part, [...indices], copy).forEach((expected, corner) => {
+          const actual = cornerOf(triangles, first + corner + turn[corner % 3]);
+          assert.ok(vec3.distance(vec3.add([], actual, triangles.origin), expected) < 1e-6);
+        });
+      }
+    });
   });
 
   it('keeps the pose of the snapshot while the scene moves on', async () => {
@@ -82,6 +89,30 @@ describe('sceneBvhOf', () => {
     assert.equal(await nodesOf(), first.bounds);
     root.children[0].setScale([2, 1, 1]);
     assert.notEqual(await nodesOf(), first.bounds);
+  });
+
+  it('gives one tree to all who ask for the same triangles, from whichever node', async () => {
+    const content = groupOf(nodeOf(cube), Object.assign(nodeOf(cube), { framed: false }));
+    const scene = groupOf(content);
+    const framed = await sceneBvhOf(content, takeSnapshot(content, true));
+    const all = await sceneBvhOf(scene, takeSnapshot(scene));
+    assert.equal((await sceneBvhOf(scene, takeSnapshot(scene, true))).bounds, framed.bounds);
+    assert.equal((await sceneBvhOf(content, takeSnapshot(content))).bounds, all.bounds);
+  });
+
+  it('is where picks get their trees', async () => {
+    // A tree built for a turned mesh in its own space would sort the triangles differently.
+    const meshes = [unwrap(sphere(1, 24)), unwrap(sphere(1.1, 32))];
+    const root = groupOf(...meshes.map((mesh) => nodeOf(mesh).setRotation([0.6, 0, 0, 0.8])));
+    await preparePicking(root);
+    const { order, firstTriangles } = await sceneBvhOf(root, takeSnapshot(root));
+    meshes.forEach((mesh, place) => {
+      const own = [...order].map((triangle) => triangle - firstTriangles[place]);
+      const expected = own.filter(
+        (triangle) => triangle >= 0 && triangle < mesh.indices.length / 3,
+      );
+      assert.deepEqual([...meshBvhOf(mesh).order], expected);
+    });
   });
 });
 

@@ -1,7 +1,7 @@
 import { MATERIAL_PROPERTIES, PROPERTY_NAMES } from '../../scene/material-table.js';
 import type { Material } from '../../scene/material.js';
 import type { TextureImage } from '../../scene/texture.js';
-import type { Sketch } from '../load-options.js';
+import type { Sketch } from '../../scene/model-data.js';
 import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import {

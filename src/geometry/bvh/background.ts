@@ -3,6 +3,7 @@ import { WorkerClient } from '../../base/worker-client.js';
 import type { BuiltBranch } from './branches.js';
 import { buffersOf } from './buffers.js';
 import type { Bvh } from './bvh.js';
+import type { Piece } from './carve.js';
 import type { Job, Jobs } from './jobs.js';
 import type { TriangleBvh, Triangles } from './triangle-bvh.js';
 
@@ -59,6 +60,11 @@ export function startWorkersFor(triangleCount: number): void {
 
 export function buildBvhInBackground(boxes: Float32Array): Promise<Bvh> {
   return run(0, 'buildBvh', boxes);
+}
+
+/** Leaves the whole tree to its other users. */
+export function carveBvhsInBackground({ links, order }: Bvh, pieces: Piece[]): Promise<Bvh[]> {
+  return run(0, 'carveBvhs', links.slice(), order.slice(), pieces);
 }
 
 export async function buildTriangleBvhInBackground(triangles: Triangles): Promise<TriangleBvh> {

@@ -1,11 +1,13 @@
 import { buildBranch, cutBranches, graftBranches } from './branches.js';
 import { buildBvh } from './build.js';
+import { carveBvhs } from './carve.js';
 import { buildTriangleBvh } from './triangle-bvh.js';
 
 /** What a worker can be asked to do. */
 const JOBS = {
   buildBvh,
   buildTriangleBvh,
+  carveBvhs,
   cutBranches,
   buildBranch,
   graftBranches,

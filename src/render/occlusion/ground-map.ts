@@ -1,8 +1,8 @@
 import { type Bounds, centerOf, sizeOf } from '../../geometry/bounds.js';
+import { runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
 import type { TracedGround } from '../refiner.js';
-import { runKernel, TILE, tilesAlong } from './kernel.js';
 import { LightMap, type Surroundings } from './light-map.js';
 import type { StepBudget } from './step-budget.js';
 import type { TracingKernels } from './tracing-kernels.js';

@@ -1,8 +1,8 @@
 import type { Vec3 } from '../../base/vectors.js';
 import type { Gpu } from '../../gpu/gpu.js';
+import { runKernel, SITE_FORMAT, storageBufferOf, TILE, tilesAlong } from '../../gpu/kernel.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
-import { runKernel, SITE_FORMAT, storageBufferOf, TILE, tilesAlong } from './kernel.js';
 import type { StepBudget } from './step-budget.js';
 import { ROUND, SCOUTS, type TracingKernels } from './tracing-kernels.js';
 

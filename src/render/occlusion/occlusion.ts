@@ -1,10 +1,10 @@
 import shader from '../../../shaders/occlusion/ambient.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import { storageBufferOf } from '../../gpu/kernel.js';
 import type { Frame } from '../frame.js';
 import { DeferredLighting } from '../passes/deferred.js';
 import type { Pending } from '../pending.js';
 import type { Refiner, TracedGround } from '../refiner.js';
-import { storageBufferOf } from './kernel.js';
 import { ScreenSpaceOcclusion } from './screen-space.js';
 import { Tracer } from './tracer.js';
 

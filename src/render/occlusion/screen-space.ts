@@ -4,12 +4,12 @@ import { isEmpty } from '../../geometry/bounds.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { Holdings } from '../../gpu/holdings.js';
+import { type Kernel, kernelLayout, runKernel, SITE_FORMAT } from '../../gpu/kernel.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { viewLayout } from '../view.js';
 import { Watch } from '../watch.js';
 import { Grid } from './grid.js';
-import { type Kernel, kernelLayout, runKernel, SITE_FORMAT } from './kernel.js';
 
 const SITES = { hardware: 540_000, software: 40_000 };
 /** How far away a surface still occludes, as a share of the content's diagonal. */

@@ -2,13 +2,13 @@ import thumbnailShader from '../../../shaders/occlusion/thumbnail.wgsl';
 import { drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
+import { storageBufferOf } from '../../gpu/kernel.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Material } from '../../scene/material.js';
 import type { Texture } from '../../scene/texture.js';
 import type { Content } from '../draws/content.js';
 import type { MaterialBinding } from '../draws/materials.js';
-import { storageBufferOf } from './kernel.js';
 
 const FORMAT = 'rgba8unorm-srgb';
 /** As `TracedMaterial` in shaders/occlusion/obstacle.wgsl. */

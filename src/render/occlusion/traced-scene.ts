@@ -5,13 +5,13 @@ import type { Gpu } from '../../gpu/gpu.js';
 import { Holdings } from '../../gpu/holdings.js';
 import { idOf } from '../../gpu/identity.js';
 import type { Material } from '../../scene/material.js';
+import { sceneBvhOf } from '../../scene/scene-bvh.js';
 import {
   isSameGeometry,
   type Snapshot,
   takeSnapshot,
   triangleCountOf,
 } from '../../scene/snapshot.js';
-import { sceneBvhOf } from '../../scene/triangles.js';
 import type { Content } from '../draws/content.js';
 import type { Frame } from '../frame.js';
 import type { Surroundings } from './light-map.js';

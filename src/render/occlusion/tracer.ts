@@ -1,10 +1,10 @@
 import { isEmpty } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
+import { runKernel } from '../../gpu/kernel.js';
 import type { Frame } from '../frame.js';
 import { Watch } from '../watch.js';
 import { Grid } from './grid.js';
 import { GroundMap } from './ground-map.js';
-import { runKernel } from './kernel.js';
 import { LightMap } from './light-map.js';
 import { StepBudget } from './step-budget.js';
 import { TracedScene, warnOfFailure } from './traced-scene.js';

@@ -5,12 +5,12 @@ import placeShader from '../../../shaders/occlusion/place-sites.wgsl';
 import skyShader from '../../../shaders/occlusion/sky-cells.wgsl';
 import traceShader from '../../../shaders/occlusion/trace.wgsl';
 import bakedOcclusion from '../../../shaders/shading/baked-occlusion.wgsl';
+import { type Kernel, kernelLayout } from '../../gpu/kernel.js';
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
 import { featureConstants } from '../draws/material-structure.js';
 import { shadingTerms } from '../draws/optional-code.js';
 import type { Frame } from '../frame.js';
 import { viewLayout } from '../view.js';
-import { type Kernel, kernelLayout } from './kernel.js';
 
 /** Rays come in rounds, each of which samples every lobe and the sky. */
 export const ROUND = 8;

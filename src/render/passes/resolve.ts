@@ -5,7 +5,7 @@ import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
-import { OnDemand } from '../on-demand.js';
+import { OnDemand, warnOfMissing } from '../on-demand.js';
 import type { Output } from '../output.js';
 import type { Pending } from '../pending.js';
 import { COLOR_FORMAT } from '../targets.js';
@@ -32,11 +32,15 @@ export class Resolve {
   #spares: RenderTexture[] = [];
   #width = 0;
   #height = 0;
+  #lacksFilmic = false;
   #alone!: AnyPipeline;
   #moving?: AnyPipeline;
   #still!: AnyPipeline;
   #compile!: (way: string, shader?: ShaderSource, layout?: GPUBindGroupLayout) => AnyPipeline;
-  readonly #temporal = new OnDemand<Temporal>(() => import('../temporal/temporal.js'));
+  readonly #temporal = new OnDemand<Temporal>(
+    () => import('../temporal/temporal.js'),
+    'smoothing over time',
+  );
   readonly #uniform = new Float32Array(4);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
@@ -78,15 +82,17 @@ export class Resolve {
     return pictures.reduce((sum, picture) => sum + (picture?.bytes ?? 0), 0);
   }
 
-  plan({ settings }: Frame, pending: Pending, output: Output, firstFrame: boolean): void {
+  plan(frame: Frame, pending: Pending, output: Output, firstFrame: boolean): void {
     const { gpu } = this;
+    const { settings } = frame;
     const { format, writable } = output;
-    const mapper = settings.toneMapping === 'none' ? 'linear' : settings.toneMapping;
-    if (FILMIC.includes(mapper) && !filmicShader) {
-      const loading = import('../../../shaders/passes/filmic-tone-mapping.wgsl');
-      return pending.add(loading.then((code) => (filmicShader = code.default)));
+    let mapper = settings.toneMapping === 'none' ? 'linear' : settings.toneMapping;
+    const filmic = FILMIC.includes(mapper);
+    if (filmic && !filmicShader) {
+      if (!this.#lacksFilmic) return pending.add(this.#fetchFilmic(frame));
+      mapper = 'neutral';
     }
-    const mappers = FILMIC.includes(mapper) ? filmicShader! : [];
+    const mappers = (filmic && filmicShader) || [];
     const outputLayout = writable ? this.#outputLayout : gpu.layout([]);
     this.#compile = (way, code = resolveShader, ownLayout = gpu.layout([])) => {
       const layouts = [this.#groups.layout, outputLayout, ownLayout];
@@ -170,6 +176,15 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
     this.release();
     this.#temporal.destroy();
     this.#buffer.destroy();
+  }
+
+  async #fetchFilmic(frame: Frame): Promise<void> {
+    try {
+      filmicShader = (await import('../../../shaders/passes/filmic-tone-mapping.wgsl')).default;
+    } catch (error) {
+      this.#lacksFilmic = true;
+      warnOfMissing(frame, 'filmic tone mapping', error);
+    }
   }
 
   #endFade(): void {

@@ -1,7 +1,6 @@
 import shader from '../../../shaders/temporal/thin-parts.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import type { Frame } from '../frame.js';
 import {
   type Kernel,
   kernelLayout,
@@ -9,7 +8,8 @@ import {
   storageBufferOf,
   TILE,
   tilesAlong,
-} from '../occlusion/kernel.js';
+} from '../../gpu/kernel.js';
+import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import type { Targets } from '../targets.js';
 import { viewLayout } from '../view.js';

@@ -53,7 +53,8 @@ export class TargetIndex {
     this.#structureVersion = root.structureVersion;
     this.#boxes = new Float32Array(targets.length * BOX_SIZE);
     this.#follow();
-    this.ready = Promise.all([this.#build(), buildMeshBvhs(targets.map(({ part }) => part.mesh))]);
+    const meshes = targets.map(({ part }) => part.mesh);
+    this.ready = Promise.all([this.#build(), buildMeshBvhs(root, meshes)]);
   }
 
   /** Visits the visible targets whose boxes the segment meets. `visit` may shorten the segment. */

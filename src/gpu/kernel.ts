@@ -1,5 +1,5 @@
-import type { Gpu } from '../../gpu/gpu.js';
-import type { Pipeline } from '../../gpu/pipelines.js';
+import type { Gpu } from './gpu.js';
+import type { Pipeline } from './pipelines.js';
 
 export type Kernel = Pipeline<GPUComputePipeline>;
 

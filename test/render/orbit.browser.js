@@ -1,0 +1,106 @@
+import { expect } from 'chai';
+import { cylinder, sphere, unwrap } from '../../src/geometry/index.js';
+import { Camera } from '../../src/scene/camera.js';
+import { failOnGpuErrors } from '../support/gpu.js';
+import { byteToLinear } from '../support/picture.js';
+import { frontCamera } from '../support/render.js';
+import { openScreen } from '../support/screen.js';
+import { light, quad, sceneOf, shape, texture, unlit } from './scenes.js';
+
+const SIZE = 64;
+/** In metres, for `frontCamera()`. */
+const PIXEL = 2 / SIZE;
+const WHITE = unlit([1, 1, 1, 1]);
+
+/** The pictures of an orbit about the y axis that begins at rest, once it is well under way. */
+async function orbit(scene, radiansPerFrame, { height = 0, count = 16 } = {}) {
+  const { frame, settle } = await openScreen(SIZE, { quality: 'auto' });
+  const camera = new Camera(frontCamera().lens);
+  const pictures = [];
+  for (let i = -20; i < count; i++) {
+    const angle = i * radiansPerFrame;
+    camera.setPosition([10 * Math.sin(angle), height, 10 * Math.cos(angle)]).lookAt([0, 0, 0]);
+    const picture = await (i === -20 ? settle : frame)(scene, camera);
+    if (i >= 0) pictures.push(picture);
+  }
+  return pictures;
+}
+
+function sumOver(picture, [top, bottom], valueOf) {
+  let sum = 0;
+  for (let y = top; y < bottom; y++) {
+    for (let x = 0; x < SIZE; x++) sum += valueOf(picture.pixel(x, y));
+  }
+  return sum;
+}
+
+describe('while the view orbits', () => {
+  failOnGpuErrors();
+
+  const upright = (pixels) => unwrap(cylinder((pixels * PIXEL) / 2, undefined, 1.8, 16));
+  const backgrounds = {
+    nothing: [[], ([, , , alpha]) => alpha / 255],
+    'a wall': [[shape(quad(4), unlit([0, 0, 0, 1]), [0, 0, -0.5])], ([red]) => byteToLinear(red)],
+  };
+  for (const [name, [behind, coverageOf]] of Object.entries(backgrounds)) {
+    for (const pixelsPerFrame of [0.1, 0.5, 1]) {
+      it(`a wire half a pixel wide stays whole before ${name}, at ${pixelsPerFrame} px a frame`, async () => {
+        // Upright is the hardest way: a frame meets all of it or none.
+        const wire = shape(upright(0.5), WHITE, [0, 0, 1]);
+        const pictures = await orbit(sceneOf(wire, ...behind), pixelsPerFrame * PIXEL);
+        const widths = pictures.map((picture) => sumOver(picture, [28, 36], coverageOf) / 8);
+        for (const width of widths) expect(width, `${widths}`).to.be.within(0.25, 0.75);
+      });
+    }
+  }
+
+  it('a highlight smaller than a pixel keeps its brightness', async () => {
+    const ball = shape(unwrap(sphere(0.2, 64)), { metallic: 1, roughness: 0.03 }, [0, 0, 0.6]);
+    const sun = light({ type: 'directional', intensity: 0.2 }, [1, 1, 2]);
+    const pictures = await orbit(sceneOf(ball, sun), 0.005);
+    const sums = pictures.map((it) => sumOver(it, [0, SIZE], ([red]) => byteToLinear(red)));
+    expect(Math.min(...sums)).to.be.above(1);
+    expect(Math.max(...sums) / Math.min(...sums), `${sums}`).to.be.below(1.1);
+  });
+
+  it('a blended decal stays on the face that it lies on', async () => {
+    const face = shape(quad(0.9), unlit([0, 0, 0, 1]));
+    const decal = shape(quad(0.5), { ...WHITE, alphaMode: 'blend' }, [0, 0, 1e-4]);
+    for (const picture of await orbit(sceneOf(face, decal), 0.01, { height: 12 })) {
+      expect(picture.at()[0]).to.equal(255);
+    }
+  });
+
+  it('a wire leaves no trail', async () => {
+    const pictures = await orbit(sceneOf(shape(upright(0.5), WHITE, [0, 0, 0.9])), 0.04, {
+      count: 1,
+    });
+    for (let x = 0; x < SIZE; x++) {
+      if (Math.abs(x + 0.5 - SIZE / 2) > 2) expect(pictures[0].pixel(x, 32)[3]).to.equal(0);
+    }
+  });
+});
+
+describe('while an object moves', () => {
+  failOnGpuErrors();
+
+  it('it leaves no ghost behind', async () => {
+    const { frame, settle } = await openScreen(64, { quality: 'auto' });
+    const stripes = texture(
+      [
+        [0, 0, 0, 255],
+        [255, 255, 255, 255],
+      ],
+      { scale: [8, 1] },
+    );
+    const wall = shape(quad(), unlit([1, 1, 1, 1], { textures: { baseColor: stripes } }));
+    const runner = shape(quad(0.2), unlit([1, 0, 0, 1]));
+    const scene = sceneOf(wall, runner);
+    let picture = await settle(scene);
+    for (let i = 0; i < 6; i++) {
+      runner.setPosition([i * 0.2 - 0.5, 0, 1]);
+      picture = await frame(scene);
+    }
+    for (let x = 0; x < 39; x++) expect(picture.pixel(x, 32)[0]).to.equal(picture.pixel(x, 32)[1]);
+  });
+});
