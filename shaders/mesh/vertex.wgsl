@@ -58,7 +58,9 @@ fn liftOf(vertex: Vertex) -> f32 {
   // So must a blended decal in a moving frame, where only the face under it is jittered.
   let facing = abs(dot(vertex.normal, toViewer(vertex.position)));
   let slope = select(2.0, sqrt(1.01 - facing * facing) / max(facing, 0.125), HAS_NORMAL);
-  return select(0.0, slope, ALPHA_BLEND && view.still == 0.0);
+  // A little more than the jitter, in pixels.
+  let shift = 0.6 * length(view.jitter * view.size);
+  return select(0.0, slope * shift, ALPHA_BLEND && view.still == 0.0);
 }
 
 @vertex

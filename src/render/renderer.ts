@@ -10,6 +10,7 @@ import { Content } from './draws/content.js';
 import type { Frame, RenderStats } from './frame.js';
 import { jitterOf, movingJitterOf, stillSampleCount } from './jitter.js';
 import { Lighting } from './lighting/lighting.js';
+import { warnOfMissing } from './on-demand.js';
 import { Output, type RenderTarget } from './output.js';
 import { Pacer } from './pacer.js';
 import { GBuffer } from './passes/gbuffer.js';
@@ -50,9 +51,10 @@ export class Renderer {
   readonly #output: Output;
   readonly #resolve: Resolve;
   readonly #pacer: Pacer;
-  /** What a frame waits for, what the extras wait for, and newer versions of images. */
+  /** What a frame waits for, what the extras and blending over time do, and newer images. */
   readonly #pending: Pending;
   readonly #extras: Pending;
+  readonly #temporal: Pending;
   readonly #images: Pending;
   /** The content's `structureVersion` when each warning last applied. */
   readonly #warned = new Map<string, number>();
@@ -64,6 +66,7 @@ export class Renderer {
   /** Some content has reached the screen, so the code for better quality may load. */
   #shown = false;
   #extrasFailed = false;
+  #blendsOverTime = true;
   #failure?: { error: TaosError; structureVersion: number };
   #restTimer?: ReturnType<typeof setTimeout>;
   #destroyed = false;
@@ -76,6 +79,11 @@ export class Renderer {
     const content = new Content(gpu, warn, fail);
     this.#pending = new Pending(replan, fail);
     this.#extras = new Pending(replan, (error) => this.#doWithoutExtras(error));
+    this.#temporal = new Pending(replan, (error) => {
+      this.#blendsOverTime = false;
+      replan();
+      warnOfMissing(this.#frame, 'smoothing over time', error);
+    });
     this.#images = new Pending(() => {}, fail);
     this.#output = new Output(gpu);
     this.#resolve = new Resolve(gpu);
@@ -166,6 +174,7 @@ export class Renderer {
     // The failure reaches the caller as a rejection.
     helper.onError = () => {};
     helper.#shown = true;
+    helper.#blendsOverTime = false;
     try {
       return await capture(helper, scene, camera, width, height);
     } finally {
@@ -217,6 +226,7 @@ export class Renderer {
         this.#picture.plan(frame, this.#pending, debugView);
         this.#resolve.plan(frame, this.#pending, this.#output, this.#framesDrawn === 0);
         this.#planExtras();
+        this.#planTemporal();
       }
     } catch (error) {
       this.#fail(error);
@@ -234,11 +244,14 @@ export class Renderer {
     const wanted = this.#shown && this.#wantsExtras;
     // The extras are built on the other passes, so they wait their turn.
     if (!wanted || !this.#pending.busy) this.#picture.planExtras(this.#frame, this.#extras, wanted);
+    this.#picture.extrasReady = wanted && !this.#pending.busy && !this.#extras.busy;
+  }
+
+  #planTemporal(): void {
     // On a software GPU, blending over time costs more than `fast` may spend.
     const affordable = !this.#frame.gpu.software || this.settings.quality === 'auto';
-    const temporal = this.#shown && affordable && !this.#extrasFailed;
-    if (!this.#pending.busy) this.#resolve.planTemporal(this.#frame, this.#extras, temporal);
-    this.#picture.extrasReady = wanted && !this.#pending.busy && !this.#extras.busy;
+    const wanted = this.#shown && this.#blendsOverTime && affordable;
+    if (!this.#pending.busy) this.#resolve.planTemporal(this.#frame, this.#temporal, wanted);
   }
 
   #drawMoving(cut: boolean): void {
@@ -304,7 +317,8 @@ export class Renderer {
   }
 
   #status(): FrameStatus {
-    return this.#stage === 'settled' && !this.#images.busy ? 'settled' : 'refining';
+    const arriving = this.#images.busy || this.#temporal.busy;
+    return this.#stage === 'settled' && !arriving ? 'settled' : 'refining';
   }
 
   #noteFirstPicture(): void {

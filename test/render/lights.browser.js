@@ -113,6 +113,13 @@ describe('shadows', () => {
     expectLight((await draw(matte(), wall, lamp('directional'))).pixel(31, 32), 0, 25);
   });
 
+  it('falls alike on a blended surface and an opaque one, even without normals', async () => {
+    const { value: mesh } = sphere(0.9, 32, 16);
+    const flat = { ...mesh, attributes: { position: mesh.attributes.position } };
+    const pictureOf = (alphaMode) => draw(shape(flat, { alphaMode }), lamp('directional'));
+    expect((await pictureOf('blend')).distanceTo(await pictureOf('opaque'))).to.be.below(1.5);
+  });
+
   it('takes the shape of an alpha mask', async () => {
     const baseColor = texture([
       [0, 0, 0, 255],

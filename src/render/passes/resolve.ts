@@ -37,10 +37,7 @@ export class Resolve {
   #moving?: AnyPipeline;
   #still!: AnyPipeline;
   #compile!: (way: string, shader?: ShaderSource, layout?: GPUBindGroupLayout) => AnyPipeline;
-  readonly #temporal = new OnDemand<Temporal>(
-    () => import('../temporal/temporal.js'),
-    'smoothing over time',
-  );
+  readonly #temporal = new OnDemand<Temporal>(() => import('../temporal/temporal.js'));
   readonly #uniform = new Float32Array(4);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
