@@ -211,8 +211,11 @@ describe('controls', () => {
     await show(`${QUIET} touch-action="pan-y"`);
     assert.notEqual((await swipe([30, 60, 70, 62])).theta, 0);
     await show(`${QUIET} touch-action="pan-y"`);
+    await page.evaluate(() => addEventListener('scrollend', () => (window.scrollEnded = true)));
     assertNear((await swipe([60, 100, 60, 20])).phi, START.phi, 1e-9);
     await scrolled();
+    // A fling would scroll on into the next test.
+    await page.waitForFunction(() => window.scrollEnded);
   });
 
   it('is reached by Tab, shows a ring, and does everything by keys', async () => {

@@ -252,10 +252,10 @@ describe('the recipe that falls back to model-viewer', () => {
     await page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
     await page.goto(`${site.origin}/fallback.html`);
     await page.waitForFunction(() => document.querySelector('taos-model').modelIsVisible);
-    await page.evaluate(
-      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-    );
-    assert.ok((await screenshotOf(page)).coverage > 0.05);
+    // It says so some frames before the screen shows it.
+    const deadline = Date.now() + 60_000;
+    while ((await screenshotOf(page)).coverage <= 0.05)
+      assert.ok(Date.now() < deadline, 'no model');
     assert.deepEqual(
       site.requests.filter((path) => path.startsWith('/dist/')),
       [],

@@ -48,18 +48,22 @@ function skinned(gltf, add) {
   channels.push({ sampler: 2, target: { node: 3, path: 'translation' } });
 }
 
-/** A recording of a canvas that is red, and from half a second on, blue. */
+/** A recording of a canvas that begins red and ends blue. */
 async function recordVideo() {
   const canvas = Object.assign(document.createElement('canvas'), { width: 32, height: 32 });
   const context = canvas.getContext('2d', { willReadFrequently: true });
   const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: 'video/webm' });
   const recorded = new Promise((resolve) => (recorder.ondataavailable = resolve));
-  recorder.start();
-  for (let frame = 0; frame < 20; frame++) {
-    context.fillStyle = frame < 10 ? 'red' : 'blue';
+  const paint = async (color) => {
+    context.fillStyle = color;
     context.fillRect(0, 0, 32, 32);
     await new Promise((resolve) => setTimeout(resolve, 50));
-  }
+  };
+  let started = false;
+  recorder.onstart = () => (started = true);
+  recorder.start();
+  while (!started) await paint('red');
+  for (let frame = 0; frame < 25; frame++) await paint(frame < 5 ? 'red' : 'blue');
   recorder.stop();
   return URL.createObjectURL((await recorded).data);
 }
@@ -164,8 +168,8 @@ describe('scripting a model', () => {
       await until(() => video.currentTime > 0);
       video.pause();
       for (const [time, channel] of [
-        [0.1, 0],
-        [video.duration < Infinity ? video.duration - 0.1 : 0.9, 2],
+        [0, 0],
+        [video.duration < Infinity ? video.duration - 0.1 : 1000, 2],
       ]) {
         video.currentTime = time;
         while ((await Picture.of(viewer)).at(0.2, 0.5)[channel] < 200);

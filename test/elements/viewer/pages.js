@@ -118,6 +118,8 @@ export function describePages() {
     );
     await Promise.all(viewers.map((element) => next(element, 'load')));
     const targetsFit = (first) => {
+      // A viewer at rest frees its targets after a second, on screen or not.
+      for (const element of viewers) element.exposure += 1e-3;
       const bytes = viewers.map((element) => element.stats.gpuBytes);
       const least = Math.min(...bytes);
       return bytes.every((held, i) => held > least + 64 * 64 * 4 === (i >= first && i < first + 3));

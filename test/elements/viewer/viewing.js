@@ -161,9 +161,14 @@ export function describeCamera() {
     expect(element.turntableRotation).to.equal(0);
     element.autoRotateDelay = 0;
     await element.whenSettled();
-    const [start, angle] = [performance.now(), element.turntableRotation];
-    await until(() => performance.now() > start + 1000);
-    const speed = ((element.turntableRotation - angle) * 1000) / (performance.now() - start);
+    const reading = async () => ({
+      time: await new Promise(requestAnimationFrame),
+      angle: element.turntableRotation,
+    });
+    const start = await reading();
+    let end = start;
+    while (end.time < start.time + 1000) end = await reading();
+    const speed = ((end.angle - start.angle) * 1000) / (end.time - start.time);
     expect(speed).to.be.closeTo(-Math.PI / 16, 0.1);
     expect(element.getCameraOrbit().theta).to.equal(0);
   });
