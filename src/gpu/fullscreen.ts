@@ -51,21 +51,6 @@ function edgeAt(fraction: number, margin: number, size: number): number {
   return Math.min(Math.max(Math.round(fraction * size + margin), 0), size);
 }
 
-/** Records a compute pass of 8 x 8 workgroups over every pixel. The pipeline must be ready. */
-export function dispatchTiles(
-  encoder: GPUCommandEncoder,
-  label: string,
-  size: { width: number; height: number },
-  pipeline: Pipeline<GPUComputePipeline>,
-  groups: readonly GPUBindGroup[],
-): void {
-  const pass = encoder.beginComputePass({ label });
-  pass.setPipeline(pipeline.value!);
-  for (let i = 0; i < groups.length; i++) pass.setBindGroup(i, groups[i]);
-  pass.dispatchWorkgroups(Math.ceil(size.width / 8), Math.ceil(size.height / 8));
-  pass.end();
-}
-
 export function downsamplePipeline(gpu: Gpu, format: GPUTextureFormat): Pipeline {
   return gpu.keep(`downsample ${format}`, () =>
     gpu.pipelines.render({

@@ -43,8 +43,9 @@ function parseInput<Vector extends number[]>(
   fill = false,
 ): Vector | undefined {
   const { x, y, z, w } = Object(input);
-  const text = x === undefined ? (numbersFrom(input) ?? input) : [x, y, z, w];
-  return parseVector<Vector>(String(text), units, count, fill);
+  const parts = x === undefined ? (numbersFrom(input) ?? [input].flat()) : [x, y, z, w ?? ''];
+  if (!parts.every((part) => typeof part === 'string' || typeof part === 'number')) return;
+  return parseVector<Vector>(parts.join(), units, count, fill);
 }
 
 /** Frozen, so that a change in place, which would have no effect, throws. */

@@ -1,6 +1,7 @@
 import type { Vec3 } from '../../base/vectors.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import { runKernel, SITE_FORMAT, storageBufferOf, TILE, tilesAlong } from '../../gpu/kernel.js';
+import { runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
+import { SITE_FORMAT, storageBufferOf } from '../../gpu/kernel-resources.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
 import type { StepBudget } from './step-budget.js';
@@ -152,7 +153,7 @@ export class LightMap {
       gpu.bindGroup(trace.layouts[2], own),
       lighting.bindGroup(),
     ];
-    runKernel(encoder, trace, groups, { width: tiles * TILE, height: TILE }, timestampWrites);
+    runKernel(encoder, trace, groups, { width: tiles * TILE, height: TILE }, { timestampWrites });
   }
 
   #denoise({ encoder }: Frame): void {

@@ -1,6 +1,6 @@
 import shader from '../../../shaders/occlusion/ambient.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { storageBufferOf } from '../../gpu/kernel.js';
+import { storageBufferOf } from '../../gpu/kernel-resources.js';
 import type { Frame } from '../frame.js';
 import { DeferredLighting } from '../passes/deferred.js';
 import type { Pending } from '../pending.js';

@@ -1,6 +1,7 @@
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
-import { runKernel, storageBufferOf } from '../../gpu/kernel.js';
+import { runKernel } from '../../gpu/kernel.js';
+import { storageBufferOf } from '../../gpu/kernel-resources.js';
 import type { Environment } from '../lighting/environment.js';
 import { LIST_ROWS, listSky } from './sky-list.js';
 import { ROUND, type Stage } from './tracing-kernels.js';

@@ -2,7 +2,7 @@ import thumbnailShader from '../../../shaders/occlusion/thumbnail.wgsl';
 import { drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
-import { storageBufferOf } from '../../gpu/kernel.js';
+import { storageBufferOf } from '../../gpu/kernel-resources.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Material } from '../../scene/material.js';

@@ -3,7 +3,7 @@ import { mirrors, type Vec3 } from '../../base/vectors.js';
 import type { AttributeName } from '../../geometry/attributes.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
-import { storageBufferOf } from '../../gpu/kernel.js';
+import { storageBufferOf } from '../../gpu/kernel-resources.js';
 import { isMirrored, type PlacedPart, triangleCountOf } from '../../scene/snapshot.js';
 import type { SceneBvh } from '../../scene/scene-bvh.js';
 import { leadingTextureOf } from './traced-materials.js';

@@ -1,7 +1,8 @@
 import deferredShader from '../../../shaders/passes/deferred.wgsl';
 import bakedOcclusion from '../../../shaders/shading/baked-occlusion.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { dispatchTiles, drawFullscreen } from '../../gpu/fullscreen.js';
+import { drawFullscreen } from '../../gpu/fullscreen.js';
+import { runKernel } from '../../gpu/kernel.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
 import { featureConstants } from '../draws/material-structure.js';
 import { optionalCode, shadingTerms } from '../draws/optional-code.js';
@@ -62,7 +63,7 @@ export class DeferredLighting implements Pass {
     groups[1] = gbuffer.bindGroup(frame);
     groups[2] = occluderGroup;
     groups[3] = lighting.bindGroup();
-    if (this.#compute) dispatchTiles(encoder, 'lighting', targets, this.#compute, groups);
+    if (this.#compute) runKernel(encoder, this.#compute, groups, targets, { label: 'lighting' });
     else {
       // A software GPU shades every pixel before it tests depth.
       const region = {

@@ -1,7 +1,8 @@
 import resolveShader from '../../../shaders/passes/resolve.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { attachment, dispatchTiles, drawFullscreen } from '../../gpu/fullscreen.js';
+import { attachment, drawFullscreen } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
+import { type Kernel, runKernel } from '../../gpu/kernel.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
@@ -223,13 +224,7 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
     );
     if (pipeline.value instanceof GPUComputePipeline) {
       const groups = [group, this.gpu.bindGroup(this.#outputLayout, [target, next.view]), ownGroup];
-      dispatchTiles(
-        frame.encoder,
-        'resolve',
-        next.texture,
-        pipeline as Pipeline<GPUComputePipeline>,
-        groups,
-      );
+      runKernel(frame.encoder, pipeline as Kernel, groups, next.texture, { label: 'resolve' });
     } else {
       const colorAttachments = [attachment(target), attachment(next.view)];
       const margin = (FILTER_REACH * this.#width) / targets.width;

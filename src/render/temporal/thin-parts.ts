@@ -1,14 +1,8 @@
 import shader from '../../../shaders/temporal/thin-parts.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import {
-  type Kernel,
-  kernelLayout,
-  runKernel,
-  storageBufferOf,
-  TILE,
-  tilesAlong,
-} from '../../gpu/kernel.js';
+import { type Kernel, runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
+import { kernelLayout, storageBufferOf } from '../../gpu/kernel-resources.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import type { Targets } from '../targets.js';

@@ -225,15 +225,15 @@ describe('scripting a model', () => {
       const [red] = viewer.model.materials;
       const circular = {};
       circular.self = circular;
-      for (const value of [circular, { size: 1n }, { toJSON() {} }]) {
+      for (const value of [circular, { size: 1n }, { toJSON() {} }, Object.create(null)]) {
         viewer.model.nodes[1].position = value;
         red.normalTexture.setTexture(value);
       }
-      red.normalTexture.setTexture(Object.create(null));
       await expectColors(viewer, [-0.5, 0, RED]);
       expect(viewer.warnings.map((message) => message.split('. ')[0])).to.include.members([
         'node.position ignores [object Object]',
         'node.position ignores {"size":"1n"}',
+        'node.position ignores {}',
         'setTexture() ignores {}',
       ]);
     });
