@@ -17,6 +17,7 @@ struct TracedMaterial {
   // Negative if the material is blended.
   alphaCutoff: f32,
   framed: f32,
+  doubleSided: f32,
 }
 
 @group(1) @binding(3) var<storage> tracedMaterials: array<TracedMaterial>;
@@ -26,6 +27,7 @@ struct TracedMaterial {
 struct Obstacle {
   // On the side that the ray came from.
   normal: vec3f,
+  front: vec3f,
   color: vec3f,
   emissive: vec3f,
   metallic: f32,
@@ -36,6 +38,7 @@ struct Obstacle {
   tint: vec3f,
   unlit: bool,
   framed: bool,
+  doubleSided: bool,
 }
 
 fn thumbnailAt(uv: vec2f, layer: f32) -> vec4f {
@@ -59,6 +62,7 @@ fn obstacleAt(hit: Hit, direction: vec3f) -> Obstacle {
   let metallic = saturate(material.metallic * metallicRoughness.b);
   return Obstacle(
     select(normal, -normal, dot(normal, direction) > 0.0),
+    normal,
     saturate(base.rgb),
     material.emissive * thumbnailAt(uv, material.layers.y).rgb,
     metallic,
@@ -69,5 +73,6 @@ fn obstacleAt(hit: Hit, direction: vec3f) -> Obstacle {
     select(base.rgb, sqrt(base.rgb * material.clearness), material.clearness.r >= 0.0),
     material.unlit > 0.0,
     material.framed > 0.0,
+    material.doubleSided > 0.0,
   );
 }

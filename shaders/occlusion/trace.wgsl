@@ -1,6 +1,7 @@
 #include "finish.wgsl"
 #include "obstacle.wgsl"
 #include "scattering.wgsl"
+#include "sightline.wgsl"
 #include "sites.wgsl"
 #include "tally.wgsl"
 
@@ -141,11 +142,16 @@ fn aim(source: u32, even: vec2f) {
   path.span = uncutSpan(at.position, path.direction) * f32(maxOf(weights) > 0.0);
 }
 
+// Where the path meets a surface, and clear of it on the side of `normal`.
+fn pointBefore(distance: f32, normal: vec3f) -> vec3f {
+  let point = path.at.position + path.direction * distance;
+  return point + normal * 4e-6 * (maxOf(abs(point)) + maxOf(abs(point + job.shift)) + distance);
+}
+
 // Returns whether the path goes on.
 fn bounce(obstacle: Obstacle, distance: f32) -> bool {
   let normal = obstacle.normal;
-  let point = path.at.position + path.direction * distance;
-  let position = point + normal * 4e-6 * (maxOf(abs(point)) + maxOf(abs(point + job.shift)) + distance);
+  let position = pointBefore(distance, normal);
   let terms = albedoTerms(saturate(-dot(normal, path.direction)), obstacle.roughness);
   let f0 = mix(vec3f(0.04), obstacle.color, obstacle.metallic);
   let reflected = (f0 * terms.x + terms.y) * scatteringGain(f0, 1.0, terms);
@@ -212,6 +218,10 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loca
   var obstructed = false;
   var fresh = true;
   var crossing = false;
+  // A turn may instead follow the sightline of the face that the path has met.
+  var sighting = false;
+  var next: Ray;
+  var hit: Hit;
   for (var ray = job.firstRay; ray < job.endRay;) {
     if (fresh) {
       seed = (u32(index) * 4096u + ray) * 2654435761u;
@@ -219,7 +229,7 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loca
       path.at = start;
       path.throughput = vec3f(1.0);
     }
-    if (!crossing) {
+    if (!crossing && !sighting) {
       let shares = path.at.shares;
       let choice = select(random(), (f32(ray % ROUND) + 0.5) / f32(ROUND), fresh);
       let ends = vec3f(shares.x, shares.x + shares.y, 1.0 - shares.w);
@@ -234,10 +244,26 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loca
       }
     }
 
-    let hit = nearestHit(path.at.position + job.shift, path.direction, path.span.x, path.span.y);
+    if (!sighting) {
+      next = Ray(path.at.position, path.direction, path.span, false);
+    }
+    let found = nearestHit(next, job.shift);
+    if (!sighting) {
+      hit = found;
+    }
     let escaped = hit.triangle == NONE;
     let obstacle = obstacleAt(hit, path.direction);
-    let absent = random() >= obstacle.coverage || (job.ground > 0u && !obstacle.framed);
+    let lookedThrough = sighting && found.triangle == NONE;
+    let point = pointBefore(hit.distance, obstacle.front);
+    // The ground's shadow is kept from one view to the next.
+    sighting = !sighting && !escaped && job.ground == 0u && mayBeLookedThrough(obstacle, point);
+    if (sighting) {
+      next = sightlineFrom(point);
+      fresh = false;
+      continue;
+    }
+
+    let absent = lookedThrough || random() >= obstacle.coverage || (job.ground > 0u && !obstacle.framed);
     crossing = !escaped && path.crossings < MOST_CROSSINGS && (absent || random() < obstacle.transmission);
     obstructed |= !escaped;
     fresh = escaped;

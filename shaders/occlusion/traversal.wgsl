@@ -20,6 +20,14 @@ const NONE = 0xffffffffu;
 // Triangles overlap by this much of their size, so that no ray slips between two.
 const SEAM = 1e-5;
 
+struct Ray {
+  origin: vec3f,
+  direction: vec3f,
+  // The distances between which it looks.
+  span: vec2f,
+  meetsOnlyBacks: bool,
+}
+
 struct Hit {
   triangle: u32,
   distance: f32,
@@ -46,9 +54,13 @@ fn entryInto(node: BvhNode, origin: vec3f, inverse: vec3f, start: f32, end: f32)
   return select(FAR, entry, entry <= min(minOf(max(low, high)) * 1.000001, end));
 }
 
-// The nearest triangle between two distances, from either side. Nodes and triangles have a loop each
-// and hardly a branch, so that threads which run in step wait little for each other.
-fn nearestHit(origin: vec3f, direction: vec3f, start: f32, end: f32) -> Hit {
+// `shift` leads from the ray's space to the triangles'. Nodes and triangles have a loop each and
+// hardly a branch, so that threads which run in step wait little for each other.
+fn nearestHit(ray: Ray, shift: vec3f) -> Hit {
+  let origin = ray.origin + shift;
+  let direction = ray.direction;
+  let start = ray.span.x;
+  let end = ray.span.y;
   let inverse = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
   var hit = Hit(NONE, end, vec2f(0.0));
   var top = 1u;
@@ -79,7 +91,8 @@ fn nearestHit(origin: vec3f, direction: vec3f, start: f32, end: f32) -> Hit {
       let turned = cross(origin - first, edge1);
       let found = vec3f(dot(origin - first, across), dot(direction, turned), dot(edge2, turned)) / determinant;
       let inside = min(min(found.x, found.y), 1.0 - found.x - found.y) >= -SEAM;
-      if (determinant != 0.0 && inside && found.z > start && found.z < hit.distance) {
+      let met = select(determinant != 0.0, determinant < 0.0, ray.meetsOnlyBacks);
+      if (met && inside && found.z > start && found.z < hit.distance) {
         hit = Hit(triangle, found.z, found.xy);
       }
     }

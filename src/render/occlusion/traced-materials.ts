@@ -58,6 +58,7 @@ function recordOf({ material, framed }: MaterialUse, layers: number[]): number[]
     // Edges hide next to nothing, and no alpha reaches this cutoff.
     material.wireframe ? 2 : cutoff,
     Number(framed),
+    Number(material.doubleSided),
   ];
 }
 

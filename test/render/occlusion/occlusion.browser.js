@@ -132,6 +132,34 @@ describe('occlusion', function () {
       expectLightAt(picture, 0.1, 0.5, [0.5, 0.5, 0.5]);
     });
 
+    it('light enters through faces that the camera looks through, mirrored or not', async () => {
+      const { value: solid } = box(3, 3, 0.2);
+      const insideOut = { ...solid, indices: solid.indices.slice().reverse() };
+      for (const x of [1, -1]) {
+        const shell = shape(insideOut, { ...MATTE, baseColor: grey(0) }).setScale([x, 1, 1]);
+        const scene = sceneOf(wall(), shell, evenLight(0.8));
+        expectLightAt(await refined(scene), 0.5, 0.5, 0.8);
+        expectLightAt(await refined(scene, new Camera().setPosition([1, 1, 4])), 0.5, 0.5, 0.8);
+      }
+    });
+
+    it('the hidden side of a solid blocks and bounces light, however thin it is', async () => {
+      const red = { ...MATTE, baseColor: [1, 0, 0, 1] };
+      const twins = [2, 0].map((x) => shape(quad(50), red, [1, 0, 0]).lookAt([x, 0, 0]));
+      const slab = shape(box(0.1, 100, 100).value, red, [1.05, 0, 0]);
+      // It stands beyond the solid, which is cut off at a height of 3 so as not to hide the wall.
+      const camera = frontCamera(0.5).setPosition([10.5, 0, 70]).lookAt([0.5, 0, 0]);
+      // The view factor of a long strip of that height, from 0.7 away.
+      const blocked = (1 - Math.cos(Math.atan(3 / 0.7))) / 2;
+      const open = (1 - blocked) / 2;
+      for (const solid of [twins, [slab]]) {
+        const scene = sceneOf(wall({ baseColor: grey(0.5) }), ...solid, evenLight(1));
+        const picture = await refined(scene, camera, { section: [0, 0, 1, 3] });
+        expectLightAt(picture, 0.3, 0.5, open + (0.85 * blocked) / 2, 0.04);
+        expect(lightAt(picture, 0.3, 0.5, 1)).to.be.closeTo(open, 0.03);
+      }
+    });
+
     it('falls back on the depth buffer when the triangles are gone', async () => {
       const dark = { ...MATTE, baseColor: grey(0.2) };
       const block = shape({ ...box(1, 4, 2).value, releaseAfterUpload: true }, dark, [0.5, 0, 0]);
