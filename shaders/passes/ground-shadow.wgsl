@@ -7,6 +7,8 @@ struct Ground {
   size: vec2f,
   // Above 1, it hardens the shadow of what is high above the ground.
   gain: f32,
+  // Towards the viewer, in pixels.
+  lift: f32,
 }
 
 @group(1) @binding(0) var<uniform> ground: Ground;
@@ -23,8 +25,7 @@ fn groundVertex(@builtin(vertex_index) index: u32) -> OnGround {
   let uv = vec2f(f32(index >> 1u), f32(index & 1u));
   let offset = uv * ground.size;
   var position = ground.corner + vec3f(offset.x, 0.0, offset.y);
-  // Clear of a floor at the same height.
-  position += toViewer(position) * pixelSizeAt(position) * 0.5;
+  position += toViewer(position) * pixelSizeAt(position) * ground.lift;
   let clip = view.viewProjection * vec4f(position, 1.0);
   return OnGround(clip + vec4f(view.jitter * clip.w, 0.0, 0.0), uv);
 }

@@ -4,7 +4,17 @@ import { Camera } from '../../src/scene/camera.js';
 import { SceneNode } from '../../src/scene/node.js';
 import { failOnGpuErrors } from '../support/gpu.js';
 import { frontCamera, renderScene } from '../support/render.js';
-import { expectLight, light, lightAt, panorama, quad, sceneOf, shape, texture } from './scenes.js';
+import {
+  evenLight,
+  expectLight,
+  light,
+  lightAt,
+  panorama,
+  quad,
+  sceneOf,
+  shape,
+  texture,
+} from './scenes.js';
 
 /** Reflects exactly its illuminance over pi. */
 const matte = (mesh = quad(2), position = [0, 0, 0]) => shape(mesh, { specular: 0 }, position);
@@ -162,6 +172,22 @@ describe('shadows', () => {
       0.1875,
       0.002,
     );
+  });
+
+  it("the ground's shadow lies on an unframed floor, and not on the content's own base", async () => {
+    const sheet = (half) => matte(quad(half)).lookAt([0, -1, 0]);
+    const camera = frontCamera().setPosition([0, 5, 2]).lookAt([0, 0, 0]);
+    const redAt = async (u, shadowIntensity, ...nodes) => {
+      const scene = Object.assign(sceneOf(...nodes, evenLight(0.5)), { shadowIntensity });
+      return (await renderScene(scene, camera)).at(u, 0.5)[0];
+    };
+    const lit = await redAt(0.5, 0, sheet(0.5));
+    expect(lit).to.be.above(150);
+    expect(await redAt(0.5, 1, sheet(0.5))).to.equal(lit);
+    const block = matte(box(1, 0.1, 1).value, [0, 0.05, 0]);
+    const floor = Object.assign(sheet(2), { framed: false });
+    // The first pixel beside the block, where the blurred shadow is about a third as dark as under it.
+    expect(await redAt(0.755, 1, block, floor)).to.be.below(lit - 8);
   });
 });
 
