@@ -40,6 +40,8 @@ export class Content {
   readonly bounds = emptyBounds();
   readonly framedBounds = emptyBounds();
   hasOutlines = false;
+  /** Whether something visible, such as a floor, is left out of framing. */
+  hasUnframed = false;
 
   /** Rises when the draws are made anew. */
   structureVersion = 0;
@@ -193,12 +195,13 @@ export class Content {
   #gatherBounds(): void {
     clearBounds(this.bounds);
     clearBounds(this.framedBounds);
-    this.hasOutlines = false;
+    this.hasOutlines = this.hasUnframed = false;
     for (const draw of this.draws) {
       clearBounds(draw.bounds);
       for (const { bounds, node } of draw.placements) {
         includeBounds(draw.bounds, bounds);
         if (node.worldFramed) includeBounds(this.framedBounds, bounds);
+        else this.hasUnframed ||= node.worldVisible;
         this.hasOutlines ||= node.worldOutlined;
       }
       includeBounds(this.bounds, draw.bounds);

@@ -34,8 +34,6 @@ export default class GroundShadow implements Pass {
   readonly #groups: BindGroupCache;
   readonly #sampler: GPUSampler;
   #maps: RenderTexture[] = [];
-  /** Whether there is unframed content, such as a floor for the shadow to lie on. */
-  #hasSet = false;
   #blur!: Pipeline;
   #ground!: Pipeline;
 
@@ -101,7 +99,7 @@ export default class GroundShadow implements Pass {
     uniform[5] = max[2] - min[2];
     uniform[6] = traced ? 1 : 1 / Math.max(softness, 0.3);
     // At the same height, it lies over a floor but under the content's own flat base.
-    uniform[7] = this.#hasSet ? 0.5 : -0.5;
+    uniform[7] = content.hasUnframed ? 0.5 : -0.5;
     gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
 
     const pass = encoder.beginRenderPass(targets.shadedPass('ground shadow', 'read'));
@@ -126,9 +124,6 @@ export default class GroundShadow implements Pass {
     const extent = Math.max(width, depth, height / 2, 1e-9);
     // Limbs may swing beyond the bounds that the content was framed with.
     const animated = frame.content.draws.some(({ deformation }) => deformation);
-    this.#hasSet = frame.content.draws.some(({ placements }) =>
-      placements.some(({ node }) => node.worldVisible && !node.worldFramed),
-    );
     const size = Math.round(texels * (animated ? 2 : 1)) + 2 * BORDER;
     if (this.#maps[0]?.texture.width !== size) {
       for (const map of this.#maps) map.destroy();
