@@ -6,16 +6,19 @@ const instances = new WeakMap<GPUDevice, Gpu>();
 export type BindingKind =
   | 'uniform'
   | 'storage'
+  | 'writable'
   | 'sampler'
   | 'point'
   | 'comparison'
   | 'texture'
   | 'cube'
+  | 'layers'
   | 'unfiltered'
   | 'uint'
   | 'depthArray'
   | 'bytesOut'
-  | 'halvesOut';
+  | 'halvesOut'
+  | 'wordsOut';
 
 /** GPUShaderStage.COMPUTE, which does not exist where this module is loaded without WebGPU. */
 const COMPUTE_STAGE = 4;
@@ -23,16 +26,19 @@ const COMPUTE_STAGE = 4;
 const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   uniform: { buffer: {} },
   storage: { buffer: { type: 'read-only-storage' } },
+  writable: { visibility: COMPUTE_STAGE, buffer: { type: 'storage' } },
   sampler: { sampler: {} },
   point: { sampler: { type: 'non-filtering' } },
   comparison: { sampler: { type: 'comparison' } },
   texture: { texture: {} },
   cube: { texture: { viewDimension: 'cube' } },
+  layers: { texture: { viewDimension: '2d-array' } },
   unfiltered: { texture: { sampleType: 'unfilterable-float' } },
   uint: { texture: { sampleType: 'uint' } },
   depthArray: { texture: { sampleType: 'depth', viewDimension: '2d-array' } },
   bytesOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba8unorm' } },
   halvesOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba16float' } },
+  wordsOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba32uint' } },
 };
 
 /** A device, and the small things that everyone who draws with it shares. */
@@ -120,6 +126,11 @@ export class Gpu {
   uniformBuffer(size: number): GPUBuffer {
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
     return this.device.createBuffer({ size, usage });
+  }
+
+  storageBuffer(label: string, size: number): GPUBuffer {
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC;
+    return this.device.createBuffer({ label, size, usage });
   }
 
   /** Runs `allocate` at once. Rejects if the GPU had no room for what it created. */

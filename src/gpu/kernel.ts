@@ -15,9 +15,9 @@ export function runKernel(
   kernel: Kernel,
   groups: readonly GPUBindGroup[],
   { width, height }: { width: number; height: number },
-  descriptor?: GPUComputePassDescriptor,
+  descriptor: GPUComputePassDescriptor = { label: kernel.value!.label },
 ): void {
-  const pass = encoder.beginComputePass({ label: kernel.value!.label, ...descriptor });
+  const pass = encoder.beginComputePass(descriptor);
   pass.setPipeline(kernel.value!);
   for (let i = 0; i < groups.length; i++) pass.setBindGroup(i, groups[i]);
   pass.dispatchWorkgroups(tilesAlong(width), tilesAlong(height));

@@ -1,6 +1,8 @@
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Frame } from '../frame.js';
 
+export const SITE_FORMAT = 'rgba32uint';
+
 /** How the picture is divided into blocks with one site each, as in shaders/occlusion/grid.wgsl. */
 export class Grid {
   width = 0;

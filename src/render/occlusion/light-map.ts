@@ -1,9 +1,9 @@
 import type { Vec3 } from '../../base/vectors.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
-import { SITE_FORMAT, storageBufferOf } from '../../gpu/kernel-resources.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
+import { SITE_FORMAT } from './grid.js';
 import type { StepBudget } from './step-budget.js';
 import { ROUND, SCOUTS, type TracingKernels } from './tracing-kernels.js';
 
@@ -82,8 +82,8 @@ export class LightMap {
     const size = width * height * (kernels.lobes * LOBE_BYTES + FLAG_BYTES);
     this.sites = new RenderTexture(gpu, 'sites', shape);
     this.finishes = new RenderTexture(gpu, 'finishes', shape);
-    this.#tallies = storageBufferOf(gpu, 'tallies', size);
-    this.result = storageBufferOf(gpu, 'denoised tallies', size);
+    this.#tallies = gpu.storageBuffer('tallies', size);
+    this.result = gpu.storageBuffer('denoised tallies', size);
     this.#job = gpu.uniformBuffer(48);
     this.#denoiseUniforms = DENOISE_ROUNDS.map(() => gpu.uniformBuffer(8));
     this.#tileCount = tilesAlong(width) * tilesAlong(height);
@@ -153,7 +153,8 @@ export class LightMap {
       gpu.bindGroup(trace.layouts[2], own),
       lighting.bindGroup(),
     ];
-    runKernel(encoder, trace, groups, { width: tiles * TILE, height: TILE }, { timestampWrites });
+    const descriptor = { label: trace.value!.label, timestampWrites };
+    runKernel(encoder, trace, groups, { width: tiles * TILE, height: TILE }, descriptor);
   }
 
   #denoise({ encoder }: Frame): void {

@@ -1,6 +1,5 @@
 import shader from '../../../shaders/occlusion/ambient.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { storageBufferOf } from '../../gpu/kernel-resources.js';
 import type { Frame } from '../frame.js';
 import { DeferredLighting } from '../passes/deferred.js';
 import type { Pending } from '../pending.js';
@@ -25,7 +24,7 @@ export default class Occlusion implements Refiner {
     this.#screenSpace = new ScreenSpaceOcclusion(gpu);
     this.#tracer = new Tracer(gpu);
     this.#groups = new BindGroupCache(gpu, layout);
-    this.#noTallies = gpu.keep('no tallies', () => storageBufferOf(gpu, 'blank', NO_TALLIES_BYTES));
+    this.#noTallies = gpu.keep('no tallies', () => gpu.storageBuffer('blank', NO_TALLIES_BYTES));
   }
 
   get bytes(): number {

@@ -5,12 +5,11 @@ import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { Holdings } from '../../gpu/holdings.js';
 import { type Kernel, runKernel } from '../../gpu/kernel.js';
-import { kernelLayout, SITE_FORMAT } from '../../gpu/kernel-resources.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { viewLayout } from '../view.js';
 import { Watch } from '../watch.js';
-import { Grid } from './grid.js';
+import { Grid, SITE_FORMAT } from './grid.js';
 
 const SITES = { hardware: 540_000, software: 40_000 };
 /** How far away a surface still occludes, as a share of the content's diagonal. */
@@ -30,7 +29,7 @@ export class ScreenSpaceOcclusion {
   constructor(gpu: Gpu) {
     this.grid = new Grid(gpu, false);
     this.#holdings = new Holdings(gpu);
-    this.#groups = new BindGroupCache(gpu, kernelLayout(gpu, 'uniform', 'newSites', 'sites'));
+    this.#groups = new BindGroupCache(gpu, gpu.layout(['uniform', 'wordsOut', 'uint']));
   }
 
   get bytes(): number {

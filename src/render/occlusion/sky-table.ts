@@ -1,7 +1,6 @@
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
 import { runKernel } from '../../gpu/kernel.js';
-import { storageBufferOf } from '../../gpu/kernel-resources.js';
 import type { Environment } from '../lighting/environment.js';
 import { LIST_ROWS, listSky } from './sky-list.js';
 import { ROUND, type Stage } from './tracing-kernels.js';
@@ -44,7 +43,7 @@ export class SkyTable implements Resource {
     const { gpu } = this;
     const side = gpu.software ? SIDES.software : SIDES.hardware;
     const size = side * side * 16;
-    const cells = storageBufferOf(gpu, 'sky cells', size);
+    const cells = gpu.storageBuffer('sky cells', size);
     const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
     const readable = gpu.device.createBuffer({ size, usage });
     const encoder = gpu.device.createCommandEncoder();

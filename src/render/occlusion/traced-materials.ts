@@ -2,7 +2,6 @@ import thumbnailShader from '../../../shaders/occlusion/thumbnail.wgsl';
 import { drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
-import { storageBufferOf } from '../../gpu/kernel-resources.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Material } from '../../scene/material.js';
@@ -87,7 +86,7 @@ export class TracedMaterials implements Resource {
       const layers = SLOTS.map((slot) => layerOf(bindings.get(use.material), slot));
       floats.set(recordOf(use, layers), row * RECORD_LENGTH);
     });
-    this.table = storageBufferOf(gpu, 'traced materials', floats.byteLength);
+    this.table = gpu.storageBuffer('traced materials', floats.byteLength);
     gpu.device.queue.writeBuffer(this.table, 0, floats);
 
     const layers = Math.max(images.length, 1);

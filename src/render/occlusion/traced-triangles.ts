@@ -3,7 +3,6 @@ import { mirrors, type Vec3 } from '../../base/vectors.js';
 import type { AttributeName } from '../../geometry/attributes.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
-import { storageBufferOf } from '../../gpu/kernel-resources.js';
 import { isMirrored, type PlacedPart, triangleCountOf } from '../../scene/snapshot.js';
 import type { SceneBvh } from '../../scene/scene-bvh.js';
 import { leadingTextureOf } from './traced-materials.js';
@@ -122,7 +121,7 @@ export class TracedTriangles implements Resource {
       for (const array of [bvh.links, records, bvh.positions] as Uint32Array<ArrayBuffer>[]) {
         let buffer!: GPUBuffer;
         await gpu.guardMemory(() =>
-          triangles.buffers.push((buffer = storageBufferOf(gpu, 'BVH', array.byteLength))),
+          triangles.buffers.push((buffer = gpu.storageBuffer('BVH', array.byteLength))),
         );
         for (let done = 0; done < array.length; done += UPLOAD_WORDS) {
           gpu.device.queue.writeBuffer(buffer, done * 4, array.subarray(done, done + UPLOAD_WORDS));

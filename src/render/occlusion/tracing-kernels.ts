@@ -6,7 +6,6 @@ import skyShader from '../../../shaders/occlusion/sky-cells.wgsl';
 import traceShader from '../../../shaders/occlusion/trace.wgsl';
 import bakedOcclusion from '../../../shaders/shading/baked-occlusion.wgsl';
 import type { Kernel } from '../../gpu/kernel.js';
-import { kernelLayout } from '../../gpu/kernel-resources.js';
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
 import { featureConstants } from '../draws/material-structure.js';
 import { shadingTerms } from '../draws/optional-code.js';
@@ -42,7 +41,7 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
   };
   const coated = gbuffer.layers.includes('CLEARCOAT');
   const features = featureConstants(coated ? ['CLEARCOAT'] : []);
-  const placing = kernelLayout(gpu, 'uniform', 'newSites', 'newSites');
+  const placing = gpu.layout(['uniform', 'wordsOut', 'wordsOut']);
 
   const trace = stage(
     [
@@ -54,9 +53,9 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
       ...traceShader,
     ],
     'trace',
-    kernelLayout(gpu, 'uniform'),
-    kernelLayout(gpu, 'storage', 'storage', 'storage', 'storage', 'layers', 'unfiltered'),
-    kernelLayout(gpu, 'uniform', 'sites', 'sites', 'writable'),
+    gpu.layout(['uniform']),
+    gpu.layout(['storage', 'storage', 'storage', 'storage', 'layers', 'unfiltered']),
+    gpu.layout(['uniform', 'uint', 'uint', 'writable']),
     lighting.layout,
   );
   const place = stage(
@@ -69,15 +68,15 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
   const denoise = stage(
     [features, ...denoiseShader],
     'denoise',
-    kernelLayout(gpu, 'uniform', 'sites', 'sites', 'storage', 'writable'),
+    gpu.layout(['uniform', 'uint', 'uint', 'storage', 'writable']),
   );
-  const sky = stage(skyShader, 'averageSkyCells', kernelLayout(gpu, 'cube', 'sampler', 'writable'));
+  const sky = stage(skyShader, 'averageSkyCells', gpu.layout(['cube', 'sampler', 'writable']));
   const groundStages = (): TracingKernels['ground'] => ({
     place: stage(groundSitesShader, 'placeGroundSites', placing),
     shade: stage(
       [features, ...groundShadeShader],
       'shadeGroundSites',
-      kernelLayout(gpu, 'storage', 'newImage'),
+      gpu.layout(['storage', 'bytesOut']),
     ),
   });
   const ground = scene.shadowIntensity > 0 ? groundStages() : undefined;

@@ -2,7 +2,6 @@ import shader from '../../../shaders/temporal/thin-parts.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { type Kernel, runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
-import { kernelLayout, storageBufferOf } from '../../gpu/kernel-resources.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import type { Targets } from '../targets.js';
@@ -31,7 +30,7 @@ export class ThinParts {
   readonly #mark: Kernel;
 
   constructor(private readonly gpu: Gpu) {
-    const layout = kernelLayout(gpu, 'uniform', 'writable', 'writable', 'unfiltered', 'unfiltered');
+    const layout = gpu.layout(['uniform', 'writable', 'writable', 'unfiltered', 'unfiltered']);
     this.#groups = new BindGroupCache(gpu, layout);
     this.#uniform = gpu.uniformBuffer(this.#frames.byteLength);
     this.#find = gpu.pipelines.compute(shader, 'findThinParts', [viewLayout(gpu), layout]);
@@ -100,8 +99,8 @@ export class ThinParts {
     this.release();
     gpu
       .guardMemory(() => {
-        this.#ring = storageBufferOf(gpu, 'thin points', ringBytes);
-        this.#marks = storageBufferOf(gpu, 'thin marks', width * height * MARK_BYTES);
+        this.#ring = gpu.storageBuffer('thin points', ringBytes);
+        this.#marks = gpu.storageBuffer('thin marks', width * height * MARK_BYTES);
       })
       .catch(onError);
   }
