@@ -186,6 +186,13 @@ describe('beside model-viewer', () => {
     folders: { '/model-viewer/': join(ROOT, 'node_modules/@google/model-viewer/dist') },
     routes: {
       ...MODEL_ROUTES,
+      // An eager model that beats the first layout has model-viewer move its camera again later.
+      '/site.gltf': async (_, response) => {
+        await shared.page.evaluate(async () => {
+          for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+        });
+        response.end(MODEL_ROUTES['/site.gltf']);
+      },
       '/shadowed.gltf': shadowedCube(),
       '/variants.gltf': oneSceneWithVariants(),
       '/matte.gltf': paintedCube({ baseColorFactor: [0.4, 0.4, 0.4, 1], metallicFactor: 0 }),
