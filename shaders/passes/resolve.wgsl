@@ -1,8 +1,8 @@
 #include "../common/fullscreen.wgsl"
 #include "tone-mapping.wgsl"
 
-// Tone maps a frame, smooths its edges and presents it. `toneMap` is the chosen mapper, and
-// `resolveAt` one of the ways to resolve: two here, one in temporal/blend.wgsl.
+// Tone maps a frame, smooths its edges and presents it.
+// `resolveAt` is one of the ways to resolve: two here, one in temporal/blend.wgsl.
 // Pictures here are linear display values, premultiplied.
 
 struct Resolve {
@@ -28,11 +28,6 @@ struct Resolve {
 struct Resolved {
   @location(0) shown: vec4f,
   @location(1) history: vec4f,
-}
-
-fn toDisplay(light: vec4f, unlit: f32) -> vec4f {
-  let color = light.rgb / max(light.a, 1e-5);
-  return vec4f(saturate(mix(toneMap(color), color, saturate(unlit / max(light.a, 1e-5)))), 1.0) * saturate(light.a);
 }
 
 // Pages composite encoded values, so the colour is encoded before alpha is multiplied back in.

@@ -1,5 +1,11 @@
 #include "../common/math.wgsl"
 
+// `toneMap` is the chosen mapper. Light and picture are both premultiplied.
+fn toDisplay(light: vec4f, unlit: f32) -> vec4f {
+  let color = light.rgb / max(light.a, 1e-5);
+  return vec4f(saturate(mix(toneMap(color), color, saturate(unlit / max(light.a, 1e-5)))), 1.0) * saturate(light.a);
+}
+
 // Each maps exposed light to linear display values.
 
 // Khronos PBR Neutral.

@@ -23,8 +23,11 @@ export function jitterOf(out: Vec2, index: number, count: number): void {
   out[1] = (row + 0.5) / count - 0.5;
 }
 
-/** Roberts's R2 sequence. It never repeats, so a steady orbit cannot fall into step with it for long. */
+/**
+ * Roberts's R2 sequence, with a sway. At an even pace it would fall into step with wires that move
+ * at certain speeds, and meet the same dashes of them in every frame.
+ */
 export function movingJitterOf(out: Vec2, frame: number): void {
-  out[0] = ((frame * 0.7548776662) % 1) - 0.5;
-  out[1] = ((frame * 0.569840291) % 1) - 0.5;
+  out[0] = ((frame * 0.56984 + 0.5 * Math.sin(frame * 0.4)) % 1) - 0.5;
+  out[1] = ((frame * 0.75488) % 1) - 0.5;
 }

@@ -54,6 +54,54 @@ describe('while the view orbits', () => {
     }
   }
 
+  for (const pixelsPerFrame of [0.43, 0.57]) {
+    it(`a wire that keeps pace with the jitter is neither always met nor always missed, at ${pixelsPerFrame} px a frame`, async () => {
+      const wire = shape(upright(0.5), WHITE, [0, 0, 1]);
+      for (const picture of await orbit(sceneOf(wire), pixelsPerFrame * PIXEL)) {
+        expect(sumOver(picture, [32, 33], ([, , , alpha]) => alpha / 255)).to.be.within(0.15, 0.85);
+      }
+    });
+  }
+
+  it('wires that cross in a drag each keep their width and their place', async () => {
+    // Near and far ones pass each other at four pixels a frame.
+    const places = [-0.75, -0.3, 0.15, 0.6].flatMap((x) => [
+      [x, 0, 1],
+      [x + 0.2, 0, -1],
+    ]);
+    const turn = 2 * PIXEL;
+    const wires = places.map((place) => shape(upright(1), WHITE, place));
+    const pictures = await orbit(sceneOf(...wires), turn, { count: 4 });
+    pictures.forEach((picture, frame) => {
+      const angle = frame * turn;
+      const columns = places.map(
+        ([x, , z]) => (x * Math.cos(angle) - z * Math.sin(angle)) / PIXEL + SIZE / 2,
+      );
+      const coverage = Array.from({ length: SIZE }, (_, x) => picture.pixel(x, 32)[3] / 255);
+      const within = (reach, column) => (_, x) => Math.abs(x + 0.5 - column) < reach;
+      const stray = coverage.filter((_, x) => !columns.some((it) => within(1.6, it)(_, x)));
+      expect(Math.max(...stray), `frame ${frame}`).to.be.below(0.02);
+      const apart = columns.filter((a) => columns.every((b) => a === b || Math.abs(a - b) > 3.2));
+      for (const column of apart.filter((it) => it > 2 && it < SIZE - 2)) {
+        const width = coverage.filter(within(1.6, column)).reduce((sum, it) => sum + it);
+        expect(width, `frame ${frame}, column ${column}`).to.be.within(0.75, 1.25);
+      }
+    });
+  });
+
+  it('an outline takes no colour from what has passed behind it', async () => {
+    const ball = shape(unwrap(sphere(0.5, 64)), WHITE);
+    const bar = shape(upright(4), unlit([0, 0, 0, 1]), [0.3, 0, -1.5]);
+    // The bar has just gone behind the ball.
+    const [picture] = await orbit(sceneOf(ball, bar), -0.045, { count: 1 });
+    for (let y = 26; y < 38; y++) {
+      for (let x = 0; x < SIZE; x++) {
+        const [red, , , alpha] = picture.pixel(x, y);
+        expect(red, `${x}, ${y}`).to.be.at.least(alpha - 2);
+      }
+    }
+  });
+
   it('a highlight smaller than a pixel keeps its brightness', async () => {
     const ball = shape(unwrap(sphere(0.2, 64)), { metallic: 1, roughness: 0.03 }, [0, 0, 0.6]);
     const sun = light({ type: 'directional', intensity: 0.2 }, [1, 1, 2]);

@@ -34,6 +34,7 @@ export class Resolve {
   #width = 0;
   #height = 0;
   #lacksFilmic = false;
+  #toneMapper!: ShaderSource;
   #alone!: AnyPipeline;
   #moving?: AnyPipeline;
   #still!: AnyPipeline;
@@ -90,14 +91,16 @@ export class Resolve {
       if (!this.#lacksFilmic) return pending.add(this.#fetchFilmic(frame));
       mapper = 'neutral';
     }
-    const mappers = (filmic && filmicShader) || [];
+    this.#toneMapper = [
+      `fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }`,
+      ...((filmic && filmicShader) || []),
+    ];
     const outputLayout = writable ? this.#outputLayout : gpu.layout([]);
     this.#compile = (way, code = resolveShader, ownLayout = gpu.layout([])) => {
       const layouts = [this.#groups.layout, outputLayout, ownLayout];
       const choices = `const TARGET_ENCODES = ${format.endsWith('-srgb')};
-fn toneMap(light: vec3f) -> vec3f { return ${mapper}ToneMap(light); }
 fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
-      const shader = [choices, ...mappers, ...code];
+      const shader = [choices, ...this.#toneMapper, ...code];
       const targets = [{ format }, { format: COLOR_FORMAT } as const];
       return writable
         ? gpu.pipelines.compute(shader, 'resolveTiles', layouts)
@@ -113,6 +116,7 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
   planTemporal(frame: Frame, background: Pending, wanted: boolean): void {
     this.#temporal.plan(frame, background, wanted);
     const { pass } = this.#temporal;
+    pass?.planWith(this.#toneMapper, background);
     this.#moving = pass && background.pipeline(this.#compile('Moving', pass.shader, pass.layout));
   }
 

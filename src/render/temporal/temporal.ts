@@ -2,6 +2,7 @@ import { mat4 } from 'gl-matrix';
 import blendShader from '../../../shaders/temporal/blend.wgsl';
 import { identityMatrix } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import type { ShaderSource } from '../../gpu/pipelines.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { ThinParts } from './thin-parts.js';
@@ -27,7 +28,7 @@ export default class Temporal implements Pass {
   #hasSeenFrame = false;
 
   constructor({ gpu }: Frame) {
-    this.layout = gpu.layout(['uniform', 'storage']);
+    this.layout = gpu.layout(['uniform', 'storage', 'storage']);
     this.#groups = new BindGroupCache(gpu, this.layout);
     this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
     this.#thinParts = new ThinParts(gpu);
@@ -41,8 +42,11 @@ export default class Temporal implements Pass {
     return this.#hasSeenFrame && this.#thinParts.isReadyFor(pixels);
   }
 
-  plan(_frame: Frame, pending: Pending): void {
-    this.#thinParts.plan(pending);
+  /** What there is to compile depends on the tone mapper, which the resolve pass chooses. */
+  plan(): void {}
+
+  planWith(toneMapper: ShaderSource, pending: Pending): void {
+    this.#thinParts.plan(pending, toneMapper);
   }
 
   draw(frame: Frame): void {
@@ -53,7 +57,9 @@ export default class Temporal implements Pass {
     this.#uniform[16] = view.jitter[0];
     this.#uniform[17] = -view.jitter[1];
     gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
-    this.group = this.#groups.of(this.#buffer, this.#thinParts.draw(frame));
+    const thinParts = this.#thinParts;
+    thinParts.draw(frame);
+    this.group = this.#groups.of(this.#buffer, thinParts.marks!, thinParts.sums!);
   }
 
   /** Hears of every frame that is resolved, and of the share that it had in its picture. */
