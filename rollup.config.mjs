@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import {
   assets,
@@ -9,10 +10,24 @@ import {
   pureGlMatrix,
   typescript,
 } from './scripts/build/rollup-plugins.mjs';
-import { DIST } from './scripts/paths.mjs';
+import { isGlMatrixFunction, splitGlMatrix } from './scripts/build/split-gl-matrix.mjs';
+import { DIST, ROOT } from './scripts/paths.mjs';
 
 /** Reached by `import()`, but needed by so many first pictures that a round trip would cost more. */
 const EAGER = ['src/formats/gltf/tangents.ts'];
+
+/** Names the chunk of all that the first picture imports, and that of the maths which it does not. */
+function coreAndMaths() {
+  let core;
+  return (id, { getModuleInfo }) => {
+    if (!core) {
+      core = new Set(['src/taos.ts', ...EAGER].map((path) => resolve(ROOT, path)));
+      for (const module of core) getModuleInfo(module).importedIds.forEach((it) => core.add(it));
+    }
+    if (core.has(id)) return 'core';
+    return isGlMatrixFunction(id) ? 'maths' : undefined;
+  };
+}
 
 /**
  * Each entry is bundled by itself. Chunks shared between them would break the first picture's code
@@ -32,9 +47,9 @@ function entry(name, input, { output, plugins = [] } = {}) {
       ...output,
     },
     plugins: [
-      ...plugins,
       assets(),
       typescript(),
+      ...plugins,
       minifiedCss(),
       litOnServers(),
       pureGlMatrix(),
@@ -48,8 +63,8 @@ const entries = [
   // taos.js only re-exports from the core chunk. If lazy chunks imported from taos.js itself, a page
   // that loads it as taos.js?v=2 would run two copies.
   entry('taos', 'src/taos.ts', {
-    output: { manualChunks: { core: ['src/taos.ts', ...EAGER] } },
-    plugins: [freshOutput(DIST)],
+    output: { manualChunks: coreAndMaths() },
+    plugins: [freshOutput(DIST), splitGlMatrix()],
   }),
   entry('taos.classic', 'src/taos.classic.ts', { output: { format: 'iife' } }),
   entry('engine', 'src/engine.ts'),
