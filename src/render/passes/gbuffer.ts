@@ -57,10 +57,12 @@ export class GBuffer implements Pass {
     this.#meshes.draw(frame, this.pass(frame, 'G-buffer', 'clear'));
   }
 
-  pass({ targets }: Frame, label: string, loadOp: GPULoadOp): GPURenderPassDescriptor {
-    const colorAttachments = [attachment(targets.get('base', GBUFFER_FORMAT).view, loadOp)];
+  pass({ gpu, targets }: Frame, label: string, loadOp: GPULoadOp): GPURenderPassDescriptor {
+    // Depth alone says where there is a surface, and only a tiled GPU clears for nothing.
+    const colorLoad = gpu.prefersCompute ? 'load' : loadOp;
+    const colorAttachments = [attachment(targets.get('base', GBUFFER_FORMAT).view, colorLoad)];
     if (this.layered) {
-      colorAttachments.push(attachment(targets.get('layers', GBUFFER_FORMAT).view, loadOp));
+      colorAttachments.push(attachment(targets.get('layers', GBUFFER_FORMAT).view, colorLoad));
     }
     const depthStencilAttachment = depthAttachment(targets.depth.view, loadOp);
     return { label, colorAttachments, depthStencilAttachment };
