@@ -1,8 +1,17 @@
 import type { ReactiveController } from '@lit/reactive-element';
+import { nextTask } from '../../base/time-slicer.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 /** The longest side of a texture at WebGPU's default limits. */
 const MAX_PIXELS = 8192;
+
+/** False also when in doubt: in a frame, in a page that is still being parsed, or half in view. */
+function isPlainlyInView(element: Element): boolean {
+  if (top !== self || document.hidden || document.readyState === 'loading') return false;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const root = element.getRootNode() as Partial<Document>;
+  return element.contains(root.elementFromPoint?.(x + width / 2, y + height / 2) ?? null);
+}
 
 /** Follows the element's size and whether it is on screen. */
 export class Viewport implements ReactiveController {
@@ -13,9 +22,13 @@ export class Viewport implements ReactiveController {
   readonly #sizes = new ResizeObserver((entries) => this.#resized(entries));
   // With a threshold of 0, an element that only touches the window's edge would count as on screen.
   readonly #intersections = new IntersectionObserver(
-    (entries) => this.#stage.set({ onScreen: entries.at(-1)!.isIntersecting }),
+    (entries) => {
+      this.#observed = true;
+      this.#stage.set({ onScreen: entries.at(-1)!.isIntersecting });
+    },
     { threshold: 1e-5 },
   );
+  #observed = false;
   #pixelRatioQuery?: MediaQueryList;
   /** The pixels that the browser has snapped the canvas to. */
   #snapped?: ResizeObserverSize;
@@ -36,6 +49,12 @@ export class Viewport implements ReactiveController {
     }
     addEventListener('resize', this.#followPixelRatio);
     this.#followPixelRatio();
+    // Observers wait for the page's first frame, which a browser that has just started is slow to draw.
+    void nextTask().then(() => {
+      if (this.#observed || !isPlainlyInView(host)) return;
+      this.measure();
+      this.#stage.set({ onScreen: true });
+    });
   }
 
   hostDisconnected(): void {

@@ -77,6 +77,20 @@ export function describeLoading() {
     expect(logged(eager, 'model-visibility').map(({ visible }) => visible)).to.eql([true, false]);
   });
 
+  it('starts to load in plain view before any observer has reported, but not when clipped', async () => {
+    const { observe } = IntersectionObserver.prototype;
+    IntersectionObserver.prototype.observe = () => {};
+    try {
+      const clipped = viewer(`src="${CUBE}"`);
+      box('height: 1px; overflow: hidden').append(clipped);
+      const plain = viewer(`src="${CUBE}"`);
+      await next(plain, 'load');
+      expect(logged(clipped, 'progress')).to.eql([]);
+    } finally {
+      IntersectionObserver.prototype.observe = observe;
+    }
+  });
+
   it('keeps the poster until it is dismissed', async () => {
     const element = viewer(`src="${CUBE}" reveal="manual"`, '<p slot="poster">Soon</p>');
     const poster = element.firstChild;
