@@ -1,8 +1,8 @@
-import { mat4 } from 'gl-matrix';
-import { identityMatrix, type Vec3 } from '../../base/vectors.js';
+import { identityMatrix, type Matrix, type Vec3 } from '../../base/vectors.js';
 import { type Bounds, clearBounds, includeTransformed } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { StorageTable } from '../../gpu/storage-table.js';
+import { copyMatrixOf } from '../../scene/pose.js';
 import { objectCountOf, type Placement } from './draw.js';
 
 /** As `Object` in shaders/mesh/vertex.wgsl. */
@@ -13,19 +13,11 @@ const MOVING = 2;
 const OUTLINED = 4;
 const UNFRAMED = 8;
 
-const IDENTITY = new Float64Array(identityMatrix());
-const scratch = new Float64Array(16);
-const instance = new Float64Array(16);
+const IDENTITY = identityMatrix();
 
 /** Valid until the next call. */
-function worldMatrixOf({ node, instances }: Placement, copy: number): Float64Array {
-  for (let i = 0; i < 16; i++) scratch[i] = node.numbers[node.offset + i];
-  if (instances) {
-    const source = node.shape!.instances!;
-    for (let i = 0; i < 16; i++) instance[i] = source[instances[copy] * 16 + i];
-    mat4.multiply(scratch, scratch, instance);
-  }
-  return scratch;
+function worldMatrixOf({ node, instances }: Placement, copy: number): Matrix {
+  return copyMatrixOf(node, instances?.[copy] ?? 0);
 }
 
 /** Sets the bounds of a placement without a skin, from those of its mesh. */
