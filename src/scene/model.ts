@@ -3,9 +3,7 @@ import { createLight, type Light } from './light.js';
 import { createMaterial, type Material } from './material.js';
 import type { ModelData, NodeData, PartData } from './model-data.js';
 import { SceneNode, type Part } from './node.js';
-
-/** The position, rotation and scale that stand in for those a file leaves out. */
-export const UNMOVED = new SceneNode();
+import { POSITION, ROTATION, SCALE } from './transform-store.js';
 
 export interface ModelCamera {
   name: string;
@@ -20,14 +18,13 @@ export function findScene({ scenes }: ModelData, scene: number | string): number
   return /^\s*\d+\s*$/.test(`${scene}`) && scenes[+scene] ? +scene : -1;
 }
 
-/** Gives a node the transform, visibility and morph weights that the file gave it. */
+/** Gives a new node the transform, visibility and morph weights that the file gave it. */
 export function placeAtRest(node: SceneNode, rest: NodeData, data: ModelData): SceneNode {
+  const { numbers, offset } = node;
+  if (rest.position) numbers.set(rest.position, offset + POSITION);
+  if (rest.rotation) numbers.set(rest.rotation, offset + ROTATION);
+  if (rest.scale) numbers.set(rest.scale, offset + SCALE);
   if (rest.matrix) node.setMatrix(rest.matrix);
-  else {
-    node.setPosition(rest.position ?? UNMOVED.position);
-    node.setRotation(rest.rotation ?? UNMOVED.rotation);
-    node.setScale(rest.scale ?? UNMOVED.scale);
-  }
   node.visible = !rest.hidden;
   const targets = rest.mesh === undefined ? [] : data.meshes[rest.mesh].parts[0]?.mesh.morphTargets;
   node.morphWeights = rest.morphWeights?.slice() ?? targets?.map(() => 0) ?? [];

@@ -1,9 +1,17 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
-import { doubles, type Matrix, type Quat, type Vec3 } from '../base/vectors.js';
+import type { Matrix, Quat, Vec3 } from '../base/vectors.js';
 import type { Mesh } from '../geometry/mesh.js';
+import type { Rig } from './animation/rig.js';
 import type { Light } from './light.js';
 import type { Material } from './material.js';
-import { allocateRecord, compose, POSITION, ROTATION, SCALE } from './transform-store.js';
+import {
+  allocateRecord,
+  compose,
+  readLocal,
+  VERSION,
+  writeLocal,
+  type LocalTransform,
+} from './transform-store.js';
 
 /** One mesh with one material. */
 export interface Part {
@@ -31,29 +39,31 @@ const NO_PARENT = allocateRecord();
 /** Orders all changes, so that any observer can tell what is newer than its last look. */
 let clock = 0;
 
+/** Rises when any node's `visible`, `outlined` or `framed` changes. */
+export let flagChanges = 0;
+
 /** A place in the scene graph. World values are current after `update()` on the root. */
 export class SceneNode {
   parent: SceneNode | null = null;
   readonly children: SceneNode[] = [];
 
-  /** Call `invalidate()` after writing to any of these four in place. */
-  readonly position = doubles<Vec3>([0, 0, 0]);
-  readonly rotation = doubles<Quat>([0, 0, 0, 1]);
-  readonly scale = doubles<Vec3>([1, 1, 1]);
+  /** Call `invalidate()` after writing in place to these, or to position, rotation or scale. */
   morphWeights: number[] = [];
 
   /** @internal The node's record in the transform store. */
   readonly numbers: Float64Array;
   /** @internal */
   readonly offset: number;
+  /** @internal Made when first asked for, so that posing most nodes touches their records alone. */
+  local?: LocalTransform;
+  /** @internal What `setMatrix` was given, until the transform next changes. */
+  exactMatrix: Matrix | null = null;
+  /** @internal A quicker way to update the nodes below, which animation may provide. */
+  rig?: Rig;
 
   worldVisible = true;
   worldOutlined = false;
   worldFramed = true;
-  /** When the world values or the morph weights last changed. */
-  version = 0;
-  /** When any node at or below this one last got a new `version`. */
-  poseVersion = 0;
   /** When a child, shape or light at or below this node was last added, removed or replaced. */
   structureVersion = 0;
 
@@ -62,18 +72,37 @@ export class SceneNode {
   #visible = true;
   #outlined = false;
   #framed = true;
-  #exactMatrix: Matrix | null = null;
+  #walkedAt = 0;
   #dirty = true;
   #dirtyBelow = false;
-  /** The children again, as links that `update` can follow without touching a list. */
-  #firstChild: SceneNode | null = null;
-  #nextSibling: SceneNode | null = null;
   #worldMatrix?: Float64Array;
 
   constructor(public name = '') {
     const { numbers, offset } = allocateRecord();
     this.numbers = numbers;
     this.offset = offset;
+  }
+
+  /** When the world values or the morph weights last changed. */
+  get version(): number {
+    return this.numbers[this.offset + VERSION];
+  }
+
+  /** When any node at or below this one last got a new `version`. */
+  get poseVersion(): number {
+    return Math.max(this.#walkedAt, this.version);
+  }
+
+  get position(): Vec3 {
+    return (this.local ??= readLocal(this)).position;
+  }
+
+  get rotation(): Quat {
+    return (this.local ??= readLocal(this)).rotation;
+  }
+
+  get scale(): Vec3 {
+    return (this.local ??= readLocal(this)).scale;
   }
 
   /** Column by column. It is a live view, to be read only. */
@@ -105,7 +134,7 @@ export class SceneNode {
   }
 
   set visible(visible: boolean) {
-    if (visible !== this.#visible) this.#markDirty();
+    if (visible !== this.#visible) this.#markFlagged();
     this.#visible = visible;
   }
 
@@ -115,7 +144,7 @@ export class SceneNode {
   }
 
   set outlined(outlined: boolean) {
-    if (outlined !== this.#outlined) this.#markDirty();
+    if (outlined !== this.#outlined) this.#markFlagged();
     this.#outlined = outlined;
   }
 
@@ -125,7 +154,7 @@ export class SceneNode {
   }
 
   set framed(framed: boolean) {
-    if (framed !== this.#framed) this.#markDirty();
+    if (framed !== this.#framed) this.#markFlagged();
     this.#framed = framed;
   }
 
@@ -136,7 +165,6 @@ export class SceneNode {
       throw new RangeError(`Node "${child.name}" cannot be put below itself.`);
     child.remove();
     child.parent = this;
-    this.#linkAfter(this.children.at(-1), child);
     this.children.push(child);
     child.#dirty = false;
     child.#markDirty();
@@ -148,10 +176,7 @@ export class SceneNode {
   remove(): void {
     const { parent } = this;
     if (!parent) return;
-    const index = parent.children.lastIndexOf(this);
-    parent.#linkAfter(parent.children[index - 1], this.#nextSibling);
-    parent.children.splice(index, 1);
-    this.#nextSibling = null;
+    parent.children.splice(parent.children.lastIndexOf(this), 1);
     parent.#restructure();
     this.parent = null;
     this.#dirty = true;
@@ -184,7 +209,7 @@ export class SceneNode {
     );
     quat.normalize(rotation, quat.fromMat3(rotation, basis));
     this.invalidate();
-    this.#exactMatrix = exact;
+    this.exactMatrix = exact;
     return this;
   }
 
@@ -198,19 +223,13 @@ export class SceneNode {
 
   /** Announces that the transform or the morph weights were changed in place. */
   invalidate(): this {
-    const { numbers, offset, position, scale } = this;
-    for (let i = 0; i < 3; i++) {
-      numbers[offset + POSITION + i] = position[i];
-      numbers[offset + SCALE + i] = scale[i];
-    }
-    return this.invalidateRotation();
+    if (this.local) writeLocal(this, this.local);
+    return this.markMoved();
   }
 
-  /** @internal Quicker, when only the rotation was changed. */
-  invalidateRotation(): this {
-    const { numbers, offset, rotation } = this;
-    for (let i = 0; i < 4; i++) numbers[offset + ROTATION + i] = rotation[i];
-    this.#exactMatrix = null;
+  /** @internal Announces that the local transform in the record was changed. */
+  markMoved(): this {
+    this.exactMatrix = null;
     this.#markDirty();
     return this;
   }
@@ -228,29 +247,31 @@ export class SceneNode {
   }
 
   #refresh(parentChanged: boolean, now: number): void {
-    const changed = parentChanged || this.#dirty;
+    // A rig above may have dealt with this node already.
+    let changed = parentChanged || (this.#dirty && this.version !== now);
+    const { parent, children, numbers, offset } = this;
+    this.#walkedAt = now;
     if (changed) {
-      const { parent, numbers, offset } = this;
-      if (!this.#exactMatrix) {
-        if (parent) compose(numbers, offset, parent.numbers, parent.offset);
-        else compose(numbers, offset, NO_PARENT.numbers, NO_PARENT.offset);
-      } else if (parent) mat4.multiply(this.worldMatrix, parent.worldMatrix, this.#exactMatrix);
-      else numbers.set(this.#exactMatrix, offset);
+      const outer = parent ?? NO_PARENT;
+      if (!this.exactMatrix) compose(numbers, offset, outer.numbers, outer.offset);
+      else if (parent) mat4.multiply(this.worldMatrix, parent.worldMatrix, this.exactMatrix);
+      else numbers.set(this.exactMatrix, offset);
       this.worldVisible = this.#visible && (parent?.worldVisible ?? true);
       this.worldOutlined = this.#outlined || (parent?.worldOutlined ?? false);
       this.worldFramed = this.#framed && (parent?.worldFramed ?? true);
-      this.version = now;
+      numbers[offset + VERSION] = now;
+      if (this.rig?.follow()) changed = false;
     }
-    this.poseVersion = now;
-    this.#dirty = this.#dirtyBelow = false;
-    for (let child = this.#firstChild; child; child = child.#nextSibling) {
+    for (let i = 0; (changed || this.#dirtyBelow) && i < children.length; i++) {
+      const child = children[i];
       if (changed || child.#dirty || child.#dirtyBelow) child.#refresh(changed, now);
     }
+    this.#dirty = this.#dirtyBelow = false;
   }
 
-  #linkAfter(sibling: SceneNode | undefined, next: SceneNode | null): void {
-    if (sibling) sibling.#nextSibling = next;
-    else this.#firstChild = next;
+  #markFlagged(): void {
+    flagChanges++;
+    this.#markDirty();
   }
 
   #markDirty(): void {

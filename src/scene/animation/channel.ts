@@ -1,28 +1,28 @@
 import { doubles } from '../../base/vectors.js';
 import { updateMaterial } from '../material.js';
 import type { TrackTarget } from '../model-data.js';
-import { placeAtRest, UNMOVED, type Model } from '../model.js';
+import { placeAtRest, type Model } from '../model.js';
 import { SceneNode } from '../node.js';
 
 type Value = number | number[];
 
-/** One animated property of one model, which any number of clips may drive. */
+/** One animated property of one model, other than a transform. Any number of clips may drive it. */
 export class Channel {
   /** The pose that last wrote to this channel, and the weight that it has had in that pose. */
   pose = 0;
   weight = 0;
 
   constructor(
-    readonly type: 'numbers' | 'rotation' | 'switch',
-    /** For a transform, the node's own array. Otherwise `write` hands it to its owner. */
+    readonly type: 'numbers' | 'switch',
+    /** `write` hands it to its owner. */
     readonly value: number[],
     readonly rest: readonly number[],
-    readonly node?: SceneNode,
-    private readonly write?: (value: number[]) => void,
+    readonly node: SceneNode | undefined,
+    private readonly write: (value: number[]) => void,
   ) {}
 
   commit(): void {
-    this.write?.(this.value);
+    this.write(this.value);
     this.node?.invalidate();
   }
 }
@@ -62,19 +62,11 @@ function nodeChannel(
       node.visible = value[0] !== 0;
     });
   }
-  if (property === 'morphWeights') {
-    const rest = atRest().morphWeights;
-    if (rest.length === 0) return;
-    return new Channel(
-      'numbers',
-      doubles([...rest]),
-      doubles(rest),
-      node,
-      (value) => (node.morphWeights = value),
-    );
-  }
-  const rest = (data.matrix ? atRest() : data)[property] ?? UNMOVED[property];
-  return new Channel(property === 'rotation' ? property : 'numbers', node[property], rest, node);
+  const rest = atRest().morphWeights;
+  if (property !== 'morphWeights' || rest.length === 0) return;
+  return new Channel('numbers', doubles([...rest]), doubles(rest), node, (value) => {
+    node.morphWeights = value;
+  });
 }
 
 /** Gives nothing if the target lacks the property, as a perspective lens lacks a height. */

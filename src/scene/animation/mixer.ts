@@ -1,21 +1,15 @@
-import { quat } from 'gl-matrix';
-import type { Clip, TrackTarget } from '../model-data.js';
+import type { Clip, Track, TrackTarget } from '../model-data.js';
 import type { Model } from '../model.js';
 import { createChannel, propertyKeyOf, type Channel } from './channel.js';
-import {
-  cubic,
-  cubicRotation,
-  linear,
-  slerp,
-  step,
-  stepRotation,
-  type Interpolate,
-} from './interpolation.js';
+import { cubic, linear, step, type Interpolate } from './interpolation.js';
 import { KeyCursor } from './key-cursor.js';
-import { RotationBatch } from './rotation-batch.js';
-
-/** Fewer tracks than this gain nothing from a batch. */
-const MIN_BATCH = 8;
+import { MovedNodes } from './moved-nodes.js';
+import {
+  FULL_WEIGHT,
+  TRANSFORM_PROPERTIES,
+  TransformTracks,
+  type TransformProperty,
+} from './transform-tracks.js';
 
 /** A clip at one moment. */
 export interface Layer {
@@ -33,51 +27,42 @@ interface BoundTrack {
 
 interface BoundClip {
   cursors: KeyCursor[];
+  transforms: TransformTracks[];
+  moved: MovedNodes;
+  /** Those that drive anything but a transform. */
   tracks: BoundTrack[];
-  /** The same tracks, arranged for when the clip plays alone. */
-  batches: RotationBatch[];
-  unbatched: BoundTrack[];
   /** The pose that this clip last had a part in. */
   pose: number;
 }
 
 const INTERPOLATIONS = {
   numbers: { step, linear, cubic },
-  rotation: { step: stepRotation, linear: slerp, cubic: cubicRotation },
   switch: { step, linear: step, cubic },
 };
 
 /** Moves a channel towards `other`. The share comes in an array so that it is not boxed. */
 function blend(channel: Channel, other: readonly number[], share: Float64Array): void {
   const { type, value } = channel;
-  if (type === 'rotation') quat.slerp(value, value, other as number[], share[0]);
-  else if (type === 'switch') value[0] = share[0] >= 0.5 ? other[0] : value[0];
+  if (type === 'switch') value[0] = share[0] >= 0.5 ? other[0] : value[0];
   else for (let i = 0; i < value.length; i++) value[i] += (other[i] - value[i]) * share[0];
 }
 
-function batchRotations(tracks: BoundTrack[]): Pick<BoundClip, 'batches' | 'unbatched'> {
-  const byCursor = new Map<KeyCursor, BoundTrack[]>();
-  for (const track of tracks) {
-    if (track.interpolate !== slerp) continue;
-    if (!byCursor.has(track.cursor)) byCursor.set(track.cursor, []);
-    byCursor.get(track.cursor)!.push(track);
-  }
-  const batches: RotationBatch[] = [];
-  for (const [cursor, group] of byCursor) {
-    if (group.length < MIN_BATCH) continue;
-    const nodes = group.map(({ channel }) => channel.node!);
-    batches.push(
-      new RotationBatch(
-        cursor,
-        nodes,
-        group.map(({ values }) => values),
-      ),
-    );
-  }
-  const unbatched = tracks.filter(
-    ({ interpolate, cursor }) => interpolate !== slerp || byCursor.get(cursor)!.length < MIN_BATCH,
-  );
-  return { batches, unbatched };
+function transformPropertyOf(target: TrackTarget): TransformProperty | undefined {
+  if (target.kind !== 'node' || !(target.property in TRANSFORM_PROPERTIES)) return;
+  return target.property as TransformProperty;
+}
+
+function holdsValuesOfSize({ interpolation, times, values }: Track, size: number): boolean {
+  return values.length === times.length * (interpolation === 'cubic' ? 3 : 1) * size;
+}
+
+function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
+  if (!map.has(key)) map.set(key, create());
+  return map.get(key)!;
+}
+
+function clearWeights(weights: Float64Array): void {
+  weights.fill(0);
 }
 
 /**
@@ -87,6 +72,8 @@ function batchRotations(tracks: BoundTrack[]): Pick<BoundClip, 'batches' | 'unba
 export class Mixer {
   readonly #channels = new Map<string, (Channel | undefined)[]>();
   readonly #bound = new Map<Clip, BoundClip>();
+  /** For each node, the weight that a property has had in the present pose. */
+  readonly #nodeWeights = new Map<TransformProperty, Float64Array>();
   /** The clips whose values are in the model. */
   readonly #shown: BoundClip[] = [];
   /** An array for each size of value. */
@@ -103,9 +90,11 @@ export class Mixer {
       const bound = this.#bound.get(layers[i].clip) ?? this.#bind(layers[i].clip);
       if (bound.pose === 0) this.#shown.push(bound);
       bound.pose = pose;
+      bound.moved.announce();
     }
     this.#restoreDropped();
     if (layers.length === 1 && layers[0].weight === 1) return this.#sampleAlone(layers[0]);
+    this.#nodeWeights.forEach(clearWeights);
     for (let i = 0; i < layers.length; i++) if (layers[i].weight > 0) this.#sample(layers[i]);
     for (let i = 0; i < layers.length; i++) {
       if (layers[i].weight > 0 && layers[i].weight < 1) this.#fillWithRest(layers[i]);
@@ -116,6 +105,8 @@ export class Mixer {
     const shown = this.#shown;
     for (let i = shown.length - 1; i >= 0; i--) {
       if (shown[i].pose === this.#pose) continue;
+      shown[i].moved.announce();
+      for (const transform of shown[i].transforms) transform.restore();
       for (const { channel } of shown[i].tracks) {
         channel.rest.forEach((rest, component) => (channel.value[component] = rest));
         channel.commit();
@@ -126,11 +117,11 @@ export class Mixer {
   }
 
   #sampleAlone(layer: Layer): void {
-    const { cursors, batches, unbatched } = this.#bound.get(layer.clip)!;
+    const { cursors, transforms, tracks } = this.#bound.get(layer.clip)!;
     for (let i = 0; i < cursors.length; i++) cursors[i].moveTo(layer);
-    for (let i = 0; i < batches.length; i++) batches[i].apply();
-    for (let i = 0; i < unbatched.length; i++) {
-      const { channel, cursor, values, interpolate } = unbatched[i];
+    for (let i = 0; i < transforms.length; i++) transforms[i].write();
+    for (let i = 0; i < tracks.length; i++) {
+      const { channel, cursor, values, interpolate } = tracks[i];
       interpolate(channel.value, values, cursor);
       channel.commit();
     }
@@ -138,10 +129,11 @@ export class Mixer {
 
   /** The first layer to reach a channel writes straight into it, and later ones blend. */
   #sample(layer: Layer): void {
-    const { cursors, tracks } = this.#bound.get(layer.clip)!;
+    const { cursors, transforms, tracks } = this.#bound.get(layer.clip)!;
     const { weight } = layer;
     const pose = this.#pose;
     for (let i = 0; i < cursors.length; i++) cursors[i].moveTo(layer);
+    for (let i = 0; i < transforms.length; i++) transforms[i].blend(layer);
     for (let i = 0; i < tracks.length; i++) {
       const { channel, cursor, values, interpolate } = tracks[i];
       if (channel.pose !== pose) {
@@ -160,11 +152,11 @@ export class Mixer {
   }
 
   #fillWithRest(layer: Layer): void {
-    const { tracks } = this.#bound.get(layer.clip)!;
+    const { transforms, tracks } = this.#bound.get(layer.clip)!;
+    for (let i = 0; i < transforms.length; i++) transforms[i].fillWithRest();
     for (let i = 0; i < tracks.length; i++) {
       const { channel } = tracks[i];
-      // The two weights of a cross-fade sum to 1 only up to rounding.
-      if (channel.weight > 1 - 1e-9) continue;
+      if (channel.weight > FULL_WEIGHT) continue;
       this.#share[0] = 1 - channel.weight;
       channel.weight = 1;
       blend(channel, channel.rest, this.#share);
@@ -173,26 +165,41 @@ export class Mixer {
   }
 
   #bind(clip: Clip): BoundClip {
+    const { model } = this;
     const cursors = new Map<Float32Array, KeyCursor>();
+    const cursorOf = ({ times }: Track): KeyCursor =>
+      entryOf(cursors, times, () => new KeyCursor(times));
+    const byProperty = new Map<TransformProperty, Map<KeyCursor, Track[]>>();
     const tracks: BoundTrack[] = [];
-    for (const { target, interpolation, times, values } of clip.tracks) {
-      const channel = this.#channelFor(target);
-      const valueCount = times.length * (interpolation === 'cubic' ? 3 : 1);
-      if (!channel || values.length !== valueCount * channel.value.length) continue;
-      const cursor = cursors.get(times) ?? new KeyCursor(times);
-      cursors.set(times, cursor);
-      const interpolate = INTERPOLATIONS[channel.type][interpolation];
-      tracks.push({ channel, cursor, values, interpolate });
+    for (const track of clip.tracks) {
+      const property = transformPropertyOf(track.target);
+      if (property) {
+        if (!holdsValuesOfSize(track, TRANSFORM_PROPERTIES[property].unmoved.length)) continue;
+        const byCursor = entryOf(byProperty, property, () => new Map<KeyCursor, Track[]>());
+        entryOf(byCursor, cursorOf(track), () => []).push(track);
+        continue;
+      }
+      const channel = this.#channelFor(track.target);
+      if (!channel || !holdsValuesOfSize(track, channel.value.length)) continue;
+      const interpolate = INTERPOLATIONS[channel.type][track.interpolation];
+      tracks.push({ channel, cursor: cursorOf(track), values: track.values, interpolate });
     }
-    const bound = { cursors: [...cursors.values()], tracks, ...batchRotations(tracks), pose: 0 };
+    const transforms = [...byProperty].map(([property, byCursor]) => {
+      const weights = entryOf(
+        this.#nodeWeights,
+        property,
+        () => new Float64Array(model.nodes.length),
+      );
+      return new TransformTracks(model, property, byCursor, weights);
+    });
+    const moved = new MovedNodes(new Set(transforms.flatMap(({ nodes }) => nodes)));
+    const bound = { cursors: [...cursors.values()], transforms, moved, tracks, pose: 0 };
     this.#bound.set(clip, bound);
     return bound;
   }
 
   #channelFor(target: TrackTarget): Channel | undefined {
-    const key = propertyKeyOf(target);
-    const byIndex = this.#channels.get(key) ?? [];
-    this.#channels.set(key, byIndex);
+    const byIndex = entryOf(this.#channels, propertyKeyOf(target), () => []);
     return (byIndex[target.index] ??= createChannel(this.model, target));
   }
 }
