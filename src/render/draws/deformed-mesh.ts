@@ -18,7 +18,7 @@ const HEADER_LENGTH = 10;
 /** The shader reads four numbers wherever an attribute starts. */
 const OVERREAD = 4;
 
-/** For each joint: the centre and radius of the vertices that it moves, or a radius of -1. */
+/** For each joint that moves any vertices: its index, and their centre and radius. */
 function jointSpheres({ attributes: { position }, influences }: Mesh): number[] {
   if (!influences) return [];
   const { perVertex, joints, weights } = influences;
@@ -29,8 +29,8 @@ function jointSpheres({ attributes: { position }, influences }: Mesh): number[] 
     const at = Math.floor(i / perVertex) * 3;
     includePoint(boxes[joints[i]], position[at], position[at + 1], position[at + 2]);
   }
-  return boxes.flatMap((box) =>
-    isEmpty(box) ? [0, 0, 0, -1] : [...centerOf(box), Math.hypot(...sizeOf(box)) / 2],
+  return boxes.flatMap((box, joint) =>
+    isEmpty(box) ? [] : [joint, ...centerOf(box), Math.hypot(...sizeOf(box)) / 2],
   );
 }
 
@@ -47,7 +47,7 @@ function morphReaches({ morphTargets = [] }: Mesh): number[] {
 export class DeformedMesh implements Resource {
   readonly bytes: number;
   readonly group: GPUBindGroup;
-  readonly jointSpheres: number[];
+  readonly jointSpheres: Float64Array;
   readonly morphReaches: number[];
   readonly #buffer: GPUBuffer;
 
@@ -95,7 +95,7 @@ export class DeformedMesh implements Resource {
     this.#buffer = gpu.device.createBuffer({ size: this.bytes, usage });
     gpu.device.queue.writeBuffer(this.#buffer, 0, data);
     this.group = gpu.bindGroup(gpu.layout(['storage']), [this.#buffer]);
-    this.jointSpheres = jointSpheres(mesh);
+    this.jointSpheres = Float64Array.from(jointSpheres(mesh));
     this.morphReaches = morphReaches(mesh);
   }
 

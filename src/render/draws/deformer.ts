@@ -6,18 +6,16 @@ import type { Holdings } from '../../gpu/holdings.js';
 import { idOf } from '../../gpu/identity.js';
 import type { StorageTable } from '../../gpu/storage-table.js';
 import type { Skin } from '../../scene/node.js';
+import { VERSION } from '../../scene/transform-store.js';
 import { DeformedMesh } from './deformed-mesh.js';
 import type { Draw, Placement } from './draw.js';
+import { boundJoints, writeJoints, type JointSource } from './joint-rows.js';
 import { measure } from './objects.js';
 
 export { default as shader } from '../../../shaders/mesh/deform.wgsl';
 
 /** A skin's matrices in the pose table, shared by every part that it moves. */
-interface SkinPose {
-  row: number;
-  /** Where each joint's numbers are, which spares a visit to its node. */
-  pages: Float64Array[];
-  offsets: Int32Array;
+interface SkinPose extends JointSource {
   /** The scene's `poseVersion` when they were last written. */
   version: number;
   round: number;
@@ -36,26 +34,9 @@ function keyOf({ attributes, influences, morphTargets = [] }: Mesh): string {
   return `deformed ${idOf(attributes.position)} ${skin} ${morphTargets.map(idsIn).join(';')}`;
 }
 
-/** Writes the three rows of world × inverse bind matrix, less the origin. */
-function writeJoint(
-  out: Float32Array,
-  at: number,
-  world: Float64Array,
-  offset: number,
-  bind: Float32Array,
-  from: number,
-  origin: Vec3,
-): void {
-  for (let row = 0; row < 3; row++) {
-    const x = world[offset + row];
-    const y = world[offset + 4 + row];
-    const z = world[offset + 8 + row];
-    const w = world[offset + 12 + row] - origin[row];
-    out[at + row * 4] = x * bind[from] + y * bind[from + 1] + z * bind[from + 2];
-    out[at + row * 4 + 1] = x * bind[from + 4] + y * bind[from + 5] + z * bind[from + 6];
-    out[at + row * 4 + 2] = x * bind[from + 8] + y * bind[from + 9] + z * bind[from + 10];
-    out[at + row * 4 + 3] = x * bind[from + 12] + y * bind[from + 13] + z * bind[from + 14] + w;
-  }
+function hasMoved({ pages, offsets, version }: SkinPose): boolean {
+  for (let i = 0; i < pages.length; i++) if (pages[i][offsets[i] + VERSION] > version) return true;
+  return false;
 }
 
 /** Keeps joint matrices and morph weights on the GPU, and bounds the meshes that they deform. */
@@ -87,7 +68,8 @@ export class Deformer {
           this.#skins.set(skin, {
             row: rows,
             pages: skin.joints.map(({ numbers }) => numbers),
-            offsets: Int32Array.from(skin.joints, ({ offset }) => offset),
+            offsets: Uint16Array.from(skin.joints, ({ offset }) => offset),
+            inverseBindMatrices: skin.inverseBindMatrices,
             version: -1,
             round: -1,
             changed: true,
@@ -117,8 +99,8 @@ export class Deformer {
     const deformed = this.#meshes.get(placement)!;
     const reach = placement.morphed ? this.#writeMorphs(placement, deformed) : 0;
     if (skin) {
-      clearBounds(placement.bounds);
-      if (node.worldVisible) this.#measureSkinned(placement, deformed, reach);
+      if (!node.worldVisible) clearBounds(placement.bounds);
+      else boundJoints(placement, this.table.floats, deformed.jointSpheres, reach, this.origin);
     } else {
       for (let axis = 0; axis < 3; axis++) {
         morphedBounds.min[axis] = mesh.bounds.min[axis] - reach;
@@ -132,27 +114,13 @@ export class Deformer {
   #poseSkin(skin: Skin): boolean {
     const pose = this.#skins.get(skin)!;
     if (pose.round === this.#round) return pose.changed;
-    const { joints, inverseBindMatrices: bind } = skin;
-    let unchanged = 0;
-    while (unchanged < joints.length && joints[unchanged].version <= pose.version) unchanged++;
     pose.round = this.#round;
-    pose.changed = unchanged < joints.length;
+    pose.changed = hasMoved(pose);
     if (!pose.changed) return false;
     pose.version = this.#poseVersion;
 
-    const { floats } = this.table;
-    for (let i = 0; i < joints.length; i++) {
-      writeJoint(
-        floats,
-        pose.row * 4 + i * 12,
-        pose.pages[i],
-        pose.offsets[i],
-        bind,
-        i * 16,
-        this.origin,
-      );
-    }
-    this.table.touch(pose.row * 4, joints.length * 12);
+    writeJoints(this.table.floats, pose, this.origin);
+    this.table.touch(pose.row * 4, skin.joints.length * 12);
     return true;
   }
 
@@ -172,31 +140,5 @@ export class Deformer {
     floats[morphs * 4] = count;
     this.table.touch(morphs * 4, (count + 1) * 4);
     return reach;
-  }
-
-  /** A skinned vertex is a blend of points in its joints' spheres, so their box holds it. */
-  #measureSkinned(placement: Placement, { jointSpheres }: DeformedMesh, reach: number): void {
-    const { floats } = this.table;
-    const { min, max } = placement.bounds;
-    const count = Math.min(jointSpheres.length / 4, placement.skin!.joints.length);
-    for (let axis = 0; axis < 3; axis++) {
-      let low = Infinity;
-      let high = -Infinity;
-      for (let joint = 0; joint < count; joint++) {
-        const s = joint * 4;
-        if (jointSpheres[s + 3] < 0) continue;
-        const at = (placement.joints + joint * 3 + axis) * 4;
-        const x = floats[at];
-        const y = floats[at + 1];
-        const z = floats[at + 2];
-        const centre =
-          x * jointSpheres[s] + y * jointSpheres[s + 1] + z * jointSpheres[s + 2] + floats[at + 3];
-        const radius = (jointSpheres[s + 3] + reach) * Math.sqrt(x * x + y * y + z * z);
-        if (centre - radius < low) low = centre - radius;
-        if (centre + radius > high) high = centre + radius;
-      }
-      min[axis] = low + this.origin[axis];
-      max[axis] = high + this.origin[axis];
-    }
   }
 }
