@@ -58,8 +58,9 @@ export class Content {
   readonly #holdings: Holdings;
   readonly #structure = new Watch();
   #placements: Placement[] = [];
-  /** The placements that changed in the last `sync`. */
-  readonly #moved: Placement[] = [];
+  /** Starts with the placements that changed in the last `sync`. Emptying it would free its room. */
+  #moved: Placement[] = [];
+  #movedCount = 0;
   #poseVersion = -1;
   #round = 0;
 
@@ -88,8 +89,7 @@ export class Content {
   sync(scene: Scene, forceForward: boolean, pending: Pending, updates: Pending): void {
     scene.update();
     this.#round++;
-    for (const placement of this.#moved) this.objects.markAtRest(placement);
-    this.#moved.length = 0;
+    while (this.#movedCount > 0) this.objects.markAtRest(this.#moved[--this.#movedCount]);
 
     this.#structure.see(scene).see(scene.structureVersion).see(forceForward);
     let rebuild = this.#structure.changed();
@@ -159,15 +159,15 @@ export class Content {
     this.deferred = opaque.filter(({ variant }) => !variant.structure.forward);
     this.forward = opaque.filter(({ variant }) => variant.structure.forward);
     this.#placements = draws.flatMap((draw) => draw.placements);
-    this.#moved.length = 0;
+    this.#moved = [];
+    this.#movedCount = 0;
     this.structureVersion++;
     this.version++;
   }
 
   /** Updates what moved. Returns false if a winding turned over, which needs other draws. */
   #pose(everything: boolean): boolean {
-    const changed = this.#moved;
-    changed.length = 0;
+    let count = 0;
     this.deformer?.beginRound(this.#poseVersion, everything);
     for (const placement of this.#placements) {
       const { node, skin } = placement;
@@ -180,15 +180,15 @@ export class Content {
       placement.version = node.version;
       if (placement.movedInRound !== this.#round - 1) this.departures++;
       placement.movedInRound = everything ? -1 : this.#round;
-      changed.push(placement);
+      this.#moved[count++] = placement;
     }
-    if (changed.length === 0 && !everything) return true;
+    if (count === 0 && !everything) return true;
 
     this.version++;
     this.#gatherBounds();
     if (this.#followContent()) return this.#pose(true);
-    for (const placement of changed) this.objects.write(placement, this.origin, !everything);
-    if (everything) changed.length = 0;
+    for (let i = 0; i < count; i++) this.objects.write(this.#moved[i], this.origin, !everything);
+    if (!everything) this.#movedCount = count;
     return true;
   }
 
