@@ -34,8 +34,6 @@ export interface Shape {
   readonly instances?: Float32Array;
 }
 
-const NO_PARENT = allocateRecord();
-
 /** Orders all changes, so that any observer can tell what is newer than its last look. */
 let clock = 0;
 
@@ -249,16 +247,15 @@ export class SceneNode {
   #refresh(parentChanged: boolean, now: number): void {
     // A rig above may have dealt with this node already.
     let changed = parentChanged || (this.#dirty && this.version !== now);
-    const { parent, children, numbers, offset } = this;
+    const { children, numbers, offset } = this;
     this.#walkedAt = now;
     if (changed) {
-      const outer = parent ?? NO_PARENT;
-      if (!this.exactMatrix) compose(numbers, offset, outer.numbers, outer.offset);
-      else if (parent) mat4.multiply(this.worldMatrix, parent.worldMatrix, this.exactMatrix);
-      else numbers.set(this.exactMatrix, offset);
-      this.worldVisible = this.#visible && (parent?.worldVisible ?? true);
-      this.worldOutlined = this.#outlined || (parent?.worldOutlined ?? false);
-      this.worldFramed = this.#framed && (parent?.worldFramed ?? true);
+      const parent = this.parent ?? NO_PARENT;
+      if (this.exactMatrix) mat4.multiply(this.worldMatrix, parent.worldMatrix, this.exactMatrix);
+      else compose(numbers, offset, parent.numbers, parent.offset);
+      this.worldVisible = this.#visible && parent.worldVisible;
+      this.worldOutlined = this.#outlined || parent.worldOutlined;
+      this.worldFramed = this.#framed && parent.worldFramed;
       numbers[offset + VERSION] = now;
       if (this.rig?.follow()) changed = false;
     }
@@ -287,3 +284,6 @@ export class SceneNode {
     for (let node = this.parent; node; node = node.parent) node.structureVersion = clock;
   }
 }
+
+/** What a root inherits from. */
+const NO_PARENT = new SceneNode();
