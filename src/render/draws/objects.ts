@@ -1,4 +1,4 @@
-import { identityMatrix, type Matrix, type Vec3 } from '../../base/vectors.js';
+import { identityMatrix, type Vec3 } from '../../base/vectors.js';
 import { type Bounds, clearBounds, includeTransformed } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { StorageTable } from '../../gpu/storage-table.js';
@@ -13,19 +13,15 @@ const MOVING = 2;
 const OUTLINED = 4;
 const UNFRAMED = 8;
 
-const IDENTITY = identityMatrix();
-
-/** Valid until the next call. */
-function worldMatrixOf({ node, instances }: Placement, copy: number): Matrix {
-  return copyMatrixOf(node, instances?.[copy] ?? 0);
-}
+const IDENTITY = new Float64Array(identityMatrix());
 
 /** Sets the bounds of a placement without a skin, from those of its mesh. */
-export function measure(placement: Placement, local: Bounds): void {
-  clearBounds(placement.bounds);
-  if (!placement.node.worldVisible) return;
-  for (let copy = objectCountOf(placement) - 1; copy >= 0; copy--) {
-    includeTransformed(placement.bounds, local, worldMatrixOf(placement, copy));
+export function measure({ node, instances, bounds }: Placement, local: Bounds): void {
+  clearBounds(bounds);
+  if (!node.worldVisible) return;
+  if (!instances) return includeTransformed(bounds, local, node.numbers, node.offset);
+  for (let i = 0; i < instances.length; i++) {
+    includeTransformed(bounds, local, copyMatrixOf(node, instances[i]));
   }
 }
 
@@ -48,7 +44,7 @@ export class Objects {
   }
 
   write(placement: Placement, origin: Vec3, moving: boolean): void {
-    const { node, pivot, skin } = placement;
+    const { node, pivot, skin, instances } = placement;
     const { floats, uints } = this.table;
     const count = objectCountOf(placement);
     const flags =
@@ -56,14 +52,16 @@ export class Objects {
       (moving ? MOVING : 0) |
       (node.worldOutlined ? OUTLINED : 0) |
       (node.worldFramed ? 0 : UNFRAMED);
+    // The joints of a skin take it all the way to its place.
+    const numbers = skin ? IDENTITY : node.numbers;
+    const from = skin || instances ? 0 : node.offset;
     for (let copy = 0; copy < count; copy++) {
       const at = (placement.firstObject + copy) * OBJECT_LENGTH;
-      // The joints of a skin take it all the way to its place.
-      const matrix = skin ? IDENTITY : worldMatrixOf(placement, copy);
+      const matrix = instances ? copyMatrixOf(node, instances[copy]) : numbers;
       for (let row = 0; row < 3; row++) {
-        let translation = skin ? 0 : matrix[12 + row] - origin[row];
+        let translation = skin ? 0 : matrix[from + 12 + row] - origin[row];
         for (let column = 0; column < 3; column++) {
-          const entry = matrix[column * 4 + row];
+          const entry = matrix[from + column * 4 + row];
           floats[at + row * 4 + column] = entry;
           if (pivot) translation += entry * pivot[column];
         }
