@@ -86,9 +86,17 @@ export class SceneNode {
     return this.numbers[this.offset + VERSION];
   }
 
+  set version(version: number) {
+    this.numbers[this.offset + VERSION] = version;
+  }
+
   /** When any node at or below this one last got a new `version`. */
   get poseVersion(): number {
     return Math.max(this.#walkedAt, this.version);
+  }
+
+  set poseVersion(version: number) {
+    this.#walkedAt = version;
   }
 
   get position(): Vec3 {
