@@ -80,8 +80,14 @@ fn widthOf(pixel: vec2i, axis: vec2i, along: f32, margin: f32) -> i32 {
   return oneSide + reachOf(pixel, -axis, along, margin);
 }
 
-fn standsAlone(pixel: vec2i, axis: vec2i, behind: f32) -> bool {
-  return min(distanceAt(pixel - axis), distanceAt(pixel + axis)) > behind;
+// Whether a surface is one pixel wide here, and not merely at the tip of a corner.
+fn standsAlone(pixel: vec2i, axis: vec2i, along: f32, margin: f32) -> bool {
+  var alone = min(distanceAt(pixel - axis), distanceAt(pixel + axis)) - along > margin;
+  for (var i = -2; i <= 2 && alone; i++) {
+    let next = pixel + axis.yx * i;
+    alone = abs(distanceAt(next) - along) > margin || widthOf(next, axis, along, margin) < WIDE;
+  }
+  return alone;
 }
 
 // Returns whether the pixel's sample is of a thin part.
@@ -101,7 +107,7 @@ fn rememberSample(pixel: vec2i) -> bool {
     return false;
   }
   let color = toDisplay(textureLoad(colorTexture, pixel, 0), mask.r).rgb;
-  let isLone = standsAlone(pixel, vec2i(1, 0), along + margin) || standsAlone(pixel, vec2i(0, 1), along + margin);
+  let isLone = standsAlone(pixel, vec2i(1, 0), along, margin) || standsAlone(pixel, vec2i(0, 1), along, margin);
   let place = atomicAdd(&ring.written, 1u) % arrayLength(&ring.points);
   ring.points[place] = Point(position, pack4x8unorm(vec4f(sqrt(color), f32(isLone))));
   return true;
