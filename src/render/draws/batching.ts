@@ -5,6 +5,7 @@ import type { Gpu } from '../../gpu/gpu.js';
 import type { Holdings } from '../../gpu/holdings.js';
 import { idOf } from '../../gpu/identity.js';
 import { attributeSetOf } from '../../gpu/vertex-layout.js';
+import { splitIntoClusters } from './clusters.js';
 import { type Draw, isSeeThrough, objectCountOf, type Placement, type Variant } from './draw.js';
 import type { MaterialBinding } from './materials.js';
 
@@ -15,8 +16,6 @@ import type { MaterialBinding } from './materials.js';
 const SMALL_MESH = 4096;
 /** Fewer small meshes than this are not worth a second copy in memory. */
 const FEWEST_TO_MERGE = 16;
-/** Keeps indices at 16 bits, and leaves pieces small enough to cull. */
-const MERGED_VERTICES = 0xffff;
 
 const TOPOLOGIES = ['triangles', 'lines', 'points'];
 
@@ -53,20 +52,6 @@ function isSmall(mesh: Mesh, copies: Placement[]): boolean {
     !isReleased(mesh) &&
     copies.every(({ instances, skin, morphed }) => !instances && !skin && !morphed)
   );
-}
-
-function splitIntoBatches(placements: Placement[]): Placement[][] {
-  const batches: Placement[][] = [];
-  let vertices = Infinity;
-  for (const placement of placements) {
-    vertices += vertexCountOf(placement.mesh);
-    if (vertices > MERGED_VERTICES) {
-      batches.push([]);
-      vertices = vertexCountOf(placement.mesh);
-    }
-    batches[batches.length - 1].push(placement);
-  }
-  return batches;
 }
 
 /** The draws come sorted by pipeline, then by textures. */
@@ -110,7 +95,8 @@ export function batch(gpu: Gpu, holdings: Holdings, placements: Placement[]): Dr
       else addDraw(copies, false);
     }
     if (small.length < FEWEST_TO_MERGE) for (const copies of small) addDraw(copies, false);
-    else for (const members of splitIntoBatches(small.flat())) addDraw(members, members.length > 1);
+    else
+      for (const members of splitIntoClusters(small.flat())) addDraw(members, members.length > 1);
   }
 
   return draws.sort(

@@ -52,7 +52,7 @@ export interface Draw {
   deformation?: GPUBindGroup;
   /** Of all its placements, in world space. */
   bounds: Bounds;
-  /** The key that see-through draws were last sorted by. */
+  /** The key that it was last sorted by, if it is see-through or merged. */
   distance: number;
 }
 

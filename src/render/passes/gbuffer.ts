@@ -6,6 +6,7 @@ import type { Variant } from '../draws/draw.js';
 import { type Feature, LAYER_FEATURES } from '../draws/material-structure.js';
 import { MeshPass, type Technique } from '../draws/mesh-pass.js';
 import { optionalCode } from '../draws/optional-code.js';
+import { sortMergedNearestFirst } from '../draws/order.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { depthAttachment, depthState, GBUFFER_FORMAT } from '../targets.js';
@@ -54,6 +55,7 @@ export class GBuffer implements Pass {
   }
 
   draw(frame: Frame): void {
+    sortMergedNearestFirst(this.#meshes.draws, frame);
     this.#meshes.draw(frame, this.pass(frame, 'G-buffer', 'clear'));
   }
 

@@ -1,6 +1,7 @@
 import { downsamplePipeline } from '../../gpu/fullscreen.js';
 import { type Draw, isGlass } from '../draws/draw.js';
 import { MeshPass } from '../draws/mesh-pass.js';
+import { distanceOf } from '../draws/order.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { COLOR_FORMAT } from '../targets.js';
@@ -10,16 +11,8 @@ import { forwardTechnique } from './forward.js';
 const isGlassDraw = ({ variant }: Draw): boolean => isGlass(variant.structure);
 const farthestFirst = (a: Draw, b: Draw): number => b.distance - a.distance;
 
-export function sortBackToFront(draws: Draw[], { view, content }: Frame): void {
-  for (const draw of draws) {
-    const { min, max } = draw.bounds;
-    let distance = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      distance += ((min[axis] + max[axis]) / 2 - content.origin[axis]) * view.forward[axis];
-    }
-    // A hidden draw has no centre.
-    draw.distance = distance || 0;
-  }
+export function sortBackToFront(draws: Draw[], frame: Frame): void {
+  for (const draw of draws) draw.distance = distanceOf(draw, frame);
   draws.sort(farthestFirst);
 }
 
