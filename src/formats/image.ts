@@ -1,5 +1,6 @@
 import { messageOf } from '../base/errors.js';
 import type { DecodeTarget, Pixels, TextureImage } from '../scene/texture.js';
+import { bytesOfBitmap } from './bitmap-bytes.js';
 import { inspectImage } from './image-header.js';
 import type { Limits } from './load-options.js';
 
@@ -53,7 +54,7 @@ async function decodeImage(
 
 class EncodedImage implements TextureImage {
   version = 0;
-  /** A bitmap that waits for the first `decode()`. */
+  /** Pixels that wait for the first `decode()`. */
   #ahead?: Promise<Pixels>;
   #asked = false;
 
@@ -78,12 +79,23 @@ class EncodedImage implements TextureImage {
     if (type === 'ktx2' || Math.max(width, height) > SAFE_TARGET.maxSize) return;
     if (this.#asked || !type || width * height > budget.pixels) return;
     budget.pixels -= width * height;
-    await (this.#ahead = decodeImage(bytes, this.name, this.limits, SAFE_TARGET));
+    this.#ahead = decodeImage(bytes, this.name, this.limits, SAFE_TARGET);
+    // The other formats can ask to be turned, which their bare texels would not show.
+    if (type === 'jpeg' || type === 'png') {
+      this.#ahead = this.#ahead.then((bitmap) => this.#unpackWhileWaiting(bitmap as ImageBitmap));
+    }
+    await this.#ahead;
+  }
+
+  async #unpackWhileWaiting(bitmap: ImageBitmap): Promise<Pixels> {
+    const texels = this.#asked ? undefined : await bytesOfBitmap(bitmap);
+    if (texels) bitmap.close();
+    return texels ?? bitmap;
   }
 
   dropAhead(): void {
     this.#ahead?.then(
-      (pixels) => (pixels as ImageBitmap).close(),
+      (pixels) => pixels instanceof ImageBitmap && pixels.close(),
       () => {},
     );
     this.#ahead = undefined;

@@ -9,6 +9,7 @@ import { fullLevelCount, RenderTexture } from './render-texture.js';
 
 const COMPRESSIONS: Compression[] = ['astc', 'bc', 'etc2'];
 const ANISOTROPY = 8;
+const STRIP_BYTES = 2 ** 20;
 
 let lastTurn = Promise.resolve();
 
@@ -20,6 +21,22 @@ function ownTask(): Promise<void> {
 function sizeOf(pixels: Pixels): [number, number] {
   if ('videoWidth' in pixels) return [pixels.videoWidth, pixels.videoHeight];
   return [pixels.width, pixels.height];
+}
+
+/** The browser reuses the memory that small writes pass through, and must map anew for a large one. */
+function writeInStrips(queue: GPUQueue, texture: GPUTexture, texels: Uint8Array): void {
+  const { width, height } = texture;
+  const bytesPerRow = width * 4;
+  const rows = Math.ceil(STRIP_BYTES / bytesPerRow);
+  for (let y = 0; y < height; y += rows) {
+    queue.writeTexture(
+      { texture, origin: [0, y] },
+      texels as Uint8Array<ArrayBuffer>,
+      { offset: y * bytesPerRow, bytesPerRow },
+      [width, Math.min(rows, height - y)],
+    );
+    queue.submit([]);
+  }
 }
 
 /** One image in one colour space, on the GPU. */
@@ -99,14 +116,9 @@ export class StoredImage implements Resource {
       this.#replace(target.texture, target.bytes);
       this.#mipmapped = target;
     }
-    const destination = { texture: target.texture };
-    const size = [width, height];
-    if ('levels' in pixels) {
-      const texels = pixels.levels[0] as Uint8Array<ArrayBuffer>;
-      device.queue.writeTexture(destination, texels, { bytesPerRow: width * 4 }, size);
-    } else {
-      device.queue.copyExternalImageToTexture({ source: pixels }, destination, size);
-    }
+    const { texture } = target;
+    if ('levels' in pixels) writeInStrips(device.queue, texture, pixels.levels[0]);
+    else device.queue.copyExternalImageToTexture({ source: pixels }, { texture }, [width, height]);
   }
 
   #finish(): void {
