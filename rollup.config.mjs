@@ -18,9 +18,11 @@ const EAGER = ['src/formats/gltf/tangents.ts'];
 
 /** Names the chunk of all that the first picture imports, and that of the maths which it does not. */
 function coreAndMaths() {
-  let core;
+  let core, graph;
   return (id, { getModuleInfo }) => {
-    if (!core) {
+    // Each rebuild in watch mode has its own.
+    if (graph !== getModuleInfo) {
+      graph = getModuleInfo;
       core = new Set(['src/taos.ts', ...EAGER].map((path) => resolve(ROOT, path)));
       for (const module of core) getModuleInfo(module).importedIds.forEach((it) => core.add(it));
     }

@@ -12,13 +12,16 @@ export function splitGlMatrix() {
       if (!names) return null;
       const edited = new MagicString(code);
       const imports = new Set();
-      const member = new RegExp(`(?<![\\w.$])(${names.join('|')})\\.(\\w+)`, 'g');
+      const member = new RegExp(`(?<![\\w$]|[^.]\\.)(${names.join('|')})\\.(\\w+)`, 'g');
       edited.replace(member, (_, module, name) => {
         const alias = `${module}$${name}`;
         imports.add(`import { ${name} as ${alias} } from "gl-matrix/esm/${module}.js?${name}";`);
         return alias;
       });
       edited.replace(IMPORT, () => [...imports].join(''));
+      const bare = new RegExp(`[=(,] ?(${names.join('|')}) ?[;),[]`).exec(edited.toString());
+      if (bare)
+        this.error(`Use gl-matrix only as ${bare[1]}.someFunction, so that it can be split.`);
       return { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) };
     },
     async resolveId(source, importer) {
