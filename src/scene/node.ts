@@ -103,12 +103,24 @@ export class SceneNode {
     return (this.local ??= readLocal(this)).position;
   }
 
+  set position(position: Vec3) {
+    (this.local ??= readLocal(this)).position = position;
+  }
+
   get rotation(): Quat {
     return (this.local ??= readLocal(this)).rotation;
   }
 
+  set rotation(rotation: Quat) {
+    (this.local ??= readLocal(this)).rotation = rotation;
+  }
+
   get scale(): Vec3 {
     return (this.local ??= readLocal(this)).scale;
+  }
+
+  set scale(scale: Vec3) {
+    (this.local ??= readLocal(this)).scale = scale;
   }
 
   /** Column by column. It is a live view, to be read only. */

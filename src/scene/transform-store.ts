@@ -18,9 +18,9 @@ interface Stored {
 }
 
 export interface LocalTransform {
-  readonly position: Vec3;
-  readonly rotation: Quat;
-  readonly scale: Vec3;
+  position: Vec3;
+  rotation: Quat;
+  scale: Vec3;
 }
 
 let page = new Float64Array(PAGE_LENGTH);
