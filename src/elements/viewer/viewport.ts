@@ -51,7 +51,8 @@ export class Viewport implements ReactiveController {
     this.#followPixelRatio();
     // Observers wait for the page's first frame, which a browser that has just started is slow to draw.
     void nextTask().then(() => {
-      if (this.#observed || !isPlainlyInView(host)) return;
+      const painted = performance.getEntriesByType('paint').length > 0;
+      if (painted || this.#observed || !isPlainlyInView(host)) return;
       this.measure();
       this.#stage.set({ onScreen: true });
     });

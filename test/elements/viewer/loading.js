@@ -77,17 +77,21 @@ export function describeLoading() {
     expect(logged(eager, 'model-visibility').map(({ visible }) => visible)).to.eql([true, false]);
   });
 
-  it('starts to load in plain view before any observer has reported, but not when clipped', async () => {
+  it('starts to load in plain view before the first paint, but not when clipped or later', async () => {
     const { observe } = IntersectionObserver.prototype;
     IntersectionObserver.prototype.observe = () => {};
     try {
+      performance.getEntriesByType = () => [{ name: 'first-paint' }];
+      const later = viewer(`src="${CUBE}"`);
+      await frames(2);
+      performance.getEntriesByType = () => [];
       const clipped = viewer(`src="${CUBE}"`);
       box('height: 1px; overflow: hidden').append(clipped);
-      const plain = viewer(`src="${CUBE}"`);
-      await next(plain, 'load');
-      expect(logged(clipped, 'progress')).to.eql([]);
+      await next(viewer(`src="${CUBE}"`), 'load');
+      expect([...logged(clipped, 'progress'), ...logged(later, 'progress')]).to.eql([]);
     } finally {
       IntersectionObserver.prototype.observe = observe;
+      delete performance.getEntriesByType;
     }
   });
 
