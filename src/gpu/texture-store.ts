@@ -31,8 +31,9 @@ function writeInStrips(queue: GPUQueue, texture: GPUTexture, texels: Uint8Array)
   for (let y = 0; y < height; y += rows) {
     queue.writeTexture(
       { texture, origin: [0, y] },
-      texels as Uint8Array<ArrayBuffer>,
-      { offset: y * bytesPerRow, bytesPerRow },
+      // Not an offset: Safari copies all that it is given.
+      texels.subarray(y * bytesPerRow, (y + rows) * bytesPerRow) as Uint8Array<ArrayBuffer>,
+      { bytesPerRow },
       [width, Math.min(rows, height - y)],
     );
     queue.submit([]);
