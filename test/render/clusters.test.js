@@ -9,11 +9,18 @@ const position = new Float32Array(3 * VERTICES);
 const ORIGIN = [0, 0, 0];
 
 /** A part that is put in its place by its node, or by its own vertices. */
-function partAt(place, byNode = true) {
+function partAt(place, byNode = true, size = [1, 1, 1]) {
   const node = new SceneNode().setPosition(byNode ? place : ORIGIN);
   node.update();
   const own = byNode ? ORIGIN : place;
-  return { place, node, mesh: { attributes: { position }, bounds: { min: own, max: own } } };
+  return {
+    place,
+    node,
+    mesh: {
+      attributes: { position },
+      bounds: { min: own, max: own.map((it, axis) => it + size[axis]) },
+    },
+  };
 }
 
 test('clusters hold neighbours, in the order of the file', () => {
@@ -44,10 +51,30 @@ test('every cluster fits 16-bit indices, wherever the parts lie', () => {
   }
 });
 
+test('clusters stay as they were when their parts have moved', () => {
+  const parts = Array.from({ length: 300 }, (_, i) => partAt([i % 17, i % 5, i % 23]));
+  const indices = () => splitIntoClusters(parts).map((it) => it.map((part) => parts.indexOf(part)));
+  const before = indices();
+  parts.forEach(({ node }, i) => node.setPosition([i, 0, 0]).update());
+  assert.deepEqual(indices(), before);
+});
+
+test('flat meshes come after the solid ones, in the order of the file', () => {
+  const parts = Array.from({ length: 300 }, (_, i) => partAt([i % 17, 0, 0], true, [1, 1, i % 2]));
+  const order = splitIntoClusters(parts)
+    .flat()
+    .map((part) => parts.indexOf(part));
+  assert.deepEqual(
+    order.slice(150),
+    Array.from({ length: 150 }, (_, i) => 2 * i),
+  );
+});
+
 test('merged draws of one state go nearest first, and the others stay in place', () => {
   const [single, merged] = [{ merged: false }, { merged: true }];
   const draw = (variant, binding, z) => ({
     variant,
+    keepsOrder: !variant.merged,
     binding,
     bounds: { min: [0, 0, z], max: [0, 0, z] },
   });

@@ -5,7 +5,7 @@ import type { Gpu } from '../../gpu/gpu.js';
 import type { Holdings } from '../../gpu/holdings.js';
 import { idOf } from '../../gpu/identity.js';
 import { attributeSetOf } from '../../gpu/vertex-layout.js';
-import { splitIntoClusters } from './clusters.js';
+import { isFlat, splitIntoClusters } from './clusters.js';
 import { type Draw, isSeeThrough, objectCountOf, type Placement, type Variant } from './draw.js';
 import type { MaterialBinding } from './materials.js';
 
@@ -81,6 +81,7 @@ export function batch(gpu: Gpu, holdings: Holdings, placements: Placement[]): Dr
       instanceCount: merged ? 1 : members.reduce((sum, member) => sum + objectCountOf(member), 0),
       deformation: undefined,
       bounds: emptyBounds(),
+      keepsOrder: !merged || members.some(isFlat),
       distance: 0,
     });
   }

@@ -1,49 +1,61 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../base/vectors.js';
 import { centerOf, emptyBounds, includePoint, sizeOf } from '../../geometry/bounds.js';
-import { vertexCountOf } from '../../geometry/mesh.js';
+import { type Mesh, vertexCountOf } from '../../geometry/mesh.js';
 import type { Placement } from './draw.js';
 
 /** Keeps indices at 16 bits, and leaves pieces small enough to cull. */
 const MOST_VERTICES = 0xffff;
 
-interface Member {
-  placement: Placement;
-  center: Vec3;
-  vertices: number;
+/** Where each mesh was first drawn. By its present place, a move would lead to merging anew. */
+const homes = new WeakMap<Mesh, Vec3>();
+
+function homeOf({ mesh, node }: Placement): Vec3 {
+  if (!homes.has(mesh)) {
+    const center = centerOf(mesh.bounds);
+    homes.set(mesh, vec3.transformMat4(center, center, node.worldMatrix) as Vec3);
+  }
+  return homes.get(mesh)!;
+}
+
+/** A flat mesh may lie in one plane with another, and then shows only if it is drawn later. */
+export function isFlat({ mesh }: Placement): boolean {
+  return sizeOf(mesh.bounds).includes(0);
+}
+
+function halvesByOrder(placements: Placement[]): Placement[][] {
+  const half = placements.length >> 1;
+  return [placements.slice(0, half), placements.slice(half)];
 }
 
 /** Cuts across the longest side. Unlike a median, the cut stays put when a part comes or goes. */
-function halvesOf(members: Member[]): Member[][] {
+function halvesByPlace(placements: Placement[]): Placement[][] {
+  const places = placements.map(homeOf);
   const bounds = emptyBounds();
-  for (const { center } of members) includePoint(bounds, ...center);
+  for (const place of places) includePoint(bounds, ...place);
   const sides = sizeOf(bounds);
   const axis = sides.indexOf(Math.max(...sides));
   const middle = centerOf(bounds)[axis];
-  const halves: Member[][] = [[], []];
-  for (const member of members) halves[Number(member.center[axis] > middle)].push(member);
-  if (halves[1].length > 0) return halves;
-  // They all lie at one place.
-  return [members.splice(0, members.length / 2), members];
+  const halves: Placement[][] = [[], []];
+  placements.forEach((placement, i) => halves[Number(places[i][axis] > middle)].push(placement));
+  return halves[1].length > 0 ? halves : halvesByOrder(placements);
 }
 
-function clustersOf(members: Member[]): Placement[][] {
-  const vertices = members.reduce((sum, member) => sum + member.vertices, 0);
-  if (vertices > MOST_VERTICES) return halvesOf(members).flatMap(clustersOf);
-  return [members.map(({ placement }) => placement)];
+function fitsOneDraw(placements: Placement[]): boolean {
+  return placements.reduce((sum, { mesh }) => sum + vertexCountOf(mesh), 0) <= MOST_VERTICES;
+}
+
+function split(placements: Placement[], halve: typeof halvesByOrder): Placement[][] {
+  if (!fitsOneDraw(placements)) return halve(placements).flatMap((half) => split(half, halve));
+  return placements.length > 0 ? [placements] : [];
 }
 
 /**
  * Divides small meshes into groups to merge. Neighbours go together, so that a group can be culled
- * or drawn before those that it hides. Within a group, they keep their order.
+ * or drawn before those that it hides. Flat meshes come last, in the order that they had.
  */
 export function splitIntoClusters(placements: Placement[]): Placement[][] {
-  return clustersOf(
-    placements.map((placement) => {
-      const { mesh, node } = placement;
-      const center = centerOf(mesh.bounds);
-      vec3.transformMat4(center, center, node.worldMatrix);
-      return { placement, center, vertices: vertexCountOf(mesh) };
-    }),
-  );
+  if (fitsOneDraw(placements)) return [placements];
+  const solid = placements.filter((placement) => !isFlat(placement));
+  return [...split(solid, halvesByPlace), ...split(placements.filter(isFlat), halvesByOrder)];
 }

@@ -52,7 +52,9 @@ export interface Draw {
   deformation?: GPUBindGroup;
   /** Of all its placements, in world space. */
   bounds: Bounds;
-  /** The key that it was last sorted by, if it is see-through or merged. */
+  /** An opaque draw that stays where the file's order put it. */
+  keepsOrder: boolean;
+  /** The key that it was last sorted by. */
   distance: number;
 }
 

@@ -12,13 +12,13 @@ export function distanceOf({ bounds: { min, max } }: Draw, { view, content }: Fr
 }
 
 /**
- * Puts nearer merged draws first, so that fewer hidden pixels are shaded. Other draws keep the file's
+ * Puts nearer clusters first, so that fewer hidden pixels are shaded. Other draws keep the file's
  * order, which decides between faces in one plane. The list is nearly sorted from the last frame.
  */
 export function sortMergedNearestFirst(draws: Draw[], frame: Frame): void {
   for (let i = 0; i < draws.length; i++) {
     const draw = draws[i];
-    if (!draw.variant.merged) continue;
+    if (draw.keepsOrder) continue;
     draw.distance = distanceOf(draw, frame);
     for (let at = i; at > 0; at--) {
       const { variant, binding, distance } = draws[at - 1];
