@@ -18,7 +18,7 @@ struct Marks {
 
 @group(2) @binding(0) var<uniform> motion: Motion;
 @group(2) @binding(1) var<storage> thinMarks: Marks;
-@group(2) @binding(2) var<storage> thinSums: array<vec2u>;
+@group(2) @binding(2) var<storage> thinSums: array<array<u32, 3>>;
 
 // Of the Gaussian that spreads a sample over the pixels around it.
 const SHARPNESS = vec2f(6.0, 2.5);
@@ -84,7 +84,7 @@ fn thinLayerOf(pixel: vec2f) -> vec4f {
   if (ages == 0u) {
     return vec4f();
   }
-  let words = thinSums[index].xxyy;
+  let words = vec2u(thinSums[index][0], thinSums[index][1]).xxyy;
   let sum = vec4f((words >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu));
   return sum / max(FULL_SUM * shareOfLatest(framesInSight(ages), f32(thinMarks.frames)), sum.a);
 }

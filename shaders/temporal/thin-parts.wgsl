@@ -36,11 +36,17 @@ struct Marks {
   pixels: array<atomic<u32>>,
 }
 
+struct Sums {
+  redAndGreen: atomic<u32>,
+  blueAndCoverage: atomic<u32>,
+  // All the coverage that was offered, which may be more than 16 bits hold.
+  offered: atomic<u32>,
+}
+
 @group(1) @binding(0) var<uniform> memory: Memory;
 @group(1) @binding(1) var<storage, read_write> ring: Ring;
 @group(1) @binding(2) var<storage, read_write> marks: Marks;
-// Two words for each pixel: red and green, then blue and coverage.
-@group(1) @binding(3) var<storage, read_write> sums: array<atomic<u32>>;
+@group(1) @binding(3) var<storage, read_write> sums: array<Sums>;
 @group(1) @binding(4) var depthTexture: texture_2d<f32>;
 @group(1) @binding(5) var maskTexture: texture_2d<f32>;
 @group(1) @binding(6) var colorTexture: texture_2d<f32>;
@@ -123,8 +129,9 @@ fn findThinParts(@builtin(global_invocation_id) id: vec3u) {
   // Few pixels have anything to clear.
   if ((atomicLoad(&marks.pixels[index]) | mark) != 0u) {
     atomicStore(&marks.pixels[index], mark);
-    atomicStore(&sums[2u * index], 0u);
-    atomicStore(&sums[2u * index + 1u], 0u);
+    atomicStore(&sums[index].redAndGreen, 0u);
+    atomicStore(&sums[index].blueAndCoverage, 0u);
+    atomicStore(&sums[index].offered, 0u);
   }
   if (index == 0u) {
     let onePixel = 2.0 * length(view.up) / view.size.y;
@@ -178,8 +185,11 @@ fn drawPoint(point: Point, age: u32, frames: f32) {
       let index = u32(pixel.y) * u32(view.size.x) + u32(pixel.x);
       atomicOr(&marks.pixels[index], (u32(isTouched) << age) | select(0u, IN_LAYER, look.a > 0.0));
       let part = vec4u(round(amount * tent.x * tent.y));
-      atomicAdd(&sums[2u * index], part.r | (part.g << 16u));
-      atomicAdd(&sums[2u * index + 1u], part.b | (part.a << 16u));
+      // A fence seen from its end piles many wires on one pixel.
+      if (atomicAdd(&sums[index].offered, part.a) + part.a <= 0xffffu) {
+        atomicAdd(&sums[index].redAndGreen, part.r | (part.g << 16u));
+        atomicAdd(&sums[index].blueAndCoverage, part.b | (part.a << 16u));
+      }
     }
   }
 }

@@ -1,11 +1,12 @@
 import { expect } from 'chai';
 import { cylinder, sphere, unwrap } from '../../src/geometry/index.js';
 import { Camera } from '../../src/scene/camera.js';
+import { updateMaterial } from '../../src/scene/material.js';
 import { failOnGpuErrors } from '../support/gpu.js';
 import { byteToLinear } from '../support/picture.js';
 import { frontCamera } from '../support/render.js';
 import { openScreen } from '../support/screen.js';
-import { light, quad, sceneOf, shape, texture, unlit } from './scenes.js';
+import { expectLight, light, materialOf, quad, sceneOf, shape, texture, unlit } from './scenes.js';
 
 const SIZE = 64;
 /** In metres, for `frontCamera()`. */
@@ -13,13 +14,14 @@ const PIXEL = 2 / SIZE;
 const WHITE = unlit([1, 1, 1, 1]);
 
 /** The pictures of an orbit about the y axis that begins at rest, once it is well under way. */
-async function orbit(scene, radiansPerFrame, { height = 0, count = 16 } = {}) {
+async function orbit(scene, radiansPerFrame, { height = 0, count = 16, beforeFrame } = {}) {
   const { frame, settle } = await openScreen(SIZE, { quality: 'auto' });
   const camera = new Camera(frontCamera().lens);
   const pictures = [];
   for (let i = -20; i < count; i++) {
     const angle = i * radiansPerFrame;
     camera.setPosition([10 * Math.sin(angle), height, 10 * Math.cos(angle)]).lookAt([0, 0, 0]);
+    beforeFrame?.(i);
     const picture = await (i === -20 ? settle : frame)(scene, camera);
     if (i >= 0) pictures.push(picture);
   }
@@ -99,6 +101,28 @@ describe('while the view orbits', () => {
         const [red, , , alpha] = picture.pixel(x, y);
         expect(red, `${x}, ${y}`).to.be.at.least(alpha - 2);
       }
+    }
+  });
+
+  it('a fence keeps its colour when it is seen from its end', async () => {
+    const orange = unlit([0.9, 0.5, 0.1, 1]);
+    const posts = Array.from({ length: 80 }, (_, i) =>
+      shape(upright(0.8), orange, [0, 0, i / 10 - 4]),
+    );
+    for (const picture of await orbit(sceneOf(...posts), 0.02, { count: 2 })) {
+      for (let x = 0; x < SIZE; x++) {
+        const [red, green, blue, alpha] = picture.pixel(x, 32);
+        if (alpha === 255) expectLight([red, green, blue], [0.9, 0.5, 0.1], 4);
+      }
+    }
+  });
+
+  it('a wire takes a new colour at once', async () => {
+    const wire = shape(upright(1), unlit([1, 0, 0, 1]), [0, 0, 1]);
+    const recolor = (i) => i === 0 && updateMaterial(materialOf(wire), { baseColor: [0, 1, 0, 1] });
+    for (const picture of await orbit(sceneOf(wire), 0.003, { count: 3, beforeFrame: recolor })) {
+      expect(sumOver(picture, [32, 33], ([red]) => red)).to.equal(0);
+      expect(sumOver(picture, [32, 33], ([, green]) => green)).to.be.above(150);
     }
   });
 

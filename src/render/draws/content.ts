@@ -47,6 +47,8 @@ export class Content {
   structureVersion = 0;
   /** Rises when any shape moves or is drawn differently. */
   version = 0;
+  /** The `version` at which a material's values or images last changed. */
+  materialVersion = 0;
   /** Rises when a shape at rest starts to move, and so would leave a ghost in the history. */
   departures = 0;
 
@@ -95,7 +97,7 @@ export class Content {
     let rebuild = this.#structure.changed();
     if (!rebuild) {
       const change = this.materials.sync();
-      if (change === 'values') this.version++;
+      if (change === 'values') this.materialVersion = ++this.version;
       rebuild = change === 'structure';
     }
     const posed = scene.poseVersion !== this.#poseVersion;

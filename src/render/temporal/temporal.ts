@@ -10,6 +10,23 @@ import { ThinParts } from './thin-parts.js';
 /** A moving frame's least share in the picture. Less is smoother, but slower to follow highlights. */
 const LEAST_SHARE = 0.14;
 
+/** A value that changes more often than this is animated, or a video. */
+const QUIET_FRAMES = 6;
+
+/** Tells when a value changes after a quiet time. */
+class Onset {
+  #value = 0;
+  #changedAt = -Infinity;
+
+  of(value: number, frameNumber: number): boolean {
+    if (value === this.#value) return false;
+    const wasQuiet = frameNumber - this.#changedAt > QUIET_FRAMES;
+    this.#value = value;
+    this.#changedAt = frameNumber;
+    return wasQuiet;
+  }
+}
+
 /** What the resolve pass needs to blend a moving frame with the picture before it. */
 export default class Temporal implements Pass {
   readonly shader = blendShader;
@@ -25,7 +42,10 @@ export default class Temporal implements Pass {
   readonly #buffer: GPUBuffer;
   readonly #lastViewProjection = identityMatrix();
   readonly #reprojection = identityMatrix();
-  #hasSeenFrame = false;
+  readonly #materials = new Onset();
+  readonly #lights = new Onset();
+  readonly #environment = new Onset();
+  #framesSeen = 0;
 
   constructor({ gpu }: Frame) {
     this.layout = gpu.layout(['uniform', 'storage', 'storage']);
@@ -39,7 +59,7 @@ export default class Temporal implements Pass {
   }
 
   isReadyFor(pixels: number): boolean {
-    return this.#hasSeenFrame && this.#thinParts.isReadyFor(pixels);
+    return this.#framesSeen > 0 && this.#thinParts.isReadyFor(pixels);
   }
 
   /** What there is to compile depends on the tone mapper, which the resolve pass chooses. */
@@ -58,6 +78,7 @@ export default class Temporal implements Pass {
     this.#uniform[17] = -view.jitter[1];
     gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
     const thinParts = this.#thinParts;
+    if (this.#isRecolored(frame)) thinParts.forget();
     thinParts.draw(frame);
     this.group = this.#groups.of(this.#buffer, thinParts.marks!, thinParts.sums!);
   }
@@ -65,7 +86,7 @@ export default class Temporal implements Pass {
   /** Hears of every frame that is resolved, and of the share that it had in its picture. */
   noteFrame({ view }: Frame, share: number): void {
     mat4.copy(this.#lastViewProjection, view.viewProjection);
-    this.#hasSeenFrame = true;
+    this.#framesSeen++;
     if (share === 1 && !view.still) this.#thinParts.forget();
     // The first frames after a cut all count alike.
     this.newShare = view.still ? LEAST_SHARE : Math.max(share / (1 + share), LEAST_SHARE);
@@ -78,5 +99,13 @@ export default class Temporal implements Pass {
   destroy(): void {
     this.#thinParts.destroy();
     this.#buffer.destroy();
+  }
+
+  /** Remembered points keep the colour that they had. */
+  #isRecolored({ content, lighting, scene }: Frame): boolean {
+    const now = this.#framesSeen;
+    const materials = this.#materials.of(content.materialVersion, now);
+    const lights = this.#lights.of(lighting.lights.version, now);
+    return this.#environment.of(scene.environmentIntensity, now) || materials || lights;
   }
 }

@@ -14,7 +14,7 @@ import { viewLayout } from '../view.js';
 const RING_HEADER_BYTES = 16 + 32 * 32;
 const POINT_BYTES = 16;
 const MARK_BYTES = 4;
-const SUM_BYTES = 8;
+const SUM_BYTES = 12;
 /** The ring's points are drawn by a grid of threads this wide. */
 const RING_WIDTH = 1024;
 
