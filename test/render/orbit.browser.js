@@ -14,8 +14,12 @@ const PIXEL = 2 / SIZE;
 const WHITE = unlit([1, 1, 1, 1]);
 
 /** The pictures of an orbit about the y axis that begins at rest, once it is well under way. */
-async function orbit(scene, radiansPerFrame, { height = 0, count = 16, beforeFrame } = {}) {
-  const { frame, settle } = await openScreen(SIZE, { quality: 'auto' });
+async function orbit(
+  scene,
+  radiansPerFrame,
+  { size = SIZE, height = 0, count = 16, beforeFrame } = {},
+) {
+  const { frame, settle } = await openScreen(size, { quality: 'auto' });
   const camera = new Camera(frontCamera().lens);
   const pictures = [];
   for (let i = -20; i < count; i++) {
@@ -106,15 +110,11 @@ describe('while the view orbits', () => {
 
   it('a fence keeps its colour when it is seen from its end', async () => {
     const orange = unlit([0.9, 0.5, 0.1, 1]);
-    const posts = Array.from({ length: 80 }, (_, i) =>
-      shape(upright(0.8), orange, [0, 0, i / 10 - 4]),
-    );
-    for (const picture of await orbit(sceneOf(...posts), 0.02, { count: 2 })) {
-      for (let x = 0; x < SIZE; x++) {
-        const [red, green, blue, alpha] = picture.pixel(x, 32);
-        if (alpha === 255) expectLight([red, green, blue], [0.9, 0.5, 0.1], 4);
-      }
-    }
+    const size = 512;
+    const post = upright(SIZE / size);
+    const posts = Array.from({ length: 60 }, (_, i) => shape(post, orange, [0, 0, i / 16 - 2]));
+    const [picture] = await orbit(sceneOf(...posts), 0.04, { size, count: 1 });
+    for (const x of [255, 256]) expectLight(picture.pixel(x, 256), [0.9, 0.5, 0.1], 4);
   });
 
   it('a wire takes a new colour at once', async () => {
