@@ -23,13 +23,13 @@ export const CASES = {
   'first-helmet': {
     ...firstPicture,
     model: 'helmet',
-    best: 'babylon',
+    best: 'model-viewer',
     target: 1 / 0.7,
     repeat: true,
   },
   'frame-helmet': { ...frame, model: 'helmet', best: 'babylon-lite', target: 1, floors: ['floor'] },
   'frame-fox': { ...frame, model: 'fox', clip: { name: 'Run', index: 2 }, best: 'babylon-lite' },
-  'frame-parts': { ...frame, model: 'parts', best: 'model-viewer', target: 30 },
+  'frame-parts': { ...frame, model: 'parts', best: 'babylon-lite', target: 30 },
   'first-parts': { ...firstPicture, model: 'parts', best: 'model-viewer', target: 2.5 },
   'frame-crowd': {
     ...frame,
