@@ -179,7 +179,9 @@ fn resolveMoving(uv: vec2f) -> Resolved {
     // What lies behind it slides by, and would be smeared as far as the history reaches back.
     let slide = length((lastUvOf(uv, min(around.farthestDepth, depth)) - lastUv) / resolve.texel);
     let haste = slide * SHARE_PER_SLIDE + length((uv - lastUv) / resolve.texel) * SHARE_PER_SPEED;
-    let share = max(resolve.newShare, min(haste, MOST_SHARE));
+    // Any motion softens an outline. Within it, a highlight needs all the history that it can keep.
+    let isOutline = around.lowest.a < around.highest.a;
+    let share = min(select(max(resolve.newShare, haste), resolve.newShare + haste, isOutline), MOST_SHARE);
     let hurry = saturate(haste / MOST_SHARE);
     let room = select(PEAK_ROOM * (1.0 - hurry), 0.0, layered);
     let peak = vec4f(saturate(mix(around.lowest, around.highest, 1.0 + room).rgb), around.highest.a);
