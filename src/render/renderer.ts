@@ -32,6 +32,8 @@ export type FrameStatus = 'loading' | 'waiting' | 'refining' | 'settled';
 const INTERIM_SAMPLES = 4;
 /** How long a settled canvas keeps its render targets, in case it moves again. */
 const REST_MILLISECONDS = 1000;
+/** From the GPU's finishing a canvas to its being on screen: a few of the browser's frames. */
+const COMPOSITING_MILLISECONDS = 60;
 
 /** Draws one view of a scene. Renderers on one device share geometry, textures and pipelines. */
 export class Renderer {
@@ -326,8 +328,10 @@ export class Renderer {
       this.#shown = true;
       this.#changes.replan();
     };
+    const drawn = (): unknown =>
+      this.#output.keepsPicture ? setTimeout(shown, COMPOSITING_MILLISECONDS) : shown();
     // By the time a microtask runs, the frame has been submitted.
-    queueMicrotask(() => void this.device.queue.onSubmittedWorkDone().then(shown, shown));
+    queueMicrotask(() => void this.device.queue.onSubmittedWorkDone().then(drawn, drawn));
   }
 
   #rest(): void {
