@@ -253,6 +253,8 @@ describe('occlusion', function () {
         };
         camera.setPosition([0.1, 0, 10]);
         while ((await step()).drew);
+        // After a new plan, the tracer spends a step on looking up its kernels.
+        if (!labels.includes('tallies')) await step();
         expect(labels, 'tracing has begun').to.include('tallies');
         camera.setPosition([0.2, 0, 10]);
         expect(await step()).to.eql({ status: 'refining', drew: true });
