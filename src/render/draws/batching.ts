@@ -1,3 +1,4 @@
+import { entryOf } from '../../base/maps.js';
 import { emptyBounds } from '../../geometry/bounds.js';
 import { type Mesh, vertexCountOf } from '../../geometry/mesh.js';
 import { holdGeometry, isReleased } from '../../gpu/geometry-store.js';
@@ -18,12 +19,6 @@ const SMALL_MESH = 4096;
 const FEWEST_TO_MERGE = 16;
 
 const TOPOLOGIES = ['triangles', 'lines', 'points'];
-
-function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  let value = map.get(key);
-  if (!value) map.set(key, (value = create()));
-  return value;
-}
 
 const newMap = <Key, Value>(): Map<Key, Value> => new Map();
 const newList = (): Placement[] => [];

@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import { entryOf } from '../../base/maps.js';
 import type { Vec3 } from '../../base/vectors.js';
 import { centerOf, emptyBounds, includePoint, sizeOf } from '../../geometry/bounds.js';
 import { type Mesh, vertexCountOf } from '../../geometry/mesh.js';
@@ -11,11 +12,10 @@ const MOST_VERTICES = 0xffff;
 const homes = new WeakMap<Mesh, Vec3>();
 
 function homeOf({ mesh, node }: Placement): Vec3 {
-  if (!homes.has(mesh)) {
+  return entryOf(homes, mesh, () => {
     const center = centerOf(mesh.bounds);
-    homes.set(mesh, vec3.transformMat4(center, center, node.worldMatrix) as Vec3);
-  }
-  return homes.get(mesh)!;
+    return vec3.transformMat4(center, center, node.worldMatrix) as Vec3;
+  });
 }
 
 /** A flat mesh may lie in one plane with another, and then shows only if it is drawn later. */

@@ -1,3 +1,4 @@
+import { entryOf } from '../../base/maps.js';
 import type { Clip, Track, TrackTarget } from '../model-data.js';
 import type { Model } from '../model.js';
 import { createChannel, propertyKeyOf, type Channel } from './channel.js';
@@ -54,11 +55,6 @@ function transformPropertyOf(target: TrackTarget): TransformProperty | undefined
 
 function holdsValuesOfSize({ interpolation, times, values }: Track, size: number): boolean {
   return values.length === times.length * (interpolation === 'cubic' ? 3 : 1) * size;
-}
-
-function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key)!;
 }
 
 function clearWeights(weights: Float64Array): void {
