@@ -57,30 +57,46 @@ export const cubicRotation: Interpolate = (out, values, cursor) => {
   normalize(out);
 };
 
+/** What two rotations are multiplied by to turn from one towards the other, the short way. */
+class Turn {
+  from = 0.5;
+  to = 0.5;
+
+  /** `dot` is their dot product, and `t` the share of the way. */
+  weigh(dot: number, t: number): this {
+    const cosine = Math.abs(dot);
+    const s = 1 - t;
+    let from = 1;
+    let to = 1;
+    if (cosine > SERIES_COSINE) {
+      for (let i = 4; i > 0; i--) {
+        const factor = (cosine - 1) * SERIES_RECIPROCALS[i];
+        from = 1 + (s * s - i * i) * factor * from;
+        to = 1 + (t * t - i * i) * factor * to;
+      }
+      from *= s;
+      to *= t;
+    } else {
+      const angle = t * Math.acos(cosine);
+      to = Math.sin(angle) / Math.sqrt(1 - cosine * cosine);
+      from = Math.cos(angle) - cosine * to;
+    }
+    this.from = from;
+    this.to = dot < 0 ? -to : to;
+    return this;
+  }
+}
+
+/** One serves all, so that a frame allocates none. */
+export const turn = new Turn();
+
 export const slerp: Interpolate = (out, values, cursor) => {
   const t = cursor.fraction;
   if (t === 0) return stepRotation(out, values, cursor);
   const at = cursor.key * 4;
   let dot = 0;
   for (let i = at; i < at + 4; i++) dot += values[i] * values[i + 4];
-  const cosine = Math.abs(dot);
-  let from = 1;
-  let to = 1;
-  if (cosine > SERIES_COSINE) {
-    for (let i = 4; i > 0; i--) {
-      const factor = (cosine - 1) * SERIES_RECIPROCALS[i];
-      from = 1 + ((1 - t) * (1 - t) - i * i) * factor * from;
-      to = 1 + (t * t - i * i) * factor * to;
-    }
-    from *= 1 - t;
-    to *= t;
-  } else {
-    // Normalizing stands in for the division by sin θ.
-    const angle = Math.acos(cosine);
-    from = Math.sin((1 - t) * angle);
-    to = Math.sin(t * angle);
-  }
-  if (dot < 0) to = -to;
+  const { from, to } = turn.weigh(dot, t);
   const x = values[at] * from + values[at + 4] * to;
   const y = values[at + 1] * from + values[at + 5] * to;
   const z = values[at + 2] * from + values[at + 6] * to;

@@ -3,7 +3,7 @@ import { placeAtRest, type Model } from '../model.js';
 import { SceneNode } from '../node.js';
 import { POSITION, ROTATION, SCALE } from '../transform-store.js';
 import { CopiedNodes } from './copied-nodes.js';
-import { SERIES_COSINE, SERIES_RECIPROCALS } from './interpolation.js';
+import { turn } from './interpolation.js';
 import type { KeyCursor } from './key-cursor.js';
 import { LONGEST_RUN, TransformSampler, type Destinations } from './transform-sampler.js';
 
@@ -42,26 +42,7 @@ function turnTowards(own: Float64Array, at: number, other: Float64Array, from: n
   const otherZ = other[from + 2];
   const otherW = other[from + 3];
   const dot = ownX * otherX + ownY * otherY + ownZ * otherZ + ownW * otherW;
-  const cosine = Math.abs(dot);
-  const t = share[0];
-  const s = 1 - t;
-  let kept = 1;
-  let taken = 1;
-  if (cosine > SERIES_COSINE) {
-    for (let i = 4; i > 0; i--) {
-      const factor = (cosine - 1) * SERIES_RECIPROCALS[i];
-      kept = 1 + (s * s - i * i) * factor * kept;
-      taken = 1 + (t * t - i * i) * factor * taken;
-    }
-    kept *= s;
-    taken *= t;
-  } else {
-    const sine = Math.sqrt(1 - cosine * cosine);
-    const angle = t * Math.acos(cosine);
-    taken = Math.sin(angle) / sine;
-    kept = Math.cos(angle) - cosine * taken;
-  }
-  if (dot < 0) taken = -taken;
+  const { from: kept, to: taken } = turn.weigh(dot, share[0]);
   own[at] = ownX * kept + otherX * taken;
   own[at + 1] = ownY * kept + otherY * taken;
   own[at + 2] = ownZ * kept + otherZ * taken;
