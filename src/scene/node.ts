@@ -100,27 +100,27 @@ export class SceneNode {
   }
 
   get position(): Vec3 {
-    return (this.local ??= readLocal(this)).position;
+    return this.#arrays.position;
   }
 
   set position(position: Vec3) {
-    (this.local ??= readLocal(this)).position = position;
+    this.#arrays.position = position;
   }
 
   get rotation(): Quat {
-    return (this.local ??= readLocal(this)).rotation;
+    return this.#arrays.rotation;
   }
 
   set rotation(rotation: Quat) {
-    (this.local ??= readLocal(this)).rotation = rotation;
+    this.#arrays.rotation = rotation;
   }
 
   get scale(): Vec3 {
-    return (this.local ??= readLocal(this)).scale;
+    return this.#arrays.scale;
   }
 
   set scale(scale: Vec3) {
-    (this.local ??= readLocal(this)).scale = scale;
+    this.#arrays.scale = scale;
   }
 
   /** Column by column. It is a live view, to be read only. */
@@ -284,6 +284,10 @@ export class SceneNode {
       if (changed || child.#dirty || child.#dirtyBelow) child.#refresh(changed, now);
     }
     this.#dirty = this.#dirtyBelow = false;
+  }
+
+  get #arrays(): LocalTransform {
+    return (this.local ??= readLocal(this));
   }
 
   #markFlagged(): void {
