@@ -32,7 +32,7 @@ struct Resolved {
 
 // Pages composite encoded values, so the colour is encoded before alpha is multiplied back in.
 fn present(picture: vec4f) -> vec4f {
-  let color = saturate(picture.rgb / max(picture.a, 1e-5));
+  let color = saturate(straighten(picture).rgb);
   return vec4f(select(encodeSrgb(color), color, TARGET_ENCODES), 1.0) * saturate(picture.a);
 }
 

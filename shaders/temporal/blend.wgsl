@@ -55,10 +55,6 @@ fn displayAt(uv: vec2f, unlit: f32) -> vec4f {
   return toDisplay(lightAt(uv), unlit);
 }
 
-fn straighten(color: vec4f) -> vec4f {
-  return vec4f(color.rgb / max(color.a, 1e-5), color.a);
-}
-
 fn keepWithin(color: vec4f, lowest: vec4f, highest: vec4f) -> vec4f {
   let kept = min(max(straighten(color), lowest), highest);
   return vec4f(kept.rgb, 1.0) * kept.a;
