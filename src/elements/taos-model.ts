@@ -1,3 +1,4 @@
+import { lazy } from '../base/lazy.js';
 import type { Limits, ModelSource } from '../formats/load-options.js';
 import { centerOf, sizeOf } from '../geometry/bounds.js';
 import { sharedDevice } from '../gpu/shared-device.js';
@@ -361,7 +362,7 @@ export class TaosModel extends ViewerElement {
   toBlob(options?: BlobOptions): Promise<Blob> {
     return this[STAGE].demand(async () => {
       const [{ takeScreenshot }] = await Promise.all([
-        import('./viewer/screenshot.js'),
+        lazy(() => import('./viewer/screenshot.js')),
         this.whenSettled(),
       ]);
       return takeScreenshot(this[VIEWER], options ?? {});

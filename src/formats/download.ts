@@ -1,4 +1,5 @@
 import { messageOf, TaosError } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import { limitError, limitsOf, type LoadOptions } from './load-options.js';
 
@@ -82,7 +83,7 @@ export class Download {
     const { signal } = this.meter.options;
     if (/^data:/i.test(url)) {
       // Decoded here because a content security policy may forbid fetching it.
-      const { decodeDataUri } = await ownModule(import('./data-uri.js'));
+      const { decodeDataUri } = await lazy(() => import('./data-uri.js'));
       return this.hold(await decodeDataUri(url, this, signal));
     }
     const response = await fetch(url, { ...init, signal }).catch((error: unknown) => {
@@ -169,14 +170,6 @@ export class Download {
     if (signal?.aborted) return signal.reason;
     return new TaosError('network', `${this.name}: ${reason}.`, { cause });
   }
-}
-
-/** Awaits an `import()`, so that a chunk that is not deployed is not blamed on the model. */
-export function ownModule<Module>(loading: Promise<Module>): Promise<Module> {
-  return loading.catch((cause: unknown) => {
-    const message = `A file of taos-model itself did not load: ${messageOf(cause)}`;
-    throw new TaosError('network', message, { cause });
-  });
 }
 
 /** The absolute URL to fetch for one that the page gave. */

@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import type { DecodeTarget, Pixels, TextureImage } from '../scene/texture.js';
 import { bytesOfBitmap } from './bitmap-bytes.js';
 import { inspectImage } from './image-header.js';
@@ -33,7 +34,7 @@ async function decodeImage(
   const header = inspectImage(bytes, name, limits);
   try {
     if (header.type === 'ktx2') {
-      return await (await import('./ktx2/transcode.js')).transcodeKtx2(bytes, target);
+      return await (await lazy(() => import('./ktx2/transcode.js'))).transcodeKtx2(bytes, target);
     }
     let parts = header.parts as BlobPart[];
     // Firefox looks for the format's signature in a blob's first part alone, which may be too short.

@@ -1,6 +1,7 @@
 import { messageOf, TaosError } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import type { ModelData } from '../scene/model-data.js';
-import { Download, DownloadMeter, nameOfUrl, ownModule, resolveUrl } from './download.js';
+import { Download, DownloadMeter, nameOfUrl, resolveUrl } from './download.js';
 import { GLB_HEADERS, isGlb, startsLikeJson } from './gltf/container.js';
 import { readGlb, readGltf } from './gltf/read-gltf.js';
 import type { LoadOptions, ModelSource } from './load-options.js';
@@ -10,9 +11,9 @@ import type { Format } from './sniff.js';
 
 const READERS: Record<Format, () => Promise<ModelReader>> = {
   gltf: async () => readGltf,
-  obj: async () => (await import('./obj/read-obj.js')).readObj,
-  stl: async () => (await import('./stl/read-stl.js')).readStl,
-  ply: async () => (await import('./ply/read-ply.js')).readPly,
+  obj: async () => (await lazy(() => import('./obj/read-obj.js'))).readObj,
+  stl: async () => (await lazy(() => import('./stl/read-stl.js'))).readStl,
+  ply: async () => (await lazy(() => import('./ply/read-ply.js'))).readPly,
 };
 
 async function open(source: ModelSource, meter: DownloadMeter): Promise<[Download, Origin]> {
@@ -32,7 +33,7 @@ async function open(source: ModelSource, meter: DownloadMeter): Promise<[Downloa
   const [blob, origin] =
     'stream' in source
       ? [source, {}]
-      : await (await ownModule(import('./dropped-files.js'))).openFiles(source);
+      : await (await lazy(() => import('./dropped-files.js'))).openFiles(source);
   const file = new Download((blob as File).name || 'The model', meter);
   file.stream(blob.stream(), blob.size);
   return [file, origin];
@@ -42,10 +43,10 @@ async function readAnyFormat(file: Download, context: ReadContext): Promise<Mode
   if (isGlb(await file.read(GLB_HEADERS))) return readGlb(file, context);
   const bytes = await file.read();
   if (startsLikeJson(bytes)) return readGltf(bytes, context);
-  const { formatOf, describeImpostor } = await ownModule(import('./sniff.js'));
+  const { formatOf, describeImpostor } = await lazy(() => import('./sniff.js'));
   const format = formatOf(bytes, bytes.length);
   if (!format) throw context.error('not-a-model', describeImpostor(bytes));
-  return (await ownModule(READERS[format]()))(bytes, context);
+  return (await READERS[format]())(bytes, context);
 }
 
 async function load(source: ModelSource, options: LoadOptions): Promise<ModelData> {
@@ -56,7 +57,7 @@ async function load(source: ModelSource, options: LoadOptions): Promise<ModelDat
     name = file.name;
     let siblings: Promise<SiblingLoader> | undefined;
     const context = new ReadContext(name, options, async (uri, size) => {
-      siblings ??= ownModule(import('./siblings.js')).then(({ siblingLoader }) =>
+      siblings ??= lazy(() => import('./siblings.js')).then(({ siblingLoader }) =>
         siblingLoader(name, origin, meter),
       );
       return (await siblings)(uri, size);

@@ -1,4 +1,5 @@
 import { vec4 } from 'gl-matrix';
+import { lazy } from '../base/lazy.js';
 import type { DebugView } from './debug-view.js';
 import type { Frame, Pass } from './frame.js';
 import type { Refiner } from './refiner.js';
@@ -11,15 +12,18 @@ import { depthAttachment } from './targets.js';
 export class Picture {
   readonly #deferred = new DeferredLighting();
   readonly #optional = {
-    caps: new OnDemand(() => import('./passes/section-caps.js'), 'section caps'),
-    skybox: new OnDemand(() => import('./passes/skybox.js'), 'the skybox'),
-    forward: new OnDemand(() => import('./passes/forward.js')),
-    ground: new OnDemand(() => import('./passes/ground-shadow.js'), 'the ground shadow'),
-    seeThrough: new OnDemand(() => import('./passes/see-through.js')),
-    bloom: new OnDemand(() => import('./passes/bloom.js'), 'bloom'),
-    outline: new OnDemand(() => import('./passes/outline.js'), 'outlines'),
-    occlusion: new OnDemand<Refiner>(() => import('./occlusion/occlusion.js')),
-    peeling: new OnDemand(() => import('./passes/peeling.js')),
+    caps: new OnDemand(() => lazy(() => import('./passes/section-caps.js')), 'section caps'),
+    skybox: new OnDemand(() => lazy(() => import('./passes/skybox.js')), 'the skybox'),
+    forward: new OnDemand(() => lazy(() => import('./passes/forward.js'))),
+    ground: new OnDemand(
+      () => lazy(() => import('./passes/ground-shadow.js')),
+      'the ground shadow',
+    ),
+    seeThrough: new OnDemand(() => lazy(() => import('./passes/see-through.js'))),
+    bloom: new OnDemand(() => lazy(() => import('./passes/bloom.js')), 'bloom'),
+    outline: new OnDemand(() => lazy(() => import('./passes/outline.js')), 'outlines'),
+    occlusion: new OnDemand<Refiner>(() => lazy(() => import('./occlusion/occlusion.js'))),
+    peeling: new OnDemand(() => lazy(() => import('./passes/peeling.js'))),
   };
   /** Whether the passes of `planExtras` have all that they asked for. */
   extrasReady = false;

@@ -1,4 +1,5 @@
 import { messageOf, TaosError, type Warning, type WarningSink } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import type { Vec4 } from '../base/vectors.js';
 import { Gpu } from '../gpu/gpu.js';
 import type { Camera } from '../scene/camera.js';
@@ -168,7 +169,7 @@ export class Renderer {
 
   /** The settled picture at any size, with straight alpha. What is on screen is not disturbed. */
   async capture(scene: Scene, camera: Camera, width: number, height: number): Promise<ImageData> {
-    const { capture } = await import('./capture.js');
+    const { capture } = await lazy(() => import('./capture.js'));
     const helper = new Renderer(this.device);
     helper.settings = { ...this.settings, movingScale: 1 };
     helper.debugView = this.debugView;

@@ -1,4 +1,5 @@
 import sampling from '../../shaders/sdf/sample.wgsl';
+import { lazy } from '../base/lazy.js';
 import type { Vec3 } from '../base/vectors.js';
 import type { Mesh } from '../geometry/mesh.js';
 import { createMaterial } from '../scene/material.js';
@@ -37,7 +38,7 @@ export class SdfVolume implements Sdf {
   static async bake(source: Mesh | SceneNode, options: BakeOptions = {}): Promise<SdfVolume> {
     const root = rootOf(source);
     const snapshot = takeSnapshot(root, options.framedOnly);
-    const { bakeField } = await import('./bake.js');
+    const { bakeField } = await lazy(() => import('./bake.js'));
     return new SdfVolume(await bakeField(root, snapshot, options));
   }
 

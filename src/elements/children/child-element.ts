@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.js';
+import { lazy } from '../../base/lazy.js';
 import { STAGE, type Stage } from '../stage.js';
 import {
   attributeNames,
@@ -62,7 +63,7 @@ async function flush(): Promise<void> {
           driverClasses.set(load, await load().then((module) => module.default, messageOf));
           neededLoaders.delete(load);
         });
-        [updates] = await Promise.all([import('./drivers/updates.js'), ...classes]);
+        [updates] = await Promise.all([lazy(() => import('./drivers/updates.js')), ...classes]);
       } else {
         await updates!.applyChanges(changes, placeOf, (element) =>
           driverClasses.get(loaders.get(element)!),

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import type { ModelApi } from '../content/model-api.js';
 import {
@@ -33,7 +34,9 @@ export const assetModels = new WeakMap<Element, () => ModelApi | undefined>();
  * @attr {string} look-at - A point in the parent's space to shine at. Wins over `direction` and `rotation`.
  * @attr {boolean} hidden - Switches the light off and hides its children.
  */
-export class TaosLight extends childElement(LIGHT_ATTRIBUTES, () => import('./drivers/light.js')) {}
+export class TaosLight extends childElement(LIGHT_ATTRIBUTES, () =>
+  lazy(() => import('./drivers/light.js')),
+) {}
 
 /**
  * A shape with a material. By default it is centred on its origin and fits a 1 m cube.
@@ -92,9 +95,8 @@ export class TaosLight extends childElement(LIGHT_ATTRIBUTES, () => import('./dr
  * @fires {PointerEvent} pointerenter - The pointer came over it or one of its children.
  * @fires {PointerEvent} pointerleave - The pointer left it and its children.
  */
-export class TaosPrimitive extends childElement(
-  PRIMITIVE_ATTRIBUTES,
-  () => import('./drivers/primitive.js'),
+export class TaosPrimitive extends childElement(PRIMITIVE_ATTRIBUTES, () =>
+  lazy(() => import('./drivers/primitive.js')),
 ) {
   #geometry: Mesh | null = null;
 
@@ -123,7 +125,9 @@ export class TaosPrimitive extends childElement(
  * @fires {PointerEvent} pointerenter - The pointer came over one of its children.
  * @fires {PointerEvent} pointerleave - The pointer left its children.
  */
-export class TaosGroup extends childElement(GROUP_ATTRIBUTES, () => import('./drivers/group.js')) {}
+export class TaosGroup extends childElement(GROUP_ATTRIBUTES, () =>
+  lazy(() => import('./drivers/group.js')),
+) {}
 
 /**
  * One more model in the scene. `<taos-node>` and `<taos-material>` inside it apply to it.
@@ -146,7 +150,9 @@ export class TaosGroup extends childElement(GROUP_ATTRIBUTES, () => import('./dr
  * @fires {PointerEvent} pointerenter - The pointer came over it or one of its children.
  * @fires {PointerEvent} pointerleave - The pointer left it and its children.
  */
-export class TaosAsset extends childElement(ASSET_ATTRIBUTES, () => import('./drivers/asset.js')) {
+export class TaosAsset extends childElement(ASSET_ATTRIBUTES, () =>
+  lazy(() => import('./drivers/asset.js')),
+) {
   /** Its materials and nodes, from `load` on. */
   get model(): ModelApi | undefined {
     return assetModels.get(this)?.();
@@ -170,7 +176,9 @@ export class TaosAsset extends childElement(ASSET_ATTRIBUTES, () => import('./dr
  * @fires {PointerEvent} pointerenter - The pointer came over the node or one below it.
  * @fires {PointerEvent} pointerleave - The pointer left them.
  */
-export class TaosNode extends childElement(NODE_ATTRIBUTES, () => import('./drivers/node.js')) {}
+export class TaosNode extends childElement(NODE_ATTRIBUTES, () =>
+  lazy(() => import('./drivers/node.js')),
+) {}
 
 /**
  * Overrides materials of the enclosing model or asset, even while they are animated, until it is
@@ -205,9 +213,8 @@ export class TaosNode extends childElement(NODE_ATTRIBUTES, () => import('./driv
  * @attr {string} uv-offset - Shifts the material's images.
  * @attr {string} uv-rotation - Turns the material's images.
  */
-export class TaosMaterial extends childElement(
-  MATERIAL_ATTRIBUTES,
-  () => import('./drivers/material.js'),
+export class TaosMaterial extends childElement(MATERIAL_ATTRIBUTES, () =>
+  lazy(() => import('./drivers/material.js')),
 ) {}
 
 declare global {

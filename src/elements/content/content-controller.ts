@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import { noteSlotChange } from '../children/child-element.js';
 import type { Stage } from '../stage.js';
 import type { HotspotConfig, HotspotData, Hotspots } from './hotspots.js';
@@ -29,15 +30,21 @@ export class ContentController {
 
   /** Makes `model` and the picking methods work. It never rejects. */
   async prepare(): Promise<void> {
-    this.#scripting ??= await this.#stage.use(import('./scripting.js'), (module) => module);
+    this.#scripting ??= await this.#stage.use(
+      lazy(() => import('./scripting.js')),
+      (module) => module,
+    );
   }
 
   /** Starts the hotspots if there are any, and says whether there are. */
   findHotspots(): boolean {
     if (!this.#hotspotsLoading && this.#stage.host.querySelector(':scope>[slot^=hotspot]')) {
-      this.#hotspotsLoading = this.#stage.use(import('./hotspots.js'), ({ Hotspots }) => {
-        this.#hotspots = new Hotspots(this.#stage);
-      });
+      this.#hotspotsLoading = this.#stage.use(
+        lazy(() => import('./hotspots.js')),
+        ({ Hotspots }) => {
+          this.#hotspots = new Hotspots(this.#stage);
+        },
+      );
     }
     return !!this.#hotspotsLoading;
   }
@@ -47,7 +54,7 @@ export class ContentController {
   }
 
   async createTexture(url: string): Promise<ModelTexture> {
-    return (await import('./scripting.js')).loadTexture(this.#stage, url);
+    return (await lazy(() => import('./scripting.js'))).loadTexture(this.#stage, url);
   }
 
   createCanvasTexture(): ModelTexture {

@@ -1,4 +1,5 @@
 import { messageOf, TaosError } from '../../base/errors.js';
+import { lazy } from '../../base/lazy.js';
 import { Gpu } from '../../gpu/gpu.js';
 import type { DebugView } from '../../render/debug-view.js';
 import type { ViewInputs } from '../../render/debug/inputs.js';
@@ -127,7 +128,7 @@ export class Inspector {
   }
 
   async #latestField(): Promise<PlacedField> {
-    const { ContentField } = await import('./content-field.js');
+    const { ContentField } = await lazy(() => import('./content-field.js'));
     if (this.#destroyed) throw new DOMException('The element left the page.', 'AbortError');
     this.#field ??= new ContentField(this.#stage.content, () => this.#present());
     return this.#field.latest(this.#resolution);

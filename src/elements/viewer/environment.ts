@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import type { EnvironmentSource } from '../../scene/scene.js';
 import type { ViewerStage } from './viewer-stage.js';
 import type { Viewer } from './viewer.js';
@@ -67,8 +68,9 @@ export class Environment {
     const find = async (name: string | null): Promise<EnvironmentSource | null | undefined> =>
       builtIn(name) !== undefined
         ? builtIn(name)
-        : stage.use(import('./panoramas.js'), ({ fetchPanorama }) =>
-            fetchPanorama(this.#viewer, name!, signal),
+        : stage.use(
+            lazy(() => import('./panoramas.js')),
+            ({ fetchPanorama }) => fetchPanorama(this.#viewer, name!, signal),
           );
     const [environment = 'studio', skybox = null] = await Promise.all([
       find(this.#environmentName),

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import type { AugmentedReality } from './ar.js';
 import type { AttributeName } from './attributes.js';
 import type { BakedShadows } from './baked-shadows.js';
@@ -22,14 +23,17 @@ type Name = keyof Instances;
 
 /** Each of these follows its attributes by itself once it is made. */
 const MAKERS: { [Key in Name]: (viewer: Viewer) => Promise<Instances[Key]> } = {
-  controls: async (viewer) => new (await import('./controls/controls.js')).Controls(viewer),
-  playback: async ({ stage }) => new (await import('./playback.js')).Playback(stage),
-  bakedShadows: async ({ stage }) => new (await import('./baked-shadows.js')).BakedShadows(stage),
-  ar: async ({ stage }) => new (await import('./ar.js')).AugmentedReality(stage),
-  fileCamera: async (viewer) => new (await import('./file-camera.js')).FileCamera(viewer),
+  controls: async (viewer) =>
+    new (await lazy(() => import('./controls/controls.js'))).Controls(viewer),
+  playback: async ({ stage }) => new (await lazy(() => import('./playback.js'))).Playback(stage),
+  bakedShadows: async ({ stage }) =>
+    new (await lazy(() => import('./baked-shadows.js'))).BakedShadows(stage),
+  ar: async ({ stage }) => new (await lazy(() => import('./ar.js'))).AugmentedReality(stage),
+  fileCamera: async (viewer) =>
+    new (await lazy(() => import('./file-camera.js'))).FileCamera(viewer),
   inspector: async ({ stage }) =>
-    new (await import('../inspection/inspection.js')).Inspection(stage),
-  schema: async ({ stage }) => new (await import('./schema.js')).Schema(stage),
+    new (await lazy(() => import('../inspection/inspection.js'))).Inspection(stage),
+  schema: async ({ stage }) => new (await lazy(() => import('./schema.js'))).Schema(stage),
 };
 
 /** The attributes that call for one at once. */

@@ -1,4 +1,4 @@
-import { ownModule } from '../download.js';
+import { lazy } from '../../base/lazy.js';
 import type { BinaryChunk } from './container.js';
 import type { GltfFile } from './gltf-file.js';
 import { asText, isIndex, type Json } from './schema.js';
@@ -18,7 +18,7 @@ async function loadBuffer(
   const bytes = await (uri ? file.context.sibling(uri, declared) : binaryChunk);
   if (!bytes) throw file.invalid(place, 'it has no uri, and the file has no binary chunk');
   if (uri && Math.abs(bytes.length - declared) > 3) {
-    const standIn = (await ownModule(import('../sniff.js'))).describeStandIn(bytes);
+    const standIn = (await lazy(() => import('../sniff.js'))).describeStandIn(bytes);
     if (standIn) throw file.invalid(`${place} (${uri.slice(0, 80)})`, standIn);
   }
   if (bytes.length < declared) file.repaired(place, 'it is shorter than its byteLength');

@@ -1,4 +1,5 @@
-import { ownModule, type Download } from '../download.js';
+import { lazy } from '../../base/lazy.js';
+import { type Download } from '../download.js';
 import { inBackground, type ReadContext } from '../model-reader.js';
 import { asObject, asText, isObject, type DocumentJson } from './schema.js';
 
@@ -96,14 +97,14 @@ export function readBinaryChunk(
 }
 
 async function parseJson(bytes: Uint8Array, context: ReadContext): Promise<unknown> {
-  const large = bytes.length > LARGE_JSON && (await ownModule(import('./large-json.js')));
+  const large = bytes.length > LARGE_JSON && (await lazy(() => import('./large-json.js')));
   try {
     return large
       ? await context.run(large.parseInSlices(bytes))
       : JSON.parse(new TextDecoder().decode(bytes));
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    return (await ownModule(import('./untidy-json.js'))).parseUntidyJson(bytes, context);
+    return (await lazy(() => import('./untidy-json.js'))).parseUntidyJson(bytes, context);
   }
 }
 

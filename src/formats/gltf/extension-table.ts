@@ -1,5 +1,5 @@
+import { lazy } from '../../base/lazy.js';
 import { MATERIAL_PROPERTIES } from '../../scene/material-table.js';
-import { ownModule } from '../download.js';
 import type { Sliced } from '../model-reader.js';
 import type { GltfExtension } from './extension.js';
 import { otherImage } from './extensions/other-image.js';
@@ -12,35 +12,39 @@ type Row = GltfExtension | (() => Promise<{ default: GltfExtension }>);
 
 /** Where two rows answer the same question, the first wins. */
 const EXTENSIONS: Record<string, Row> = {
-  KHR_texture_basisu: () => import('./extensions/basisu.js'),
+  KHR_texture_basisu: () => lazy(() => import('./extensions/basisu.js')),
   EXT_texture_webp: otherImage('EXT_texture_webp'),
   EXT_texture_avif: otherImage('EXT_texture_avif'),
   KHR_texture_transform: textureTransform,
   KHR_materials_unlit: unlit,
-  KHR_materials_pbrSpecularGlossiness: () => import('./extensions/specular-glossiness.js'),
-  KHR_materials_variants: () => import('./extensions/variants.js'),
-  KHR_meshopt_compression: () => import('./extensions/meshopt.js'),
-  EXT_meshopt_compression: () => import('./extensions/meshopt.js'),
-  KHR_draco_mesh_compression: () => import('./extensions/draco.js'),
+  KHR_materials_pbrSpecularGlossiness: () =>
+    lazy(() => import('./extensions/specular-glossiness.js')),
+  KHR_materials_variants: () => lazy(() => import('./extensions/variants.js')),
+  KHR_meshopt_compression: () => lazy(() => import('./extensions/meshopt.js')),
+  EXT_meshopt_compression: () => lazy(() => import('./extensions/meshopt.js')),
+  KHR_draco_mesh_compression: () => lazy(() => import('./extensions/draco.js')),
   // Any accessor may hold any type of number.
   KHR_mesh_quantization: {},
-  EXT_mesh_gpu_instancing: () => import('./extensions/instancing.js'),
-  KHR_lights_punctual: () => import('./extensions/lights.js'),
-  KHR_node_visibility: () => import('./extensions/visibility.js'),
+  EXT_mesh_gpu_instancing: () => lazy(() => import('./extensions/instancing.js')),
+  KHR_lights_punctual: () => lazy(() => import('./extensions/lights.js')),
+  KHR_node_visibility: () => lazy(() => import('./extensions/visibility.js')),
   // Comes with the animations.
   KHR_animation_pointer: {},
-  KHR_xmp_json_ld: () => import('./extensions/xmp.js'),
-  KHR_xmp: () => import('./extensions/xmp.js'),
+  KHR_xmp_json_ld: () => lazy(() => import('./extensions/xmp.js')),
+  KHR_xmp: () => lazy(() => import('./extensions/xmp.js')),
 };
 
 /** Parts of core glTF that many files do without. Animations come last: they name the others. */
 const OPTIONAL_PARTS: [isUsed: (file: GltfFile) => unknown, Row][] = [
-  [(file) => file.list('accessors').some(({ sparse }) => sparse), () => import('./sparse.js')],
-  [(file) => file.list('cameras').length, () => import('./cameras.js')],
-  [(file) => file.list('skins').length, () => import('./skins.js')],
+  [
+    (file) => file.list('accessors').some(({ sparse }) => sparse),
+    () => lazy(() => import('./sparse.js')),
+  ],
+  [(file) => file.list('cameras').length, () => lazy(() => import('./cameras.js'))],
+  [(file) => file.list('skins').length, () => lazy(() => import('./skins.js'))],
   [
     (file) => !file.context.options.skipAnimation && file.list('animations').length,
-    () => import('./animations.js'),
+    () => lazy(() => import('./animations.js')),
   ],
 ];
 
@@ -86,7 +90,7 @@ export async function loadExtensions(file: GltfFile): Promise<GltfExtension[]> {
     ...OPTIONAL_PARTS.filter(([isUsed]) => isUsed(file)),
   ];
   const loading = rows.map(async ([, row]) =>
-    typeof row === 'function' ? (await ownModule(row())).default : row,
+    typeof row === 'function' ? (await row()).default : row,
   );
   return [...new Set(await Promise.all(loading))];
 }

@@ -1,7 +1,7 @@
+import { lazy } from '../../base/lazy.js';
 import { cornerCountOf, CORNERS_PER_PRIMITIVE, type Mesh } from '../../geometry/mesh.js';
 import type { Material } from '../../scene/material.js';
 import type { MeshData } from '../../scene/model-data.js';
-import { ownModule } from '../download.js';
 import { inBackground, type Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { isListMode, tangentUvSet, type PrimitivePlan } from './primitive-plan.js';
@@ -19,9 +19,9 @@ const isDeformed = ({ targets, attributes }: PrimitivePlan): boolean =>
   targets.length > 0 || !isAbsent(attributes.JOINTS_0);
 
 const loadDeformation = (): Promise<typeof import('./deformation.js')> =>
-  ownModule(import('./deformation.js'));
+  lazy(() => import('./deformation.js'));
 const loadTangents = (): Promise<typeof import('./tangents.js')> =>
-  ownModule(import('./tangents.js'));
+  lazy(() => import('./tangents.js'));
 
 /** Fetches the code that the meshes will need while their bytes are on the way. */
 export function preloadMeshCode(plans: PrimitivePlan[], materials: Material[]): void {
@@ -108,7 +108,7 @@ export async function readMeshes(
   const geometries = await context.run(readGeometries(file, plans, materials, irregular));
   const distinct = [...new Set(geometries)];
   if (irregular.length > 0) {
-    await context.run((await ownModule(import('./mesh-repairs.js'))).regularize(file, irregular));
+    await context.run((await lazy(() => import('./mesh-repairs.js'))).regularize(file, irregular));
   }
   const deformed = distinct.filter(({ plan }) => isDeformed(plan));
   if (deformed.length > 0)

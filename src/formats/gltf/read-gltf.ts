@@ -1,6 +1,7 @@
+import { lazy } from '../../base/lazy.js';
 import { UV_SET_COUNT } from '../../geometry/attributes.js';
 import type { ModelData } from '../../scene/model-data.js';
-import { ownModule, type Download } from '../download.js';
+import { type Download } from '../download.js';
 import { decodeAhead } from '../image.js';
 import { inBackground, type ReadContext } from '../model-reader.js';
 import { checkDeclaredSize } from './accessors.js';
@@ -36,7 +37,7 @@ export async function readGltf(
   const materials = await context.run(readMaterials(file, textures));
   const plans = await context.run(planPrimitives(file, materials));
   if (hasOddUvSets(plans, materials, UV_SET_COUNT)) {
-    await context.run((await ownModule(import('./uv-sets.js'))).fitUvSets(file, plans, materials));
+    await context.run((await lazy(() => import('./uv-sets.js'))).fitUvSets(file, plans, materials));
   }
   preloadMeshCode(plans, materials);
   const drawn = await context.run(drawnPlans(file, plans));
@@ -54,7 +55,7 @@ export async function readGltf(
     if (work) await context.run(work);
   }
   if (!isForest(file, model)) {
-    await context.run((await ownModule(import('./tree-repairs.js'))).untangle(file, model));
+    await context.run((await lazy(() => import('./tree-repairs.js'))).untangle(file, model));
   }
   return model;
 }

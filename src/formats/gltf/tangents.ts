@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import { allocateIndices, cornerCountOf, vertexCountOf, type Mesh } from '../../geometry/mesh.js';
 import { withTangents } from '../../geometry/mikktspace.js';
 import { forEach, selectVertices } from '../../geometry/vertices.js';
@@ -30,7 +31,7 @@ function* addOnThisThread(geometries: Geometry[]): Sliced {
 async function addInWorker(context: ReadContext, geometries: Geometry[]): Promise<void> {
   for (const geometry of geometries) {
     try {
-      const { tangentsFromWorker } = await import('./tangent-client.js');
+      const { tangentsFromWorker } = await lazy(() => import('./tangent-client.js'));
       geometry.mesh = await tangentsFromWorker(context, geometry.mesh!, geometry.tangentUvSet!);
     } catch {
       // Workers may be forbidden, and the model does not depend on them.

@@ -1,5 +1,5 @@
+import { lazy } from '../../base/lazy.js';
 import type { Topology } from '../../geometry/mesh.js';
-import { ownModule } from '../download.js';
 import type { ModelReader, Sliced } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
 import type { NumberList } from '../polygons/number-list.js';
@@ -170,7 +170,7 @@ export const readObj: ModelReader = async (bytes, context) => {
   const parser = new ObjParser(bytes, polygons);
   await context.run(parser.parse());
   if (parser.libraries.size > 0 && parser.materialNames.size > 0) {
-    const { loadMaterials } = await ownModule(import('./material-library.js'));
+    const { loadMaterials } = await lazy(() => import('./material-library.js'));
     await loadMaterials(parser.libraries, parser.materialNames, polygons);
   }
   return buildModel(polygons);

@@ -1,6 +1,6 @@
+import { lazy } from '../../base/lazy.js';
 import type { Material } from '../../scene/material.js';
 import type { ModelData, NodeData, PartData } from '../../scene/model-data.js';
-import { ownModule } from '../download.js';
 import { MeshAssembler, type Assembled } from './mesh-assembler.js';
 import { completeNormals } from './normals.js';
 import { plainMaterial } from './plain-material.js';
@@ -39,7 +39,7 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
       );
     }
     if (defined?.textures.normal) {
-      const { withTangents } = await ownModule(import('../../geometry/mikktspace.js'));
+      const { withTangents } = await lazy(() => import('../../geometry/mikktspace.js'));
       mesh = await context.run(withTangents(mesh, 0));
     }
     return { mesh, material: materialIndices.get(key)! };

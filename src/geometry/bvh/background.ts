@@ -1,4 +1,5 @@
 // Builds in workers, or on this thread where none may run. Each build takes over its input's arrays.
+import { lazy } from '../../base/lazy.js';
 import { WorkerClient } from '../../base/worker-client.js';
 import type { BuiltBranch } from './branches.js';
 import { buffersOf } from './buffers.js';
@@ -20,7 +21,7 @@ const clients: Promise<Client | undefined>[] = [];
 
 async function connect(): Promise<Client | undefined> {
   try {
-    const { default: url } = await import('./worker-url.js');
+    const { default: url } = await lazy(() => import('./worker-url.js'));
     const client: Client = new WorkerClient(url);
     // Arrays that were moved to a worker which then fails to start are lost, so ask it first.
     await client.call(NOTHING);
@@ -38,7 +39,7 @@ async function run<Name extends keyof Jobs>(
   const client = await (clients[worker] ??= connect());
   const result = client
     ? await client.call({ name, inputs }, buffersOf(inputs))
-    : (await import('./jobs.js')).runJob({ name, inputs });
+    : (await lazy(() => import('./jobs.js'))).runJob({ name, inputs });
   return result as ReturnType<Jobs[Name]>;
 }
 

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { DebugView } from '../debug-view.js';
 import type { DebugViewName } from '../settings.js';
@@ -10,8 +11,8 @@ interface Entry {
   readsField?: boolean;
 }
 
-const channel: Entry = { load: () => import('./channel.js') };
-const traced: Entry = { load: () => import('./sdf-traced.js'), readsField: true };
+const channel: Entry = { load: () => lazy(() => import('./channel.js')) };
+const traced: Entry = { load: () => lazy(() => import('./sdf-traced.js')), readsField: true };
 
 /** Views that share a file differ only in their fragment shader, which is named after the view. */
 export const DEBUG_VIEW_TABLE: Record<DebugViewName, Entry> = {
@@ -23,11 +24,11 @@ export const DEBUG_VIEW_TABLE: Record<DebugViewName, Entry> = {
   emissive: channel,
   depth: channel,
   uv: channel,
-  wireframe: { load: () => import('./wireframe.js') },
-  bounds: { load: () => import('./bounds.js') },
-  skeleton: { load: () => import('./skeleton.js') },
-  lights: { load: () => import('./lights.js') },
-  'sdf-slice': { load: () => import('./sdf-slice.js'), readsField: true },
+  wireframe: { load: () => lazy(() => import('./wireframe.js')) },
+  bounds: { load: () => lazy(() => import('./bounds.js')) },
+  skeleton: { load: () => lazy(() => import('./skeleton.js')) },
+  lights: { load: () => lazy(() => import('./lights.js')) },
+  'sdf-slice': { load: () => lazy(() => import('./sdf-slice.js')), readsField: true },
   'sdf-surface': traced,
   'sdf-gradient': traced,
   'sdf-steps': traced,

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import type { ShaderSource } from '../../gpu/pipelines.js';
 import { attributeSetFrom } from '../../gpu/vertex-layout.js';
 import type { Variant } from './draw.js';
@@ -23,10 +24,14 @@ export function isDeformed({ skinned, morphed }: Variant): boolean {
 export function fetchCodeFor(variants: Variant[]): Promise<unknown> | undefined {
   const fetches: Promise<unknown>[] = [];
   if (!optionalCode.deformer && variants.some(isDeformed)) {
-    fetches.push(import('./deformer.js').then((code) => (optionalCode.deformer = code)));
+    fetches.push(
+      lazy(() => import('./deformer.js')).then((code) => (optionalCode.deformer = code)),
+    );
   }
   if (!optionalCode.layers && variants.some(isLayered)) {
-    fetches.push(import('./layer-shaders.js').then((code) => (optionalCode.layers = code)));
+    fetches.push(
+      lazy(() => import('./layer-shaders.js')).then((code) => (optionalCode.layers = code)),
+    );
   }
   return fetches.length > 0 ? Promise.all(fetches) : undefined;
 }

@@ -1,5 +1,6 @@
 import prefilterShader from '../../../shaders/environment/prefilter.wgsl';
 import studioShader from '../../../shaders/environment/studio.wgsl';
+import { lazy } from '../../base/lazy.js';
 import { downsamplePipeline, drawFullscreen, generateMipmaps } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Holdings, Resource } from '../../gpu/holdings.js';
@@ -65,7 +66,9 @@ export class Environment implements Resource {
       const recipe = { shader: studioShader, fragment: 'studio', targets, layouts: [] };
       painter = { pipeline: gpu.pipelines.render(recipe), groups: [], scale: 1 };
     } else {
-      painter = await (await import('./panorama-painter.js')).panoramaPainter(gpu, source, targets);
+      painter = await (
+        await lazy(() => import('./panorama-painter.js'))
+      ).panoramaPainter(gpu, source, targets);
     }
     const { image } = painter;
     if (image) {

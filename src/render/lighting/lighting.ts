@@ -1,4 +1,5 @@
 import noShadows from '../../../shaders/shading/no-shadows.wgsl';
+import { lazy } from '../../base/lazy.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { Holdings } from '../../gpu/holdings.js';
@@ -28,7 +29,7 @@ export class Lighting {
   environment?: Environment;
   skybox?: Environment;
 
-  readonly #punctual = new OnDemand(() => import('./punctual.js'));
+  readonly #punctual = new OnDemand(() => lazy(() => import('./punctual.js')));
   readonly #holdings: Holdings;
   readonly #groups: BindGroupCache;
   readonly #buffer: GPUBuffer;

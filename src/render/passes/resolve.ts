@@ -1,4 +1,5 @@
 import resolveShader from '../../../shaders/passes/resolve.wgsl';
+import { lazy } from '../../base/lazy.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { attachment, drawFullscreen } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
@@ -39,7 +40,7 @@ export class Resolve {
   #moving?: AnyPipeline;
   #still!: AnyPipeline;
   #compile!: (way: string, shader?: ShaderSource, layout?: GPUBindGroupLayout) => AnyPipeline;
-  readonly #temporal = new OnDemand<Temporal>(() => import('../temporal/temporal.js'));
+  readonly #temporal = new OnDemand<Temporal>(() => lazy(() => import('../temporal/temporal.js')));
   readonly #uniform = new Float32Array(4);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
@@ -182,7 +183,8 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
 
   async #fetchFilmic(frame: Frame): Promise<void> {
     try {
-      filmicShader = (await import('../../../shaders/passes/filmic-tone-mapping.wgsl')).default;
+      filmicShader = (await lazy(() => import('../../../shaders/passes/filmic-tone-mapping.wgsl')))
+        .default;
     } catch (error) {
       this.#lacksFilmic = true;
       warnOfMissing(frame, 'filmic tone mapping', error);

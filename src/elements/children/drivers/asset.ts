@@ -1,5 +1,5 @@
 import { TaosError, messageOf } from '../../../base/errors.js';
-import { ownModule } from '../../../formats/download.js';
+import { lazy } from '../../../base/lazy.js';
 import type { Animator } from '../../../scene/animation/animator.js';
 import { Model } from '../../../scene/model.js';
 import { modelApiOf } from '../../content/model-api.js';
@@ -55,7 +55,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
       const data = await lease.data;
       const animation =
         data.clips.length > 0
-          ? await ownModule(import('../../../scene/animation/animator.js'))
+          ? await lazy(() => import('../../../scene/animation/animator.js'))
           : undefined;
       signal.throwIfAborted();
 

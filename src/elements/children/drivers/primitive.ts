@@ -1,4 +1,5 @@
 import type { WarningSink } from '../../../base/errors.js';
+import { lazy } from '../../../base/lazy.js';
 import { featureEdges } from '../../../geometry/edges.js';
 import type { Mesh } from '../../../geometry/mesh.js';
 import type { Result } from '../../../geometry/result.js';
@@ -123,7 +124,7 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
     const { normal, uv0, tangent } = mesh.attributes;
     if (tangent || !normal || !uv0 || mesh.topology !== 'triangles') return;
     const generating = remembered(tangentMeshes, mesh, async () =>
-      (await import('../../../geometry/mikktspace.js')).generateTangents(mesh),
+      (await lazy(() => import('../../../geometry/mikktspace.js'))).generateTangents(mesh),
     );
     this.stage.track(
       generating.then((complete) => {

@@ -1,3 +1,4 @@
+import { lazy } from '../../../base/lazy.js';
 import { inBackground } from '../../model-reader.js';
 import type { GltfExtension } from '../extension.js';
 import { otherImage } from './other-image.js';
@@ -5,6 +6,8 @@ import { otherImage } from './other-image.js';
 export default {
   ...otherImage('KHR_texture_basisu'),
   start() {
-    inBackground(import('../../ktx2/transcode.js').then((module) => module.startTranscoder()));
+    inBackground(
+      lazy(() => import('../../ktx2/transcode.js')).then((module) => module.startTranscoder()),
+    );
   },
 } satisfies GltfExtension;
