@@ -65,7 +65,10 @@ fn readSurface(vertex: Vertex, flags: u32, front: bool) -> Surface {
   if (occlusionMapped) {
     surface.occlusion = mix(1.0, occlusionMap(vertex).r, occlusionStrengthFactor());
   }
-  surface.emissive = emissiveFactor() * emissiveStrengthFactor() * emissiveMap(vertex).rgb;
+  // glTF ignores an unlit material's emission, but adds that of lines and points without normals.
+  if (!UNLIT) {
+    surface.emissive = emissiveFactor() * emissiveStrengthFactor() * emissiveMap(vertex).rgb;
+  }
   readLayers(&surface, vertex, frame);
   surface.roughness = antialiasedRoughness(surface.roughness, frame[2]);
   return surface;

@@ -8,6 +8,9 @@
 @group(0) @binding(2) var maskOut: texture_storage_2d<rgba8unorm, write>;
 
 fn shadePixel(pixel: vec2i) -> Shaded {
+  if (depthAt(pixel) == 0.0) {
+    return Shaded();
+  }
   let surface = withLayers(baseSurfaceAt(pixel), pixel);
   let color = shade(surface, lobesOf(surface), vec2f(pixel) + 0.5);
   return Shaded(vec4f(color, 1.0), vec4f(f32(surface.unlit), f32(surface.moving), 0.0, 1.0));
@@ -23,10 +26,7 @@ fn shadeTiles(@builtin(global_invocation_id) id: vec3u) {
   if (any(vec2f(id.xy) >= view.size)) {
     return;
   }
-  var shaded: Shaded;
-  if (depthAt(vec2i(id.xy)) > 0.0) {
-    shaded = shadePixel(vec2i(id.xy));
-  }
+  let shaded = shadePixel(vec2i(id.xy));
   textureStore(colorOut, id.xy, shaded.color);
   textureStore(maskOut, id.xy, shaded.mask);
 }

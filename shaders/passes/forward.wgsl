@@ -52,5 +52,7 @@ fn shadeForward(in: Varyings, @builtin(front_facing) front: bool) -> Shaded {
   }
   discardIfAbsent(vertex, surface.alpha);
   let opacity = select(1.0, saturate(surface.alpha), ALPHA_BLEND);
-  return Shaded(color * opacity, vec4f(f32(surface.unlit), f32(surface.moving), 0.0, 1.0) * opacity);
+  // Blended surfaces are not jittered, so where one has written depth it must keep out of TAA.
+  let unjittered = surface.moving || (ALPHA_BLEND && opacity >= SOLID_ALPHA && view.still == 0.0);
+  return Shaded(color * opacity, vec4f(f32(surface.unlit), f32(unjittered), 0.0, 1.0) * opacity);
 }

@@ -12,6 +12,13 @@ struct Resolve {
   fade: f32,
   // Of the frame, which may be smaller than the picture.
   texel: vec2f,
+  // Of the picture.
+  size: vec2f,
+  // A still frame's pixel stands for a block of the picture's, this many a side, and is a sample of
+  // the one at `phase`. `otherShare` is its share in the rest.
+  phase: vec2f,
+  block: f32,
+  otherShare: f32,
 }
 
 @group(0) @binding(0) var<uniform> resolve: Resolve;
@@ -82,9 +89,12 @@ fn resolveAlone(uv: vec2f) -> Resolved {
 }
 
 fn resolveStill(uv: vec2f) -> Resolved {
-  let pixel = vec2i(uv / resolve.texel);
-  let current = toDisplay(textureLoad(colorTexture, pixel, 0), textureLoad(maskTexture, pixel, 0).r);
-  let average = mix(unmark(textureLoad(history, pixel, 0)), current, resolve.newShare);
+  let pixel = vec2i(uv * resolve.size);
+  let block = pixel / i32(resolve.block);
+  let current = toDisplay(textureLoad(colorTexture, block, 0), textureLoad(maskTexture, block, 0).r);
+  let sampled = all(pixel % i32(resolve.block) == vec2i(resolve.phase));
+  let share = select(resolve.otherShare, resolve.newShare, sampled);
+  let average = mix(unmark(textureLoad(history, pixel, 0)), current, share);
   return Resolved(present(mix(unmark(textureLoad(fadingOut, pixel, 0)), average, resolve.fade)), average);
 }
 

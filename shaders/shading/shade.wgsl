@@ -120,5 +120,5 @@ fn shade(s: Surface, lobes: Lobes, pixel: vec2f) -> vec3f {
   color = color * lobes.underSheen + s.sheenColor * lobes.sheenAlbedo * ambient.diffuse;
   color = (color + s.emissive) * lobes.underClearcoat + lobes.clearcoatAlbedo * ambient.clearcoat;
   color = (color + shadePunctual(s, lobes)) * lighting.exposure;
-  return select(clamp(color, vec3f(0.0), vec3f(BRIGHTEST)), s.baseColor, s.unlit);
+  return clamp(select(color, s.baseColor + s.emissive, s.unlit), vec3f(0.0), vec3f(BRIGHTEST));
 }

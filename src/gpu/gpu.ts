@@ -41,6 +41,9 @@ const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   wordsOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba32uint' } },
 };
 
+/** A validation error: a fault of ours, or of the browser's WebGPU. */
+export class GpuRejection extends Error {}
+
 /** A device, and the small things that everyone who draws with it shares. */
 export class Gpu {
   readonly pipelines: PipelineCache;
@@ -133,21 +136,32 @@ export class Gpu {
     return this.device.createBuffer({ label, size, usage });
   }
 
-  /** Runs `allocate` at once. Rejects if the GPU had no room for what it created. */
+  /** Runs `allocate` at once. Rejects if the GPU had no room for what it created, or rejected it. */
   guardMemory(allocate: () => void): Promise<void> {
-    let outcome: Promise<void>;
-    this.device.pushErrorScope('out-of-memory');
-    try {
-      allocate();
-    } finally {
-      outcome = this.#endMemoryScope();
-    }
-    return outcome;
+    // A lack of memory is told first, since it makes what follows invalid.
+    return this.#guard(['out-of-memory', 'validation'], allocate);
   }
 
-  async #endMemoryScope(): Promise<void> {
-    // A lost device rejects here, and is reported through `device.lost`.
-    const error = await this.device.popErrorScope().catch(() => null);
-    if (error) throw new TaosError('out-of-memory', `The GPU is out of memory: ${error.message}`);
+  /** Runs `work` at once. Rejects with a `GpuRejection` if it raised a validation error. */
+  validate(work: () => void): Promise<void> {
+    return this.#guard(['validation'], work);
   }
+
+  #guard(filters: GPUErrorFilter[], work: () => void): Promise<void> {
+    let popped: Promise<GPUError | null>[];
+    for (const filter of filters) this.device.pushErrorScope(filter);
+    try {
+      work();
+    } finally {
+      // A lost device rejects here, and is reported through `device.lost`.
+      popped = filters.map(() => this.device.popErrorScope().catch(() => null));
+    }
+    return Promise.all(popped.reverse()).then(throwFirst);
+  }
+}
+
+function throwFirst(errors: (GPUError | null)[]): void {
+  const error = errors.find(Boolean);
+  if (error instanceof GPUValidationError) throw new GpuRejection(error.message);
+  if (error) throw new TaosError('out-of-memory', `The GPU is out of memory: ${error.message}`);
 }

@@ -9,6 +9,7 @@ const WELCOME_FEATURES: GPUFeatureName[] = [
 ];
 
 let shared: Promise<GPUDevice> | undefined;
+let losses = 0;
 
 function unavailable(reason: string, cause?: unknown): TaosError {
   return new TaosError('webgpu-unavailable', `WebGPU is not available: ${reason}`, { cause });
@@ -33,12 +34,20 @@ async function requestDevice(): Promise<GPUDevice> {
   }
 }
 
+export function sharedDeviceLosses(): number {
+  return losses;
+}
+
 /** The page's one device. After it is lost, or after a failure, the next call asks anew. */
 export function sharedDevice(): Promise<GPUDevice> {
   if (!shared) {
     shared = requestDevice();
     const forget = (): void => (shared = undefined);
-    shared.then((device) => device.lost.then(forget), forget);
+    const lose = (): void => {
+      losses++;
+      forget();
+    };
+    shared.then((device) => device.lost.then(lose), forget);
   }
   return shared;
 }

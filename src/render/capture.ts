@@ -1,5 +1,6 @@
 import { TaosError } from '../base/errors.js';
 import { Gpu } from '../gpu/gpu.js';
+import { polled } from '../gpu/queue.js';
 import { RenderTexture } from '../gpu/render-texture.js';
 import { Camera } from '../scene/camera.js';
 import type { Scene } from '../scene/scene.js';
@@ -35,12 +36,12 @@ async function settle(
       for (let i = 0; i < BURST_FRAMES && status === 'refining'; i++) {
         status = renderer.render(scene, camera, target);
       }
-      if (status !== 'loading') break;
+      if (status !== 'loading' && (await renderer.finish())) break;
     } else {
       const { restarts } = renderer;
-      if (renderer.render(scene, camera, target) === 'settled') break;
+      if (renderer.render(scene, camera, target) === 'settled' && (await renderer.finish())) break;
       interruptions += renderer.restarts - restarts;
-      await Promise.all([renderer.device.queue.onSubmittedWorkDone(), pause()]);
+      await Promise.all([renderer.finish(), pause()]);
     }
   }
   // A failed renderer counts as settled; this turns its failure into a rejection.
@@ -56,7 +57,7 @@ async function readBack(device: GPUDevice, texture: GPUTexture): Promise<[Uint8A
     const encoder = device.createCommandEncoder();
     encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
     device.queue.submit([encoder.finish()]);
-    await buffer.mapAsync(GPUMapMode.READ);
+    await polled(device.queue, buffer.mapAsync(GPUMapMode.READ));
     return [new Uint8Array(buffer.getMappedRange().slice(0)), bytesPerRow];
   } catch (cause) {
     throw new TaosError('device-lost', 'The GPU was lost while a picture was read.', { cause });

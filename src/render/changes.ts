@@ -1,3 +1,4 @@
+import type { Vec4 } from '../base/vectors.js';
 import type { DebugView } from './debug-view.js';
 import type { Frame } from './frame.js';
 import type { Output } from './output.js';
@@ -30,12 +31,13 @@ export class Changes {
     watch.see(scene.environment).see(scene.skybox);
     watch.see(scene.skyboxBlur > 0).see(scene.shadowIntensity > 0);
     watch.see(settings.toneMapping).see(settings.quality);
+    watch.see(frame.fallback.version);
     watch.see(output.format).see(output.writable);
     watch.see(settings.bloom > 0).see(settings.section === null);
     return watch.see(debugView).see(debugView?.version).changed();
   }
 
-  ofPicture(frame: Frame, debugView: DebugView | null): PictureChange {
+  ofPicture(frame: Frame, debugView: DebugView | null, tile: Vec4): PictureChange {
     const { scene, settings, content, camera } = frame;
     const { lens } = camera;
     const cut = this.#cut;
@@ -44,8 +46,9 @@ export class Changes {
       .see(content.departures)
       .seeEach(content.origin)
       .see(lens.type);
-    cut.see(scene.environment).see(scene.skybox).seeEach(frame.view.tile);
+    cut.see(scene.environment).see(scene.skybox).seeEach(tile);
     cut.see(settings.toneMapping).see(settings.quality).see(settings.exposure);
+    cut.see(frame.fallback.version).see(settings.interleaved);
     cut.see(debugView).see(debugView?.version).seeEach(frame.section);
 
     const move = this.#move;

@@ -4,6 +4,7 @@ import type { Gpu } from '../gpu/gpu.js';
 import type { Camera } from '../scene/camera.js';
 import type { Scene } from '../scene/scene.js';
 import type { Content } from './draws/content.js';
+import type { Fallback } from './fallback.js';
 import type { Lighting } from './lighting/lighting.js';
 import type { GBuffer } from './passes/gbuffer.js';
 import type { Pending } from './pending.js';
@@ -24,6 +25,7 @@ export interface RenderStats {
 export interface Frame {
   readonly gpu: Gpu;
   readonly content: Content;
+  readonly fallback: Fallback;
   readonly gbuffer: GBuffer;
   readonly lighting: Lighting;
   readonly targets: Targets;

@@ -5,8 +5,12 @@ import type { Gpu } from '../gpu/gpu.js';
 const SMALL_PICTURE = 128 * 128;
 
 /** How many jittered frames make a still picture. */
-export function stillSampleCount(gpu: Gpu, size: { width: number; height: number }): number {
-  if (!gpu.software) return 16;
+export function stillSampleCount(
+  gpu: Gpu,
+  size: { width: number; height: number },
+  interleaved: boolean,
+): number {
+  if (!gpu.software || interleaved) return 16;
   return size.width * size.height <= SMALL_PICTURE ? 8 : 4;
 }
 
@@ -21,6 +25,23 @@ export function jitterOf(out: Vec2, index: number, count: number): void {
   const row = count === 4 ? [1, 0, 3, 2][index] : (index * (Math.round(count * 0.38) | 1)) % count;
   out[0] = (column + 0.5) / count - 0.5;
   out[1] = (row + 0.5) / count - 0.5;
+}
+
+/** Which pixel of its block of four an interleaved frame shades, by the frame's number. */
+export const PHASES: readonly Vec2[] = [
+  [0, 0],
+  [1, 1],
+  [1, 0],
+  [0, 1],
+];
+
+/** As `jitterOf`, in blocks of four pixels that take their samples in turn. */
+export function interleavedJitterOf(out: Vec2, index: number, count: number): void {
+  const [column, row] = PHASES[index % 4];
+  jitterOf(out, index >> 2, count / 4);
+  // The picture is shifted away from the sample, and its y points up.
+  out[0] = (out[0] + 0.5 - column) / 2;
+  out[1] = (out[1] - 0.5 + row) / 2;
 }
 
 /**

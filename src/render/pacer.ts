@@ -1,3 +1,5 @@
+import { workDone } from '../gpu/queue.js';
+
 /** A frame that has taken this long is from a GPU that cannot keep up. */
 const BEHIND_MILLISECONDS = 50;
 
@@ -17,7 +19,7 @@ export class Pacer {
   submitted(): void {
     if (this.#submittedAt !== undefined) return;
     this.#submittedAt = performance.now();
-    this.queue.onSubmittedWorkDone().then(this.#finished, this.#finished);
+    void workDone(this.queue).then(this.#finished);
   }
 
   readonly #finished = (): void => {

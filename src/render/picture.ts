@@ -40,19 +40,24 @@ export class Picture {
 
   plan(frame: Frame, pending: Pending, debugView: DebugView | null): void {
     const { scene, settings, content } = frame;
+    const { drawsEffects, defersShading } = frame.fallback;
     const optional = this.#optional;
     frame.lighting.plan(frame, pending);
     frame.gbuffer.plan(frame, pending);
-    optional.caps.plan(frame, pending, settings.section !== null && !debugView?.section);
+    optional.caps.plan(
+      frame,
+      pending,
+      drawsEffects && settings.section !== null && !debugView?.section,
+    );
     // Otherwise the passes that shade would compile twice.
     if (!frame.lighting.hasItsCode) return;
-    this.#deferred.plan(frame, pending);
-    optional.skybox.plan(frame, pending, scene.skybox !== null);
+    if (defersShading) this.#deferred.plan(frame, pending);
+    optional.skybox.plan(frame, pending, drawsEffects && scene.skybox !== null);
     optional.forward.plan(frame, pending, content.forward.length > 0);
-    optional.ground.plan(frame, pending, scene.shadowIntensity > 0);
+    optional.ground.plan(frame, pending, drawsEffects && scene.shadowIntensity > 0);
     optional.seeThrough.plan(frame, pending, content.seeThrough.length > 0);
-    optional.bloom.plan(frame, pending, settings.bloom > 0);
-    optional.outline.plan(frame, pending, content.hasOutlines);
+    optional.bloom.plan(frame, pending, drawsEffects && settings.bloom > 0);
+    optional.outline.plan(frame, pending, drawsEffects && content.hasOutlines);
     debugView?.plan(frame, pending);
   }
 
@@ -94,9 +99,11 @@ export class Picture {
 
   #drawScene(frame: Frame): void {
     const { skybox, forward, ground, seeThrough, peeling, bloom } = this.#optional;
-    frame.lighting.draw(frame);
-    this.drawSurfaces(frame);
-    (this.refiner ?? this.#deferred).draw(frame);
+    if (frame.fallback.defersShading) {
+      frame.lighting.draw(frame);
+      this.drawSurfaces(frame);
+      (this.refiner ?? this.#deferred).draw(frame);
+    } else this.#clear(frame);
     skybox.pass?.draw(frame);
     forward.pass?.draw(frame);
     ground.pass?.draw(frame, this.refiner);

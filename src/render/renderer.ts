@@ -1,15 +1,17 @@
 import { messageOf, TaosError, type Warning, type WarningSink } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
 import type { Vec4 } from '../base/vectors.js';
-import { Gpu } from '../gpu/gpu.js';
+import { Gpu, GpuRejection } from '../gpu/gpu.js';
+import { workDone } from '../gpu/queue.js';
 import type { Camera } from '../scene/camera.js';
 import type { Sketch } from '../scene/model-data.js';
 import type { Scene } from '../scene/scene.js';
 import { Changes } from './changes.js';
 import type { DebugView } from './debug-view.js';
 import { Content } from './draws/content.js';
+import { Fallback } from './fallback.js';
 import type { Frame, RenderStats } from './frame.js';
-import { jitterOf, movingJitterOf, stillSampleCount } from './jitter.js';
+import { interleavedJitterOf, jitterOf, movingJitterOf, stillSampleCount } from './jitter.js';
 import { Lighting } from './lighting/lighting.js';
 import { warnOfMissing } from './on-demand.js';
 import { Output, type RenderTarget } from './output.js';
@@ -47,6 +49,8 @@ export class Renderer {
   debugView: DebugView | null = null;
   /** @internal How often a change has made the picture start over. */
   restarts = 0;
+  /** @internal The part of a larger picture that is drawn: see `View.tile`. */
+  readonly tile: Vec4 = [0, 0, 1, 1];
 
   readonly #frame: Frame;
   readonly #picture = new Picture();
@@ -71,6 +75,9 @@ export class Renderer {
   #extrasFailed = false;
   #blendsOverTime = true;
   #failure?: { error: TaosError; structureVersion: number };
+  /** The GPU's verdict on the last frame, until it has come. */
+  #validation?: Promise<void>;
+  #fallbackVersion = 0;
   #restTimer?: ReturnType<typeof setTimeout>;
   #destroyed = false;
 
@@ -95,6 +102,7 @@ export class Renderer {
       gpu,
       content,
       warn,
+      fallback: new Fallback(),
       gbuffer: new GBuffer(gpu),
       lighting: new Lighting(gpu),
       targets: new Targets(gpu, fail),
@@ -142,15 +150,17 @@ export class Renderer {
 
     camera.update();
     frame.camera = camera;
-    const change = this.#changes.ofPicture(frame, this.debugView);
+    const change = this.#changes.ofPicture(frame, this.debugView, this.tile);
     if (!change && this.#stage === 'settled' && output.keepsPicture) return this.#status();
     clearTimeout(this.#restTimer);
     try {
-      frame.encoder = encoder ?? this.device.createCommandEncoder();
-      this.#resolve.resize(output.width, output.height);
-      if (change) this.#drawMoving(change === 'cut');
-      else this.#improve();
-      if (!encoder) this.device.queue.submit([frame.encoder.finish()]);
+      this.#validated(() => {
+        frame.encoder = encoder ?? this.device.createCommandEncoder();
+        this.#resolve.resize(output.width, output.height);
+        if (change) this.#drawMoving(change === 'cut');
+        else this.#improve();
+        if (!encoder) this.device.queue.submit([frame.encoder.finish()]);
+      });
     } catch (error) {
       this.#fail(error);
       return 'settled';
@@ -171,7 +181,7 @@ export class Renderer {
   async capture(scene: Scene, camera: Camera, width: number, height: number): Promise<ImageData> {
     const { capture } = await lazy(() => import('./capture.js'));
     const helper = new Renderer(this.device);
-    helper.settings = { ...this.settings, movingScale: 1 };
+    helper.settings = { ...this.settings, movingScale: 1, interleaved: false };
     helper.debugView = this.debugView;
     helper.onWarning = (warning) => this.#warn(warning);
     // The failure reaches the caller as a rejection.
@@ -187,9 +197,11 @@ export class Renderer {
     }
   }
 
-  /** @internal The part of a larger picture that is drawn: see `View.tile`. */
-  get tile(): Vec4 {
-    return this.#frame.view.tile;
+  /** @internal Waits for the GPU. False if it rejected the last frame, and a simpler one is due. */
+  async finish(): Promise<boolean> {
+    const drawnAt = this.#fallbackVersion;
+    await Promise.all([workDone(this.device.queue), this.#validation]);
+    return drawnAt === this.#frame.fallback.version || this.#failure !== undefined;
   }
 
   /** @internal Starts compiling for a model that is still downloading. */
@@ -222,9 +234,11 @@ export class Renderer {
     frame.scene = scene;
     frame.settings = settings;
     frame.section = debugView?.section ?? settings.section;
+    frame.fallback.follow(scene.structureVersion);
     try {
-      frame.content.sync(scene, settings.forceForward, this.#pending, this.#images);
-      frame.lighting.lights.sync(frame.content);
+      const forward = settings.forceForward || !frame.fallback.defersShading;
+      frame.content.sync(scene, forward, this.#pending, this.#images);
+      frame.lighting.lights.sync(frame.content, frame.fallback.drawsEffects);
       if (this.#changes.ofPlan(frame, debugView, this.#output)) {
         this.#picture.plan(frame, this.#pending, debugView);
         this.#resolve.plan(frame, this.#pending, this.#output, this.#framesDrawn === 0);
@@ -238,9 +252,9 @@ export class Renderer {
   }
 
   get #wantsExtras(): boolean {
-    const { settings, content } = this.#frame;
+    const { settings, content, fallback } = this.#frame;
     const shaded = content.draws.length > 0 && !this.debugView?.replacesScene;
-    return settings.quality === 'auto' && shaded && !this.#extrasFailed;
+    return settings.quality === 'auto' && shaded && fallback.refines && !this.#extrasFailed;
   }
 
   #planExtras(): void {
@@ -253,7 +267,8 @@ export class Renderer {
   #planTemporal(): void {
     // On a software GPU, blending over time costs more than `fast` may spend.
     const affordable = !this.#frame.gpu.software || this.settings.quality === 'auto';
-    const wanted = this.#shown && this.#blendsOverTime && affordable;
+    const wanted =
+      this.#shown && this.#blendsOverTime && affordable && this.#frame.fallback.refines;
     if (!this.#pending.busy) this.#resolve.planTemporal(this.#frame, this.#temporal, wanted);
   }
 
@@ -266,7 +281,7 @@ export class Renderer {
     this.#sample = 0;
     if (this.#resolve.hasHistory) movingJitterOf(view.jitter, this.restarts);
     else view.jitter.fill(0);
-    this.#drawPicture(false, Math.min(Math.max(this.settings.movingScale, 0.1), 1));
+    this.#drawPicture(false, Math.min(Math.max(this.settings.movingScale, 0.1), this.#fullScale));
     this.#resolve.drawMoving(this.#frame, this.#output.acquire());
     content.materials.showing = content.draws.length > 0 && this.#output.keepsPicture;
     if (!this.#shown && content.draws.length > 0) this.#noteFirstPicture();
@@ -281,11 +296,13 @@ export class Renderer {
       return;
     }
     const interim = this.#stage === 'interim';
-    const samples = interim ? INTERIM_SAMPLES : stillSampleCount(frame.gpu, this.#output);
-    jitterOf(frame.view.jitter, this.#sample, samples);
-    this.#drawPicture(true, 1);
+    const { interleaved } = this.settings;
+    const few = interleaved ? 2 * INTERIM_SAMPLES : INTERIM_SAMPLES;
+    const samples = interim ? few : stillSampleCount(frame.gpu, this.#output, interleaved);
+    (interleaved ? interleavedJitterOf : jitterOf)(frame.view.jitter, this.#sample, samples);
+    this.#drawPicture(true, this.#fullScale);
     // Traced light comes in over the whole average; smoother edges need less hiding.
-    const fade = Math.min((this.#sample + 1) / (this.#wantsExtras ? samples : INTERIM_SAMPLES), 1);
+    const fade = Math.min((this.#sample + 1) / (this.#wantsExtras ? samples : few), 1);
     this.#resolve.drawStill(frame, this.#output.acquire(), this.#sample, fade);
     if (++this.#sample < samples) return;
     this.#sample = 0;
@@ -295,11 +312,16 @@ export class Renderer {
   #trace(): void {
     const { refiner } = this.#picture;
     if (refiner) {
+      this.#resolve.releaseSpares();
       this.#frame.view.jitter.fill(0);
-      this.#beginFrame(true, 1);
+      this.#beginFrame(true, this.#fullScale);
       this.#frame.lighting.draw(this.#frame);
       if (refiner.refine(this.#frame, this.#picture.drawSurfaces)) this.#stage = 'final';
     } else if (!this.#wantsExtras) this.#stage = 'final';
+  }
+
+  get #fullScale(): number {
+    return this.settings.interleaved ? 0.5 : 1;
   }
 
   #beginFrame(still: boolean, scale: number): void {
@@ -307,6 +329,11 @@ export class Renderer {
     const width = Math.ceil(this.#output.width * scale);
     const height = Math.ceil(this.#output.height * scale);
     frame.view.still = still;
+    frame.view.interleaved = still && this.settings.interleaved;
+    // With an odd size, the blocks of four pixels reach past the right and bottom edges.
+    const across = frame.view.interleaved ? (2 * width) / this.#output.width : 1;
+    const down = frame.view.interleaved ? (2 * height) / this.#output.height : 1;
+    frame.view.setTile(this.tile, across, down);
     frame.final = still && this.#stage === 'final';
     frame.targets.beginFrame(width, height);
     frame.view.update(frame.camera, width, height, frame.section);
@@ -320,7 +347,9 @@ export class Renderer {
   }
 
   #status(): FrameStatus {
-    const arriving = this.#images.busy || this.#temporal.busy;
+    // Only a canvas can wait for the verdict without drawing again.
+    const unproven = this.#validation && this.#output.keepsPicture;
+    const arriving = this.#images.busy || this.#temporal.busy || unproven;
     return this.#stage === 'settled' && !arriving ? 'settled' : 'refining';
   }
 
@@ -332,7 +361,7 @@ export class Renderer {
     const drawn = (): unknown =>
       this.#output.keepsPicture ? setTimeout(shown, COMPOSITING_MILLISECONDS) : shown();
     // By the time a microtask runs, the frame has been submitted.
-    queueMicrotask(() => void this.device.queue.onSubmittedWorkDone().then(drawn, drawn));
+    queueMicrotask(() => void workDone(this.device.queue).then(drawn));
   }
 
   #rest(): void {
@@ -356,16 +385,44 @@ export class Renderer {
     this.#warn({ code: 'quality-reduced', message });
   }
 
+  #validated(draw: () => void): void {
+    const { gpu, fallback } = this.#frame;
+    const version = (this.#fallbackVersion = fallback.version);
+    const end = (error?: unknown): void => {
+      if (this.#validation === validation) this.#validation = undefined;
+      if (error && version === fallback.version) this.#fail(error);
+    };
+    const validation = (this.#validation = gpu.validate(draw).then(end, end));
+  }
+
+  /** Returns whether there is a simpler picture to try. */
+  #simplify(cause: Error): boolean {
+    const leftOut = this.#frame.fallback.simplify();
+    if (!leftOut) return false;
+    for (const work of [this.#pending, this.#extras, this.#temporal]) work.clear();
+    // What was made along with the rejected thing may be invalid too.
+    this.#releaseAll();
+    const message = `Drawing without ${leftOut}, since the GPU rejected the picture: ${cause.message}`;
+    this.onWarning({ code: 'quality-reduced', message });
+    return true;
+  }
+
+  #releaseAll(): void {
+    this.#frame.content.release();
+    this.#frame.lighting.releaseEnvironments();
+    this.releaseTargets();
+  }
+
   #fail(cause: unknown): void {
     if (this.#failure || this.#destroyed) return;
+    const rejected = cause instanceof GpuRejection || cause instanceof GPUPipelineError;
+    if (rejected && this.#simplify(cause)) return;
     // Apart from what is typed, only a fetch of our own code or a compile can fail here.
     const code = cause instanceof TypeError ? 'network' : 'webgpu-unavailable';
     const message = `The scene cannot be drawn: ${messageOf(cause)}`;
     const error = cause instanceof TaosError ? cause : new TaosError(code, message, { cause });
     this.#failure = { error, structureVersion: this.#frame.scene.structureVersion };
-    this.#frame.content.release();
-    this.#frame.lighting.releaseEnvironments();
-    this.releaseTargets();
+    this.#releaseAll();
     this.onError(error);
   }
 }

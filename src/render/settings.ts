@@ -44,6 +44,11 @@ export interface RenderSettings {
   section: Vec4 | null;
   /** The share of the target's width and height that is shaded while the picture changes. */
   movingScale: number;
+  /**
+   * Shades one pixel in four in each frame, and a still picture's in turn. It suits a phone's dense
+   * screen, where it saves most of the memory.
+   */
+  interleaved: boolean;
   /** Shades opaque surfaces in the forward pass too, to compare the two paths. */
   forceForward: boolean;
 }
@@ -56,6 +61,7 @@ export function defaultSettings(): RenderSettings {
     bloom: 0,
     section: null,
     movingScale: 1,
+    interleaved: false,
     forceForward: false,
   };
 }

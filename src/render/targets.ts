@@ -96,20 +96,18 @@ export class Targets {
     return texture;
   }
 
-  /** Draws to colour and mask. The frame's first such pass clears them. */
-  shadedPass(label: string, depth: 'none' | 'read' | 'write'): GPURenderPassDescriptor {
+  /**
+   * Draws to colour and mask. The frame's first such pass clears them. Depth is never attached as
+   * read-only, which Safari 26 does not load.
+   */
+  shadedPass(label: string, depth: 'none' | 'test'): GPURenderPassDescriptor {
     const loadOp = this.shaded ? 'load' : 'clear';
     this.shaded = true;
-    const { view } = this.depth;
     return {
       label,
       colorAttachments: [attachment(this.color.view, loadOp), attachment(this.mask.view, loadOp)],
       depthStencilAttachment:
-        depth === 'none'
-          ? undefined
-          : depth === 'read'
-            ? { view, depthReadOnly: true }
-            : depthAttachment(view, 'load'),
+        depth === 'test' ? depthAttachment(this.depth.view, 'load') : undefined,
     };
   }
 

@@ -18,6 +18,8 @@ export class View {
   /** Set before `update`. The jitter is in pixels. */
   readonly jitter: Vec2 = [0, 0];
   still = false;
+  /** The frame has one pixel for every four of the still picture. */
+  interleaved = false;
   /** The part of the whole picture that is drawn: its centre and half size, in clip units. */
   readonly tile: Vec4 = [0, 0, 1, 1];
 
@@ -42,6 +44,12 @@ export class View {
   ) {
     this.buffer = gpu.uniformBuffer(UNIFORM_LENGTH * 4);
     this.#groups = new BindGroupCache(gpu, viewLayout(gpu));
+  }
+
+  /** `across` and `down` stretch the tile to the right and downwards. */
+  setTile([x, y, width, height]: Vec4, across: number, down: number): void {
+    const [left, top] = [x - width, y + height];
+    vec4.set(this.tile, left + width * across, top - height * down, width * across, height * down);
   }
 
   update(camera: Camera, width: number, height: number, section: Vec4 | null): void {
@@ -72,7 +80,7 @@ export class View {
     }
     uniform[19] = Number(camera.lens.type === 'orthographic');
     // Averaged frames supersample textures too, so they can read sharper mip levels.
-    uniform[23] = this.still ? -0.75 : 0;
+    uniform[23] = this.still ? -0.75 - Number(this.interleaved) : 0;
     uniform[27] = projection[10];
     uniform[31] = projection[14];
     uniform[35] = Number(this.still);

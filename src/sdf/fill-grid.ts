@@ -3,6 +3,7 @@ import { TaosError } from '../base/errors.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import type { TriangleBvh } from '../geometry/bvh/triangle-bvh.js';
 import { Gpu } from '../gpu/gpu.js';
+import { polled } from '../gpu/queue.js';
 import { runInSlices } from './gpu-slices.js';
 import type { Grid } from './grid.js';
 
@@ -85,7 +86,7 @@ async function readBack(device: GPUDevice, memory: BakeMemory): Promise<Float32A
       [width, height, layers],
     );
     device.queue.submit([encoder.finish()]);
-    await readback.mapAsync(GPUMapMode.READ);
+    await polled(device.queue, readback.mapAsync(GPUMapMode.READ));
     const mapped = readback.getMappedRange();
     for (let row = 0; row < height * layers; row++) {
       values.set(new Float32Array(mapped, row * bytesPerRow, width), (z * height + row) * width);

@@ -1,3 +1,5 @@
+import { workDone } from '../gpu/queue.js';
+
 /** Short enough for a frame to follow each slice. */
 const SLICE_MILLISECONDS = 12;
 /** Far below the two seconds after which a system resets its GPU. */
@@ -17,8 +19,7 @@ export async function* runInSlices(
   total: number,
   submit: (first: number, count: number) => void,
 ): AsyncGenerator<number> {
-  const finishTime = (): Promise<number> =>
-    queue.onSubmittedWorkDone().then(() => performance.now());
+  const finishTime = (): Promise<number> => workDone(queue).then(() => performance.now());
   let size = FIRST_SLICE;
   let quickest = Infinity;
   for (let done = 0; done < total;) {

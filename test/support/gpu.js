@@ -3,6 +3,14 @@ import { sharedDevice } from '../../src/gpu/shared-device.js';
 const watched = new WeakSet();
 const errors = [];
 
+// The renderer catches validation errors and falls back, which must not hide them from a test.
+const { popErrorScope } = GPUDevice.prototype;
+GPUDevice.prototype.popErrorScope = async function () {
+  const error = await popErrorScope.call(this);
+  if (error instanceof GPUValidationError) errors.push(error.message);
+  return error;
+};
+
 /** The page's device. Rejects where there is none, so that a test fails rather than skips. */
 export async function watchedDevice() {
   const device = await sharedDevice();

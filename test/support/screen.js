@@ -20,8 +20,9 @@ export async function openScreen(size = 64, settings = {}, own = undefined) {
 
   /** The picture's colours are premultiplied, as they are on a canvas. */
   async function frame(scene, camera = frontCamera()) {
+    const bytesPerRow = Math.ceil(size / 64) * 256;
     const buffer = device.createBuffer({
-      size: size * size * 4,
+      size: size * bytesPerRow,
       usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
     });
     const encoder = device.createCommandEncoder();
@@ -29,13 +30,12 @@ export async function openScreen(size = 64, settings = {}, own = undefined) {
     while ((status = renderer.render(scene, camera, target, encoder)) === 'loading') {
       await renderer.prepare(scene);
     }
-    encoder.copyTextureToBuffer({ texture: image }, { buffer, bytesPerRow: size * 4 }, [
-      size,
-      size,
-    ]);
+    encoder.copyTextureToBuffer({ texture: image }, { buffer, bytesPerRow }, [size, size]);
     device.queue.submit([encoder.finish()]);
     await buffer.mapAsync(GPUMapMode.READ);
-    const data = new Uint8ClampedArray(buffer.getMappedRange().slice(0));
+    const data = new Uint8ClampedArray(buffer.getMappedRange()).filter(
+      (_, i) => i % bytesPerRow < size * 4,
+    );
     return Object.assign(new Picture(new ImageData(data, size, size)), { status });
   }
 

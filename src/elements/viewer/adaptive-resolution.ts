@@ -6,9 +6,11 @@ const SLOW_MILLISECONDS = 45;
 const FAST_MILLISECONDS = 25;
 /** One step changes the number of pixels by about 1.6 times. */
 const STEP = 0.79;
+/** From this pixel ratio up, half the resolution still has more pixels than the page. */
+const DENSE_RATIO = 2.5;
 const NEUTRAL_MILLISECONDS = (SLOW_MILLISECONDS + FAST_MILLISECONDS) / 2;
 
-/** Shades fewer pixels while the picture moves and frames come slowly. */
+/** Shades fewer pixels while the picture moves, if frames come slowly or the screen is dense. */
 export class AdaptiveResolution {
   readonly #stage: ViewerStage;
   #average = NEUTRAL_MILLISECONDS;
@@ -18,6 +20,12 @@ export class AdaptiveResolution {
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
+  }
+
+  /** Call before each frame. */
+  follow(pixelRatio: number): void {
+    const allowed = pageSettings.minimumRenderScale <= 0.5;
+    this.#stage.settings.interleaved = allowed && pixelRatio >= DENSE_RATIO;
   }
 
   /** Call after each drawn frame. */
@@ -32,7 +40,8 @@ export class AdaptiveResolution {
       if (scale !== settings.movingScale) this.#average = NEUTRAL_MILLISECONDS;
     }
     this.#lastDrawn = moving ? now : 0;
-    settings.movingScale = Math.min(Math.max(scale, pageSettings.minimumRenderScale), 1);
+    const most = settings.interleaved ? 0.5 : 1;
+    settings.movingScale = Math.min(Math.max(scale, pageSettings.minimumRenderScale), most);
     this.#announce(moving ? settings.movingScale : 1);
   }
 

@@ -71,11 +71,12 @@ export class Presenter {
     });
     const { renderer } = stage;
     if (!stage.error && !this.#refusal) onDrawn?.();
-    await renderer?.device.queue.onSubmittedWorkDone().catch(() => {});
+    const rejected = (await renderer?.finish()) === false;
     const refused = this.#refusal;
     await refused;
-    // After a lost device, or a refusal that no longer stands, the picture has yet to be drawn.
-    if (renderer !== stage.renderer || refused) return this.nextPicture(patience, onDrawn);
+    // After a loss, a rejected frame or a refusal that no longer stands, the picture is still to come.
+    if (renderer !== stage.renderer || refused || rejected)
+      return this.nextPicture(patience, onDrawn);
   }
 
   /** Call it under `stage.demand()`. */
@@ -149,6 +150,7 @@ export class Presenter {
     const changed = this.#changed;
 
     const { pixelWidth, pixelHeight } = this.viewport;
+    this.#resolution.follow(pixelWidth / stage.width);
     if (canvas.width !== pixelWidth) canvas.width = pixelWidth;
     if (canvas.height !== pixelHeight) canvas.height = pixelHeight;
     const status = renderer.render(stage.scene, stage.camera, canvas.getContext('webgpu')!);

@@ -55,7 +55,7 @@ export default class ChannelView implements DebugView {
       this.#box[4 + axis] = (max[axis] - min[axis]) / 2;
     }
     this.gpu.device.queue.writeBuffer(this.#buffer, 0, this.#box);
-    this.#meshes.draw(frame, frame.targets.shadedPass(this.name, 'write'), this.#group);
+    this.#meshes.draw(frame, frame.targets.shadedPass(this.name, 'test'), this.#group);
   }
 
   destroy(): void {

@@ -78,7 +78,7 @@ export abstract class FieldView implements DebugView {
     this.#placement.set(mat4.translate(this.#toGrid, field.toGrid, content.origin));
     this.#placement[VOXEL_SIZE_INDEX] = field.voxelSize;
     gpu.device.queue.writeBuffer(this.#buffer, 0, this.#placement);
-    const pass = targets.shadedPass(this.name, 'write');
+    const pass = targets.shadedPass(this.name, 'test');
     drawFullscreen(encoder, pass, this.#pipeline, [view.bindGroup, this.#group]);
   }
 

@@ -47,7 +47,7 @@ export default class WireframeView implements DebugView {
   }
 
   draw(frame: Frame): void {
-    this.#meshes.draw(frame, frame.targets.shadedPass('wireframe', 'read'));
+    this.#meshes.draw(frame, frame.targets.shadedPass('wireframe', 'test'));
   }
 
   destroy(): void {

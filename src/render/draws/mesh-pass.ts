@@ -5,7 +5,7 @@ import { createMaterial } from '../../scene/material.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { type View, viewLayout } from '../view.js';
-import type { Draw, Variant } from './draw.js';
+import { type Draw, SOLID_ALPHA, type Variant } from './draw.js';
 import { materialInterface, structureOf } from './material-structure.js';
 import { materialLayout } from './materials.js';
 import { isDeformed, isLayered, optionalCode } from './optional-code.js';
@@ -30,7 +30,8 @@ export interface Technique {
   depthStencil?: GPUDepthStencilState;
   /** Of bind group 3, which the pass sets itself. */
   layout?: GPUBindGroupLayout;
-  bothSides?: boolean;
+  /** By default, back faces unless the material is double-sided. */
+  cullMode?: GPUCullMode;
   /** Only the shape matters, so that all opaque materials can share one pipeline. */
   shapeOnly?: boolean;
 }
@@ -46,7 +47,7 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
   const deformed = isDeformed(variant);
   const layered = !technique.shapeOnly && isLayered(variant);
   const triangles = topology === 'triangles';
-  const culled = triangles && !technique.bothSides && !variant.structure.doubleSided;
+  const { cullMode = variant.structure.doubleSided ? 'none' : 'back' } = technique;
   return gpu.pipelines.render({
     shader: [
       constants({
@@ -54,6 +55,7 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
         SKINNED: skinned,
         MORPHED: morphed,
         SECTION: frame.section !== null,
+        SOLID_ALPHA,
       }),
       vertexInterface(attributes, merged),
       materialInterface(structure),
@@ -68,7 +70,7 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
     depthStencil: technique.depthStencil,
     primitive: {
       topology: PRIMITIVES[topology],
-      cullMode: culled ? 'back' : 'none',
+      cullMode: triangles ? cullMode : 'none',
       frontFace: variant.mirrored ? 'cw' : 'ccw',
     },
     layouts: [
@@ -111,6 +113,7 @@ export class MeshPass {
     start = 0,
     end = this.draws.length,
   ): void {
+    if (start === end) return;
     const { emptyGroup } = frame.gpu;
     let last: Draw | undefined;
     let ignoresMaterial = false;

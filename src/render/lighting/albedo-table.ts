@@ -26,10 +26,12 @@ export function albedoTable(gpu: Gpu): AlbedoTable {
       layouts: [],
     });
     const table: AlbedoTable = { view };
-    table.loading = pipeline.ready.then(() => {
-      const encoder = gpu.device.createCommandEncoder();
-      drawFullscreen(encoder, view, pipeline, []);
-      gpu.device.queue.submit([encoder.finish()]);
+    table.loading = pipeline.ready.then(async () => {
+      await gpu.validate(() => {
+        const encoder = gpu.device.createCommandEncoder();
+        drawFullscreen(encoder, view, pipeline, []);
+        gpu.device.queue.submit([encoder.finish()]);
+      });
       table.loading = undefined;
     });
     return table;

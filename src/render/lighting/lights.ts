@@ -43,7 +43,7 @@ export class Lights {
   }
 
   /** Lights are plain values, so packing them is also how a change is noticed. */
-  sync({ lightNodes, origin }: Content): void {
+  sync({ lightNodes, origin }: Content, allowsShadows: boolean): void {
     const { nodes } = this;
     const lastCount = nodes.length;
     const fill = this.#nextFill.fill(0);
@@ -61,7 +61,7 @@ export class Lights {
         }
         if (ranged) this.hasRanged = true;
         else this.hasGlobal = true;
-        this.hasShadows ||= light.shadow;
+        this.hasShadows ||= light.shadow && allowsShadows;
         if (!node.worldVisible) continue;
         this.#pack(node, count * LIGHT_LENGTH, origin);
         nodes[count++] = node;

@@ -51,7 +51,7 @@ export default class Shadows implements Pass {
       shader: casterShader,
       fragment: structure.alphaMode !== 'opaque' || frame.section ? 'castShadow' : undefined,
       depthStencil: depthState(true),
-      bothSides: true,
+      cullMode: 'none',
       shapeOnly: true,
     }));
   }

@@ -70,6 +70,7 @@ export class LightMap {
   #endRay = 0;
   #nextTile = 0;
   #steps = 0;
+  #trimmed = false;
 
   constructor(
     private readonly gpu: Gpu,
@@ -85,12 +86,13 @@ export class LightMap {
     this.#tallies = gpu.storageBuffer('tallies', size);
     this.result = gpu.storageBuffer('denoised tallies', size);
     this.#job = gpu.uniformBuffer(48);
+    this.#job.label = 'trace job';
     this.#denoiseUniforms = DENOISE_ROUNDS.map(() => gpu.uniformBuffer(8));
     this.#tileCount = tilesAlong(width) * tilesAlong(height);
   }
 
   get bytes(): number {
-    return 2 * (this.sites.bytes + this.result.size);
+    return (this.#trimmed ? 1 : 2) * (this.sites.bytes + this.result.size);
   }
 
   get started(): boolean {
@@ -115,6 +117,14 @@ export class LightMap {
     this.#nextTile = (this.#nextTile + tiles) % this.#tileCount;
     if (this.#nextTile === 0) this.#firstRay = this.#endRay;
     return false;
+  }
+
+  /** Frees all but `sites` and `result`. */
+  trim(): void {
+    if (this.#trimmed) return;
+    this.#trimmed = true;
+    this.finishes.destroy();
+    this.#tallies.destroy();
   }
 
   destroy(): void {

@@ -56,6 +56,7 @@ export default class Occlusion implements Refiner {
   }
 
   refine(frame: Frame, drawSurfaces: (frame: Frame) => void): boolean {
+    this.#screenSpace.release();
     return this.#tracer.refine(frame, drawSurfaces);
   }
 

@@ -1,6 +1,7 @@
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
 import { runKernel } from '../../gpu/kernel.js';
+import { polled } from '../../gpu/queue.js';
 import type { Environment } from '../lighting/environment.js';
 import { LIST_ROWS, listSky } from './sky-list.js';
 import { ROUND, type Stage } from './tracing-kernels.js';
@@ -53,7 +54,7 @@ export class SkyTable implements Resource {
     gpu.device.queue.submit([encoder.finish()]);
     cells.destroy();
     try {
-      await readable.mapAsync(GPUMapMode.READ);
+      await polled(gpu.device.queue, readable.mapAsync(GPUMapMode.READ));
       if (!this.#destroyed) this.#upload(new Float32Array(readable.getMappedRange()), side);
     } finally {
       readable.destroy();

@@ -1,8 +1,13 @@
 import type { Gpu } from '../../gpu/gpu.js';
+import { polled, workDone } from '../../gpu/queue.js';
+import { sharedDeviceLosses } from '../../gpu/shared-device.js';
 
-/** `rays` start each picture; `milliseconds` is what a step should take. */
-const HARDWARE = { rays: 1_000_000, milliseconds: 10 };
-const SOFTWARE = { rays: 30_000, milliseconds: 80 };
+/**
+ * Rays in the first step, in the first of any later picture and in any step at all, and how long a
+ * step should take. A phone's GPU is reset if one dispatch takes a few seconds.
+ */
+const HARDWARE = { first: 2 ** 17, restart: 2 ** 21, most: 2 ** 24, milliseconds: 10 };
+const SOFTWARE = { first: 30_000, restart: 60_000, most: 2 ** 24, milliseconds: 80 };
 /** Without timestamps, a measurement also holds the wait for the answer. */
 const ROUND_TRIP_MILLISECONDS = 12;
 /** Fewer rays cannot keep any GPU busy, so they would take no less time. */
@@ -15,9 +20,13 @@ interface Timestamps {
   readable: GPUBuffer;
 }
 
-function createTimestamps(device: GPUDevice): Timestamps {
+function createTimestamps(gpu: Gpu): Timestamps {
+  const { device } = gpu;
   const { QUERY_RESOLVE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-  const querySet = device.createQuerySet({ type: 'timestamp', count: 2 });
+  // Metal has 32 query sets for all tabs. One serves every view, as each step resolves it at once.
+  const querySet = gpu.keep('timestamps', () =>
+    device.createQuerySet({ type: 'timestamp', count: 2 }),
+  );
   return {
     writes: { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 },
     resolved: device.createBuffer({ size: 16, usage: QUERY_RESOLVE | COPY_SRC }),
@@ -29,19 +38,21 @@ function createTimestamps(device: GPUDevice): Timestamps {
 export class StepBudget {
   rays: number;
   readonly #pace: typeof HARDWARE;
+  /** Tracing may be what lost an earlier device, so each loss shrinks the steps. */
+  readonly #caution = 4 ** -sharedDeviceLosses();
   readonly #timestamps?: Timestamps;
   /** One step is timed at a time. Its result can be asked for once it has been submitted. */
   #timed?: { rays: number; start: number; asked: boolean };
 
   constructor(private readonly gpu: Gpu) {
     this.#pace = gpu.software ? SOFTWARE : HARDWARE;
-    this.rays = this.#pace.rays;
-    if (gpu.device.features.has('timestamp-query')) this.#timestamps = createTimestamps(gpu.device);
+    this.rays = this.#limit(this.#pace.first);
+    if (gpu.device.features.has('timestamp-query')) this.#timestamps = createTimestamps(gpu);
   }
 
   /** The rays of another view may be far dearer. */
   restart(): void {
-    this.rays = Math.min(this.rays, this.#pace.rays * 2);
+    this.rays = Math.min(this.rays, this.#limit(this.#pace.restart));
   }
 
   /** Call before each step, when the last has surely been submitted. */
@@ -51,7 +62,8 @@ export class StepBudget {
     timed.asked = true;
     const adapt = (milliseconds: number): void => {
       const affordable = (timed.rays * this.#pace.milliseconds) / Math.max(milliseconds, 0.1);
-      this.rays = Math.max(Math.min(affordable, this.rays * FASTEST_GROWTH), FEWEST_RAYS);
+      const most = Math.min(this.rays * FASTEST_GROWTH, this.#limit(this.#pace.most));
+      this.rays = Math.max(Math.min(affordable, most), FEWEST_RAYS);
     };
     // A lost device rejects, and is reported elsewhere.
     void this.#measure(timed.start)
@@ -77,21 +89,25 @@ export class StepBudget {
   }
 
   destroy(): void {
-    if (!this.#timestamps) return;
-    const { writes, resolved, readable } = this.#timestamps;
-    for (const part of [writes.querySet, resolved, readable]) part.destroy();
+    this.#timestamps?.resolved.destroy();
+    this.#timestamps?.readable.destroy();
+  }
+
+  #limit(rays: number): number {
+    return Math.max(rays * this.#caution, FEWEST_RAYS);
   }
 
   async #measure(start: number): Promise<number> {
-    if (!this.#timestamps) {
-      await this.gpu.device.queue.onSubmittedWorkDone();
-      const elapsed = performance.now() - start;
-      return Math.max(elapsed - ROUND_TRIP_MILLISECONDS, elapsed / 3);
-    }
-    const { readable } = this.#timestamps;
-    await readable.mapAsync(GPUMapMode.READ);
-    const [begin, end] = new BigInt64Array(readable.getMappedRange());
-    readable.unmap();
-    return Number(end - begin) / 1e6;
+    const { queue } = this.gpu.device;
+    if (this.#timestamps) {
+      const { readable } = this.#timestamps;
+      await polled(queue, readable.mapAsync(GPUMapMode.READ));
+      const [begin, end] = new BigInt64Array(readable.getMappedRange());
+      readable.unmap();
+      // Metal's may be zero or run backwards.
+      if (begin > 0 && end > begin) return Number(end - begin) / 1e6;
+    } else await workDone(queue);
+    const elapsed = performance.now() - start;
+    return Math.max(elapsed - ROUND_TRIP_MILLISECONDS, elapsed / 3);
   }
 }

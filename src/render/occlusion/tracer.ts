@@ -11,7 +11,7 @@ import { TracedScene, warnOfFailure } from './traced-scene.js';
 import { type TracingKernels, tracingKernels } from './tracing-kernels.js';
 
 /** The most sites in a picture, rays for each, and the steps after which fewer rays will do. */
-const HARDWARE = { sites: 540_000, rays: 768, steps: 16 };
+const HARDWARE = { sites: 540_000, rays: 768, steps: 20 };
 const SOFTWARE = { sites: 90_000, rays: 32, steps: Infinity };
 /** Without a GPU, a picture larger than this has no site for every pixel. */
 const SMALL_PICTURE = 100 * 100;
@@ -34,6 +34,7 @@ export class Tracer {
   #awaited = 0;
   /** A kernel did not compile or memory ran out, which another try would not mend. */
   #failed = false;
+  #finishedIn?: GPUCommandEncoder;
 
   constructor(private readonly gpu: Gpu) {
     this.grid = new Grid(gpu, true);
@@ -53,7 +54,9 @@ export class Tracer {
   }
 
   /** Drops the ground's shadow if more than the camera has changed. */
-  follow({ scene, content, lighting, section }: Frame): void {
+  follow({ scene, content, lighting, section, encoder }: Frame): void {
+    // What the last step used must live until it has been submitted.
+    if (encoder !== this.#finishedIn) this.light?.trim();
     const watch = this.#groundInputs;
     watch.see(content.version).see(lighting.environment).see(lighting.lights.version);
     watch.see(scene.environmentRotation).see(scene.environmentIntensity).seeEach(section);
@@ -87,9 +90,11 @@ export class Tracer {
     } else if (this.#groundMap && !this.#groundMap.complete) {
       this.#groundMap.advance(frame, surroundings, this.#budget);
     } else {
+      this.#groundMap?.trim();
       if (!this.#lightMap.started) this.#placeSites(frame, kernels, drawSurfaces);
       if (!this.#lightMap.advance(frame, surroundings, this.#budget)) return false;
       this.light = this.#lightMap;
+      this.#finishedIn = frame.encoder;
       this.ground = this.#groundMap;
       return true;
     }
@@ -118,7 +123,8 @@ export class Tracer {
     const { gpu, grid } = this;
     const { scene, content, targets } = frame;
     const { sites, ...effort } = gpu.software ? SOFTWARE : HARDWARE;
-    grid.fit(frame, sites, gpu.software && targets.width * targets.height > SMALL_PICTURE ? 2 : 1);
+    const large = gpu.software && targets.width * targets.height > SMALL_PICTURE;
+    grid.fit(frame, sites, large || frame.view.interleaved ? 2 : 1);
     this.#lightMap = new LightMap(gpu, kernels, {
       width: grid.width,
       height: grid.height,

@@ -8,7 +8,7 @@ import { featureConstants } from '../draws/material-structure.js';
 import { optionalCode, shadingTerms } from '../draws/optional-code.js';
 import type { Frame, Pass } from '../frame.js';
 import type { Pending } from '../pending.js';
-import { depthState, SHADED_TARGETS } from '../targets.js';
+import { SHADED_TARGETS } from '../targets.js';
 import { viewLayout } from '../view.js';
 
 const UNLAYERED = 'fn withLayers(base: Surface, pixel: vec2i) -> Surface { return base; }';
@@ -48,8 +48,6 @@ export class DeferredLighting implements Pass {
       shader,
       fragment: 'shadeDeferred',
       targets: SHADED_TARGETS,
-      // The triangle lies on the far plane, so this skips the background.
-      depthStencil: depthState(false, 'less'),
       layouts: [viewLayout(gpu), ...inputs],
     });
     this.#render = pending.pipeline(pipeline);
@@ -65,7 +63,6 @@ export class DeferredLighting implements Pass {
     groups[3] = lighting.bindGroup();
     if (this.#compute) runKernel(encoder, this.#compute, groups, targets, { label: 'lighting' });
     else {
-      // A software GPU shades every pixel before it tests depth.
       const region = {
         extent: frame.extent,
         margin: 2,
@@ -74,7 +71,7 @@ export class DeferredLighting implements Pass {
       };
       drawFullscreen(
         encoder,
-        targets.shadedPass('lighting', 'read'),
+        targets.shadedPass('lighting', 'none'),
         this.#render,
         groups,
         0,

@@ -34,7 +34,7 @@ export default class Forward implements Pass {
   }
 
   draw(frame: Frame): void {
-    const pass = frame.targets.shadedPass('forward', 'write');
+    const pass = frame.targets.shadedPass('forward', 'test');
     this.#meshes.draw(frame, pass, frame.lighting.bindGroup());
   }
 }

@@ -55,7 +55,7 @@ export default class GroundShadow implements Pass {
       shader: casterShader,
       fragment: 'castOnGround',
       targets: [{ format: FORMAT, blend: { color: KEEP_DARKEST, alpha: KEEP_DARKEST } }],
-      bothSides: true,
+      cullMode: 'none',
       shapeOnly: true,
     });
     this.#blur = pending.pipeline(
@@ -102,7 +102,7 @@ export default class GroundShadow implements Pass {
     uniform[7] = content.hasUnframed ? 0.5 : -0.5;
     gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
 
-    const pass = encoder.beginRenderPass(targets.shadedPass('ground shadow', 'read'));
+    const pass = encoder.beginRenderPass(targets.shadedPass('ground shadow', 'test'));
     pass.setPipeline(this.#ground.value!);
     pass.setBindGroup(0, view.bindGroup);
     pass.setBindGroup(

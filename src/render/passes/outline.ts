@@ -21,7 +21,7 @@ export default class Outline implements Pass {
       shader: maskShader,
       fragment: 'markOutlined',
       targets: [{ format: FORMAT }],
-      bothSides: true,
+      cullMode: 'none',
       shapeOnly: true,
     });
     this.#pipeline = pending.pipeline(

@@ -7,6 +7,7 @@ import { type Kernel, runKernel } from '../../gpu/kernel.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
+import { PHASES } from '../jitter.js';
 import { OnDemand, warnOfMissing } from '../on-demand.js';
 import type { Output } from '../output.js';
 import type { Pending } from '../pending.js';
@@ -19,8 +20,11 @@ type AnyPipeline = Pipeline<GPURenderPipeline | GPUComputePipeline>;
 const FILMIC = ['aces', 'agx', 'cineon'];
 let filmicShader: ShaderSource | undefined;
 
-/** Where the uniform holds `fade`. */
+/** Where the uniform holds these fields. */
 const FADE = 1;
+const PHASE = 6;
+const BLOCK = 8;
+const OTHER_SHARE = 9;
 
 /** How far beyond a shape the jitter and the filters can put colour, in the frame's pixels. */
 const FILTER_REACH = 3;
@@ -41,7 +45,7 @@ export class Resolve {
   #still!: AnyPipeline;
   #compile!: (way: string, shader?: ShaderSource, layout?: GPUBindGroupLayout) => AnyPipeline;
   readonly #temporal = new OnDemand<Temporal>(() => lazy(() => import('../temporal/temporal.js')));
-  readonly #uniform = new Float32Array(4);
+  readonly #uniform = new Float32Array(12);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
   readonly #outputLayout: GPUBindGroupLayout;
@@ -155,7 +159,13 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
       this.#fadingOut = this.#latest;
       this.#latest = undefined;
     }
-    this.#draw(frame, target, this.#still, 1 / (index + 1), this.#fadingOut ? fade : 1);
+    const { interleaved } = frame.view;
+    this.#uniform.set(PHASES[interleaved ? index % 4 : 0], PHASE);
+    this.#uniform[BLOCK] = interleaved ? 2 : 1;
+    // The first sample stands in for the whole block, until each pixel has its own.
+    this.#uniform[OTHER_SHARE] = Number(index === 0);
+    const earlier = interleaved ? index >> 2 : index;
+    this.#draw(frame, target, this.#still, 1 / (earlier + 1), this.#fadingOut ? fade : 1);
   }
 
   /** Presents the last picture once more. */
@@ -165,6 +175,11 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
 
   release(): void {
     this.cut();
+    this.releaseSpares();
+  }
+
+  /** Frees all but the last picture. */
+  releaseSpares(): void {
     this.#endFade();
     for (const picture of this.#spares.splice(0)) picture.destroy();
     this.releaseMotion();
@@ -209,6 +224,8 @@ fn resolveAt(uv: vec2f) -> Resolved { return resolve${way}(uv); }`;
     this.#uniform[FADE] = fade;
     this.#uniform[2] = 1 / targets.width;
     this.#uniform[3] = 1 / targets.height;
+    this.#uniform[4] = this.#width;
+    this.#uniform[5] = this.#height;
     this.gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
     const next =
       this.#spares.pop() ??

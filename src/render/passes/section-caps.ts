@@ -23,7 +23,7 @@ export default class SectionCaps implements Pass {
       shader: countShader,
       fragment: 'countCrossings',
       targets: [{ format: COLOR_FORMAT, blend: ADDITIVE }],
-      bothSides: true,
+      cullMode: 'none',
       shapeOnly: true,
     });
     const { targets, depthStencil } = gbufferTechnique(gbuffer.layered);

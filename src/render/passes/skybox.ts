@@ -56,7 +56,7 @@ export default class Skybox implements Pass {
     uniform[6] = Math.min(Math.max(scene.skyboxBlur, 0), 1) * skybox.roughestLevel;
     uniform[7] = 1 / (view.projection[5] * view.tile[3]);
     gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
-    drawFullscreen(encoder, targets.shadedPass('skybox', 'read'), this.#pipeline, [
+    drawFullscreen(encoder, targets.shadedPass('skybox', 'test'), this.#pipeline, [
       view.bindGroup,
       this.#groups.of(this.#buffer, skybox.radiance, skybox.panorama ?? this.#blank, this.#sampler),
       gpu.emptyGroup,
