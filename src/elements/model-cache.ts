@@ -1,23 +1,27 @@
 import { loadModel } from '../formats/load-model.js';
 import type { LoadOptions, ModelSource } from '../formats/load-options.js';
+import { cacheUseOf } from '../formats/request.js';
 import type { ModelData } from '../scene/model-data.js';
 import { pageSettings } from './viewer/page-settings.js';
 
 export interface Lease {
-  data: Promise<ModelData>;
+  /** The model, as last revised. */
+  readonly data: Promise<ModelData>;
   /** Says that the data is no longer needed. It may be called more than once. */
   release(): void;
 }
 
 /** One download, and those who use it. */
 class Entry {
-  readonly data: Promise<ModelData>;
+  data: Promise<ModelData>;
   readonly stopper = new AbortController();
   readonly users = new Set<LoadOptions>();
   readonly mapUrl: LoadOptions['mapUrl'];
   /** The page's, which ends the download for all its users. */
   readonly signal: RequestInit['signal'];
   done = false;
+  /** Whoever comes now may do better with a request of their own. */
+  stalled = false;
 
   constructor(
     readonly key: string | undefined,
@@ -30,6 +34,18 @@ class Entry {
       signal: this.stopper.signal,
       onProgress: (fraction) => this.users.forEach((user) => user.onProgress?.(fraction)),
       onPreview: (sketches) => this.users.forEach((user) => user.onPreview?.(sketches)),
+      onStall: (reason) => {
+        this.stalled = true;
+        this.users.forEach((user) => user.onStall?.(reason));
+      },
+      onIncomplete: () => {
+        this.#forget();
+        this.users.forEach((user) => user.onIncomplete?.());
+      },
+      onRevised: (model) => {
+        this.data = Promise.resolve(model);
+        [...this.users].forEach((user) => user.onRevised?.(model));
+      },
     });
     this.data.then(
       () => (this.done = true),
@@ -42,7 +58,7 @@ class Entry {
 
   leave(user: LoadOptions): void {
     if (!this.users.delete(user) || this.users.size) return;
-    if (!this.done) this.stopper.abort();
+    this.stopper.abort();
     if (this.#forget() && this.done) entries.set(this.key!, this);
     trimModelCache();
   }
@@ -59,14 +75,6 @@ export function urlOf(source: ModelSource | null): string | undefined {
   return typeof source === 'string' || source instanceof URL ? String(source) : undefined;
 }
 
-/** Requests share a download only if the server and the limits would treat them alike. */
-export function requestKeyOf(url: string, { requestInit, limits }: LoadOptions): string {
-  const headers = requestInit?.headers;
-  const listed = headers instanceof Headers && [...headers];
-  const absolute = URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI) : url;
-  return JSON.stringify([absolute, requestInit, listed, limits]);
-}
-
 /** Drops the oldest models that nobody uses, down to `modelCacheSize`. */
 export function trimModelCache(): void {
   const unused = [...entries].filter(([, entry]) => !entry.users.size);
@@ -76,14 +84,19 @@ export function trimModelCache(): void {
 /** Loads a model, or joins those who use the same URL. The last to leave aborts the download. */
 export function acquireModel(source: ModelSource, options: LoadOptions): Lease {
   const url = urlOf(source);
-  const key = url && requestKeyOf(url, options);
-  const found = entries.get(key!);
+  const use = url ? cacheUseOf(url, options) : undefined;
+  const found = use?.reads && entries.get(use.key);
   const fits =
     found &&
     found.mapUrl === options.mapUrl &&
-    (found.done || found.signal === options.requestInit?.signal);
-  const entry = fits ? found : new Entry(key, source, options);
+    (found.done || (!found.stalled && found.signal === options.requestInit?.signal));
+  const entry = fits ? found : new Entry(use?.writes ? use.key : undefined, source, options);
   const user = { ...options };
   entry.users.add(user);
-  return { data: entry.data, release: () => entry.leave(user) };
+  return {
+    get data() {
+      return entry.data;
+    },
+    release: () => entry.leave(user),
+  };
 }

@@ -1,7 +1,9 @@
-import { messageOf, TaosError } from '../base/errors.js';
+import { TaosError } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import { limitError, limitsOf, type LoadOptions } from './load-options.js';
+import { Transfer } from './transfer.js';
+import { Watchdog } from './watchdog.js';
 
 /** What progress takes a file to hold until its size is known. */
 const GUESSED_BYTES = 2 ** 18;
@@ -13,12 +15,16 @@ export class DownloadMeter {
   #claimed = 0;
   #fraction = 0;
 
-  constructor(readonly options: LoadOptions) {}
+  constructor(
+    readonly options: LoadOptions,
+    readonly watchdog = new Watchdog(),
+  ) {}
 
   claim(bytes: number, name: string): void {
     const limits = limitsOf(this.options);
     this.#claimed += bytes;
-    if (this.#claimed > limits.maxBytes) throw limitError(name, 'maxBytes', this.#claimed, limits);
+    if (bytes > 0 && this.#claimed > limits.maxBytes)
+      throw limitError(name, 'maxBytes', this.#claimed, limits);
   }
 
   /** Covers a share of the way that is left, so learning of more bytes never moves it back. */
@@ -28,11 +34,17 @@ export class DownloadMeter {
   }
 }
 
+interface Pieces {
+  /** Undefined at the end. */
+  next(): Promise<Uint8Array | undefined>;
+  close?(): void;
+}
+
 /** One file on its way. Its start can be read before its end has come. */
 export class Download {
   /** Where the file came from, after redirects. */
   url?: string;
-  #reader?: ReadableStreamDefaultReader<Uint8Array>;
+  #pieces?: Pieces;
   #buffer: Uint8Array = new Uint8Array();
   /** What came after `#buffer` was full, as a compressed response's length says little. */
   #overflow: Uint8Array[] = [];
@@ -47,8 +59,20 @@ export class Download {
   constructor(
     readonly name: string,
     private readonly meter: DownloadMeter,
+    /** Whether its load cannot end without it. */
+    readonly essential = true,
   ) {
     this.#setOutstanding(GUESSED_BYTES);
+  }
+
+  /** Whether there is a picture without it, as there is without all that is beside a page's model. */
+  get dispensable(): boolean {
+    return !this.essential || this.meter.options.home !== undefined;
+  }
+
+  /** Whether all of it has come. */
+  get ended(): boolean {
+    return !this.#pieces;
   }
 
   /** Announces a size: one beyond the limit is refused before it is fetched. */
@@ -62,7 +86,7 @@ export class Download {
   /** What the file itself says that it holds. It counts only where the response's length fails. */
   hint(size: number): void {
     this.#hinted = size;
-    if (this.#overflowed && this.#reader) this.expect(size);
+    if (this.#overflowed && this.#pieces) this.expect(size);
   }
 
   /** Takes the file from memory. */
@@ -73,45 +97,42 @@ export class Download {
     this.#setOutstanding(0);
   }
 
-  stream(body: ReadableStream<Uint8Array> | null, size: number): void {
-    this.expect(size);
-    this.#buffer = new Uint8Array(size);
-    this.#reader = body?.getReader();
+  stream(body: ReadableStream<Uint8Array>, size: number): void {
+    const reader = body.getReader();
+    const fail = (cause: unknown): never => {
+      throw new TaosError('network', `${this.name}: the file can no longer be read.`, { cause });
+    };
+    this.#begin({ next: () => reader.read().then(({ value }) => value, fail) }, size);
   }
 
-  async fetch(url: string, init = this.meter.options.requestInit): Promise<void> {
-    const { signal } = this.meter.options;
+  async fetch(url: string, options = this.meter.options): Promise<void> {
     if (/^data:/i.test(url)) {
       // Decoded here because a content security policy may forbid fetching it.
       const { decodeDataUri } = await lazy(() => import('./data-uri.js'));
-      return this.hold(await decodeDataUri(url, this, signal));
+      return this.hold(await decodeDataUri(url, this, options.signal));
     }
-    const response = await fetch(url, { ...init, signal }).catch((error: unknown) => {
-      const cors = /^https?:/.test(url) && !url.startsWith(`${globalThis.origin}/`);
-      const advice = cors
-        ? '. If the server is up, it must allow this page (CORS) with Access-Control-Allow-Origin'
-        : '';
-      throw this.#failure(`the request for ${url} failed (${messageOf(error)})${advice}`, error);
-    });
-    if (!response.ok) throw this.#failure(`the server answered ${response.status} for ${url}`);
-    const { headers } = response;
+    const transfer = new Transfer(url, this, options, this.meter.watchdog);
+    const { headers, url: reached } = await transfer.open();
     const size = headers.has('content-encoding') ? 0 : Number(headers.get('content-length'));
-    this.url = response.url || url;
-    this.stream(response.body, size > 0 ? size : 0);
+    this.url = reached || url;
+    this.#begin(transfer, size > 0 ? size : 0);
   }
 
   /** Everything so far, once that is at least `length` bytes or the whole file. */
   async read(length = Infinity): Promise<Uint8Array> {
     const slicer = new TimeSlicer(this.meter.options.signal);
-    while (this.#reader && this.#received < length) {
-      const { value } = await this.#reader.read().catch((error: unknown) => {
-        throw this.#failure(`the download was cut off after ${this.#received} bytes`, error);
-      });
-      if (value) this.#append(value);
+    while (this.#pieces && this.#received < length) {
+      const piece = await this.#pieces.next();
+      if (piece) this.#append(piece);
       else this.close();
       if (slicer.due) await slicer.pause();
     }
+    return this.soFar();
+  }
+
+  async soFar(): Promise<Uint8Array> {
     if (this.#filled < this.#received) {
+      const slicer = new TimeSlicer(this.meter.options.signal);
       const pieces = [this.#buffer.subarray(0, this.#filled), ...this.#overflow.splice(0)];
       this.#buffer = new Uint8Array(this.#received);
       this.#filled = 0;
@@ -127,14 +148,28 @@ export class Download {
   whenFilled(length: number): Promise<Uint8Array> {
     return new Promise((tell) => {
       if (this.#filled >= length) tell(this.#buffer);
-      else if (this.#reader) this.#watchers.push([length, tell]);
+      else if (this.#pieces) this.#watchers.push([length, tell]);
     });
   }
 
   /** Tells the meter that no more will come. */
   close(): void {
-    this.#reader = undefined;
+    this.#pieces?.close?.();
+    this.#pieces = undefined;
     this.#setOutstanding(0);
+  }
+
+  /** Closes a file that will not be used, which then counts for nothing towards `maxBytes`. */
+  discard(): void {
+    this.close();
+    this.meter.claim(-this.#expected, this.name);
+    this.#expected = 0;
+  }
+
+  #begin(pieces: Pieces, size: number): void {
+    this.#pieces = pieces;
+    this.expect(size);
+    this.#buffer = new Uint8Array(size);
   }
 
   #append(chunk: Uint8Array): void {
@@ -163,24 +198,6 @@ export class Download {
   #setOutstanding(bytes: number): void {
     this.meter.outstanding += bytes - this.#outstanding;
     this.#outstanding = bytes;
-  }
-
-  #failure(reason: string, cause?: unknown): unknown {
-    const { signal } = this.meter.options;
-    if (signal?.aborted) return signal.reason;
-    return new TaosError('network', `${this.name}: ${reason}.`, { cause });
-  }
-}
-
-/** The absolute URL to fetch for one that the page gave. */
-export function resolveUrl(url: string, { mapUrl }: LoadOptions): string {
-  const mapped = mapUrl?.(url) ?? url;
-  // Parsing a long data URL would block the page.
-  if (/^data:/i.test(mapped)) return mapped;
-  try {
-    return new URL(mapped, globalThis.document?.baseURI ?? globalThis.location?.href).href;
-  } catch (cause) {
-    throw new TaosError('network', `"${mapped}" is not a URL.`, { cause });
   }
 }
 

@@ -1,23 +1,23 @@
 import { messageOf, TaosError } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
+import { follow, unlessAborted } from '../base/signals.js';
+import { nextTask } from '../base/time-slicer.js';
 import type { ModelData } from '../scene/model-data.js';
-import { Download, DownloadMeter, nameOfUrl, resolveUrl } from './download.js';
-import { GLB_HEADERS, isGlb, startsLikeJson } from './gltf/container.js';
-import { readGlb, readGltf } from './gltf/read-gltf.js';
+import { Download, DownloadMeter, nameOfUrl } from './download.js';
+import { GLB, GLTF, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
+import { GLB_HEADERS } from './gltf/container.js';
 import type { LoadOptions, ModelSource } from './load-options.js';
-import { ReadContext, type ModelReader, type SiblingLoader } from './model-reader.js';
+import { ReadContext } from './model-reader.js';
+import { resolveUrl } from './request.js';
 import type { Origin } from './siblings.js';
-import type { Format } from './sniff.js';
+import { SideFiles } from './side-files.js';
+import { stallError, Watchdog } from './watchdog.js';
 
-const READERS: Record<Format, () => Promise<ModelReader>> = {
-  gltf: async () => readGltf,
-  obj: async () => (await lazy(() => import('./obj/read-obj.js'))).readObj,
-  stl: async () => (await lazy(() => import('./stl/read-stl.js'))).readStl,
-  ply: async () => (await lazy(() => import('./ply/read-ply.js'))).readPly,
-};
+const isUrl = (source: ModelSource): source is string | URL =>
+  typeof source === 'string' || source instanceof URL;
 
 async function open(source: ModelSource, meter: DownloadMeter): Promise<[Download, Origin]> {
-  if (typeof source === 'string' || source instanceof URL) {
+  if (isUrl(source)) {
     const file = new Download(nameOfUrl(String(source)), meter);
     const requestedUrl = resolveUrl(String(source), meter.options);
     await file.fetch(requestedUrl);
@@ -39,36 +39,69 @@ async function open(source: ModelSource, meter: DownloadMeter): Promise<[Downloa
   return [file, origin];
 }
 
-async function readAnyFormat(file: Download, context: ReadContext): Promise<ModelData> {
-  if (isGlb(await file.read(GLB_HEADERS))) return readGlb(file, context);
-  const bytes = await file.read();
-  if (startsLikeJson(bytes)) return readGltf(bytes, context);
-  const { formatOf, describeImpostor } = await lazy(() => import('./sniff.js'));
-  const format = formatOf(bytes, bytes.length);
-  if (!format) throw context.error('not-a-model', describeImpostor(bytes));
-  return (await READERS[format]())(bytes, context);
+async function headOf(file: Download, length: number): Promise<Head> {
+  const bytes = await file.read(length);
+  return { bytes, text: textOf(bytes), size: file.ended ? bytes.length : undefined };
 }
 
-async function load(source: ModelSource, options: LoadOptions): Promise<ModelData> {
-  let name = 'The model';
+/** Reads no more of the file than it takes to tell its format, or to refuse it. */
+async function identify(file: Download, context: ReadContext): Promise<Format> {
+  if (GLB.sniff(await headOf(file, GLB_HEADERS))) return GLB;
+  let head = await headOf(file, SNIFFED_BYTES);
+  if (GLTF.sniff(head)) return GLTF;
+  const { FORMATS, describeImpostor } = await lazy(() => import('./sniff.js'));
+  for (const format of FORMATS) {
+    let verdict;
+    while ((verdict = format.sniff(head)) === 'unsure' && !file.ended) {
+      head = await headOf(file, head.bytes.length * 8);
+    }
+    if (verdict === true) return format;
+  }
+  throw context.error('not-a-model', describeImpostor(head.bytes));
+}
+
+async function read(file: Download, files: SideFiles, options: LoadOptions): Promise<ModelData> {
+  const context = new ReadContext(file.name, options, files);
+  const model = await (await identify(file, context)).read(file, context);
+  await context.imagesLoaded();
+  if (options.keepCpuData === false) {
+    for (const { parts } of model.meshes) {
+      for (const { mesh } of parts) mesh.releaseAfterUpload = true;
+    }
+  }
+  return model;
+}
+
+/** Lasts for as long as files are still coming that the model was handed over without. */
+async function takeLateFiles(
+  file: Download,
+  files: SideFiles,
+  options: LoadOptions,
+): Promise<void> {
+  while (options.onRevised && (await files.nextArrival())) {
+    const model = await read(file, files, options);
+    if (!options.signal?.aborted) options.onRevised(model);
+  }
+  await files.ended();
+}
+
+async function load(
+  source: ModelSource,
+  options: LoadOptions,
+  end: () => void,
+): Promise<ModelData> {
+  let name = isUrl(source) ? nameOfUrl(String(source)) : 'The model';
   try {
-    const meter = new DownloadMeter(options);
+    const watchdog = new Watchdog(() => options.onStall?.(stallError(name).message));
+    const meter = new DownloadMeter(options, watchdog);
     const [file, origin] = await open(source, meter);
     name = file.name;
-    let siblings: Promise<SiblingLoader> | undefined;
-    const context = new ReadContext(name, options, async (uri, size) => {
-      siblings ??= lazy(() => import('./siblings.js')).then(({ siblingLoader }) =>
-        siblingLoader(name, origin, meter),
-      );
-      return (await siblings)(uri, size);
-    });
-    const model = await readAnyFormat(file, context);
-    await context.imagesLoaded();
-    if (options.keepCpuData === false) {
-      for (const { parts } of model.meshes) {
-        for (const { mesh } of parts) mesh.releaseAfterUpload = true;
-      }
-    }
+    const files = new SideFiles(name, origin, meter);
+    const model = await read(file, files, options);
+    // If a second reading fails, the first stands.
+    void nextTask()
+      .then(() => takeLateFiles(file, files, options))
+      .then(end, end);
     return model;
   } catch (cause) {
     if (cause instanceof TaosError) throw cause;
@@ -78,23 +111,21 @@ async function load(source: ModelSource, options: LoadOptions): Promise<ModelDat
 }
 
 /** Reads a model in any format. Rejects only with a TaosError or the reason of the signal. */
-export function loadModel(source: ModelSource, options: LoadOptions = {}): Promise<ModelData> {
-  const signals = [options.signal, options.requestInit?.signal];
-  // One failure ends the model's other downloads too.
-  const stopper = new AbortController();
+export async function loadModel(source: ModelSource, given: LoadOptions = {}): Promise<ModelData> {
+  const stopper = follow(given.signal, given.requestInit?.signal);
   const { signal } = stopper;
-  const onAbort = (): void => stopper.abort(signals.find((given) => given?.aborted)?.reason);
-  return new Promise<ModelData>((resolve, reject) => {
-    for (const given of signals) {
-      given?.throwIfAborted();
-      given?.addEventListener('abort', onAbort, { signal });
-    }
-    signal.onabort = () => reject(signal.reason);
-    load(source, { ...options, signal })
-      .then((model) => {
-        if (!signal.aborted) options.onProgress?.(1);
-        resolve(model);
-      })
-      .catch(reject);
-  }).finally(() => stopper.abort());
+  const end = (): void => stopper.abort();
+  const options = { ...given, signal };
+  try {
+    signal.throwIfAborted();
+    const model = await unlessAborted(load(source, options, end), signal);
+    // Files that come late are no part of the progress.
+    options.onProgress = undefined;
+    given.onProgress?.(1);
+    return model;
+  } catch (error) {
+    // One failure ends the model's other downloads too.
+    end();
+    throw error;
+  }
 }

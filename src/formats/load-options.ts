@@ -1,5 +1,5 @@
 import { TaosError } from '../base/errors.js';
-import type { Sketch } from '../scene/model-data.js';
+import type { ModelData, Sketch } from '../scene/model-data.js';
 
 export interface Limits {
   /** Bytes downloaded for one model, with its buffers and images. */
@@ -40,6 +40,17 @@ export interface LoadOptions {
    * picking, distance fields, traced light and drawing on another device.
    */
   keepCpuData?: boolean;
+  /**
+   * @internal Says that `requestInit` was written for another file, and names the one origin that
+   * still gets its headers.
+   */
+  home?: string;
+  /** @internal The file that was asked for has fallen silent. Its download goes on. */
+  onStall?: (reason: string) => void;
+  /** @internal A part has failed or is overdue, so the result must not be kept for others. */
+  onIncomplete?: () => void;
+  /** @internal Gets the model anew, once a file has come that it was read without. */
+  onRevised?: (model: ModelData) => void;
 }
 
 /** The defaults, with each limit that `options` gives as a number. */

@@ -1,10 +1,13 @@
 import { TaosError, type ErrorCode, type Warning } from '../base/errors.js';
+import { entryOf } from '../base/maps.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import type { ModelData } from '../scene/model-data.js';
 import type { TextureImage } from '../scene/texture.js';
 import { inspectImage } from './image-header.js';
 import { imageFromBytes } from './image.js';
 import { limitError, limitsOf, type Limits, type LoadOptions } from './load-options.js';
+import type { SideFiles } from './side-files.js';
+import { stallError } from './watchdog.js';
 
 const MAX_WARNINGS = 100;
 /** A multiple of 2, 3 and 4, so that a block never ends inside a line, a triangle or a vector. */
@@ -13,9 +16,6 @@ const NO_PAUSES: void[] = [];
 
 /** Reads one format. It must not change `bytes`, and may keep views on them. */
 export type ModelReader = (bytes: Uint8Array, context: ReadContext) => Promise<ModelData>;
-
-/** Gets a file that the model names. `size` is what the model says that it holds. */
-export type SiblingLoader = (uri: string, size?: number) => Promise<Uint8Array>;
 
 /** Long work that yields wherever it may be paused. `ReadContext.run` runs it. */
 export type Sliced<Result = void> = Generator<void, Result>;
@@ -28,17 +28,27 @@ export class ReadContext {
   readonly #causes = new Set<string>();
   readonly #images = new Map<string, TextureImage>();
   readonly #imageLoads: Promise<unknown>[] = [];
+  /** The images whose bytes are still to come. */
+  readonly #awaited = new Set<TextureImage>();
   #decodedBytes = 0;
 
   constructor(
     /** Names the model's file in messages. */
     readonly name: string,
     readonly options: LoadOptions,
-    /** Takes a URI or a path, relative to the model. Rejects with a TaosError that names it. */
-    readonly sibling: SiblingLoader,
+    private readonly files: SideFiles,
   ) {
     this.limits = limitsOf(options);
     this.slicer = new TimeSlicer(options.signal);
+  }
+
+  /**
+   * Gets a file by its URI or path, relative to the model. Rejects with a TaosError that names it.
+   * Give the `size` that the model claims, or 0, for a file that it cannot do without. Any other
+   * is also rejected if it stalls.
+   */
+  sibling(uri: string, size?: number): Promise<Uint8Array> {
+    return size === undefined ? this.files.unlessStalled(uri) : this.files.load(uri, size);
   }
 
   /** An error to throw. `cause` is a lower-case clause, `place` such as "line 3" or "nodes[2]". */
@@ -67,23 +77,26 @@ export class ReadContext {
 
   /**
    * One image for each `name`, which is a sibling's URI unless `load` is given. The model waits for
-   * its bytes. If they are missing or broken only `decode()` fails, but a limit fails the model.
+   * its bytes unless they stall. If they are missing or broken only `decode()` fails, but a limit
+   * fails the model.
    */
-  image(name: string, load = (): Promise<Uint8Array> => this.sibling(name)): TextureImage {
-    let image = this.#images.get(name);
-    if (!image) {
+  image(name: string, load = (): Promise<Uint8Array> => this.files.load(name)): TextureImage {
+    return entryOf(this.#images, name, () => {
       const bytes = load();
       const label = `${name.slice(0, 200)} of ${this.name}`;
-      this.#images.set(name, (image = imageFromBytes(bytes, label, this.limits)));
-      const inspected = bytes.then((loaded) => inspectImage(loaded, label, this.limits));
+      const image = this.#watch(imageFromBytes(bytes, label, this.limits));
+      const inspected = bytes
+        .then((loaded) => inspectImage(loaded, label, this.limits))
+        .finally(() => this.#awaited.delete(image));
       this.#imageLoads.push(inBackground(inspected.catch(rethrowLimit)));
-    }
-    return image;
+      return image;
+    });
   }
 
   /** `loadModel` awaits this after the reader. */
-  imagesLoaded(): Promise<unknown> {
-    return Promise.all(this.#imageLoads);
+  async imagesLoaded(): Promise<void> {
+    await Promise.race([Promise.all(this.#imageLoads), this.files.whenStalled()]);
+    if (this.#awaited.size) this.options.onIncomplete?.();
   }
 
   async run<Result>(work: Sliced<Result>): Promise<Result> {
@@ -109,6 +122,20 @@ export class ReadContext {
       variants: [],
       warnings: this.warnings,
     };
+  }
+
+  /** Has an image tell whoever decodes it that it is overdue, and the caches that it is broken. */
+  #watch(image: TextureImage): TextureImage {
+    const awaited = this.#awaited.add(image);
+    const { onIncomplete } = this.options;
+    const decode = image.decode.bind(image);
+    image.decode = (target) => {
+      if (awaited.has(image)) target.onStall?.(stallError(image.name).message);
+      const pixels = decode(target);
+      pixels.catch(() => onIncomplete?.());
+      return pixels;
+    };
+    return image;
   }
 
   #locate(place?: string): string {

@@ -1,6 +1,12 @@
 import { TaosError } from '../base/errors.js';
-import { Download, resolveUrl, type DownloadMeter } from './download.js';
-import type { SiblingLoader } from './model-reader.js';
+import { lazy } from '../base/lazy.js';
+import { Download, type DownloadMeter } from './download.js';
+import type { LoadOptions } from './load-options.js';
+import { homeWithin, resolveUrl } from './request.js';
+import { isRefusedForNow } from './transfer.js';
+
+/** Gets a file that the model names. `size` is what the model says that it holds. */
+export type SiblingLoader = (uri: string, size?: number) => Promise<Uint8Array>;
 
 /** A browser fails requests once some thousands are open. */
 const MAX_OPEN_FILES = 48;
@@ -14,78 +20,104 @@ export interface Origin {
   findFile?(uri: string): Blob | undefined;
 }
 
-/** The URLs that `uri` may mean, the likeliest first: exporters often leave names unescaped. */
-function readingsOf(uri: string, base: string): string[] {
-  let path = uri.replaceAll('\\', '/');
-  // A path on the author's disk: the file can only be beside the model.
-  if (/^([a-z]:\/|file:)/i.test(path)) path = path.slice(path.lastIndexOf('/') + 1);
+const ABSOLUTE = /^(https?:\/\/|\/\/|blob:)/i;
+/** A drive, a network share, or a scheme that cannot be fetched. */
+const ON_A_DISK = /^([a-z]:([\\/]|%5c)|file:|\\\\|(?!https?:)[a-z][\w+.-]*:\/\/)/i;
+
+/** Where a file may be: at the place that the model names, or under its bare name beside it. */
+function pathsOf(uri: string): string[] {
+  const path = uri.replaceAll('\\', '/');
+  if (/^blob:/i.test(uri)) return [uri];
+  const bare = (ABSOLUTE.test(uri) ? path.split('?')[0] : path).split(/\/|%5c/i).pop()!;
+  return [...(ON_A_DISK.test(uri) ? [] : [path]), bare].filter(Boolean);
+}
+
+/** The URLs that a path may mean, the likeliest first: exporters often leave names unescaped. */
+function readingsOf(path: string, base: string): string[] {
   const standard = path.replace(/%(?![\da-f]{2})/gi, '%25');
-  if (/^([a-z][\w+.-]*:\/\/|\/\/|blob:)/i.test(path)) return [new URL(standard, base).href];
+  if (ABSOLUTE.test(path)) return [new URL(standard, base).href];
   // A fragment would mean nothing here, so # is likelier to be part of a name.
   const readings = [standard.replaceAll('#', '%23'), standard];
   if (/[%?]/.test(path)) readings.push(path.split('/').map(encodeURIComponent).join('/'));
-  const urls = readings.map((reading) => new URL(reading.replace(/^(?!\/)/, './'), base).href);
-  return [...new Set(urls)];
+  return readings.map((reading) => new URL(reading.replace(/^(?!\/)/, './'), base).href);
 }
 
-function urlsOf(uri: string, { url }: Origin, meter: DownloadMeter): string[] {
-  const { options } = meter;
-  if (/^data:/i.test(uri)) return [uri];
+/** One at a time, so that the page's mapping is asked only for those that are tried. */
+function* placesOf(uri: string, origin: Origin, options: LoadOptions): Generator<string | Blob> {
+  const { url } = origin;
+  const given = /^data:/i.test(uri) ? uri : origin.findFile?.(uri);
+  if (given) return yield given;
   if (url && !/^(blob|data):/i.test(url)) {
-    return readingsOf(uri, url).map((reading) => resolveUrl(reading, options));
+    const readings = new Set(pathsOf(uri).flatMap((path) => readingsOf(path, url)));
+    for (const reading of readings) yield resolveUrl(reading, options);
+    return;
   }
-  if (/^(https?|blob):/i.test(uri)) return [resolveUrl(uri, options)];
+  if (/^(https?|blob):/i.test(uri)) return yield resolveUrl(uri, options);
   // Nothing lies beside a blob, but the page may know where the file is.
-  const asked = url?.startsWith('blob:') ? url.slice(0, url.lastIndexOf('/') + 1) + uri : uri;
-  const mapped = options.mapUrl?.(asked) ?? asked;
-  return mapped === asked ? [] : [resolveUrl(mapped, {})];
-}
-
-/** The page's headers may hold a secret, which a model must not be able to send elsewhere. */
-function requestInitFor(url: string, origin: Origin, given?: RequestInit): RequestInit {
-  const home = origin.requestedUrl?.match(/^https?:\/\/[^/]+\//)?.[0];
-  const headers = home && url.startsWith(home) ? given?.headers : undefined;
-  return { ...given, headers, integrity: undefined, method: undefined, body: undefined };
-}
-
-async function open(
-  file: Download,
-  uri: string,
-  origin: Origin,
-  meter: DownloadMeter,
-): Promise<void> {
-  const dropped = /^data:/i.test(uri) ? undefined : origin.findFile?.(uri);
-  if (dropped) return file.stream(dropped.stream(), dropped.size);
-  let failure: unknown;
-  try {
-    for (const url of urlsOf(uri, origin, meter)) {
-      try {
-        return await file.fetch(url, requestInitFor(url, origin, meter.options.requestInit));
-      } catch (error) {
-        failure ??= error;
-        if (!(error instanceof TaosError && error.code === 'network')) break;
-      }
-    }
-  } catch (cause) {
-    throw new TaosError('network', `${file.name}: it is not a URL.`, { cause });
+  const folder = url?.startsWith('blob:') ? url.slice(0, url.lastIndexOf('/') + 1) : '';
+  for (const path of new Set([uri, ...pathsOf(uri)])) {
+    const mapped = options.mapUrl?.(folder + path) ?? folder + path;
+    if (mapped !== folder + path) yield resolveUrl(mapped, {});
   }
-  const advice = 'it was not given with the model. Open the files together, or use a .glb';
-  throw failure ?? new TaosError('network', `${file.name}: ${advice}.`);
+}
+
+/** Many servers answer a wrong path with a page, and call it a success. */
+async function isPage(bytes: Uint8Array): Promise<boolean> {
+  if (!/^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64)))) return false;
+  return !!(await lazy(() => import('./sniff.js'))).describeStandIn(bytes);
 }
 
 export function siblingLoader(model: string, origin: Origin, meter: DownloadMeter): SiblingLoader {
+  const options = { ...meter.options, home: homeWithin(origin.requestedUrl, meter.options) };
   const waiting: (() => void)[] = [];
   let served = 0;
   let openFiles = 0;
+
+  /** Tries each place in turn. If none has the file, the first one's answer is the outcome. */
+  async function find(uri: string, first: Download, create: () => Download): Promise<Uint8Array> {
+    let outcome: { page: Uint8Array } | { error: unknown } | undefined;
+    try {
+      for (const place of placesOf(uri, origin, options)) {
+        const file = outcome ? create() : first;
+        try {
+          if (typeof place === 'string') await file.fetch(place, options);
+          else file.stream(place.stream(), place.size);
+          const bytes = await file.read();
+          if (!(await isPage(bytes))) return bytes;
+          outcome ??= { page: bytes };
+        } catch (error) {
+          // Once a place has shown that it may have the file, a namesake elsewhere will not do.
+          const missing = error instanceof TaosError && error.code === 'network' && !file.url;
+          if (!missing || isRefusedForNow(error)) {
+            file.discard();
+            outcome = { error };
+            break;
+          }
+          outcome ??= { error };
+        }
+        file.discard();
+      }
+    } catch (cause) {
+      const notUrl = new TaosError('network', `${first.name}: it is not a URL.`, { cause });
+      outcome ??= { error: notUrl };
+    }
+    const advice = 'it was not given with the model. Open the files together, or use a .glb';
+    outcome ??= { error: new TaosError('network', `${first.name}: ${advice}.`) };
+    if ('error' in outcome) throw outcome.error;
+    options.onIncomplete?.();
+    return outcome.page;
+  }
+
   return async (uri, size) => {
-    const name = /^data:/i.test(uri) ? 'A data: URI' : uri.slice(0, 200);
-    const file = new Download(`${name} of ${model}`, meter);
-    if (size && !/^data:/i.test(uri)) file.expect(size);
+    const embedded = /^data:/i.test(uri);
+    const name = `${embedded ? 'A data: URI' : uri.slice(0, 200)} of ${model}`;
+    const create = (): Download => new Download(name, meter, size !== undefined);
+    const file = create();
+    if (size && !embedded) file.expect(size);
     if (++openFiles > MAX_OPEN_FILES) await new Promise<void>((resume) => waiting.push(resume));
     try {
-      meter.options.signal?.throwIfAborted();
-      await open(file, uri, origin, meter);
-      return await file.read();
+      options.signal?.throwIfAborted();
+      return await find(uri, file, create);
     } finally {
       file.close();
       openFiles--;

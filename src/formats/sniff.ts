@@ -1,9 +1,12 @@
-import { HEADER_BYTES, TRIANGLE_BYTES } from './stl/binary-layout.js';
+import { lazy } from '../base/lazy.js';
+import { GLB, GLTF, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
+import type { ModelReader } from './model-reader.js';
+import { looksLikeFacets, sniffStlSize } from './stl/sniff-stl.js';
 
-export type Format = 'gltf' | 'obj' | 'stl' | 'ply';
+export { SNIFFED_BYTES };
 
-/** Enough to get past the comments that an OBJ starts with. */
-export const SNIFFED_BYTES = 2 ** 16;
+/** No exporter writes more comments than this before its first statement. */
+const MAX_COMMENT_BYTES = 2 ** 24;
 
 type Sign = [start: RegExp, cause: string];
 
@@ -36,51 +39,78 @@ const IMPOSTORS: Sign[] = [
   [/^(\ufffdPNG|\ufffd{3,4}\0\cPJFIF|GIF8|RIFF.{1,4}WEBP|#\?RADIANCE)/s, 'it is an image'],
 ];
 
-function textOf(head: Uint8Array): string {
-  return new TextDecoder().decode(head.subarray(0, SNIFFED_BYTES));
-}
-
 function impostorOf(text: string): string | undefined {
   return IMPOSTORS.find(([start]) => start.test(text))?.[1];
 }
 
-/** Tells formats apart by content alone. `head` is the start of a file of `size` bytes. */
-export function formatOf(head: Uint8Array, size: number): Format | undefined {
-  const triangles =
-    head.length >= HEADER_BYTES
-      ? new DataView(head.buffer, head.byteOffset).getUint32(HEADER_BYTES - 4, true)
-      : NaN;
-  const stlSize = HEADER_BYTES + triangles * TRIANGLE_BYTES;
-  // A binary STL's header may hold anything, so its size is the surest sign.
-  if (triangles > 0 && stlSize === size) return 'stl';
-  const text = textOf(head);
-  if (/^(glTF.\0|\s*\{[^]*"asset")/s.test(text)) return 'gltf';
-  if (impostorOf(text)) return undefined;
-  const start = text.replace(/^[ \t]*(#|\/\/).*/gm, '').trimStart();
-  if (/^ply\s/i.test(start)) return 'ply';
-  if (/^(solid|facet\s+normal)/i.test(start)) return 'stl';
-  const binary = text.slice(0, 512).includes('\0');
-  if (!binary && /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/im.test(start)) return 'obj';
-  if (!binary)
-    return start === '' && text.includes('#') && size > SNIFFED_BYTES ? 'obj' : undefined;
-  return looksLikeTriangles(head) ? 'stl' : undefined;
+const isBinary = ({ text }: Head): boolean => text.slice(0, 512).includes('\0');
+
+function withoutComments(text: string): string {
+  return text.replace(/^[ \t]*(#|\/\/).*/gm, '').trimStart();
 }
 
-/** For a binary STL that is cut off or has a wrong count: its first facets hold sane numbers. */
-function looksLikeTriangles(head: Uint8Array): boolean {
-  const view = new DataView(head.buffer, head.byteOffset, head.length);
-  const count = Math.min(16, Math.floor((head.length - HEADER_BYTES) / TRIANGLE_BYTES));
-  let anyNonZero = false;
-  for (let triangle = 0; triangle < count; triangle++) {
-    // The three numbers of the normal are left out: exporters write anything there.
-    for (let number = 3; number < 12; number++) {
-      const at = HEADER_BYTES + triangle * TRIANGLE_BYTES + number * 4;
-      const magnitude = Math.abs(view.getFloat32(at, true));
-      if (!(magnitude < 1e9) || (magnitude > 0 && magnitude < 1e-30)) return false;
-      anyNonZero ||= magnitude > 0;
-    }
+/** For formats whose signs are so slight that another kind of file may have them by chance. */
+function unlessImpostor(sniff: Format['sniff']): Format['sniff'] {
+  return (head) => !impostorOf(head.text) && sniff(head);
+}
+
+/** Its first statement may come after any amount of comments. */
+function sniffObj(head: Head): ReturnType<Format['sniff']> {
+  if (isBinary(head)) return false;
+  const { bytes, size } = head;
+  const end = Math.min(bytes.length, MAX_COMMENT_BYTES);
+  for (let length = SNIFFED_BYTES; ; length *= 8) {
+    const text = new TextDecoder().decode(bytes.subarray(0, Math.min(length, end)));
+    const statements = withoutComments(text);
+    if (/^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/im.test(statements)) return true;
+    if (statements.length > SNIFFED_BYTES / 2) return false;
+    if (length >= end) return end !== size && end < MAX_COMMENT_BYTES && 'unsure';
   }
-  return anyNonZero;
+}
+
+function reader(load: () => Promise<ModelReader>): Format['read'] {
+  return async (file, context) => {
+    const [bytes, read] = await Promise.all([file.read(), load()]);
+    return read(bytes, context);
+  };
+}
+
+const readStl = reader(async () => (await lazy(() => import('./stl/read-stl.js'))).readStl);
+
+/** The first row that does not say no decides, so the surer signs come first. */
+export const FORMATS: Format[] = [
+  GLB,
+  // A binary STL's header may hold anything, so its size is the surest sign.
+  { name: 'stl', sniff: sniffStlSize, read: readStl },
+  GLTF,
+  // JSON that starts oddly, which the reader may yet repair.
+  { ...GLTF, sniff: ({ text }) => /^\s*\{[^]*"asset"/.test(text) },
+  {
+    name: 'ply',
+    sniff: ({ text }) => /^ply\s/i.test(withoutComments(text)),
+    read: reader(async () => (await lazy(() => import('./ply/read-ply.js'))).readPly),
+  },
+  {
+    name: 'stl',
+    sniff: unlessImpostor(
+      (head) =>
+        /^(solid|facet\s+normal)/i.test(withoutComments(head.text)) ||
+        (isBinary(head) && looksLikeFacets(head)),
+    ),
+    read: readStl,
+  },
+  {
+    name: 'obj',
+    sniff: unlessImpostor(sniffObj),
+    read: reader(async () => (await lazy(() => import('./obj/read-obj.js'))).readObj),
+  },
+];
+
+/** The likeliest format of a file of `size` bytes that starts with `bytes`. */
+export function formatOf(bytes: Uint8Array, size: number): string | undefined {
+  const head = { bytes, size, text: textOf(bytes) };
+  // That row takes any small JSON, such as may lie in a folder beside the model.
+  return FORMATS.find((format) => format !== GLTF && format.sniff(head))?.name;
 }
 
 /** Why a file with no format is not a model. */

@@ -1,18 +1,21 @@
-import { Download, DownloadMeter, nameOfUrl, resolveUrl } from './download.js';
+import { follow } from '../base/signals.js';
+import { Download, DownloadMeter, nameOfUrl } from './download.js';
 import type { LoadOptions } from './load-options.js';
+import { resolveUrl } from './request.js';
+import { stallError } from './watchdog.js';
 
-/** Aborts when either of the two signals that `options` may hold does. */
-export function signalOf({ signal, requestInit }: LoadOptions): AbortSignal | undefined {
-  const other = requestInit?.signal ?? undefined;
-  return signal && other ? AbortSignal.any([signal, other]) : (signal ?? other);
-}
-
-/** Rejects with a TaosError or the reason of a signal. */
+/** Gets a file that a scene can be shown without. Rejects with a TaosError or a signal's reason. */
 export async function download(url: string | URL, options: LoadOptions = {}): Promise<Uint8Array> {
-  const meter = new DownloadMeter({ ...options, signal: signalOf(options) });
-  const file = new Download(nameOfUrl(String(url)), meter);
-  await file.fetch(resolveUrl(String(url), options));
-  const bytes = await file.read();
-  options.onProgress?.(1);
-  return bytes;
+  const stopper = follow(options.signal, options.requestInit?.signal);
+  const meter = new DownloadMeter({ ...options, signal: stopper.signal });
+  const file = new Download(nameOfUrl(String(url)), meter, false);
+  void meter.watchdog.whenStalled().then(() => options.onStall?.(stallError(file.name).message));
+  try {
+    await file.fetch(resolveUrl(String(url), options));
+    const bytes = await file.read();
+    options.onProgress?.(1);
+    return bytes;
+  } finally {
+    stopper.abort();
+  }
 }

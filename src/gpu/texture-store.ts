@@ -1,6 +1,13 @@
 import { messageOf, TaosError } from '../base/errors.js';
 import { nextTask } from '../base/time-slicer.js';
-import type { Compression, PixelLevels, Pixels, Sampler, TextureImage } from '../scene/texture.js';
+import type {
+  Compression,
+  DecodeTarget,
+  PixelLevels,
+  Pixels,
+  Sampler,
+  TextureImage,
+} from '../scene/texture.js';
 import { downsamplePipeline, generateMipmaps } from './fullscreen.js';
 import type { Gpu } from './gpu.js';
 import type { Holdings, Resource } from './holdings.js';
@@ -10,6 +17,9 @@ import { fullLevelCount, RenderTexture } from './render-texture.js';
 const COMPRESSIONS: Compression[] = ['astc', 'bc', 'etc2'];
 const ANISOTROPY = 8;
 const STRIP_BYTES = 2 ** 20;
+
+/** Each hears when an image that was left out as overdue has come, so that a frame is due. */
+export const lateImageListeners = new Set<() => void>();
 
 let lastTurn = Promise.resolve();
 
@@ -46,7 +56,7 @@ export class StoredImage implements Resource {
   view?: GPUTextureView;
   /** Why the image cannot be shown. */
   failure?: string;
-  /** The decode and upload under way. It rejects only when the GPU is out of memory. */
+  /** The decode and upload under way, until it stalls. It rejects only for want of memory. */
   loading?: Promise<void>;
   /** Counts uploads and failures. */
   revision = 0;
@@ -54,6 +64,7 @@ export class StoredImage implements Resource {
   #texture?: GPUTexture;
   #mipmapped?: RenderTexture;
   #version = -1;
+  #busy = false;
   #destroyed = false;
 
   constructor(
@@ -64,11 +75,30 @@ export class StoredImage implements Resource {
 
   /** Starts an upload if the image is newer than the texture. */
   refresh(): void {
-    if (this.loading || this.#version === this.image.version) return;
+    if (this.#busy || this.#version === this.image.version) return;
     this.#version = this.image.version;
-    this.loading = this.#load().finally(() => {
-      this.loading = undefined;
-      this.revision++;
+    this.#busy = true;
+    this.loading = new Promise((resolve, reject) => {
+      let late = false;
+      const conclude = (): void => {
+        this.loading = undefined;
+        this.revision++;
+      };
+      const onStall = (reason: string): void => {
+        if (late) return;
+        late = true;
+        this.failure = reason;
+        conclude();
+        resolve();
+      };
+      const end = (): void => {
+        this.#busy = false;
+        conclude();
+        if (late) lateImageListeners.forEach((listener) => listener());
+      };
+      // An image may say at once that it is overdue, which must find `loading` set.
+      const tell = (reason: string): void => queueMicrotask(() => this.#busy && onStall(reason));
+      this.#load(tell).finally(end).then(resolve, reject);
     });
   }
 
@@ -77,7 +107,7 @@ export class StoredImage implements Resource {
     this.#texture?.destroy();
   }
 
-  async #load(): Promise<void> {
+  async #load(onStall: DecodeTarget['onStall']): Promise<void> {
     const { gpu } = this;
     const { features, limits } = gpu.device;
     const mipmapper = downsamplePipeline(gpu, this.format);
@@ -86,6 +116,7 @@ export class StoredImage implements Resource {
       const decoded = (pixels = await this.image.decode({
         maxSize: limits.maxTextureDimension2D,
         compressions: COMPRESSIONS.filter((kind) => features.has(`texture-compression-${kind}`)),
+        onStall,
       }));
       await ownTask();
       if (this.#destroyed) return;

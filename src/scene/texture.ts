@@ -6,6 +6,8 @@ export type Compression = 'astc' | 'bc' | 'etc2';
 export interface DecodeTarget {
   maxSize: number;
   compressions: Compression[];
+  /** Hears that the image's file has fallen silent. `decode` goes on waiting for it. */
+  onStall?: (reason: string) => void;
 }
 
 /** Ready-made mip levels, largest first. A single uncompressed level gets mipmaps on the GPU. */

@@ -228,7 +228,9 @@ describe('downloads', () => {
 
   it('holds inflated bytes, and all files together, to maxBytes', async () => {
     routes.set('/a.obj', (response) =>
-      response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(Buffer.alloc(3e6))),
+      response
+        .writeHead(200, { 'content-encoding': 'gzip' })
+        .end(gzipSync('v 0 0 0\n'.repeat(4e5))),
     );
     routes.set('/a.gltf', large.gltf('a.bin'));
     for (const path of routes.keys()) {

@@ -6,7 +6,10 @@ import type { Viewer } from './viewer.js';
 /** model-viewer brightens its own studio by this much under neutral tone mapping. */
 const STUDIO_EXPOSURE = 1.3;
 
-function builtIn(name: string | null): EnvironmentSource | null | undefined {
+/** Undefined for a panorama that is not there. */
+type Found = EnvironmentSource | null | undefined;
+
+function builtIn(name: string | null): Found {
   if (/^(neutral|legacy)$/i.test(name ?? '')) return 'studio';
   return /^(none)?$/i.test(name ?? '') ? null : undefined;
 }
@@ -19,6 +22,7 @@ export class Environment {
   #loading?: Promise<void>;
   /** Belongs to the latest load. */
   #stopper?: AbortController;
+  #failed = false;
   #announced?: EnvironmentSource | null;
 
   constructor(viewer: Viewer) {
@@ -49,10 +53,15 @@ export class Environment {
     scene.shadowSoftness = Math.min(values.shadowSoftness, 1);
   }
 
-  /** Resolves when the scene has its panoramas. One that fails is a warning. */
+  /** Resolves when the scene has its panoramas. One that fails or stalls is a warning. */
   load(): Promise<void> {
     if (!this.#loading) this.#stage.track((this.#loading = this.#load()));
     return this.#loading;
+  }
+
+  /** Has a panorama that failed fetched again with the next model. */
+  forgetFailure(): void {
+    if (this.#failed) this.#loading = undefined;
   }
 
   get #environmentName(): string {
@@ -65,22 +74,45 @@ export class Environment {
     this.#stopper?.abort();
     const stopper = (this.#stopper = new AbortController());
     const { signal } = stopper;
-    const find = async (name: string | null): Promise<EnvironmentSource | null | undefined> =>
-      builtIn(name) !== undefined
-        ? builtIn(name)
-        : stage.use(
-            lazy(() => import('./panoramas.js')),
-            ({ fetchPanorama }) => fetchPanorama(this.#viewer, name!, signal),
-          );
-    const [environment = 'studio', skybox = null] = await Promise.all([
-      find(this.#environmentName),
-      find(stage.values.skyboxImage),
-    ]);
+    this.#failed = false;
+    const names = [this.#environmentName, stage.values.skyboxImage];
+    const found = new Map(names.map((name) => [name, builtIn(name)]));
+    const show = (): void => this.#show(found.get(names[0]), found.get(names[1]));
+    let shown = false;
+    const fetch = async (url: string): Promise<void> => {
+      const panoramas = await stage.use(
+        lazy(() => import('./panoramas.js')),
+        (module) => module,
+      );
+      return new Promise((goOn) => {
+        const take = (panorama?: EnvironmentSource): void => {
+          goOn();
+          if (signal.aborted) return;
+          found.set(url, panorama);
+          if (!panorama) this.#failed = true;
+          else if (shown) show();
+        };
+        if (panoramas) void panoramas.fetchPanorama(this.#viewer, url, signal, goOn).then(take);
+        else take();
+      });
+    };
+    // A panorama that is overdue when the element leaves the page is asked for on its return.
+    signal.onabort = () => {
+      const overdue = shown && !this.#failed && [...found.values()].includes(undefined);
+      if (overdue && !stage.host.isConnected) this.#loading = undefined;
+    };
+    await Promise.all([...found].map(([name, source]) => source === undefined && fetch(name!)));
     if (signal.aborted) {
       // It was overtaken by another load, or else the element has left the page.
       if (stopper === this.#stopper) this.#loading = undefined;
       return this.#loading;
     }
+    shown = true;
+    show();
+  }
+
+  #show(environment: Found = 'studio', skybox: Found = null): void {
+    const stage = this.#stage;
     Object.assign(stage.scene, { environment, skybox });
     this.apply();
     stage.invalidate();

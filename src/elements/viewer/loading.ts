@@ -1,5 +1,7 @@
+import { unlessAborted } from '../../base/signals.js';
 import { nextTask } from '../../base/time-slicer.js';
 import type { ModelSource } from '../../formats/load-options.js';
+import { lateImageListeners } from '../../gpu/texture-store.js';
 import type { Material } from '../../scene/material.js';
 import { acquireModel, urlOf, type Lease } from '../model-cache.js';
 import { presented } from './frame-loop.js';
@@ -17,6 +19,8 @@ export class Loading {
   /** Ends the attempt at the present source. It stays once the attempt is over. */
   #attempt?: AbortController;
   #ended?: Promise<void>;
+  /** Some of the source has failed or stalled, so setting it again is worth another download. */
+  #wanting = false;
   #drawnBefore = false;
 
   constructor(viewer: Viewer) {
@@ -28,7 +32,8 @@ export class Loading {
       ['src'],
       () => {
         const source = stage.values.src || null;
-        if (source !== this.#source || stage.error) this.#setSource(source);
+        stage.given = undefined;
+        if (source !== this.#source || stage.error || this.#wanting) this.#setSource(source);
       },
       true,
     );
@@ -39,11 +44,17 @@ export class Loading {
       if (!stage.loaded && !stage.error) this.#abandon();
       this.#release();
     });
+    const wake = (): void => stage.wake();
+    stage.host.addController({
+      hostConnected: () => lateImageListeners.add(wake),
+      hostDisconnected: () => lateImageListeners.delete(wake),
+    });
   }
 
   /** Shows `source` in place of `src`. */
   load(source: ModelSource): Promise<void> {
     const { stage } = this.#viewer;
+    stage.given = { url: urlOf(source), src: stage.values.src };
     this.#setSource(source);
     return stage.demand(async () => {
       await stage.host.updateComplete;
@@ -55,6 +66,8 @@ export class Loading {
   #setSource(source: ModelSource | null): void {
     this.#source = source;
     this.#release();
+    this.#wanting = false;
+    this.#viewer.environment.forgetFailure();
     if (!source) this.#viewer.placement.show();
     this.#reset();
   }
@@ -107,12 +120,9 @@ export class Loading {
     const { stage, presenter, environment, placement, features, camera, content, poster } =
       this.#viewer;
     const source = this.#source;
-    const aborted = new Promise<never>(
-      (_, reject) => (signal.onabort = () => reject(signal.reason)),
-    );
     /** Every wait, and every event, gives the page a chance to ask for something else. */
     const step = async <Result>(work?: Result): Promise<Awaited<Result>> => {
-      const result = await Promise.race([work as Result, aborted]);
+      const result = await unlessAborted(work as Result, signal);
       signal.throwIfAborted();
       if (stage.error) throw stage.error;
       return result;
@@ -124,6 +134,11 @@ export class Loading {
     if (source && !signal.aborted) {
       this.#lease ??= acquireModel(source, {
         ...stage.loadOptions(),
+        // This is the file that `requestInit` was written for.
+        home: undefined,
+        onStall: () => (this.#wanting = true),
+        onIncomplete: () => (this.#wanting = true),
+        onRevised: () => this.#reset(),
         onProgress: (fraction) => report(DOWNLOAD_SHARE * fraction),
         onPreview: (sketches) => {
           void connected.then(() => stage.renderer?.warm(sketches));

@@ -1,6 +1,7 @@
 import type { ReactiveElement } from '@lit/reactive-element';
 import { messageOf, TaosError, type Warning } from '../../base/errors.js';
 import type { LoadOptions } from '../../formats/load-options.js';
+import { homeBeside } from '../../formats/request.js';
 import type { Renderer } from '../../render/renderer.js';
 import { defaultSettings } from '../../render/settings.js';
 import { Camera } from '../../scene/camera.js';
@@ -179,13 +180,19 @@ export class ViewerStage implements Stage {
     this.host.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
+  /** What `load()` was given, which stands in for the `src` of that time. */
+  given?: { url: string | undefined; src: string | null };
+
   loadOptions(): LoadOptions {
-    const credentials = this.values.withCredentials ? 'include' : 'same-origin';
-    return {
+    const { src, withCredentials } = this.values;
+    const credentials = withCredentials ? 'include' : 'same-origin';
+    const options: LoadOptions = {
       requestInit: { credentials, ...this.host.requestInit },
       mapUrl: pageSettings.mapUrl,
       limits: { ...pageSettings.limits },
     };
+    const model = this.given?.src === src ? this.given.url : src;
+    return { ...options, home: homeBeside(model || undefined, options) };
   }
 
   addTicker(ticker: Ticker): () => void {

@@ -1,7 +1,9 @@
+import { unlessAborted } from '../../base/signals.js';
 import type { Panorama } from '../../scene/scene.js';
-import { nameOfUrl, resolveUrl } from '../download.js';
+import { nameOfUrl } from '../download.js';
 import { limitsOf, type LoadOptions } from '../load-options.js';
-import { download, signalOf } from '../whole-file.js';
+import { cacheUseOf, resolveUrl, type CacheUse } from '../request.js';
+import { download } from '../whole-file.js';
 import { decodePanorama } from './decode-panorama.js';
 
 /** How much of the latest panoramas is kept although nothing may be using them. */
@@ -14,6 +16,7 @@ interface Load {
   callers: Set<LoadOptions>;
 }
 
+/** The loads that a caller may join. */
 const loading = new Map<string, Load>();
 const loaded = new Map<string, WeakRef<Panorama>>();
 /** Oldest first. */
@@ -31,31 +34,34 @@ function keep(panorama: Panorama): Panorama {
   return panorama;
 }
 
-/** Holds all that could change the outcome of a load. */
-function keyOf(url: string, options: LoadOptions): string {
-  const { credentials = 'same-origin', headers } = options.requestInit ?? {};
-  return JSON.stringify([credentials, [...new Headers(headers)], limitsOf(options)]) + url;
+function forget(key: string, load: Load): void {
+  if (loading.get(key) === load) loading.delete(key);
 }
 
-function start(key: string, url: string, name: string, options: LoadOptions): Load {
+function start({ key, writes }: CacheUse, url: string, name: string, options: LoadOptions): Load {
   const stopper = new AbortController();
   const callers = new Set<LoadOptions>();
   const shared: LoadOptions = {
     // The first caller's signal must not stop it for the others.
     requestInit: { ...options.requestInit, signal: undefined },
+    home: options.home,
     limits: options.limits,
     signal: stopper.signal,
     onProgress: (fraction) => callers.forEach((caller) => caller.onProgress?.(fraction)),
+    onStall: (reason) => {
+      forget(key, load);
+      callers.forEach((caller) => caller.onStall?.(reason));
+    },
   };
   const panorama = download(url, shared)
     .then((bytes) => decodePanorama({ bytes, name, limits: limitsOf(options) }))
     .then((decoded) => {
-      if (stopper.signal.aborted) return decoded;
+      if (stopper.signal.aborted || !writes) return decoded;
       loaded.set(key, new WeakRef(decoded));
       return keep(decoded);
     });
-  const load = { panorama, stopper, callers };
-  loading.set(key, load);
+  const load: Load = { panorama, stopper, callers };
+  if (writes) loading.set(key, load);
   return load;
 }
 
@@ -67,30 +73,26 @@ export async function loadPanorama(
   source: string | URL,
   options: LoadOptions = {},
 ): Promise<Panorama> {
-  const signal = signalOf(options);
-  signal?.throwIfAborted();
+  const signals = [options.signal, options.requestInit?.signal];
+  for (const signal of signals) signal?.throwIfAborted();
   const url = resolveUrl(String(source), options);
-  const key = keyOf(url, options);
-  const known = loaded.get(key)?.deref();
+  const use = cacheUseOf(url, options);
+  const { key, reads } = use;
+  const known = reads && loaded.get(key)?.deref();
   if (known) {
     options.onProgress?.(1);
     return keep(known);
   }
 
-  const load = loading.get(key) ?? start(key, url, nameOfUrl(String(source)), options);
+  const load = (reads && loading.get(key)) || start(use, url, nameOfUrl(String(source)), options);
   const caller = { ...options };
-  const left = new AbortController();
   load.callers.add(caller);
   try {
-    return await new Promise((resolve, reject) => {
-      signal?.addEventListener('abort', () => reject(signal.reason), { signal: left.signal });
-      load.panorama.then(resolve, reject);
-    });
+    return await unlessAborted(load.panorama, ...signals);
   } finally {
-    left.abort();
     load.callers.delete(caller);
     if (load.callers.size === 0) {
-      loading.delete(key);
+      forget(key, load);
       load.stopper.abort();
     }
   }

@@ -1,6 +1,8 @@
 import { TaosError, messageOf } from '../../../base/errors.js';
 import { lazy } from '../../../base/lazy.js';
+import { unlessAborted } from '../../../base/signals.js';
 import type { Animator } from '../../../scene/animation/animator.js';
+import type { ModelData } from '../../../scene/model-data.js';
 import { Model } from '../../../scene/model.js';
 import { modelApiOf } from '../../content/model-api.js';
 import { setAssetModel } from '../../content/stage-models.js';
@@ -17,7 +19,10 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   #url: string | undefined;
   /** Ends the present load, or the hold on its model. */
   #stopper?: AbortController;
+  /** Some of it has failed or stalled, so setting `src` again is worth another download. */
+  #wanting = false;
   #animator?: Animator;
+  #stopTicking?: () => void;
 
   constructor(element: HTMLElement, stage: Stage) {
     super(element, stage, ASSET_ATTRIBUTES);
@@ -27,11 +32,12 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   override update(changed: Set<string>): void {
     super.update(changed);
     const url = this.given.src?.trim() || undefined;
-    const isRetry = changed.has('src') && this.#stopper?.signal.aborted;
+    const isRetry = changed.has('src') && this.#wanting;
     if (url !== this.#url || isRetry) {
       this.#url = url;
       this.#unload();
-      if (url) this.stage.track(this.#load(url));
+      // Nothing waits for an asset that has stalled.
+      if (url) this.stage.track(new Promise<void>((goOn) => void this.#load(url, goOn).then(goOn)));
     }
     if (changed.has('variantName')) this.#applyVariant();
     if (changed.has('animationName')) this.#applyClip();
@@ -44,40 +50,57 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
     super.dispose();
   }
 
-  async #load(url: string): Promise<void> {
+  async #load(url: string, onStall: () => void): Promise<void> {
     const { stage } = this;
     const { signal } = (this.#stopper = new AbortController());
+    const fail = (error: unknown): void => void (signal.aborted || this.#fail(error));
+    this.#wanting = false;
     try {
-      await stage.whenWanted();
+      await unlessAborted(stage.whenWanted(), signal);
       signal.throwIfAborted();
-      const lease = acquireModel(url, stage.loadOptions());
+      const lease = acquireModel(url, {
+        ...stage.loadOptions(),
+        onStall: (reason) => {
+          this.#wanting = true;
+          stage.warn({ code: 'left-out', message: `<taos-asset> is not shown yet. ${reason}` });
+          onStall();
+        },
+        onIncomplete: () => (this.#wanting = true),
+        onRevised: (data) => stage.track(this.#build(url, data, signal).catch(fail)),
+      });
       signal.addEventListener('abort', () => lease.release());
-      const data = await lease.data;
-      const animation =
-        data.clips.length > 0
-          ? await lazy(() => import('../../../scene/animation/animator.js'))
-          : undefined;
-      signal.throwIfAborted();
-
-      const model = new Model(data);
-      if (animation) {
-        const animator = (this.#animator = new animation.Animator(model));
-        const stopTicking = stage.addTicker((seconds) => animator.update(seconds));
-        signal.addEventListener('abort', stopTicking);
-      }
-      this.#show(model);
-      this.#applyVariant();
-      if (this.given.animationName) this.#applyClip();
-      this.#applyAutoplay();
-      for (const warning of data.warnings) stage.warn(warning);
-      this.element.dispatchEvent(new CustomEvent('load', { detail: { url } }));
+      await this.#build(url, await unlessAborted(lease.data, signal), signal);
     } catch (error) {
-      if (!signal.aborted) this.#fail(error);
+      fail(error);
     }
+  }
+
+  async #build(url: string, data: ModelData, signal: AbortSignal): Promise<void> {
+    const { stage } = this;
+    const animation =
+      data.clips.length > 0
+        ? await unlessAborted(
+            lazy(() => import('../../../scene/animation/animator.js')),
+            signal,
+          )
+        : undefined;
+    signal.throwIfAborted();
+
+    const model = new Model(data);
+    const animator = (this.#animator = animation && new animation.Animator(model));
+    this.#stopTicking?.();
+    this.#stopTicking = animator && stage.addTicker((seconds) => animator.update(seconds));
+    this.#show(model);
+    this.#applyVariant();
+    if (this.given.animationName) this.#applyClip();
+    this.#applyAutoplay();
+    for (const warning of data.warnings) stage.warn(warning);
+    this.element.dispatchEvent(new CustomEvent('load', { detail: { url } }));
   }
 
   #fail(sourceError: unknown): void {
     this.#unload();
+    this.#wanting = true;
     const code = sourceError instanceof TaosError ? sourceError.code : 'invalid-model';
     const message = messageOf(sourceError);
     this.stage.warn({ code: 'left-out', message: `<taos-asset> cannot be shown. ${message}` });
@@ -87,7 +110,8 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
 
   #unload(): void {
     this.#stopper?.abort();
-    this.#animator = undefined;
+    this.#stopTicking?.();
+    this.#animator = this.#stopTicking = undefined;
     if (this.ownScope.model) this.#show(undefined);
   }
 

@@ -1,6 +1,7 @@
+import { entryOf } from '../../../base/maps.js';
 import type { SlotName } from '../../../scene/material-table.js';
 import type { Material } from '../../../scene/material.js';
-import { createTexture } from '../../../scene/texture.js';
+import { createTexture, type TextureImage } from '../../../scene/texture.js';
 import { sharedImage } from '../../content/shared-images.js';
 import type { Stage } from '../../stage.js';
 import type { SURFACE_ATTRIBUTES } from '../attribute-tables.js';
@@ -39,6 +40,9 @@ const MAPS = [
 /** At glTF's default of 0, sheen is too narrow to see. */
 const SHEEN_ROUGHNESS = 0.5;
 
+/** Each element's images, so that a change of colour does not fetch again one that is not shared. */
+const heldImages = new WeakMap<Surface, Map<string, TextureImage>>();
+
 /** The URL in a map attribute, unless that is empty or `none`. */
 export function mapUrl(text: string | undefined): string | undefined {
   const url = text?.trim();
@@ -53,13 +57,23 @@ function writeAlpha(given: Surface, assign: Assign): void {
   else if (alpha < 1 || (hasOpacity && mapUrl(given.map))) assign(['alphaMode'], 'blend');
 }
 
+function imageOf(
+  given: Surface,
+  attribute: (typeof MAPS)[number][0],
+  stage: Stage,
+): TextureImage | undefined {
+  const url = mapUrl(given[attribute]);
+  if (!url) return void heldImages.get(given)?.delete(attribute);
+  const held = entryOf(heldImages, given, () => new Map<string, TextureImage>());
+  return held.set(attribute, sharedImage(stage, url, held.get(attribute))).get(attribute);
+}
+
 function writeMaps(given: Surface, material: Material, assign: Assign, stage: Stage): void {
   for (const [attribute, slot] of MAPS) {
+    const image = imageOf(given, attribute, stage);
     if (!given[attribute]?.trim()) continue;
-    const url = mapUrl(given[attribute]);
     // A new image takes over the old one's sampler, UV set and transform.
     const { offset = [0, 0], scale = [1, 1], ...layout } = material.textures[slot] ?? {};
-    const image = url && sharedImage(stage, url);
     assign(
       ['textures', slot],
       image

@@ -1,0 +1,62 @@
+import { lazy } from '../base/lazy.js';
+import type { DownloadMeter } from './download.js';
+import type { Origin, SiblingLoader } from './siblings.js';
+import { stallError } from './watchdog.js';
+
+/** The files that one model names, some of which may come after it has been read. */
+export class SideFiles {
+  #loader?: Promise<SiblingLoader>;
+  readonly #loads: Promise<unknown>[] = [];
+  /** The files that a reader has stopped waiting for, by URI. */
+  readonly #overdue = new Map<string, Promise<Uint8Array>>();
+  readonly #arrivals: Promise<unknown>[] = [];
+
+  constructor(
+    private readonly model: string,
+    private readonly origin: Origin,
+    private readonly meter: DownloadMeter,
+  ) {}
+
+  /** Waits for as long as it takes. Only a file with a `size` is essential. */
+  load(uri: string, size?: number): Promise<Uint8Array> {
+    const { model, origin, meter } = this;
+    this.#loader ??= lazy(() => import('./siblings.js')).then(({ siblingLoader }) =>
+      siblingLoader(model, origin, meter),
+    );
+    const bytes = this.#loader.then((load) => load(uri, size));
+    const ended = bytes.then(
+      () => {},
+      () => meter.options.onIncomplete?.(),
+    );
+    this.#loads.push(ended);
+    return bytes;
+  }
+
+  async unlessStalled(uri: string): Promise<Uint8Array> {
+    const loading = this.#overdue.get(uri) ?? this.load(uri);
+    // Once the loader is there the request is made, and an earlier stall no longer counts.
+    await this.#loader;
+    const bytes = await Promise.race([loading, this.whenStalled()]);
+    if (bytes) return bytes;
+    this.#overdue.set(uri, loading);
+    this.#arrivals.push(loading);
+    this.meter.options.onIncomplete?.();
+    throw stallError(`${uri.slice(0, 200)} of ${this.model}`);
+  }
+
+  whenStalled(): Promise<void> {
+    return this.meter.watchdog.whenStalled();
+  }
+
+  /** Resolves to true when a file has come that the last reading did without, if one does. */
+  nextArrival(): Promise<boolean> {
+    return Promise.any(this.#arrivals.splice(0)).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  ended(): Promise<unknown> {
+    return Promise.all(this.#loads);
+  }
+}
