@@ -30,6 +30,8 @@ export class ReadContext {
   readonly #imageLoads: Promise<unknown>[] = [];
   /** The images whose bytes are still to come. */
   readonly #awaited = new Set<TextureImage>();
+  /** An image's `load` is being called, and the image can take a file in however late. */
+  #loadingImage = false;
   #decodedBytes = 0;
 
   constructor(
@@ -45,10 +47,11 @@ export class ReadContext {
   /**
    * Gets a file by its URI or path, relative to the model. Rejects with a TaosError that names it.
    * Give the `size` that the model claims, or 0, for a file that it cannot do without. Any other
-   * is also rejected if it stalls.
+   * is also rejected if it stalls, unless it is asked for as the bytes of an `image`.
    */
   sibling(uri: string, size?: number): Promise<Uint8Array> {
-    return size === undefined ? this.files.unlessStalled(uri) : this.files.load(uri, size);
+    const waits = size !== undefined || this.#loadingImage;
+    return waits ? this.files.load(uri, size) : this.files.unlessStalled(uri);
   }
 
   /** An error to throw. `cause` is a lower-case clause, `place` such as "line 3" or "nodes[2]". */
@@ -80,9 +83,11 @@ export class ReadContext {
    * its bytes unless they stall. If they are missing or broken only `decode()` fails, but a limit
    * fails the model.
    */
-  image(name: string, load = (): Promise<Uint8Array> => this.files.load(name)): TextureImage {
+  image(name: string, load = (): Promise<Uint8Array> => this.sibling(name)): TextureImage {
     return entryOf(this.#images, name, () => {
+      this.#loadingImage = true;
       const bytes = load();
+      this.#loadingImage = false;
       const label = `${name.slice(0, 200)} of ${this.name}`;
       const image = this.#watch(imageFromBytes(bytes, label, this.limits));
       const inspected = bytes

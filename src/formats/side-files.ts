@@ -34,8 +34,6 @@ export class SideFiles {
 
   async unlessStalled(uri: string): Promise<Uint8Array> {
     const loading = this.#overdue.get(uri) ?? this.load(uri);
-    // Once the loader is there the request is made, and an earlier stall no longer counts.
-    await this.#loader;
     const bytes = await Promise.race([loading, this.whenStalled()]);
     if (bytes) return bytes;
     this.#overdue.set(uri, loading);
@@ -44,7 +42,9 @@ export class SideFiles {
     throw stallError(`${uri.slice(0, 200)} of ${this.model}`);
   }
 
-  whenStalled(): Promise<void> {
+  async whenStalled(): Promise<void> {
+    // Once the loader is there the requests are made, and an earlier stall no longer counts.
+    await this.#loader?.catch(() => {});
     return this.meter.watchdog.whenStalled();
   }
 
