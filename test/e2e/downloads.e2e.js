@@ -101,7 +101,20 @@ describe('downloads of <taos-model>', () => {
       'taos-model',
       'environment-image',
     ],
-    'a map': () => ['green.png', '', `<taos-primitive map="${at('green.png')}"></taos-primitive>`],
+    'a map': () => [
+      'green.png',
+      '',
+      `<taos-primitive map="${at('green.png')}"></taos-primitive>`,
+      'taos-primitive',
+      'map',
+    ],
+    'a material’s map': () => [
+      'green.png',
+      `src="${at('plain.obj')}"`,
+      `<taos-material map="${at('green.png')}"></taos-material>`,
+      'taos-material',
+      'map',
+    ],
     'an asset': () => ['wall.obj', `src="${at('plain.obj')}"`, asset(), 'taos-asset', 'src'],
     'an asset’s texture': () => ['green.png', '', asset(), 'taos-asset', 'src'],
     'an asset’s MTL': () => ['paint.mtl', '', asset(), 'taos-asset', 'src'],
@@ -223,14 +236,12 @@ describe('downloads of <taos-model>', () => {
       assert.equal(await color(), 'plain');
       await show(attributes, children, { beside: true });
       assert.equal(count(name), 2);
-      if (tag) {
-        await shared.page.$eval(
-          tag,
-          (element, name) => element.setAttribute(name, element.getAttribute(name)),
-          attribute,
-        );
-        await settle();
-      } else await show(attributes, children, { beside: true });
+      await shared.page.$eval(
+        tag,
+        (element, name) => element.setAttribute(name, element.getAttribute(name)),
+        attribute,
+      );
+      await settle();
       assert.equal(await color(), 'green');
     });
 

@@ -5,7 +5,7 @@ import { MATERIAL_ATTRIBUTES } from '../attribute-tables.js';
 import type { Driver } from './driver.js';
 import { OverridingDriver } from './model-scope.js';
 import type { Assign } from './overrides.js';
-import { writeSurface } from './surface.js';
+import { forgetMaps, writeSurface } from './surface.js';
 
 export default class MaterialDriver extends OverridingDriver<typeof MATERIAL_ATTRIBUTES, Material> {
   constructor(element: HTMLElement, stage: Stage) {
@@ -16,6 +16,11 @@ export default class MaterialDriver extends OverridingDriver<typeof MATERIAL_ATT
   override attach(parent: Driver | undefined): void {
     super.attach(parent);
     (parent?.node ?? this.stage.content).add(this.node);
+  }
+
+  override update(changed: Set<string>): void {
+    forgetMaps(this.given, changed);
+    super.update(changed);
   }
 
   override dispose(): void {

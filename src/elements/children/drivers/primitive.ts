@@ -15,7 +15,7 @@ import { acquireMesh, releaseMesh, type SharedMesh } from './mesh-cache.js';
 import { ObjectDriver } from './object-driver.js';
 import { assigner } from './overrides.js';
 import { reframeAfterMove } from './reframing.js';
-import { mapUrl, writeSurface } from './surface.js';
+import { forgetMaps, mapUrl, writeSurface } from './surface.js';
 
 // Whatever is made from a mesh is shared as the mesh is.
 const checkedMeshes = new WeakMap<object, Result<Mesh>>();
@@ -57,6 +57,7 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
 
   override update(changed: Set<string>): void {
     super.update(changed);
+    forgetMaps(this.given, changed);
     const isNew = !this.#mesh;
     if (isNew || touches(changed, SURFACE_ATTRIBUTES)) this.#updateMaterial();
     if (isNew || changed.has('geometry') || touches(changed, SHAPE_ATTRIBUTES)) {

@@ -57,6 +57,11 @@ function writeAlpha(given: Surface, assign: Assign): void {
   else if (alpha < 1 || (hasOpacity && mapUrl(given.map))) assign(['alphaMode'], 'blend');
 }
 
+/** A map that is set again is asked for again, which fetches one that has failed. */
+export function forgetMaps(given: Surface, changed: Set<string>): void {
+  for (const attribute of changed) heldImages.get(given)?.delete(attribute);
+}
+
 function imageOf(
   given: Surface,
   attribute: (typeof MAPS)[number][0],
