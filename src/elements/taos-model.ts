@@ -154,7 +154,7 @@ export class TaosModel extends ViewerElement {
     camera.jump();
   }
 
-  /** Zooms in by this many presses of a key, or out if it is negative. */
+  /** Zooms in by this many presses of a key, or out if it is negative. Each changes the apparent size by a tenth. */
   zoom(keyPresses: number): void {
     this.#camera.zoom(keyPresses, 'user-interaction');
   }

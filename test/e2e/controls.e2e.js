@@ -10,6 +10,12 @@ const MIDDLE = SIZE / 2;
 const START = { theta: 0, phi: (75 * Math.PI) / 180, fov: 30 };
 const QUIET = 'camera-controls interaction-prompt="none"';
 
+/** How many times larger things look in one view than in another. */
+function magnification(after, before) {
+  const height = ({ radius, fov }) => radius * Math.tan((fov * Math.PI) / 360);
+  return height(before) / height(after);
+}
+
 describe('controls', () => {
   const site = useSite({
     routes: { ...MODEL_ROUTES, '/poster.svg': '<svg xmlns="http://www.w3.org/2000/svg"/>' },
@@ -171,20 +177,19 @@ describe('controls', () => {
     assert.equal(await inShadow('.hint', (hint) => hint.textContent), 'Strg halten');
     await untilInShadow('.hint:not(.shown)');
 
-    const zoomedIn = START.fov * Math.exp(-0.2);
+    const start = await show();
+    assertNear(magnification(await holding('Control', () => wheel(-100)), start), 1.1, 1e-6);
     await show();
-    assertNear((await holding('Control', () => wheel(-150))).fov, zoomedIn, 1e-6);
-    const { radius } = await show();
     await drag(5, 0);
-    const focused = await wheel(-150);
-    assertNear(focused.fov, zoomedIn, 1e-6);
-    assert.ok(focused.radius < radius);
+    const focused = await wheel(-100);
+    assertNear(magnification(focused, start), 1.1, 1e-6);
+    assert.ok(focused.radius < start.radius);
     assert.equal((await wheel(500)).scrollY, 0);
   });
 
   it('heeds wheel-zoom and disable-zoom', async () => {
-    await show(`${QUIET} wheel-zoom="always" zoom-sensitivity="2"`);
-    assertNear((await wheel(-150)).fov, START.fov * Math.exp(-0.4), 1e-6);
+    const start = await show(`${QUIET} wheel-zoom="always" zoom-sensitivity="2"`);
+    assertNear(magnification(await wheel(-100), start), 1.1 ** 2, 1e-6);
     for (const attribute of ['wheel-zoom="off"', 'disable-zoom']) {
       await show(`${QUIET} ${attribute}`);
       await page.evaluate(() => window.viewer.focus());
@@ -197,12 +202,9 @@ describe('controls', () => {
   it('orbits with one finger, and zooms and pans with two', async () => {
     await show();
     assertNear((await swipe([30, 60, 70, 60])).theta, (-2 * Math.PI) / 3, 1e-3);
-    await show();
-    assertNear(
-      (await swipe([45, 60, 25, 60], [75, 60, 95, 60])).fov,
-      START.fov * Math.exp(-2 / 3),
-      0.01,
-    );
+    const start = await show(`${QUIET} disable-pan`);
+    const pinched = await swipe([45, 60, 25, 60], [75, 60, 95, 60]);
+    assertNear(magnification(pinched, start), 70 / 30, 1e-3);
     await show();
     assert.ok((await swipe([40, 40, 40, 80], [80, 40, 80, 80])).target[1] > 0.3);
   });
@@ -219,7 +221,7 @@ describe('controls', () => {
   });
 
   it('is reached by Tab, shows a ring, and does everything by keys', async () => {
-    await show(
+    const start = await show(
       QUIET,
       '<input slot="hotspot" aria-label="Note" data-position="0 0 0" style="width:10px">',
     );
@@ -230,8 +232,8 @@ describe('controls', () => {
     assert.deepEqual(await corner(), [0, 0x5f, 0xcc]);
     const turned = await press('ArrowLeft', 'ArrowUp', 'PageDown', '+');
     assertNear(
-      [turned.theta, turned.phi, turned.fov, turned.scrollY],
-      [Math.PI / 8, START.phi + Math.PI / 8, START.fov * Math.exp(-0.08), 0],
+      [turned.theta, turned.phi, magnification(turned, start), turned.scrollY],
+      [Math.PI / 8, START.phi + Math.PI / 8, 1.1 ** 2, 0],
       1e-6,
     );
     assert.ok((await holding('Shift', () => press('ArrowRight'))).target[0] < -0.1);

@@ -4,12 +4,9 @@ import { CameraGoals } from './camera-goals.js';
 import { CameraRig } from './camera-rig.js';
 import type { ChangeSource } from './events.js';
 import { Framing } from './framing.js';
-import { LOG_FOV, Orbit, RADIUS } from './orbit.js';
+import { LOG_FOV, Orbit, RADIUS, ZOOM_STEP } from './orbit.js';
 import { Turntable } from './turntable.js';
 import type { ViewerStage } from './viewer-stage.js';
-
-/** How much one press of a key changes the logarithm of the field of view. */
-const ZOOM_STEP = 0.04;
 
 /** Frames the content, follows the camera attributes, and places the stage's camera. */
 export class CameraController implements ReactiveController {
@@ -141,9 +138,9 @@ export class CameraController implements ReactiveController {
   /** Positive steps zoom in. */
   zoom(steps: number, source: ChangeSource): void {
     const { disableZoom, zoomSensitivity } = this.#stage.values;
-    const amount = -steps * ZOOM_STEP * zoomSensitivity * this.inputSensitivity;
+    const amount = steps * zoomSensitivity * this.inputSensitivity;
     if (disableZoom || !isFinite(amount)) return;
-    this.orbit.zoom(amount);
+    this.orbit.zoom(ZOOM_STEP ** -amount);
     this.moved(source);
   }
 

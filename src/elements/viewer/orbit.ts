@@ -6,10 +6,15 @@ export const LOG_FOV = 3;
 /** The first of the target's three axes. */
 export const TARGET = 4;
 
+/** How much larger a notch of the wheel or a press of a key makes things look. */
+export const ZOOM_STEP = 1.1;
+
 /** Keeps the camera off the poles, where "up" has no meaning. */
 const POLE_MARGIN = 1e-6;
 /** The share of an axis's scale below which easing ends. */
 const REST = 2e-4;
+/** The least distance that zooming passes through, as a share of the greatest. */
+const NEAREST = 1e-4;
 const TURN = 2 * Math.PI;
 
 /** Where the lower limit exceeds the upper, the lower holds. */
@@ -25,6 +30,9 @@ export class Orbit {
   readonly upper = [Infinity, Math.PI, Infinity, Infinity];
 
   readonly #velocity = this.goal.map(() => 0);
+  /** The distance and field of view before and after a run of zooms, so that each can be undone. */
+  #unzoomed: number[] = [];
+  #zoomed: number[] = [];
 
   /** Call after changing the goal or the limits. */
   constrain(): void {
@@ -48,18 +56,34 @@ export class Orbit {
     this.constrain();
   }
 
-  /** Positive is outwards. The distance and the field of view reach their limits together. */
-  zoom(amount: number): void {
+  /**
+   * Multiplies the height of the view at the target by `factor`, as far as the limits allow. The
+   * distance and the field of view share the change so that they reach their limits together.
+   */
+  zoom(factor: number): void {
     const { goal, lower, upper } = this;
-    const limit = amount > 0 ? upper : lower;
-    const fovLeft = limit[LOG_FOV] - goal[LOG_FOV];
-    const metresPerAmount =
-      Math.abs(fovLeft) > 1e-9
-        ? (limit[RADIUS] - goal[RADIUS]) / fovLeft
-        : 2 * (upper[RADIUS] - lower[RADIUS]);
-    goal[RADIUS] += amount * metresPerAmount;
-    goal[LOG_FOV] += amount;
+    const view = goal.slice(RADIUS, TARGET);
+    if (view.some((value, i) => value !== this.#zoomed[i])) this.#unzoomed = view;
+    // A distance of 0 cannot be multiplied, nor reached by multiplying.
+    const least = Math.min(NEAREST * upper[RADIUS], this.#unzoomed[0] || Infinity);
+    const logsOf = ([radius, logFov]: number[]): number[] => [
+      Math.log(Math.max(radius, least, Number.MIN_VALUE)),
+      Math.log(Math.tan(Math.exp(logFov) / 2)),
+    ];
+    const sum = ([first, second]: number[]): number => first + second;
+
+    const start = logsOf(this.#unzoomed);
+    const change = sum(logsOf(view)) + Math.log(factor) - sum(start);
+    const limit = [RADIUS, LOG_FOV].map((axis) =>
+      clamp(change > 0 ? Infinity : -Infinity, lower[axis], upper[axis]),
+    );
+    const room = logsOf(limit).map((end, i) => end - start[i]);
+    const share = Math.abs(change / sum(room));
+    const [radius, tangent] = start.map((from, i) => Math.exp(from + share * room[i]));
+    goal[RADIUS] = share < 1 && room[0] ? radius : limit[0];
+    goal[LOG_FOV] = share < 1 && room[1] ? Math.log(2 * Math.atan(tangent)) : limit[1];
     this.constrain();
+    this.#zoomed = goal.slice(RADIUS, TARGET);
   }
 
   /** Moves the axes from `first` on to their goals at once. */

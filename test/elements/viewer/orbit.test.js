@@ -50,12 +50,14 @@ describe('Orbit', () => {
 
   it('zooms so that distance and angle of view reach their limits together', () => {
     const orbit = new Orbit();
-    Object.assign(orbit.lower, { [RADIUS]: 2, [LOG_FOV]: -1 });
-    Object.assign(orbit.upper, { [RADIUS]: 4, [LOG_FOV]: 0 });
-    orbit.goal[RADIUS] = 4;
-    orbit.zoom(-0.5);
-    assert.deepEqual(orbit.goal.slice(RADIUS, TARGET), [3, -0.5]);
-    orbit.zoom(-7);
-    assert.deepEqual(orbit.goal.slice(RADIUS, TARGET), [2, -1]);
+    const logFov = (tangent) => Math.log(2 * Math.atan(tangent));
+    Object.assign(orbit.lower, { [RADIUS]: 1, [LOG_FOV]: logFov(1 / 9) });
+    Object.assign(orbit.upper, { [RADIUS]: 4, [LOG_FOV]: logFov(1) });
+    Object.assign(orbit.goal, { [RADIUS]: 4, [LOG_FOV]: logFov(1) });
+    orbit.zoom(1 / 6);
+    near(orbit.goal[RADIUS], 2);
+    near(orbit.goal[LOG_FOV], logFov(1 / 3));
+    orbit.zoom(1 / 7);
+    assert.deepEqual(orbit.goal.slice(RADIUS, TARGET), [1, logFov(1 / 9)]);
   });
 });

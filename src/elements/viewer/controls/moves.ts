@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../../base/vectors.js';
 import type { ChangeSource } from '../events.js';
-import { LOG_FOV, PHI, RADIUS, TARGET, THETA } from '../orbit.js';
+import { LOG_FOV, PHI, RADIUS, TARGET, THETA, ZOOM_STEP } from '../orbit.js';
 import type { Viewer } from '../viewer.js';
 
 /** A little over a radian for each radian of view, so that the content keeps up with the pointer. */
@@ -45,6 +45,11 @@ export class Moves {
   /** Positive is inwards. */
   zoom(steps: number): void {
     this.#viewer.camera.zoom(steps, this.source);
+  }
+
+  /** Makes things look `factor` times as large. */
+  magnify(factor: number): void {
+    this.zoom(Math.log(factor) / Math.log(ZOOM_STEP));
   }
 
   pan(x: number, y: number): void {
@@ -91,7 +96,7 @@ export class Moves {
   recenter(clientX: number, clientY: number): void {
     const { camera, stage } = this.#viewer;
     const surface = this.#surfaceAt(clientX, clientY);
-    if (!surface && !stage.values.disableZoom) camera.orbit.zoom(10);
+    if (!surface && !stage.values.disableZoom) camera.orbit.zoom(Infinity);
     this.#aim(surface ?? camera.framing.target);
   }
 

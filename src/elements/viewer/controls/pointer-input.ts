@@ -3,8 +3,8 @@ import type { Moves } from './moves.js';
 
 const TAP_MILLISECONDS = 300;
 const TAP_PIXELS = 2;
-/** Zoom steps for a pinch as long as the element is high. */
-const PINCH_STEPS = 50;
+/** Fingers that are reported closer than this would make a pinch leap. */
+const LEAST_SPREAD_PIXELS = 10;
 
 type Gesture = 'orbit' | 'pan' | 'pinch' | 'page';
 
@@ -82,7 +82,7 @@ export class PointerInput {
   move({ pointerId, clientX, clientY, pointerType }: Contact): void {
     const contact = this.#contacts.get(pointerId);
     if (!contact || this.#gesture === 'page') return;
-    const { values, height } = this.#stage;
+    const { values } = this.#stage;
     const scale = this.#pixelsPerClientPixel();
     const x = (clientX - contact.x) * scale;
     const y = (clientY - contact.y) * scale;
@@ -99,7 +99,7 @@ export class PointerInput {
     else if (this.#gesture === 'orbit') this.#moves.drag(x, y);
     else {
       const fingers = this.#contacts.size;
-      if (fingers > 1) this.#moves.zoom((PINCH_STEPS * (this.#spread() - spread) * scale) / height);
+      if (fingers > 1) this.#moves.magnify(this.#spread() / spread);
       if (!values.disablePan) this.#moves.pan(x / fingers, y / fingers);
       this.#panned = !values.disablePan;
     }
@@ -129,7 +129,7 @@ export class PointerInput {
 
   #spread(): number {
     const [first, second = first] = this.#contacts.values();
-    return Math.hypot(first.x - second.x, first.y - second.y);
+    return Math.max(Math.hypot(first.x - second.x, first.y - second.y), LEAST_SPREAD_PIXELS);
   }
 
   /** Undoes CSS zoom and scaling, so that a drag across the element always turns it as far. */

@@ -2,9 +2,23 @@ import { create, hasFocus } from '../dom.js';
 import type { ViewerStage } from '../viewer-stage.js';
 import type { Moves } from './moves.js';
 
-const PIXELS_PER_STEP = 30;
-const PIXELS_PER_LINE = 18;
+/** What one notch scrolls by, for each `deltaMode`: pixels, lines and pages. */
+const NOTCH = [100, 3, 1];
+/** Browsers report a trackpad's pinch as this many pixels times the logarithm of its scale. */
+const PINCH_PIXELS = -100;
 const HINT_MILLISECONDS = 1500;
+
+let controlIsHeld = false;
+
+/** One listener serves the page, and keeps no element alive. */
+function noteControl(event: Event): void {
+  controlIsHeld = !!(event as KeyboardEvent).ctrlKey;
+}
+
+/** A trackpad's pinch arrives as small turns of the wheel with Ctrl, though nobody holds the key. */
+function isPinch({ ctrlKey, deltaMode, deltaY }: WheelEvent): boolean {
+  return ctrlKey && !controlIsHeld && deltaMode === 0 && Math.abs(deltaY) < NOTCH[0] / 2;
+}
 
 /** Zooms with the wheel, but only where that does not trap the page's scrolling. */
 export class WheelInput {
@@ -22,6 +36,9 @@ export class WheelInput {
 
   listen(signal: AbortSignal): void {
     const { view, hotspots } = this.#stage.tree;
+    // The pointer tells of a key that went down while another window had the focus.
+    for (const type of ['keydown', 'keyup', 'pointermove'])
+      addEventListener(type, noteControl, true);
     for (const layer of [view, hotspots]) {
       // Over a hotspot, only Ctrl and the wheel are taken, which would zoom the whole page.
       const listener = (event: WheelEvent): unknown =>
@@ -31,15 +48,14 @@ export class WheelInput {
   }
 
   #turned(event: WheelEvent): void {
-    const { host, values, height } = this.#stage;
+    const { host, values } = this.#stage;
     if (values.disableZoom || values.wheelZoom === 'off' || !event.deltaY) return;
-    // A trackpad's pinch arrives as the wheel with Ctrl.
     const meant = values.wheelZoom === 'always' || event.ctrlKey || event.metaKey || hasFocus(host);
     if (!meant) return this.#showHint();
     event.preventDefault();
-    const pixels = event.deltaY * [1, PIXELS_PER_LINE, height][event.deltaMode];
     this.#moves.source = 'user-interaction';
-    this.#moves.zoom(-pixels / PIXELS_PER_STEP);
+    if (isPinch(event)) this.#moves.magnify(Math.exp(event.deltaY / PINCH_PIXELS));
+    else this.#moves.zoom(-event.deltaY / NOTCH[event.deltaMode]);
   }
 
   #showHint(): void {
