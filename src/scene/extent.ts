@@ -6,26 +6,20 @@ import {
   includeTransformed,
   type Bounds,
 } from '../geometry/bounds.js';
-import type { Part, SceneNode, Skin } from './node.js';
-import {
-  copyCountOf,
-  copyMatrixOf,
-  isMorphed,
-  jointMatricesOf,
-  posedPositions,
-  skinOf,
-} from './pose.js';
+import type { Mesh } from '../geometry/mesh.js';
+import { copiesOf, framedParts, matrixOfCopy, type FramedPart } from './framed-parts.js';
+import type { SceneNode } from './node.js';
+import { applyPose } from './pose.js';
+import { RUN_LENGTH, runBoundsOf } from './vertex-runs.js';
 
 type Positions = Float32Array | Float64Array;
 
 interface Source {
-  node: SceneNode;
-  part: Part;
-  deformed: boolean;
+  part: FramedPart;
   /** The index of this part's first copy among all copies. */
   first: number;
   /** The vertices of its only copy, once they have been skinned or morphed. */
-  posed?: Positions;
+  posed?: WeakRef<Positions>;
 }
 
 /** Raises `best` by the vertices under the matrix. */
@@ -36,6 +30,7 @@ const ALL_AXES = 0b111;
 
 /** A box that promises less than this gain, in proportion, is not worth reading its vertices. */
 const NEGLIGIBLE = 1e-7;
+const QUERIES_WITHOUT_RUNS = 4;
 
 function keepsAxes(m: Matrix): boolean {
   return (
@@ -57,7 +52,7 @@ function cornersOf({ min, max }: Bounds): Float64Array {
 }
 
 /** Many small parts may share one large array, of which each must read only its own vertices. */
-function drawn(positions: Positions, { mesh: { indices } }: Part): Positions {
+function drawn(positions: Positions, { indices }: Mesh): Positions {
   if (!indices || indices.length * 3 >= positions.length) return positions;
   const picked = new Float64Array(indices.length * 3);
   for (let i = 0; i < picked.length; i++) picked[i] = positions[indices[(i / 3) | 0] * 3 + (i % 3)];
@@ -67,7 +62,7 @@ function drawn(positions: Positions, { mesh: { indices } }: Part): Positions {
 /**
  * Measures the posed vertices of the visible, framed content, in world space. Each copy of a part
  * has a box around it, and its vertices are read only if that box could change the answer.
- * Make a new one after any change to the scene.
+ * Its answers are for the scene as it was when it was made.
  */
 export class Extent {
   readonly bounds = emptyBounds();
@@ -75,18 +70,14 @@ export class Extent {
   readonly #sources: Source[] = [];
   readonly #boxes: Float64Array;
   readonly #tight: Uint8Array;
+  #queries = 0;
 
-  constructor(root: SceneNode) {
+  constructor(content: SceneNode | FramedPart[]) {
     const sources = this.#sources;
-    root.update();
-    root.traverse((node) => {
-      if (!node.framed || !node.worldVisible) return false;
-      for (const part of node.shape?.parts ?? []) {
-        const deformed = !!skinOf(node, part) || isMorphed(node, part);
-        const source = { node, part, deformed, first: sources.length };
-        for (let copies = copyCountOf(node, part); copies > 0; copies--) sources.push(source);
-      }
-    });
+    for (const part of Array.isArray(content) ? content : framedParts(content)) {
+      const source = { part, first: sources.length };
+      for (let copies = copiesOf(part); copies > 0; copies--) sources.push(source);
+    }
     this.#boxes = new Float64Array(sources.length * 6);
     this.#tight = new Uint8Array(sources.length);
     this.#estimateBoxes();
@@ -114,15 +105,17 @@ export class Extent {
    * formula serves both measures, so that the loop over vertices calls nothing.
    */
   #greatest(center: Readonly<Vec3>, yShare: number, distance: number, slope: number): number {
-    const boxes = this.#boxes;
-    const reach = (copy: number, axis: number): number =>
-      Math.max(boxes[copy * 6 + axis] - center[axis], boxes[copy * 6 + axis + 3] + center[axis], 0);
-    const limits = new Float64Array(this.#tight.length).map((_, copy) => {
-      const y = reach(copy, 1);
+    const reach = (boxes: Float64Array, at: number, axis: number): number =>
+      Math.max(boxes[at + axis] - center[axis], boxes[at + axis + 3] + center[axis], 0);
+    const limitOf = (boxes: Float64Array, at: number): number => {
+      const y = reach(boxes, at, 1);
       const depth = distance - slope * y;
-      const squared = reach(copy, 0) ** 2 + reach(copy, 2) ** 2 + yShare * y * y;
+      const squared = reach(boxes, at, 0) ** 2 + reach(boxes, at, 2) ** 2 + yShare * y * y;
       return depth > 0 ? squared / (depth * depth) : Infinity;
-    });
+    };
+    const limits = new Float64Array(this.#tight.length).map((_, copy) =>
+      limitOf(this.#boxes, copy * 6),
+    );
     const scan: Scan = (p, m, best) => {
       const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz] = m;
       const tx = m[12] - center[0];
@@ -138,32 +131,27 @@ export class Extent {
       }
       return best;
     };
-    return Math.sqrt(this.#maximize(limits, scan));
+    // The boxes of runs cost a pass of their own, which pays when a script keeps moving the target.
+    const byRuns = ++this.#queries > QUERIES_WITHOUT_RUNS;
+    return Math.sqrt(this.#maximize(limits, byRuns ? scanByRuns(scan, limitOf) : scan));
   }
 
   #estimateBoxes(): void {
     const box = emptyBounds();
-    const palettes = new Map<Skin, Float64Array>();
-    this.#sources.forEach(({ node, part, deformed, first }, copy) => {
-      const skin = skinOf(node, part);
+    this.#sources.forEach(({ part, first }, copy) => {
       clearBounds(box);
-      if (deformed && isMorphed(node, part)) {
+      if (part.morphs.length > 0) {
         box.min.fill(-Infinity);
         box.max.fill(Infinity);
-      } else if (skin) {
-        const palette = palettes.get(skin) ?? jointMatricesOf(skin);
-        palettes.set(skin, palette);
-        includeBlended(box, part.mesh.bounds, palette);
+      } else if (part.joints) {
+        includeBlended(box, part.mesh.bounds, part.joints);
       } else {
-        const matrix = copyMatrixOf(node, copy - first);
+        const matrix = matrixOfCopy(part, copy - first);
         includeTransformed(box, part.mesh.bounds, matrix);
         const released = part.mesh.attributes.position.length === 0;
         this.#tight[copy] = released || keepsAxes(matrix) ? ALL_AXES : 0;
       }
-      for (let axis = 0; axis < 3; axis++) {
-        this.#boxes[copy * 6 + axis] = box.max[axis];
-        this.#boxes[copy * 6 + axis + 3] = -box.min[axis];
-      }
+      writeBox(this.#boxes, copy * 6, box);
     });
   }
 
@@ -185,31 +173,67 @@ export class Extent {
     return this.#maximize(limits, scan, known, 0);
   }
 
-  /** Starts with the most promising copy, which lets most of the others be skipped. */
-  #maximize(limits: Float64Array, scan: Scan, best = 0, slack = NEGLIGIBLE): number {
-    let lead = 0;
-    for (let copy = 1; copy < limits.length; copy++) if (limits[copy] > limits[lead]) lead = copy;
-    for (let step = 0; step < limits.length; step++) {
-      const copy = (lead + step) % limits.length;
-      if (limits[copy] > best * (1 + slack)) best = this.#scanCopy(copy, scan, best);
-    }
-    return best;
+  #maximize(limits: Float64Array, scan: Scan, best = 0, slack?: number): number {
+    return maximize(limits, (copy, most) => this.#scanCopy(copy, scan, most), best, slack);
   }
 
   #scanCopy(copy: number, scan: Scan, best: number): number {
     const source = this.#sources[copy];
-    const { node, part, first } = source;
-    const { position } = part.mesh.attributes;
-    if (!source.deformed) {
-      const positions = position.length ? drawn(position, part) : cornersOf(part.mesh.bounds);
-      return scan(positions, copyMatrixOf(node, copy - first), best, copy);
+    const { mesh, joints, morphs, instances } = source.part;
+    const { position } = mesh.attributes;
+    const matrix = matrixOfCopy(source.part, copy - source.first);
+    if (!joints && morphs.length === 0) {
+      const positions = position.length ? drawn(position, mesh) : cornersOf(mesh.bounds);
+      return scan(positions, matrix, best, copy);
     }
+    const pose = { skinned: !!joints, matrices: joints ?? new Float64Array(matrix), morphs };
     const posed =
-      source.posed ??
-      drawn(posedPositions(node, part, new Float64Array(position.length), copy - first), part);
-    if (copyCountOf(node, part) === 1) source.posed = posed;
+      source.posed?.deref() ??
+      drawn(applyPose(mesh, pose, new Float64Array(position.length)), mesh);
+    if (!instances) source.posed = new WeakRef(posed);
     return scan(posed, IDENTITY, best, copy);
   }
+}
+
+function writeBox(boxes: Float64Array, at: number, { min, max }: Bounds): void {
+  for (let axis = 0; axis < 3; axis++) {
+    boxes[at + axis] = max[axis];
+    boxes[at + axis + 3] = -min[axis];
+  }
+}
+
+/** Raises `best` by each item whose limit is above it. The most promising goes first, to rule out others. */
+function maximize(
+  limits: Float64Array,
+  raise: (item: number, best: number) => number,
+  best: number,
+  slack = NEGLIGIBLE,
+): number {
+  let lead = 0;
+  for (let item = 1; item < limits.length; item++) if (limits[item] > limits[lead]) lead = item;
+  for (let step = 0; step < limits.length; step++) {
+    const item = (lead + step) % limits.length;
+    if (limits[item] > best * (1 + slack)) best = raise(item, best);
+  }
+  return best;
+}
+
+/** Has `scan` read only the runs of a large mesh whose boxes could change the answer. */
+function scanByRuns(scan: Scan, limitOf: (boxes: Float64Array, at: number) => number): Scan {
+  const box = emptyBounds();
+  const numbers = new Float64Array(6);
+  return (positions, matrix, best, copy) => {
+    if (positions.length < 8 * RUN_LENGTH) return scan(positions, matrix, best, copy);
+    const runs = runBoundsOf(positions);
+    const limits = new Float64Array(runs.length).map((_, run) => {
+      includeTransformed(clearBounds(box), runs[run], matrix);
+      writeBox(numbers, 0, box);
+      return limitOf(numbers, 0);
+    });
+    const scanRun = (run: number, most: number): number =>
+      scan(positions.subarray(run * RUN_LENGTH, (run + 1) * RUN_LENGTH), matrix, most, copy);
+    return maximize(limits, scanRun, best);
+  };
 }
 
 /** Writes the max and -min along one axis of the vertices under the matrix. */

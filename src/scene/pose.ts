@@ -28,11 +28,21 @@ export function copyCountOf(node: SceneNode, part: Part): number {
   return instances && !skinOf(node, part) ? instances.length / 16 : 1;
 }
 
+/** Valid until the next call here. */
+export function instanceMatrixOf(
+  world: Matrix | Float64Array,
+  instances: Float32Array,
+  copy: number,
+): Matrix {
+  mat4.multiply(scratch, world, matrixAt(instances, copy));
+  return scratch;
+}
+
 /** From mesh to world space, for one copy of an unskinned part. Valid until the next call here. */
 export function copyMatrixOf(node: SceneNode, copy: number): Matrix {
   const instances = node.shape?.instances;
-  if (instances) mat4.multiply(scratch, node.worldMatrix, matrixAt(instances, copy));
-  else for (let i = 0; i < 16; i++) scratch[i] = node.numbers[node.offset + i];
+  if (instances) return instanceMatrixOf(node.worldMatrix, instances, copy);
+  for (let i = 0; i < 16; i++) scratch[i] = node.numbers[node.offset + i];
   return scratch;
 }
 
@@ -54,14 +64,22 @@ export interface Pose {
   morphs: { offsets: Float32Array; weight: number }[];
 }
 
+const NO_MORPHS: Pose['morphs'] = [];
+
+export function morphsOf({ morphWeights }: SceneNode, { mesh }: Part): Pose['morphs'] {
+  return (
+    mesh.morphTargets?.flatMap(({ position }, i) =>
+      position && morphWeights[i] ? { offsets: position, weight: morphWeights[i] } : [],
+    ) ?? NO_MORPHS
+  );
+}
+
 export function poseOf(node: SceneNode, part: Part, copy = 0): Pose {
   const skin = skinOf(node, part);
   return {
     skinned: !!skin,
     matrices: skin ? jointMatricesOf(skin) : new Float64Array(copyMatrixOf(node, copy)),
-    morphs: (part.mesh.morphTargets ?? []).flatMap(({ position }, i) =>
-      position && node.morphWeights[i] ? { offsets: position, weight: node.morphWeights[i] } : [],
-    ),
+    morphs: morphsOf(node, part),
   };
 }
 

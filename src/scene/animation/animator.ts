@@ -1,5 +1,6 @@
 import type { Model } from '../model.js';
-import { Mixer } from './mixer.js';
+import { ClipFraming } from './clip-framing.js';
+import { Mixer, type Layer } from './mixer.js';
 import { Playback } from './playback.js';
 
 export interface PlayOptions {
@@ -54,6 +55,10 @@ export class Animator {
   /** These two are called from `update`, once the pose is applied. */
   onLoop?: (detail: { count: number; name: string }) => void;
   onFinished?: () => void;
+  /** @internal Has the chosen clip framed as one that plays, though it is paused for now. */
+  autoplays = false;
+  /** @internal */
+  readonly framing: ClipFraming;
 
   readonly #playbacks: Playback[];
   /** Those that have a weight, or are about to. */
@@ -72,7 +77,19 @@ export class Animator {
     this.names = clips.map(({ name }, index) => name || `animation_${index}`);
     this.#playbacks = clips.map((clip, index) => new Playback(clip, this.names[index]));
     const mixer = new Mixer(model);
-    model.applyAnimation = () => mixer.apply(this.#layers);
+    let trial: Layer[] | undefined;
+    model.applyAnimation = () => mixer.apply(trial ?? this.#layers);
+    this.framing = new ClipFraming(model, {
+      layers: () =>
+        this.#layers.flatMap(({ clip, time, fade }) =>
+          fade.goal > 0 ? { clip, time, weight: fade.goal } : [],
+        ),
+      plays: (asPosed) => !this.paused || (this.autoplays && !asPosed),
+      show(layers) {
+        trial = layers;
+        model.repose();
+      },
+    });
   }
 
   /** True after `pause()`, and once every clip has played its last repetition. */
