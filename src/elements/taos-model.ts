@@ -3,6 +3,7 @@ import type { Limits, ModelSource } from '../formats/load-options.js';
 import { centerOf, sizeOf } from '../geometry/bounds.js';
 import { sharedDevice } from '../gpu/shared-device.js';
 import type { AppendOptions, DetachOptions, PlayOptions } from '../scene/animation/animator.js';
+import { pendingChildChanges } from './children/pending-changes.js';
 import type { HotspotConfig, HotspotData } from './content/hotspots.js';
 import type { ModelApi } from './content/model-api.js';
 import type { ModelMaterial } from './content/model-material.js';
@@ -147,10 +148,15 @@ export class TaosModel extends ViewerElement {
     this[VIEWER].camera.jumpSoon();
   }
 
-  /** Frames the content again, as it is scaled, turned and posed now. */
+  /** Frames the content again as it is posed now, with all changes made before the call. */
   async updateFraming(): Promise<void> {
-    const { camera } = this[UPDATE]();
-    camera.frame();
+    const { camera, stage } = this[UPDATE]();
+    camera.frame(true);
+    camera.jump();
+    const changes = pendingChildChanges(stage);
+    if (!changes) return;
+    await changes;
+    camera.follow(true);
     camera.jump();
   }
 

@@ -126,6 +126,12 @@ async function observe(tag, [src, width, height, attributes, later = {}]) {
   Object.assign(element, later);
   element.jumpCameraToGoal();
   await frames(4);
+  // Taos frames as if these had been in the markup. model-viewer does so only when it is asked.
+  if (tag === 'model-viewer' && (later.cameraTarget || later.fieldOfView)) {
+    await element.updateFraming();
+    element.jumpCameraToGoal();
+    await frames(4);
+  }
   await element.whenSettled?.();
 
   const bitmap = await createImageBitmap(await element.toBlob());

@@ -1,14 +1,25 @@
 import type { ReactiveController } from '@lit/reactive-element';
-import type { AttributeName } from './attributes.js';
 import { CameraGoals } from './camera-goals.js';
 import { CameraRig } from './camera-rig.js';
 import type { ChangeSource } from './events.js';
 import { Framing } from './framing.js';
-import { LOG_FOV, Orbit, RADIUS, ZOOM_STEP } from './orbit.js';
+import { LOG_FOV, Orbit, PHI, RADIUS, TARGET, THETA, ZOOM_STEP } from './orbit.js';
 import { Turntable } from './turntable.js';
 import type { ViewerStage } from './viewer-stage.js';
 
-/** Frames the content, follows the camera attributes, and places the stage's camera. */
+/** The axes that each attribute takes back from whoever has moved the camera. */
+const AXES = {
+  cameraOrbit: [THETA, PHI, RADIUS],
+  fieldOfView: [LOG_FOV],
+  cameraTarget: [TARGET, TARGET + 1, TARGET + 2],
+};
+const AIMING = Object.keys(AXES) as (keyof typeof AXES)[];
+const ALL_AXES = Object.values(AXES).flat();
+
+/**
+ * Frames the content, follows the camera attributes, and places the stage's camera. The goal is
+ * always worked out from all of the attributes, so the order in which they were set does not count.
+ */
 export class CameraController implements ReactiveController {
   readonly orbit = new Orbit();
   readonly framing: Framing;
@@ -23,38 +34,37 @@ export class CameraController implements ReactiveController {
 
   readonly #stage: ViewerStage;
   readonly #rig: CameraRig;
-  /** The goal after the last framing, which tells the axes that have been moved since. */
-  #framedGoal: number[] = [];
+  /** The view that the attributes last asked for. */
+  #asked: number[] = [];
+  /** The same within the limits, which tells the axes that have been moved since. */
+  #aimed: number[] = [];
+  /** The axes of the attributes that this update has set. Undefined if it is not about the camera. */
+  #retaken?: number[];
   #started = false;
   /** Whether a change of the content has moved the camera since the last frame. */
   #reframed = false;
   #stale = false;
   #jump = true;
-  /** The framed angle of view at the element's last shape. */
-  #widened = 1;
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
     this.framing = new Framing(stage);
     this.turntable = new Turntable(stage);
-    const goals = (this.goals = new CameraGoals(stage, this.framing, this.orbit));
+    this.goals = new CameraGoals(stage, this.framing, this.orbit);
     this.#rig = new CameraRig(stage, this.orbit, this.framing, this.turntable);
     stage.host.addController(this);
-    const follow = (names: AttributeName[], read: () => void, jump = false): void =>
-      stage.watch(names, () => {
-        this.flush();
-        read();
-        this.#jump ||= jump;
-        this.source = 'none';
-      });
-    follow(['minFieldOfView', 'maxFieldOfView'], () => goals.readFovLimits(), true);
-    follow(['minCameraOrbit', 'maxCameraOrbit'], () => goals.readOrbitLimits(), true);
-    follow(['fieldOfView'], () => goals.aimFov());
-    follow(['cameraTarget'], () => goals.aimTarget());
-    follow(['cameraOrbit'], () => goals.aimOrbit());
+    for (const name of AIMING)
+      stage.watch([name], () => (this.#retaken ??= []).push(...AXES[name]));
+    stage.watch(['minFieldOfView', 'maxFieldOfView', 'minCameraOrbit', 'maxCameraOrbit'], () => {
+      this.#retaken ??= [];
+      this.#jump = true;
+    });
     stage.on('reframe', () => (this.#stale = true));
-    stage.on('resize', () => this.#resized());
-    this.frame(false);
+    stage.on('resize', () => {
+      this.#aim();
+      this.jump();
+    });
+    this.reset();
   }
 
   hostConnected(): void {
@@ -67,7 +77,12 @@ export class CameraController implements ReactiveController {
 
   /** Call once an update's attributes have all been read. */
   afterUpdate(): void {
-    this.#constrain();
+    if (this.#retaken) {
+      this.flush();
+      this.#aim(this.#retaken);
+      this.#retaken = undefined;
+      this.source = 'none';
+    }
     if (!this.#jump) return;
     this.#jump = false;
     this.jump();
@@ -93,35 +108,26 @@ export class CameraController implements ReactiveController {
     this.#announce();
   }
 
-  /** Measures the content and aims at it. */
-  frame(keepAngles = true): void {
-    const { goals } = this;
-    this.#stale = false;
-    this.framing.measure(goals.fieldOfView);
-    goals.readFovLimits();
-    goals.readOrbitLimits();
-    goals.aimFov();
-    goals.aimTarget();
-    goals.aimOrbit(keepAngles);
-    this.#constrain();
-    this.#framedGoal = [...this.orbit.goal];
-    this.orbit.jump(RADIUS);
-    this.#stage.invalidate();
+  /** Measures the content and aims at it, from the present direction. */
+  frame(asPosed = false): void {
+    this.#measure(asPosed, ALL_AXES.slice(RADIUS));
+  }
+
+  /** Measures the content and goes back to the view of the attributes. */
+  reset(): void {
+    this.#measure(false, ALL_AXES);
   }
 
   /** Frames content that has changed, without undoing anyone's zooming or panning. */
   flush(): void {
-    if (!this.#stale) return;
+    if (this.#stale) this.follow(false);
+  }
+
+  /** The same, whether or not a change was announced. */
+  follow(asPosed: boolean): void {
     const { goal } = this.orbit;
     const before = [...goal];
-    const framed = this.#framedGoal;
-    this.frame();
-    for (let axis = RADIUS; this.#handled && axis < goal.length; axis++) {
-      if (before[axis] === framed[axis]) continue;
-      goal[axis] = axis === RADIUS ? (goal[axis] * before[axis]) / framed[axis] : before[axis];
-    }
-    this.orbit.constrain();
-    this.orbit.jump(RADIUS);
+    this.#measure(asPosed, []);
     this.#reframed ||= goal.some((value, axis) => value !== before[axis]);
   }
 
@@ -169,33 +175,40 @@ export class CameraController implements ReactiveController {
     if (this.#started) this.#stage.emit('camera-change', { source: this.source });
   }
 
-  #constrain(): void {
-    this.goals.constrain();
-    this.#widened = this.goals.widened(this.goals.fieldOfView);
+  #measure(asPosed: boolean, retaken: number[]): void {
+    this.#stale = false;
+    this.framing.measure(asPosed);
+    this.#aim(retaken);
+    this.orbit.jump(RADIUS);
+    this.#stage.invalidate();
   }
 
-  #resized(): void {
-    const { goals } = this;
-    const { goal } = this.orbit;
-    const unzoomed = goal[LOG_FOV] === this.#framedGoal[LOG_FOV];
-    goal[LOG_FOV] += Math.log(goals.widened(goals.fieldOfView) / this.#widened);
-    goals.readFovLimits();
-    // Limits that held at the old shape need not hold at the new one.
-    if (unzoomed) goals.aimFov();
-    this.#constrain();
-    if (unzoomed) this.#framedGoal[LOG_FOV] = goal[LOG_FOV];
-    this.jump();
+  /** Sets the goal by the attributes, but for axes that have been moved and are not `retaken`. */
+  #aim(retaken: number[] = []): void {
+    const { goals, orbit } = this;
+    const { goal } = orbit;
+    const moved = goal.map((value, axis) =>
+      value === this.#aimed[axis] || retaken.includes(axis) ? undefined : value,
+    );
+    const asked = goals.read();
+    // A zoom is kept in proportion.
+    const growth = asked[RADIUS] / this.#asked[RADIUS];
+    if (moved[RADIUS] && growth > 0 && growth < Infinity) moved[RADIUS] *= growth;
+    if (moved[LOG_FOV] !== undefined) moved[LOG_FOV] += asked[LOG_FOV] - this.#asked[LOG_FOV];
+    this.#asked = asked;
+
+    for (const axis of retaken) goals.admit(axis);
+    Object.assign(goal, asked);
+    goals.constrain();
+    this.#aimed = [...goal];
+    moved.forEach((value, axis) => (goal[axis] = value ?? goal[axis]));
+    orbit.constrain();
   }
 
   readonly #scrolled = (): void => {
-    const { goals } = this;
-    const { cameraOrbit, cameraTarget, fieldOfView } = this.#stage.values;
-    const follows = (text: string): boolean => /env\(/i.test(text);
-    if (!follows(cameraOrbit + cameraTarget + fieldOfView)) return;
-    if (follows(fieldOfView)) goals.aimFov();
-    if (follows(cameraTarget)) goals.aimTarget();
-    if (follows(cameraOrbit)) goals.aimOrbit();
-    this.#constrain();
+    const following = AIMING.filter((name) => /env\(/i.test(this.#stage.values[name]));
+    if (following.length === 0) return;
+    this.#aim(following.flatMap((name) => AXES[name]));
     this.moved('none');
   };
 

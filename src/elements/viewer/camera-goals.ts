@@ -12,8 +12,8 @@ const MARGIN = 1.05;
 /** The default nearest distance, in radii of the content. */
 const NEAREST = 2.2;
 
-function angleOfView(text: string, whole: number): number | undefined {
-  const [angle] = evaluate(text, ONE_ANGLE, [whole])!;
+function angleOfView(text: string, whole: number, scroll?: number): number | undefined {
+  const [angle] = evaluate(text, ONE_ANGLE, [whole], scroll)!;
   return angle === undefined ? angle : clamp(angle, 0.001 * DEGREE, 179 * DEGREE);
 }
 
@@ -27,8 +27,9 @@ export class CameraGoals {
   readonly #upper: Terms = [];
   readonly #autoLower = [-Infinity, 0, 0, Math.log(DEFAULT_MIN_FOV)];
   readonly #autoUpper = [Infinity, Math.PI, Infinity, Infinity];
-  /** Values that an `auto` limit must make room for. */
+  /** Values that an `auto` limit must make room for: the page's, and those of a file's camera. */
   readonly #authored: Terms = [];
+  readonly #admitted: Terms = [];
 
   constructor(stage: ViewerStage, framing: Framing, orbit: Orbit) {
     this.#stage = stage;
@@ -36,71 +37,59 @@ export class CameraGoals {
     this.#orbit = orbit;
   }
 
-  /** The angle of view before it is widened for a narrow element. */
-  get fieldOfView(): number {
-    return angleOfView(this.#stage.values.fieldOfView, DEFAULT_FOV) ?? DEFAULT_FOV;
-  }
+  /** Reads all of the attributes. Returns the view that they ask for, before any limit. */
+  read(): number[] {
+    const { cameraOrbit, fieldOfView } = this.#stage.values;
+    // An angle that follows the scroll zooms, so the distance is that for the top of the page.
+    const framedFov = angleOfView(fieldOfView, DEFAULT_FOV, 0) ?? DEFAULT_FOV;
+    this.#framing.fit(framedFov);
+    const fitting = this.#framing.distanceFor(framedFov);
+    this.#readOrbitLimits(MARGIN * fitting);
+    this.#readFovLimits();
 
-  widened(fieldOfView: number): number {
-    return this.#framing.widened(fieldOfView, this.#stage.width / this.#stage.height);
-  }
-
-  readOrbitLimits(): void {
-    const { minCameraOrbit, maxCameraOrbit } = this.#stage.values;
-    const nearest = NEAREST * this.#framing.radius;
-    const furthest = MARGIN * this.#framing.distanceFor(this.fieldOfView);
-    this.#autoLower[RADIUS] = Math.min(nearest, furthest);
-    this.#autoUpper[RADIUS] = furthest;
-    Object.assign(this.#lower, evaluate(minCameraOrbit, ORBIT, [-Infinity, 0, nearest]));
-    Object.assign(this.#upper, evaluate(maxCameraOrbit, ORBIT, [Infinity, Math.PI, furthest]));
-  }
-
-  readFovLimits(): void {
-    const { minFieldOfView, maxFieldOfView } = this.#stage.values;
-    const min = angleOfView(minFieldOfView, DEFAULT_MIN_FOV);
-    const max = angleOfView(maxFieldOfView, DEFAULT_FOV);
-    this.#lower[LOG_FOV] = min && Math.log(min);
-    this.#upper[LOG_FOV] = max && Math.log(this.widened(max));
-    this.#autoUpper[LOG_FOV] = Math.log(this.widened(DEFAULT_FOV));
-    this.#authored[LOG_FOV] = Math.log(this.widened(this.fieldOfView));
-  }
-
-  aimFov(): void {
-    this.#orbit.goal[LOG_FOV] = this.#authored[LOG_FOV] = Math.log(this.widened(this.fieldOfView));
-  }
-
-  aimOrbit(keepAngles = false): void {
-    const { goal } = this.#orbit;
-    const fitting = this.#framing.distanceFor(this.fieldOfView);
     const wholes = [0, DEFAULT_PHI, fitting];
-    const [theta = 0, phi = DEFAULT_PHI, radius] = evaluate(
-      this.#stage.values.cameraOrbit,
-      ORBIT,
-      wholes,
-    )!;
-    if (!keepAngles) Object.assign(goal, [theta, phi]);
+    const [theta = 0, phi = DEFAULT_PHI, radius] = evaluate(cameraOrbit, ORBIT, wholes)!;
+    const logFov = this.#logWidened(angleOfView(fieldOfView, DEFAULT_FOV) ?? DEFAULT_FOV);
     this.#authored[RADIUS] = radius && Math.max(radius, 0);
-    goal[RADIUS] = radius ?? MARGIN * fitting;
-  }
-
-  aimTarget(): void {
-    this.#orbit.goal.splice(TARGET, 3, ...this.#framing.target);
-  }
-
-  /** Widens the `auto` limits to hold a view that came from elsewhere. */
-  admit(radius: number, logFov: number): void {
-    this.#authored[RADIUS] = radius;
     this.#authored[LOG_FOV] = logFov;
+    return [theta, phi, radius ?? MARGIN * fitting, logFov, ...this.#framing.target];
+  }
+
+  /** Widens the `auto` limits to hold a value that came from elsewhere, or without one, no longer. */
+  admit(axis: number, value?: number): void {
+    this.#admitted[axis] = value;
   }
 
   /** Call after any of the others. */
   constrain(): void {
     const { lower, upper } = this.#orbit;
     for (let axis = 0; axis < TARGET; axis++) {
-      const authored = this.#authored[axis];
-      lower[axis] = this.#lower[axis] ?? Math.min(this.#autoLower[axis], authored ?? Infinity);
-      upper[axis] = this.#upper[axis] ?? Math.max(this.#autoUpper[axis], authored ?? -Infinity);
+      const held = this.#admitted[axis] ?? this.#authored[axis];
+      lower[axis] = this.#lower[axis] ?? Math.min(this.#autoLower[axis], held ?? Infinity);
+      upper[axis] = this.#upper[axis] ?? Math.max(this.#autoUpper[axis], held ?? -Infinity);
     }
     this.#orbit.constrain();
+  }
+
+  #logWidened(fieldOfView: number): number {
+    return Math.log(this.#framing.widened(fieldOfView, this.#stage.width / this.#stage.height));
+  }
+
+  #readOrbitLimits(furthest: number): void {
+    const { minCameraOrbit, maxCameraOrbit } = this.#stage.values;
+    const nearest = NEAREST * this.#framing.radius;
+    this.#autoLower[RADIUS] = Math.min(nearest, furthest);
+    this.#autoUpper[RADIUS] = furthest;
+    Object.assign(this.#lower, evaluate(minCameraOrbit, ORBIT, [-Infinity, 0, nearest]));
+    Object.assign(this.#upper, evaluate(maxCameraOrbit, ORBIT, [Infinity, Math.PI, furthest]));
+  }
+
+  #readFovLimits(): void {
+    const { minFieldOfView, maxFieldOfView } = this.#stage.values;
+    const min = angleOfView(minFieldOfView, DEFAULT_MIN_FOV);
+    const max = angleOfView(maxFieldOfView, DEFAULT_FOV);
+    this.#lower[LOG_FOV] = min && Math.log(min);
+    this.#upper[LOG_FOV] = max && this.#logWidened(max);
+    this.#autoUpper[LOG_FOV] = this.#logWidened(DEFAULT_FOV);
   }
 }

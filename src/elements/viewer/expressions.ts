@@ -23,9 +23,14 @@ function scrollFraction(): number {
 
 /**
  * One value for each of `kinds`, in radians or metres, or undefined if the text is bad.
- * `wholes` says what 100% is for each term.
+ * `wholes` says what 100% is for each term. `scroll` stands in for the page's.
  */
-export function evaluate(text: string, kinds: Units[], wholes: number[] = []): Terms | undefined {
+export function evaluate(
+  text: string,
+  kinds: Units[],
+  wholes: number[] = [],
+  scroll?: number,
+): Terms | undefined {
   const tokens: string[] = text.toLowerCase().match(TOKEN) ?? [];
   let bad = tokens.length > 1000;
 
@@ -34,7 +39,7 @@ export function evaluate(text: string, kinds: Units[], wholes: number[] = []): T
 
     function factor(): number {
       const token = tokens.shift() ?? '';
-      if (token.startsWith('env(')) return scrollFraction();
+      if (token.startsWith('env(')) return scroll ?? scrollFraction();
       if (token.endsWith('(') && !bad) {
         const value = sum();
         bad ||= tokens.shift() !== ')';

@@ -12,7 +12,7 @@ const USUAL_FOV = Math.PI / 6;
 
 /**
  * Looks through one of the file's cameras, wherever its animation takes it. The orbit follows, so
- * that a person or a camera attribute can take over from the same view.
+ * that a person can take over from the same view.
  */
 export class FileCamera {
   readonly #viewer: Viewer;
@@ -32,12 +32,6 @@ export class FileCamera {
     stage.on('model', () => this.#choose());
     stage.watch(['camera'], () => this.#choose());
     stage.on('interaction', () => (this.#leading = false));
-    // This comes first, so that `camera` wins where both are set at once.
-    stage.watch(
-      ['cameraOrbit', 'cameraTarget', 'fieldOfView'],
-      () => (this.#leading = false),
-      true,
-    );
     this.#choose();
   }
 
@@ -59,7 +53,7 @@ export class FileCamera {
         cameras.map((found) => found.name),
       );
     }
-    if (previous && !this.#chosen) camera.frame(false);
+    if (previous && !this.#chosen) camera.reset();
     if (stage.loaded && previous !== this.#chosen) camera.jumpSoon();
   }
 
@@ -101,7 +95,8 @@ export class FileCamera {
     goal[RADIUS] = perspective ? distance : lens.halfHeight / Math.tan(USUAL_FOV / 2);
     goal[LOG_FOV] = Math.log(perspective ? lens.fieldOfView : USUAL_FOV);
     for (let axis = 0; axis < 3; axis++) goal[TARGET + axis] = target[axis];
-    goals.admit(goal[RADIUS], goal[LOG_FOV]);
+    goals.admit(RADIUS, goal[RADIUS]);
+    goals.admit(LOG_FOV, goal[LOG_FOV]);
     goals.constrain();
     orbit.jump();
   }

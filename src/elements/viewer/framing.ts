@@ -1,12 +1,17 @@
 import type { Vec3 } from '../../base/vectors.js';
 import { centerOf, isEmpty, type Bounds } from '../../geometry/bounds.js';
 import { Extent } from '../../scene/extent.js';
+import { partsToFrame } from '../../scene/framed-parts.js';
 import { evaluate, POINT } from './expressions.js';
 import type { ViewerStage } from './viewer-stage.js';
 
+function boxOf({ bounds }: Extent): Bounds {
+  return isEmpty(bounds) ? { min: [0, 0, 0], max: [0, 0, 0] } : bounds;
+}
+
 /** How much room the content takes, by model-viewer's measures. */
 export class Framing {
-  /** The sphere that holds the content, centred on the camera's target when it was measured. */
+  /** The sphere that holds the content, centred on `camera-target`. */
   center: Vec3 = [0, 0, 0];
   radius = 1;
   /** The width over the height of the narrowest view that holds the content as it turns. */
@@ -14,6 +19,9 @@ export class Framing {
 
   readonly #stage: ViewerStage;
   #bounds?: Bounds;
+  /** The content as it was last measured, which new camera attributes are fitted to. */
+  #extent = new Extent([]);
+  #fitted?: string;
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
@@ -21,7 +29,7 @@ export class Framing {
 
   /** With nothing to frame, a point at the origin. */
   get bounds(): Bounds {
-    if (!this.#bounds) this.#measureBox();
+    if (!this.#bounds) this.#setBox(new Extent(this.#stage.content));
     return this.#bounds!;
   }
 
@@ -32,9 +40,7 @@ export class Framing {
 
   /** Where `camera-target` points. */
   get target(): Vec3 {
-    const center = centerOf(this.bounds);
-    const terms = evaluate(this.#stage.values.cameraTarget, POINT, center)!;
-    return center.map((auto, axis) => terms[axis] ?? auto) as Vec3;
+    return this.#targetAt();
   }
 
   /** From how far the sphere just fills a view of this angle. */
@@ -47,9 +53,20 @@ export class Framing {
     return 2 * Math.atan(Math.tan(fieldOfView / 2) * Math.max(1, this.idealAspect / aspect));
   }
 
-  measure(fieldOfView: number): void {
-    const extent = this.#measureBox();
-    this.center = this.target;
+  /** Takes in the content, with animated models at rest or `asPosed`. Call `fit()` next. */
+  measure(asPosed: boolean): void {
+    this.#extent = new Extent(partsToFrame(this.#stage.content, asPosed));
+    this.#fitted = undefined;
+    this.#setBox(this.#extent);
+  }
+
+  /** Fits the sphere about the target. One that follows the scroll is taken at the top of the page. */
+  fit(fieldOfView: number): void {
+    const extent = this.#extent;
+    this.center = this.#targetAt(0);
+    const fitting = `${this.center} ${fieldOfView}`;
+    if (fitting === this.#fitted) return;
+    this.#fitted = fitting;
     const radius = isEmpty(extent.bounds) ? 0 : extent.radiusAbout(this.center);
     const usable = radius > 0 && radius < Infinity;
     this.radius = usable ? radius : 1;
@@ -57,11 +74,14 @@ export class Framing {
     this.idealAspect = +tangent / Math.tan(fieldOfView / 2);
   }
 
-  #measureBox(): Extent {
-    const extent = new Extent(this.#stage.content);
-    const ground = isEmpty(extent.bounds) ? null : extent.bounds;
-    this.#stage.scene.groundBounds = ground;
-    this.#bounds = ground ?? { min: [0, 0, 0], max: [0, 0, 0] };
-    return extent;
+  #targetAt(scroll?: number): Vec3 {
+    const center = centerOf(boxOf(this.#extent));
+    const terms = evaluate(this.#stage.values.cameraTarget, POINT, center, scroll)!;
+    return center.map((auto, axis) => terms[axis] ?? auto) as Vec3;
+  }
+
+  #setBox(extent: Extent): void {
+    this.#stage.scene.groundBounds = isEmpty(extent.bounds) ? null : extent.bounds;
+    this.#bounds = boxOf(extent);
   }
 }

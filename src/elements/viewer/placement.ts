@@ -1,6 +1,7 @@
 import { quat } from 'gl-matrix';
 import type { ModelData } from '../../scene/model-data.js';
 import { findScene, Model } from '../../scene/model.js';
+import { reframeAfterMove } from '../children/drivers/reframing.js';
 import type { CameraController } from './camera-controller.js';
 import type { ViewerStage } from './viewer-stage.js';
 
@@ -14,9 +15,11 @@ export class Placement {
     this.#stage = stage;
     this.#camera = camera;
     stage.watch(['orientation', 'scale'], () => {
-      if (stage.model) this.#transform(stage.model);
-      // As in model-viewer, the camera stays until `updateFraming()` is called.
+      if (!stage.model) return;
+      this.#transform(stage.model);
+      // The box and the ground keep up with an animation, while the camera waits for its end.
       camera.framing.forgetBounds();
+      reframeAfterMove(stage, stage.model.root);
     });
     stage.watch(['variantName'], () => stage.loaded && this.applyVariant());
   }

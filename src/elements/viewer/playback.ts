@@ -6,12 +6,15 @@ import type { ViewerStage } from './viewer-stage.js';
 export class Playback {
   readonly #stage: ViewerStage;
   #animator?: Animator;
+  /** The attributes for which the clip's reach was last looked at. */
+  #framedChoice?: string;
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
     stage.on('model', () => this.#attach());
     stage.watch(['animationName'], () => stage.loaded && this.#select());
     stage.watch(['autoplay'], () => this.animator?.paused && this.#autoplay());
+    stage.watch(['animationName', 'autoplay'], () => stage.loaded && this.#frameClip());
     stage.addTicker((seconds) => stage.visible && !!this.animator?.update(seconds));
     this.#attach();
   }
@@ -27,10 +30,11 @@ export class Playback {
     return animator;
   }
 
-  /** Shows the clip that the attributes ask for. Call it after framing, which takes the pose at rest. */
+  /** Shows the clip that the attributes ask for. Call it before the first picture. */
   pose(): void {
     const { autoplay, animationName } = this.#stage.values;
     if (autoplay || animationName) this.#select();
+    this.#frameClip();
   }
 
   /** Call when the model has loaded. */
@@ -48,6 +52,16 @@ export class Playback {
     if (event) this.#stage.emit(event);
   }
 
+  #frameClip(): void {
+    const stage = this.#stage;
+    const { autoplay, animationName } = stage.values;
+    const choice = `${autoplay} ${animationName}`;
+    if (!this.#animator || choice === this.#framedChoice) return;
+    this.#framedChoice = choice;
+    this.#animator.autoplays = autoplay;
+    if (this.#animator.framing.isAffected) stage.reframe();
+  }
+
   #autoplay(): void {
     if (this.#stage.values.autoplay) this.control((animator) => animator.play(), 'play');
   }
@@ -55,6 +69,7 @@ export class Playback {
   #attach(): void {
     const stage = this.#stage;
     this.#animator = stage.model?.data.clips.length ? new Animator(stage.model) : undefined;
+    this.#framedChoice = undefined;
     if (!this.#animator) return;
     this.#animator.onLoop = (detail) => stage.emit('loop', detail);
     this.#animator.onFinished = () => stage.emit('finished');

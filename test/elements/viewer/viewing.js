@@ -71,17 +71,15 @@ export function describeCamera() {
     expect(element.getCameraOrbit().theta).to.be.closeTo(1, 1e-3);
   });
 
-  it('frames anew for scale and orientation only when asked', async () => {
+  it('frames anew for scale and orientation', async () => {
     const element = await settled(`src="${TOWER}"`);
     const { radius } = element.getCameraOrbit();
     Object.assign(element, { scale: '2 2 2', orientation: `${Math.PI / 2} 0 0` });
     await element.whenSettled();
     expectNear(
       [...xyz(element.getDimensions()), element.getCameraOrbit().radius],
-      [6, 2, 2, radius],
+      [6, 2, 2, 2 * radius],
     );
-    await element.updateFraming();
-    expect(element.getCameraOrbit().radius).to.be.closeTo(2 * radius, 1e-5);
   });
 
   it('frames children as they come, but not those marked no-frame', async () => {
