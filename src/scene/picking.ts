@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import type { Vec2, Vec3, Vec4 } from '../base/vectors.js';
 import type { Ray, Segment } from '../geometry/bvh/ray.js';
 import type { Part, SceneNode } from './node.js';
+import { verticesOf } from './picking/coverage.js';
 import { TargetIndex } from './picking/target-index.js';
 import type { Crossing } from './picking/target.js';
 import { posedVertices } from './pose.js';
@@ -55,7 +56,7 @@ function cut(segment: Segment, [x, y, z, d]: Readonly<Vec4>): void {
 function hitOf(ray: Ray, { target, triangle, u, v, distance, backFace }: Crossing): Hit {
   const { node, part, instance } = target;
   const { mesh } = part;
-  const vertices = [0, 1, 2].map((k) => mesh.indices?.[triangle * 3 + k] ?? triangle * 3 + k);
+  const vertices = verticesOf(mesh, triangle);
   const barycentrics: Vec3 = [1 - u - v, u, v];
 
   const [a, b, c] = posedVertices(node, part, vertices, instance);
@@ -73,7 +74,7 @@ function hitOf(ray: Ray, { target, triangle, u, v, distance, backFace }: Crossin
     partIndex: node.shape!.parts.indexOf(part),
     instance,
     triangle,
-    vertices: vertices as Vec3,
+    vertices,
     barycentrics,
     point: pointAt(ray, distance),
     normal,
@@ -120,6 +121,7 @@ function searchAround(
 
 /**
  * What a ray meets first among the visible triangles at or below `root`, in their present pose.
+ * It passes where alpha cuts a surface away, as far as `alphaMaps` knows the images.
  * The first call tests every triangle in the ray's way and has BVHs built in the background.
  */
 export function pick(root: SceneNode, ray: Ray, options: PickOptions = {}): Hit | null {

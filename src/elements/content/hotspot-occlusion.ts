@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import type { Part, SceneNode } from '../../scene/node.js';
 import { pick, preparePicking } from '../../scene/picking.js';
 import type { Stage } from '../stage.js';
+import { awaitsCutOuts, prepareCutOuts } from './cut-outs.js';
 import type { Hotspot } from './hotspot.js';
 import { isSolid, rayAtPixel, viewHeightAt } from './view-rays.js';
 
@@ -24,6 +25,8 @@ export class HotspotOcclusion {
   readonly #hotspots: readonly Hotspot[];
   readonly #onLateResult: () => void;
   #preparing?: Promise<void>;
+  /** Until the model is drawn, it is not known where its images cut holes. */
+  #isDrawn = false;
   #nextTime = 0;
   #timer?: ReturnType<typeof setTimeout>;
 
@@ -32,6 +35,7 @@ export class HotspotOcclusion {
     this.#stage = stage;
     this.#hotspots = hotspots;
     this.#onLateResult = onLateResult;
+    void prepareCutOuts(stage);
     stage.on('model', () => this.#prepare());
     this.#prepare();
   }
@@ -39,6 +43,7 @@ export class HotspotOcclusion {
   /** Casts the rays now, or soon if they are slow and `isMoving`. */
   update(isMoving: boolean): void {
     const wait = this.#nextTime - performance.now();
+    this.#isDrawn = true;
     if (this.#preparing) return;
     // Less than a frame.
     if (!isMoving || wait < 10) this.#cast();
@@ -47,6 +52,7 @@ export class HotspotOcclusion {
 
   /** Until a model's BVHs are built, each ray would read all of its triangles. */
   #prepare(): void {
+    this.#isDrawn = false;
     if (!this.#stage.model || this.#hotspots.length === 0)
       return void (this.#preparing = undefined);
     const preparing = preparePicking(this.#stage.scene).finally(() => {
@@ -67,6 +73,7 @@ export class HotspotOcclusion {
   #cast(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    if (!this.#isDrawn || awaitsCutOuts(this.#stage)) return;
     const start = performance.now();
     for (const hotspot of this.#hotspots) {
       hotspot.occluded = hotspot.isExposed && this.#isOccluded(hotspot);

@@ -1,12 +1,10 @@
 import { mat4, vec3 } from 'gl-matrix';
 import { identityMatrix, type Vec3 } from '../../base/vectors.js';
 import {
-  boundsOfPositions,
   clearBounds,
   emptyBounds,
   includeBlended,
   includeTransformed,
-  type Bounds,
 } from '../../geometry/bounds.js';
 import type { Bvh } from '../../geometry/bvh/bvh.js';
 import {
@@ -16,8 +14,10 @@ import {
   type TriangleCrossing,
 } from '../../geometry/bvh/ray.js';
 import type { Part, SceneNode } from '../node.js';
-import { applyPose, copyMatrixOf, isMorphed, poseOf, skinOf, type Pose } from '../pose.js';
+import { applyPose, copyMatrixOf, isMorphed, poseOf, skinOf } from '../pose.js';
+import { morphedBounds } from '../rough-bounds.js';
 import { isMirrored, relativeTo, triangleCountOf } from '../snapshot.js';
+import { isDrawnAt } from './coverage.js';
 import { meshBvhOf, refittedBvhOf } from './mesh-bvh.js';
 
 /** More than the rounding of a 32-bit float, so that a stored box still holds its part. */
@@ -39,18 +39,6 @@ interface PosedVertices {
 
 const worldBounds = emptyBounds();
 const toMesh = identityMatrix();
-const offsetBounds = new WeakMap<Float32Array, Bounds>();
-
-function morphedBounds(atRest: Bounds, { morphs }: Pose): Bounds {
-  const bounds: Bounds = { min: [...atRest.min], max: [...atRest.max] };
-  for (const { offsets, weight } of morphs) {
-    if (!offsetBounds.has(offsets)) offsetBounds.set(offsets, boundsOfPositions(offsets));
-    const { min, max } = offsetBounds.get(offsets)!;
-    vec3.scaleAndAdd(bounds.min, bounds.min, weight > 0 ? min : max, weight);
-    vec3.scaleAndAdd(bounds.max, bounds.max, weight > 0 ? max : min, weight);
-  }
-  return bounds;
-}
 
 /** One copy of one part, as something that a ray can meet. */
 export class Target {
@@ -80,7 +68,7 @@ export class Target {
     clearBounds(worldBounds);
     if (this.#isDeformed) {
       const pose = poseOf(node, part, instance);
-      includeBlended(worldBounds, morphedBounds(part.mesh.bounds, pose), pose.matrices);
+      includeBlended(worldBounds, morphedBounds(part.mesh.bounds, pose.morphs), pose.matrices);
     } else {
       includeTransformed(worldBounds, part.mesh.bounds, copyMatrixOf(node, instance));
     }
@@ -92,7 +80,7 @@ export class Target {
     }
   }
 
-  /** The nearest crossing within the segment, or with `anyHit` the first that is found. */
+  /** The nearest drawn crossing within the segment, or with `anyHit` the first that is found. */
   cross(world: Segment, cullBackFaces: boolean, anyHit: boolean): Crossing | null {
     const { mesh, material } = this.part;
     const segment = { ...world };
@@ -116,6 +104,7 @@ export class Target {
       if (!crossing) return;
       const backFace = crossing.clockwise !== mirrored;
       if (backFace && cullBackFaces && !material.doubleSided) return;
+      if (!isDrawnAt(this.node, this.part, triangle, crossing)) return;
       nearest = { ...crossing, target: this, triangle, backFace };
       segment.far = anyHit ? -1 : crossing.distance;
     };
