@@ -1,6 +1,7 @@
 import { messageOf, TaosError } from '../base/errors.js';
 import { nextTask } from '../base/time-slicer.js';
 import type { Compression, PixelLevels, Pixels, Sampler, TextureImage } from '../scene/texture.js';
+import { decodedImages } from '../scene/decoded-images.js';
 import { downsamplePipeline, generateMipmaps } from './fullscreen.js';
 import type { Gpu } from './gpu.js';
 import type { Holdings, Resource } from './holdings.js';
@@ -87,6 +88,7 @@ export class StoredImage implements Resource {
         maxSize: limits.maxTextureDimension2D,
         compressions: COMPRESSIONS.filter((kind) => features.has(`texture-compression-${kind}`)),
       }));
+      decodedImages.add(this.image);
       await ownTask();
       if (this.#destroyed) return;
       const allocated = gpu.guardMemory(() => this.#upload(decoded));

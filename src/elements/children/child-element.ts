@@ -9,6 +9,7 @@ import {
   type PropertiesOf,
 } from '../values/attributes.js';
 import type { DriverClass } from './drivers/driver.js';
+import { noteQueuedChange, trackChildChanges } from './pending-changes.js';
 
 /** Fetches the class that does an element's work. */
 type DriverLoader = () => Promise<{ default: DriverClass }>;
@@ -91,10 +92,11 @@ export function noteChange(element: HTMLElement, name?: string): void {
   else change.moved = true;
 
   flushing ??= flush();
+  noteQueuedChange();
   const { stage } = placeOf(element);
   if (stage && !waitingStages.has(stage)) {
     waitingStages.add(stage);
-    stage.track(flushing);
+    trackChildChanges(stage, flushing);
   }
 }
 

@@ -34,6 +34,7 @@ export class ContentController {
       lazy(() => import('./scripting.js')),
       (module) => module,
     );
+    await this.#scripting?.prepareCutOuts(this.#stage);
   }
 
   /** Starts the hotspots if there are any, and says whether there are. */

@@ -1,5 +1,6 @@
 import { createTexture, type Pixels, type TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
+import { offerPixels, readWhenPicked } from './cut-outs.js';
 import { sharedImage } from './shared-images.js';
 import { TextureBinding } from './texture-binding.js';
 import { ModelSampler } from './texture-sampler.js';
@@ -71,6 +72,7 @@ export function describeTexture(
 export async function loadTexture(stage: Stage, url: string): Promise<ModelTexture> {
   const image = sharedImage(stage, url);
   const pixels = await image.decode(DECODE_ANYWHERE);
+  await offerPixels(stage, image, pixels);
   if (pixels instanceof ImageBitmap) pixels.close();
   const binding = new TextureBinding(stage, createTexture(image));
   return Object.assign(describeTexture(binding, { name: image.name, uri: url }), { name: url });
@@ -122,6 +124,7 @@ function playVideo(video: HTMLVideoElement, url: string, binding: TextureBinding
 export function completeTexture(stage: Stage, texture: ModelTexture, url?: string): void {
   const element = texture.source.element!;
   const binding = new TextureBinding(stage, createTexture(imageOfElement(element)));
+  readWhenPicked(binding.current.image, element);
   describeTexture(binding, { name: url ?? '', uri: url, element }, texture);
   if (element instanceof HTMLVideoElement) playVideo(element, String(url), binding);
 }

@@ -36,6 +36,8 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
     if (changed.has('variantName')) this.#applyVariant();
     if (changed.has('animationName')) this.#applyClip();
     if (changed.has('autoplay')) this.#applyAutoplay();
+    const hasNewClip = changed.has('animationName') || changed.has('autoplay');
+    if (hasNewClip && this.#animator?.framing.isAffected) this.stage.reframe();
   }
 
   override dispose(): void {
