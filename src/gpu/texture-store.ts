@@ -8,6 +8,7 @@ import type {
   Sampler,
   TextureImage,
 } from '../scene/texture.js';
+import { decodedImages } from '../scene/decoded-images.js';
 import { downsamplePipeline, generateMipmaps } from './fullscreen.js';
 import type { Gpu } from './gpu.js';
 import type { Holdings, Resource } from './holdings.js';
@@ -118,6 +119,7 @@ export class StoredImage implements Resource {
         compressions: COMPRESSIONS.filter((kind) => features.has(`texture-compression-${kind}`)),
         onStall,
       }));
+      decodedImages.add(this.image);
       await ownTask();
       if (this.#destroyed) return;
       const allocated = gpu.guardMemory(() => this.#upload(decoded));
