@@ -36,6 +36,11 @@ async function decodeImage(
     if (header.type === 'ktx2') {
       return await (await lazy(() => import('./ktx2/transcode.js'))).transcodeKtx2(bytes, target);
     }
+    if (header.type === 'tga') {
+      const texels = await (await lazy(() => import('./tga.js'))).decodeTga(bytes);
+      const image = new ImageData(texels, header.width, header.height);
+      return await createImageBitmap(image, fitting(header, target.maxSize));
+    }
     let parts = header.parts as BlobPart[];
     // Firefox looks for the format's signature in a blob's first part alone, which may be too short.
     if (parts.length > 1) parts = [await new Blob(parts).arrayBuffer()];
@@ -48,7 +53,7 @@ async function decodeImage(
   } catch (cause) {
     const reason = header.type
       ? messageOf(cause)
-      : 'it is not a PNG, JPEG, WebP, AVIF or KTX2 image.';
+      : 'it is not a PNG, JPEG, WebP, AVIF, KTX2 or TGA image.';
     throw new Error(`${name} could not be decoded: ${reason}`, { cause });
   }
 }

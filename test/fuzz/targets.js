@@ -1,16 +1,19 @@
 // What is fuzzed: a valid seed, the ways to mutate it, and what to do with the result.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { inspectImage } from '../../src/formats/image-header.js';
 import { loadModel } from '../../src/formats/load-model.js';
 import { limitsOf } from '../../src/formats/load-options.js';
 import { decodeExr } from '../../src/formats/panorama/exr/decode-exr.js';
 import { decodeWith } from '../../src/formats/panorama/panorama-file.js';
 import { decodeRadiance } from '../../src/formats/panorama/radiance.js';
+import { decodeTga } from '../../src/formats/tga.js';
 import { Animator } from '../../src/scene/animation/animator.js';
 import { Extent } from '../../src/scene/extent.js';
 import { Model } from '../../src/scene/model.js';
 import { ply, PLY_FORMATS } from '../support/ply-writer.js';
 import { radiance } from '../support/radiance-writer.js';
+import { tga, TGA_KINDS } from '../support/tga-writer.js';
 import { gltfSeed } from './gltf-seed.js';
 import { mutateBytes, mutateGlb, mutateGltf, mutateText } from './mutations.js';
 
@@ -57,6 +60,11 @@ const panorama = (decode) => async (bytes) => {
   );
 };
 
+async function decodeMap(bytes) {
+  const { type, width, height } = inspectImage(bytes, 'seed', LIMITS);
+  if (type === 'tga') assert.equal((await decodeTga(bytes)).length, width * height * 4);
+}
+
 const OBJ = `mtllib seed.mtl
 o thing
 v 0 0 0 1 0 0
@@ -65,6 +73,7 @@ v 3 3 0 0 0 1
 v 2 1 0
 v 1 1 0
 v 0 3.5 1e-1
+#MRGB ff00ff00ffff0000
 vt 0 0
 vt 1 0.5
 vn 0 0 1
@@ -194,4 +203,10 @@ export const TARGETS = [
     run: panorama(decodeRadiance),
   },
   { name: 'EXR', seeds: EXRS, mutations: [mutateBytes], run: panorama(decodeExr) },
+  {
+    name: 'TGA',
+    seeds: Object.values(TGA_KINDS).flatMap((kind) => [tga(kind), tga(kind, { packed: true })]),
+    mutations: [mutateBytes],
+    run: decodeMap,
+  },
 ];

@@ -15,7 +15,7 @@ async function bitmapOf(
   { name, limits }: PanoramaFile,
   colorSpaceConversion: ColorSpaceConversion,
 ): Promise<ImageBitmap> {
-  const { type, parts } = inspectImage(bytes, name, limits);
+  const { type, parts } = inspectImage(bytes, name, limits, colorSpaceConversion !== 'none');
   try {
     // In one part, since Firefox looks for the format's signature in the first alone.
     const whole = await new Blob(parts as BlobPart[]).arrayBuffer();
