@@ -34,8 +34,20 @@ const EXTENSIONS: Record<string, Row> = {
   KHR_xmp: () => lazy(() => import('./extensions/xmp.js')),
 };
 
-/** Parts of core glTF that many files do without. Animations come last: they name the others. */
+/**
+ * Parts of core glTF that many files do without, and colours from glTF 1.0.
+ * Animations come last: they name the others.
+ */
 const OPTIONAL_PARTS: [isUsed: (file: GltfFile) => unknown, Row][] = [
+  [
+    (file) =>
+      file
+        .list('materials')
+        .some(({ extensions }) =>
+          /KHR_(materials_common|techniques?_webgl)/.test(Object.keys(asObject(extensions)).join()),
+        ),
+    () => lazy(() => import('./extensions/old-materials.js')),
+  ],
   [
     (file) => file.list('accessors').some(({ sparse }) => sparse),
     () => lazy(() => import('./sparse.js')),
@@ -76,13 +88,14 @@ export async function loadExtensions(file: GltfFile): Promise<GltfExtension[]> {
     asList(list)
       .map(asText)
       .filter((name) => name && !isKnown(name));
-  const required = unknownIn(json.extensionsRequired).slice(0, 20);
+  const required = unknownIn(json.extensionsRequired);
   if (required.length > 0) {
-    const cause = `it cannot be shown without ${required.join(' and ')}, which is not supported`;
-    throw context.error('unsupported-extension', cause, 'extensionsRequired');
+    const { refuseIfNeeded } = await lazy(() => import('./required-extensions.js'));
+    await context.run(refuseIfNeeded(file, required));
   }
   const present = await context.run(extensionsPresent(file));
-  for (const name of unknownIn([...asList(json.extensionsUsed), ...present].slice(0, 1000))) {
+  const named = [...required, ...asList(json.extensionsUsed), ...present];
+  for (const name of unknownIn(named.slice(0, 1000))) {
     context.warn('unknown-extension', `${name} is not supported, and is ignored`);
   }
   const rows = [

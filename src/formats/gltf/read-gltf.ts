@@ -1,6 +1,7 @@
 import { lazy } from '../../base/lazy.js';
 import { UV_SET_COUNT } from '../../geometry/attributes.js';
 import type { ModelData } from '../../scene/model-data.js';
+import { revealIfBlank } from '../blank/check.js';
 import { type Download } from '../download.js';
 import { decodeAhead } from '../image.js';
 import { inBackground, type ReadContext } from '../model-reader.js';
@@ -57,6 +58,7 @@ export async function readGltf(
   if (!isForest(file, model)) {
     await context.run((await lazy(() => import('./tree-repairs.js'))).untangle(file, model));
   }
+  await revealIfBlank(model, context);
   return model;
 }
 

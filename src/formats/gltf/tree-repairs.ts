@@ -1,7 +1,12 @@
+import { entryOf } from '../../base/maps.js';
 import type { ModelData, NodeData } from '../../scene/model-data.js';
+import { nodesBelow } from '../blank/check.js';
 import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { BYTES_PER_DRAW } from './nodes.js';
+
+/** About what a track costs, when it shares its keys with another. */
+const BYTES_PER_TRACK = 256;
 
 /** How many nodes are at or below each. Refuses cycles and too great a depth, without recursion. */
 function* measureSubtrees(file: GltfFile, nodes: NodeData[]): Sliced<Float64Array> {
@@ -37,18 +42,58 @@ function* measureSubtrees(file: GltfFile, nodes: NodeData[]): Sliced<Float64Arra
   return sizes;
 }
 
+/** For each copy, the file's node that it was made from. */
+type Originals = Map<number, number>;
+
 /** Adds a copy of the nodes at and below `root`, and returns its index. */
-function* copySubtree(file: GltfFile, { nodes, meshes }: ModelData, root: number): Sliced<number> {
-  const first = nodes.push(nodes[root]) - 1;
+function* copySubtree(
+  file: GltfFile,
+  { nodes, meshes }: ModelData,
+  root: number,
+  originals: Originals,
+): Sliced<number> {
+  const copy = (node: number): number => {
+    const index = nodes.push(nodes[node]) - 1;
+    originals.set(index, originals.get(node) ?? node);
+    return index;
+  };
+  const first = copy(root);
   for (let at = first; at < nodes.length; at++) {
     const { children, mesh, instances } = nodes[at];
     const draws =
       mesh === undefined ? 0 : meshes[mesh].parts.length * ((instances?.length ?? 16) / 16);
     file.context.reserve(draws * BYTES_PER_DRAW, `nodes[${root}]`);
-    nodes[at] = { ...nodes[at], children: children.map((child) => nodes.push(nodes[child]) - 1) };
+    nodes[at] = { ...nodes[at], children: children.map(copy) };
     yield;
   }
   return first;
+}
+
+/** Has clips move the copies too, and skins follow a copy where the only scene lacks the original. */
+function* connectCopies(file: GltfFile, model: ModelData, originals: Originals): Sliced {
+  const copiesOf = new Map<number, number[]>();
+  for (const [copy, original] of originals) entryOf(copiesOf, original, () => []).push(copy);
+  for (const { tracks } of model.clips) {
+    for (const track of [...tracks]) {
+      const { target } = track;
+      if (target.kind !== 'node' && target.kind !== 'morphWeight') continue;
+      for (const index of copiesOf.get(target.index) ?? []) {
+        file.context.reserve(BYTES_PER_TRACK, 'animations');
+        tracks.push({ ...track, target: { ...target, index } });
+        yield;
+      }
+    }
+  }
+  if (model.scenes.length > 1) return;
+  const shown = new Set(nodesBelow(model, model.scenes[0].nodes));
+  const standIns = new Map<number, number>();
+  for (const [copy, original] of originals) {
+    if (shown.has(model.nodes[copy]) && !shown.has(model.nodes[original]))
+      standIns.set(original, copy);
+  }
+  for (const skin of model.skins) {
+    skin.joints = skin.joints.map((joint) => standIns.get(joint) ?? joint);
+  }
 }
 
 /** Makes a forest of nodes that have two parents, and gives a file with no scene one. */
@@ -102,5 +147,7 @@ export function* untangle(file: GltfFile, model: ModelData): Sliced {
     }
     scenes.push({ name: '', nodes: [...nodes.keys()].filter((node) => !parents.has(node)) });
   }
-  for (const [list, at] of copies) list[at] = yield* copySubtree(file, model, list[at]);
+  const originals: Originals = new Map();
+  for (const [list, at] of copies) list[at] = yield* copySubtree(file, model, list[at], originals);
+  if (originals.size > 0) yield* connectCopies(file, model, originals);
 }

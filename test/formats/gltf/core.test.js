@@ -296,7 +296,10 @@ describe('glTF materials, scenes and clips', () => {
   it('keeps scenes, mirrored scales, far translations in full precision, and the JSON as written', async () => {
     const file = new Fixture();
     file.show({}, {}, { scale: [-1, 1, 1], translation: [1_000_000.001, 0, 0] });
-    file.json.scene = file.add('scenes', { name: 'Other', nodes: [file.add('nodes', {})] });
+    file.json.scene = file.add('scenes', {
+      name: 'Other',
+      nodes: [file.add('nodes', { mesh: 0 })],
+    });
     const model = await file.model();
     assert.deepEqual(model.scenes[model.defaultScene], { name: 'Other', nodes: [1] });
     assert.deepEqual(

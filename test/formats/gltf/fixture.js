@@ -135,7 +135,7 @@ export class Fixture {
   /** Loads a file that should need no repair. */
   async model(options) {
     const model = await this.load(options);
-    assert.deepEqual(model.warnings, []);
+    assertWarnings(model, ...this.#emptiness);
     return model;
   }
 
@@ -146,8 +146,13 @@ export class Fixture {
   /** Loads a file that should raise exactly these warnings. */
   async repaired(...messages) {
     const model = await this.load();
-    assertWarnings(model, ...messages);
+    assertWarnings(model, ...messages, ...this.#emptiness);
     return model;
+  }
+
+  /** The warning of a file that holds only materials, cameras or the like. */
+  get #emptiness() {
+    return this.json.meshes ? [] : [/it has no meshes/];
   }
 }
 
