@@ -1,37 +1,44 @@
-import { messageOf } from '../../base/errors.js';
+import { entryOf } from '../../base/maps.js';
 import type { Material } from '../../scene/material.js';
-import { rethrowLimit, type ReadContext, type Sliced } from '../model-reader.js';
+import type { ReadContext, Sliced } from '../model-reader.js';
+import { nameOf, withoutComment, type Name } from '../polygons/names.js';
 import type { Polygons } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
-import { materialOf, type Statements } from './mtl-material.js';
+import { fetchLibraries } from './library-files.js';
+import { MapFiles } from './map-files.js';
+import { materialOf, type Definition } from './mtl-material.js';
 import { unquote } from './texture-map.js';
 
-const MAX_LIBRARIES = 256;
-
-/** One statement may name several files, and a name may hold spaces. */
-function fileNamesOf(statement: string): string[] {
-  return statement
-    .split(/(?<=\.mtl["']?)\s+/i)
-    .map(unquote)
-    .filter(Boolean);
+interface NamedDefinition extends Definition {
+  name: Name;
 }
 
-function looseName(name: string): string {
-  return unquote(name)
-    .toLowerCase()
-    .replace(/[\s_]+/g, ' ');
+/** By the key of each name. */
+type Definitions = Map<string, NamedDefinition>;
+
+/** Only ASCII loses its case, and not after a high byte, where it may be half of a letter. */
+function loosened(key: string): string {
+  return unquote(key)
+    .replace(/(?<![^\t -~])[A-Z]/g, (letter) => letter.toLowerCase())
+    .replace(/[ \t_]+/g, ' ');
 }
 
-interface Definition {
-  statements: Statements;
-  /** The folder of its library, which its maps are relative to. */
-  folder: string;
-}
+const beforeHash = (key: string): string => withoutComment(key.split(/[ \t]#(?!\d)/, 1)[0]);
+
+/** Pairs of ways to read a used name and a defined one, from the strictest to the loosest. */
+const READINGS: [used: (key: string) => string, defined: (key: string) => string][] = [
+  [(key) => key, (key) => key],
+  [loosened, loosened],
+  [withoutComment, withoutComment],
+  [(key) => loosened(withoutComment(key)), (key) => loosened(withoutComment(key))],
+  [(key) => loosened(beforeHash(key)), loosened],
+  [loosened, (key) => loosened(beforeHash(key))],
+];
 
 function* parseLibrary(
   bytes: Uint8Array,
   path: string,
-  definitions: Map<string, Definition>,
+  definitions: Definitions,
   context: ReadContext,
 ): Sliced {
   const scanner = new TextScanner(bytes, context);
@@ -39,52 +46,89 @@ function* parseLibrary(
   const folder = /^([a-z]:[\\/]|file:|data:)/i.test(path)
     ? ''
     : path.slice(0, path.replaceAll('\\', '/').lastIndexOf('/') + 1);
-  let statements: Statements | undefined;
+  const library = { folder, fromBlender: false };
+  let statements: Definition['statements'] | undefined;
   for (; !scanner.done; scanner.nextLine()) {
     if (scanner.due) yield;
     const keyword = scanner.word();
     if (keyword === 'newmtl') {
-      const name = scanner.rest();
+      const name = nameOf(scanner.restBytes());
       statements = new Map();
-      if (!definitions.has(name)) definitions.set(name, { statements, folder });
+      if (!definitions.has(name.key)) definitions.set(name.key, { name, statements, library });
     } else if (keyword) statements?.set(keyword, scanner.rest());
+    else if (!statements)
+      library.fromBlender ||= /^#\s*Blender.{0,40}MTL File/i.test(scanner.rest());
   }
 }
 
-/** Fills in `polygons.materials`. A library or a material that is missing is only a warning. */
-export async function loadMaterials(
-  libraries: Set<string>,
-  names: Set<string>,
-  { context, materials }: Polygons,
-): Promise<void> {
-  const paths = [...new Set([...libraries].flatMap(fileNamesOf))].slice(0, MAX_LIBRARIES);
-  const files = await Promise.all(
-    paths.map((path) =>
-      context.sibling(path).catch((error: unknown) => {
-        rethrowLimit(error);
-        context.options.signal?.throwIfAborted();
-        context.warn('left-out', `its materials are missing (${messageOf(error)})`);
-      }),
-    ),
-  );
-  const definitions = new Map<string, Definition>();
-  for (const [index, bytes] of files.entries()) {
-    if (bytes) await context.run(parseLibrary(bytes, paths[index], definitions, context));
+/** Finds the definition of each name, by the first reading under which there is one. */
+function* matchNames(names: Iterable<string>, definitions: Definitions): Sliced<Definitions> {
+  const matches: Definitions = new Map();
+  let unmatched = [...names].filter(Boolean);
+  for (const [readUsed, readDefined] of READINGS) {
+    if (unmatched.length === 0) break;
+    const index: Definitions = new Map();
+    for (const [key, definition] of definitions) {
+      entryOf(index, readDefined(key), () => definition);
+      yield;
+    }
+    for (const key of unmatched) {
+      const found = index.get(readUsed(key));
+      if (found) matches.set(key, found);
+      yield;
+    }
+    unmatched = unmatched.filter((key) => !matches.has(key));
+  }
+  return matches;
+}
+
+/** A file without `usemtl` means its library's only material, unless that would only dim its colours. */
+function impliedMaterial(definitions: Definitions, { colors, context }: Polygons): Definitions {
+  const [only] = definitions.values();
+  if (definitions.size > 1) {
+    context.warn('left-out', `it has no "usemtl" to choose among ${definitions.size} materials`);
+  }
+  const isMeant = definitions.size === 1 && (colors.length === 0 || only.statements.has('map_kd'));
+  return new Map(isMeant ? [['', only]] : []);
+}
+
+function* makeMaterials(matches: Definitions, polygons: Polygons, files: MapFiles): Sliced {
+  const made = new Map<Definition, Material>();
+  for (const [key, definition] of matches) {
+    const name = polygons.materialNames.get(key) || definition.name.text;
+    const material = entryOf(made, definition, () => materialOf(name, definition, files));
+    polygons.materials.set(key, material);
+    yield;
+  }
+}
+
+/** Fills in `polygons.materials`. A library, a material or a map that is missing is only a warning. */
+export async function loadMaterials(statements: Set<string>, polygons: Polygons): Promise<void> {
+  const { context, materialNames, uvs } = polygons;
+  const namesNone = materialNames.size === 1 && materialNames.has('');
+  const libraries = await fetchLibraries(statements, context);
+  const definitions: Definitions = new Map();
+  for (const { path, bytes, failure } of libraries) {
+    if (bytes) await context.run(parseLibrary(bytes, path, definitions, context));
+    // Exporters name a library even for a bare mesh, which loses nothing without it.
+    else if (!namesNone || uvs.length > 0) {
+      context.warn('left-out', `its materials are missing (${failure})`);
+    }
   }
 
-  const loosely = new Map([...definitions].map(([name, found]) => [looseName(name), found]));
-  const made = new Map<Definition, Material>();
-  for (const name of names) {
-    const found = definitions.get(name) ?? loosely.get(looseName(name));
-    if (found) {
-      made.set(found, made.get(found) ?? materialOf(name, found.statements, found.folder, context));
-      materials.set(name, made.get(found)!);
-    } else if (files.every(Boolean)) {
-      context.warn(
-        'left-out',
-        `the material "${name.slice(0, 200)}" is not in ${paths.join(', ')}`,
-      );
-    }
-    if (context.slicer.due) await context.slicer.pause();
+  const matches = namesNone
+    ? impliedMaterial(definitions, polygons)
+    : await context.run(matchNames(materialNames.keys(), definitions));
+  const paths = libraries.map(({ path }) => path).join(', ');
+  for (const [key, name] of libraries.every(({ bytes }) => bytes) ? materialNames : []) {
+    if (!key || matches.has(key)) continue;
+    context.warn('left-out', `the material "${name.slice(0, 200)}" is not in ${paths}`);
   }
+
+  const files = new MapFiles(context);
+  await context.run(makeMaterials(matches, polygons, files));
+  if (!files.trusted) return;
+  // Making them asked for their maps. Now it is known which of those came.
+  await context.imagesLoaded();
+  await context.run(makeMaterials(matches, polygons, files));
 }

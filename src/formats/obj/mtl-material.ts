@@ -1,14 +1,26 @@
 import type { Vec3 } from '../../base/vectors.js';
 import type { Material } from '../../scene/material.js';
 import type { Texture } from '../../scene/texture.js';
-import type { ReadContext } from '../model-reader.js';
 import { plainMaterial } from '../polygons/plain-material.js';
+import { MAX_UNIT_COLOR } from '../polygons/vertex-gatherer.js';
 import { linearFromSrgb } from '../srgb.js';
+import type { MapFiles } from './map-files.js';
 import { normalsFromBump, packChannels } from './repacked-images.js';
 import { numbersOf, readTextureMap, type TextureMap } from './texture-map.js';
 
-/** What follows each keyword of one material. Keywords are in lower case. */
-export type Statements = Map<string, string>;
+/** What the materials of one MTL file have in common. */
+export interface Library {
+  /** Its maps are relative to this. */
+  folder: string;
+  /** Blender writes linear colours, and its roughness r as an Ns of 1000 (1 - r)². */
+  fromBlender: boolean;
+}
+
+export interface Definition {
+  library: Library;
+  /** What follows each keyword. Keywords are in lower case. */
+  statements: Map<string, string>;
+}
 
 const NORMAL_MAPS = ['norm', 'map_norm', 'map_normal', 'normal', 'map_kn'];
 /** Meant for heights, but most exporters put normal maps here. */
@@ -22,28 +34,42 @@ function clamp(value: number): number {
 /** Reads one material's statements. Of several keywords, the first that is there counts. */
 class MtlReader {
   constructor(
-    private readonly statements: Statements,
-    private readonly folder: string,
-    private readonly context: ReadContext,
+    readonly definition: Definition,
+    private readonly files: MapFiles,
   ) {}
 
   number(keyword: string): number | undefined {
-    return numbersOf(this.statements.get(keyword))[0];
+    return this.#numbers(keyword)[0];
   }
 
-  /** Levels above 1 are kept, for glowing materials. */
+  /** Levels above 1 are kept, for glowing materials. A Kd out of 255 gives the scale for all. */
   color(keyword: string): Vec3 | undefined {
-    const [red, green = red, blue = green] = numbersOf(this.statements.get(keyword));
+    const full = this.#numbers('kd').some((level) => level > MAX_UNIT_COLOR) ? 255 : 1;
+    const [red, green = red, blue = green] = this.#numbers(keyword).map((level) => level / full);
     if (red === undefined) return;
     const brightest = Math.max(red, green, blue, 1);
-    return [red, green, blue].map(
-      (level) => linearFromSrgb(clamp(level / brightest)) * brightest,
-    ) as Vec3;
+    const isLinear = this.definition.library.fromBlender && full === 1;
+    return [red, green, blue]
+      .map((level) => clamp(level / brightest))
+      .map((level) => (isLinear ? level : linearFromSrgb(level)) * brightest) as Vec3;
   }
 
+  /** For a map that changes nothing else. If it fails, the renderer leaves it out and says so. */
   map(...keywords: string[]): TextureMap | undefined {
-    const statement = keywords.map((keyword) => this.statements.get(keyword)).find(Boolean);
-    return statement ? readTextureMap(statement, this.folder, this.context) : undefined;
+    const { statements, library } = this.definition;
+    const statement = keywords.map((keyword) => statements.get(keyword)).find(Boolean);
+    if (!statement) return;
+    return readTextureMap(statement, library.folder, (path) => this.files.imageAt(path));
+  }
+
+  /** For a map that stands in for a number or is packed with another. Nothing, if it has failed. */
+  soundMap(keyword: string): TextureMap | undefined {
+    const map = this.map(keyword);
+    return map && this.files.confirm(map.texture.image) ? map : undefined;
+  }
+
+  #numbers(keyword: string): number[] {
+    return numbersOf(this.definition.statements.get(keyword));
   }
 
   /** A map is multiplied by its colour, but exporters write black where they mean only the map. */
@@ -54,8 +80,8 @@ class MtlReader {
 }
 
 function readBaseColor(mtl: MtlReader, material: Material): void {
-  const color = mtl.map('map_kd');
-  const mask = mtl.map('map_d');
+  const mask = mtl.soundMap('map_d');
+  const color = mask ? mtl.soundMap('map_kd') : mtl.map('map_kd');
   // A Tr of 1 would hide the material. Those who write it mean Tr as d.
   const transparency = mtl.number('tr') ?? 0;
   const opacity = clamp(mtl.number('d') ?? (transparency < 1 ? 1 - transparency : 1));
@@ -71,13 +97,19 @@ function readBaseColor(mtl: MtlReader, material: Material): void {
   if (texture) material.textures.baseColor = texture;
 }
 
+function roughnessFromShininess(mtl: MtlReader): number | undefined {
+  const written = mtl.number('ns');
+  if (written === undefined) return;
+  const shininess = Math.max(written, 0);
+  if (mtl.definition.library.fromBlender) return 1 - Math.sqrt(shininess / 1000);
+  return (2 / (shininess + 2)) ** 0.25;
+}
+
 function readMetallicRoughness(mtl: MtlReader, material: Material): void {
-  const packed = mtl.map('map_orm');
-  const roughness = packed ? undefined : mtl.map('map_pr');
-  const metallic = packed ? undefined : mtl.map('map_pm');
-  const shininess = mtl.number('ns');
-  const fromShininess =
-    shininess === undefined ? material.roughness : (2 / (Math.max(shininess, 0) + 2)) ** 0.25;
+  const packed = mtl.soundMap('map_orm');
+  const roughness = packed ? undefined : mtl.soundMap('map_pr');
+  const metallic = packed ? undefined : mtl.soundMap('map_pm');
+  const fromShininess = roughnessFromShininess(mtl) ?? material.roughness;
   // Here a map takes the place of the number.
   material.roughness = packed || roughness ? 1 : clamp(mtl.number('pr') ?? fromShininess);
   material.metallic = packed || metallic ? 1 : clamp(mtl.number('pm') ?? 0);
@@ -104,22 +136,17 @@ function readNormals(mtl: MtlReader, material: Material): void {
   material.normalScale = map.strength;
 }
 
-export function materialOf(
-  name: string,
-  statements: Statements,
-  folder: string,
-  context: ReadContext,
-): Material {
-  const mtl = new MtlReader(statements, folder, context);
+export function materialOf(name: string, definition: Definition, files: MapFiles): Material {
+  const mtl = new MtlReader(definition, files);
   const material = plainMaterial({ name });
   readBaseColor(mtl, material);
   readMetallicRoughness(mtl, material);
   readNormals(mtl, material);
 
-  const emissive = mtl.map('map_ke');
-  const sheen = mtl.map('map_ps');
-  const clearcoat = mtl.map('map_pc');
-  const clearcoatRoughness = mtl.map('map_pcr');
+  const emissive = mtl.soundMap('map_ke');
+  const sheen = mtl.soundMap('map_ps');
+  const clearcoat = mtl.soundMap('map_pc');
+  const clearcoatRoughness = mtl.soundMap('map_pcr');
   const glow = mtl.tint('ke', emissive) ?? material.emissive;
   material.emissiveStrength = Math.max(...glow, 1);
   material.emissive = glow.map((level) => level / material.emissiveStrength) as Vec3;

@@ -2,9 +2,13 @@ import { lazy } from '../../base/lazy.js';
 import type { Topology } from '../../geometry/mesh.js';
 import type { ModelReader, Sliced } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
+import { nameOf } from '../polygons/names.js';
 import type { NumberList } from '../polygons/number-list.js';
-import { NONE, Polygons, type Batch, type Group } from '../polygons/polygons.js';
+import { NONE, Polygons } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
+import { separateSides } from './back-to-back.js';
+import { Outline } from './outline.js';
+import type { PaintLine } from './polypaint.js';
 
 const TOPOLOGIES = new Map<string, Topology>([
   ['f', 'triangles'],
@@ -14,20 +18,15 @@ const TOPOLOGIES = new Map<string, Topology>([
 ]);
 
 const FREE_FORM = ['curv', 'curv2', 'surf'];
+const POLYPAINT = [...new TextEncoder().encode('#MRGB')];
 const MAX_INDEX = 2 ** 31 - 1;
 
 class ObjParser {
   readonly libraries = new Set<string>();
-  readonly materialNames = new Set<string>();
+  readonly polypaint: PaintLine[] = [];
+  readonly #outline: Outline;
   readonly #scanner: TextScanner;
-  #objectName = '';
-  #groupName = '';
-  #material = '';
   #smoothingGroup = 0;
-  /** These are made at their first face, so that empty ones leave no node. */
-  #object?: Group;
-  readonly #groups = new Map<string, Group>();
-  #batch?: Batch;
   /** The highest vertex named so far. A face may name one that comes later. */
   #highest = { index: NONE, line: 0 };
 
@@ -36,6 +35,7 @@ class ObjParser {
     private readonly polygons: Polygons,
   ) {
     this.#scanner = new TextScanner(bytes, polygons.context);
+    this.#outline = new Outline(polygons);
   }
 
   *parse(): Sliced {
@@ -65,27 +65,28 @@ class ObjParser {
 
   #readState(keyword: string): void {
     const scanner = this.#scanner;
+    const outline = this.#outline;
+    const { polygons } = this;
     if (keyword === 's') {
       const word = scanner.word();
       this.#smoothingGroup = word === 'on' ? 1 : Number(word) || 0;
-      return;
+    } else if (keyword === 'mtllib') this.libraries.add(scanner.rest());
+    else if (keyword === 'usemtl') outline.useMaterial(nameOf(scanner.restBytes()));
+    else if (keyword === 'g') outline.startGroup(nameOf(scanner.restBytes()));
+    else if (keyword === 'o') outline.startObject(nameOf(scanner.restBytes()));
+    else if (FREE_FORM.includes(keyword)) {
+      const cause = 'free-form curves and surfaces were left out';
+      polygons.context.warn('left-out', cause, scanner.place);
+    } else if (
+      keyword === '' &&
+      POLYPAINT.every((byte, i) => scanner.bytes[scanner.at + i] === byte)
+    ) {
+      scanner.at += POLYPAINT.length;
+      this.polypaint.push({
+        digits: scanner.restBytes(),
+        vertexCount: polygons.positions.length / 3,
+      });
     }
-    if (keyword === 'mtllib') this.libraries.add(scanner.rest());
-    else if (keyword === 'usemtl') this.#material = scanner.rest();
-    else if (keyword === 'g') this.#groupName = scanner.rest();
-    else if (keyword === 'o') {
-      this.#objectName = scanner.rest();
-      this.#groupName = '';
-      this.#object = undefined;
-      this.#groups.clear();
-    } else {
-      if (FREE_FORM.includes(keyword)) {
-        const cause = 'free-form curves and surfaces were left out';
-        this.polygons.context.warn('left-out', cause, scanner.place);
-      }
-      return;
-    }
-    this.#batch = undefined;
   }
 
   /** After x, y and z may come a weight, which only curves use, or a colour. */
@@ -140,22 +141,7 @@ class ObjParser {
       const cause = 'a face with fewer than 3 corners was left out';
       polygons.context.warn('left-out', cause, this.#scanner.place);
     }
-    if (this.#batch?.topology !== topology) {
-      this.#batch = polygons.batchOf(this.#currentGroup(), topology, this.#material);
-      if (this.#material) this.materialNames.add(this.#material);
-    }
-    polygons.endFace(this.#batch, this.#smoothingGroup);
-  }
-
-  /** Groups lie inside their object. Naming one again adds to it. */
-  #currentGroup(): Group {
-    const name = this.#groupName;
-    const isObject = name === '' || name === this.#objectName;
-    if (isObject || this.#objectName) this.#object ??= this.polygons.addGroup(this.#objectName);
-    if (isObject) return this.#object!;
-    const parent = this.#objectName ? this.#object : undefined;
-    if (!this.#groups.has(name)) this.#groups.set(name, this.polygons.addGroup(name, parent));
-    return this.#groups.get(name)!;
+    this.#outline.endFace(topology, this.#smoothingGroup);
   }
 }
 
@@ -169,9 +155,20 @@ export const readObj: ModelReader = async (bytes, context) => {
   const polygons = new Polygons(context);
   const parser = new ObjParser(bytes, polygons);
   await context.run(parser.parse());
-  if (parser.libraries.size > 0 && parser.materialNames.size > 0) {
+  const { libraries, polypaint } = parser;
+  if (libraries.size > 0 && polygons.materialNames.size > 0) {
     const { loadMaterials } = await lazy(() => import('./material-library.js'));
-    await loadMaterials(parser.libraries, parser.materialNames, polygons);
+    await loadMaterials(libraries, polygons);
+  }
+  const materials = [...polygons.materials.values()];
+  // ZBrush writes the paint even where it has baked it into a map.
+  const mapped = materials.some(({ textures }) => textures.baseColor);
+  if (polypaint.length > 0 && polygons.colors.length === 0 && !mapped) {
+    const { applyPolypaint } = await lazy(() => import('./polypaint.js'));
+    await context.run(applyPolypaint(polypaint, polygons.colors));
+  }
+  if (mapped || (materials.length > 0 && polygons.materialNames.size > 1)) {
+    await context.run(separateSides(polygons));
   }
   return buildModel(polygons);
 };

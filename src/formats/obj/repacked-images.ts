@@ -53,10 +53,16 @@ async function forEachRow(height: number, work: (y: number) => void): Promise<vo
 async function pack(maps: (TextureMap | undefined)[], target: DecodeTarget): Promise<PixelLevels> {
   const bitmaps = new Map<TextureImage, ImageBitmap>();
   try {
-    for (const map of maps) {
-      const image = map?.texture.image;
-      if (image && !bitmaps.has(image)) bitmaps.set(image, await bitmapOf(image, target));
+    // A map that fails leaves its channels white, and the others as they are.
+    let failure: unknown;
+    for (const image of new Set(maps.flatMap((map) => map?.texture.image ?? []))) {
+      try {
+        bitmaps.set(image, await bitmapOf(image, target));
+      } catch (error) {
+        failure ??= error;
+      }
     }
+    if (bitmaps.size === 0) throw failure;
     const width = Math.max(...[...bitmaps.values()].map((bitmap) => bitmap.width));
     const height = Math.max(...[...bitmaps.values()].map((bitmap) => bitmap.height));
     const rowLength = width * 4;

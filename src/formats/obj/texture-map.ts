@@ -1,5 +1,10 @@
-import { createTexture, DEFAULT_SAMPLER, type Texture } from '../../scene/texture.js';
-import type { ReadContext } from '../model-reader.js';
+import {
+  createTexture,
+  DEFAULT_SAMPLER,
+  type Texture,
+  type TextureImage,
+} from '../../scene/texture.js';
+import { fileNameIn } from '../polygons/names.js';
 
 /** Options that take up to three numbers, and options that take one word. */
 const OPTION =
@@ -20,6 +25,7 @@ export function unquote(name: string): string {
 /** The numbers that a statement holds, without its words. */
 export function numbersOf(text = ''): number[] {
   return text
+    .split('#', 1)[0]
     .split(/\s+/)
     .map((word) => parseFloat(word.replace(',', '.')))
     .filter((value) => Number.isFinite(Math.fround(value)));
@@ -29,10 +35,10 @@ export function numbersOf(text = ''): number[] {
 export function readTextureMap(
   statement: string,
   folder: string,
-  context: ReadContext,
+  imageAt: (path: string) => TextureImage,
 ): TextureMap | undefined {
   const options = new Map<string, string>();
-  let rest = statement;
+  let rest = fileNameIn(statement);
   for (let found; (found = OPTION.exec(rest)); rest = rest.slice(found[0].length)) {
     options.set((found[1] ?? found[3]).toLowerCase(), (found[2] ?? found[4]).toLowerCase());
   }
@@ -45,7 +51,7 @@ export function readTextureMap(
   const [offsetU = 0, offsetV = 0] = numbersOf(options.get('o'));
   const wrap = options.get('clamp') === 'on' ? 'clamp-to-edge' : 'repeat';
   const isAbsolute = /^([a-z][\w+.-]*:|[\\/])/i.test(path);
-  const texture = createTexture(context.image(isAbsolute ? path : folder + path), {
+  const texture = createTexture(imageAt(isAbsolute ? path : folder + path), {
     sampler: { ...DEFAULT_SAMPLER, wrapU: wrap, wrapV: wrap },
     scale: [scaleU, scaleV],
     // The options are for a v that points up.

@@ -1,3 +1,4 @@
+import { fileNameIn } from '../polygons/names.js';
 import type { TextScanner } from '../polygons/text-scanner.js';
 
 export interface NumberType {
@@ -92,7 +93,7 @@ export function* readHeader(scanner: TextScanner): Generator<void, Header> {
       if (!element) throw scanner.error('a property comes before any element');
       element.properties.push(readProperty(scanner));
     } else if (word === 'comment' && scanner.word() === 'texturefile') {
-      header.textures.push(scanner.rest());
+      header.textures.push(fileNameIn(scanner.rest()));
     }
   }
   if (!FORMATS.includes(header.format)) {

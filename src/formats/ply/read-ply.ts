@@ -1,10 +1,11 @@
 import { createTexture } from '../../scene/texture.js';
 import type { ModelReader, Sliced } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
-import type { NumberList } from '../polygons/number-list.js';
+import { stemOf } from '../polygons/names.js';
 import { plainMaterial } from '../polygons/plain-material.js';
 import { NONE, Polygons, type Batch, type Group } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
+import { PlyColors } from './colors.js';
 import { readHeader, type Element } from './header.js';
 import { salvageCloud } from './lost-returns.js';
 import { RowReader, type Row } from './rows.js';
@@ -32,27 +33,11 @@ function find({ properties }: Element, set: keyof typeof NAMES): number[] | unde
     .find((indices) => !indices.includes(-1));
 }
 
-/** Gives a function that adds a row's colour and returns its index. */
-function colorReader(element: Element, colors: NumberList): ((row: Row) => number) | undefined {
-  const rgb = find(element, 'color');
-  if (!rgb) return;
-  const channels = [...rgb, ...(find(element, 'alpha') ?? [])];
-  return ({ values }) => {
-    for (const i of channels) {
-      // Some files call their bytes `char`.
-      const value =
-        values[i] < 0 && element.properties[i].type.size === 1 ? values[i] + 256 : values[i];
-      colors.push(value / element.properties[i].type.full);
-    }
-    if (channels.length < 4) colors.push(1);
-    return colors.length / 4 - 1;
-  };
-}
-
 /** What the readers of elements share. */
 interface Ply {
   polygons: Polygons;
   group: Group;
+  colors: PlyColors;
   /** Adds a corner at a vertex. Without a UV or a colour of its own, it has the vertex's. */
   addCorner(vertex: number, uv?: number, color?: number): void;
 }
@@ -66,12 +51,17 @@ function required(element: Element, set: keyof typeof NAMES, { polygons }: Ply):
   throw polygons.context.error('invalid-model', cause);
 }
 
+function colorReader(element: Element, { colors }: Ply): ((row: Row) => number) | undefined {
+  const rgb = find(element, 'color');
+  return rgb && colors.reader(element, [...rgb, ...(find(element, 'alpha') ?? [])]);
+}
+
 const readVertex: ElementReader = (element, ply) => {
-  const { positions, normals, uvs, colors } = ply.polygons;
+  const { positions, normals, uvs } = ply.polygons;
   const position = required(element, 'position', ply);
   const normal = find(element, 'normal') ?? [];
   const uv = find(element, 'uv');
-  const addColor = colorReader(element, colors);
+  const addColor = colorReader(element, ply);
   return (row) => {
     const { values } = row;
     for (const i of position) positions.push(values[i]);
@@ -90,7 +80,7 @@ const readFace: ElementReader = (element, ply) => {
   const [corners] = required(element, 'corners', ply);
   const cornerUvs = find(element, 'cornerUvs')?.[0];
   const texture = find(element, 'texture')?.[0];
-  const addColor = colorReader(element, polygons.colors);
+  const addColor = colorReader(element, ply);
   const batches = new Map<number, Batch>();
   const materials = [...polygons.materials.keys()];
   return (row) => {
@@ -135,7 +125,7 @@ const readEdge: ElementReader = (element, ply) => {
   const { polygons, group } = ply;
   const ends = find(element, 'ends');
   const list = ends ? NONE : required(element, 'corners', ply)[0];
-  const addColor = colorReader(element, polygons.colors);
+  const addColor = colorReader(element, ply);
   const batch = polygons.batchOf(group, 'lines');
   return (row) => {
     const color = addColor?.(row);
@@ -165,7 +155,9 @@ function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
   const hasUvs = !!find(vertices, 'uv');
   const hasColors = !!find(vertices, 'color');
   if (hasUvs || elements.some((element) => find(element, 'cornerUvs'))) {
-    textures.slice(0, MAX_TEXTURES).forEach((name, number) => {
+    textures.slice(0, MAX_TEXTURES).forEach((written, number) => {
+      // MeshLab and VCGlib write this for the model's own name.
+      const name = written.replaceAll('<this>', (mark) => stemOf(context.name) ?? mark);
       const baseColor = createTexture(context.image(name));
       const material = plainMaterial({ name, baseColor: [1, 1, 1, 1], textures: { baseColor } });
       polygons.materials.set(`texture ${number}`, material);
@@ -177,6 +169,7 @@ function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
   const ply: Ply = {
     polygons,
     group: polygons.addGroup(''),
+    colors: new PlyColors(polygons.colors),
     addCorner(vertex, uv = hasUvs ? vertex : NONE, color = hasColors ? vertex : NONE) {
       if (!(vertex >= 0 && vertex < vertices.count && Number.isInteger(vertex))) {
         throw rows.error(`vertex ${vertex} is out of range, as there are ${vertices.count}`);
@@ -195,6 +188,7 @@ function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
     const reader = element.count > 0 ? CONNECTIONS.get(element.name) : undefined;
     yield* rows.read(element, reader?.(element, ply) ?? (() => {}));
   }
+  yield* ply.colors.finish();
 }
 
 export const readPly: ModelReader = async (bytes, context) => {

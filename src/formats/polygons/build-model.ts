@@ -1,10 +1,14 @@
+import type { TaosError } from '../../base/errors.js';
 import { lazy } from '../../base/lazy.js';
-import type { Material } from '../../scene/material.js';
+import { entryOf } from '../../base/maps.js';
+import { createMaterial, type Material } from '../../scene/material.js';
 import type { ModelData, NodeData, PartData } from '../../scene/model-data.js';
+import { revealIfBlank } from '../blank/check.js';
 import { MeshAssembler, type Assembled } from './mesh-assembler.js';
 import { completeNormals } from './normals.js';
+import { listOffshootFaces, withoutCorners } from './offshoots.js';
 import { plainMaterial } from './plain-material.js';
-import type { Group, Polygons } from './polygons.js';
+import type { Batch, Group, Polygons } from './polygons.js';
 import { VertexGatherer } from './vertex-gatherer.js';
 
 /** Where the file defines no material, vertex colours are shown as they are. */
@@ -17,6 +21,14 @@ function defaultMaterial(name: string, { mesh, translucent }: Assembled): Materi
   });
 }
 
+function emptyError({ context, positions }: Polygons): TaosError {
+  const cause =
+    positions.length === 0
+      ? 'it has no vertices'
+      : 'its vertices are not finite numbers, or its faces have too few corners';
+  return context.error('invalid-model', `it has nothing to draw: ${cause}`);
+}
+
 /** One node for each group, and one part for each batch. */
 export async function buildModel(polygons: Polygons): Promise<ModelData> {
   const { context } = polygons;
@@ -26,49 +38,65 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
   const shaded = await context.run(completeNormals(polygons));
   const assembler = new MeshAssembler(polygons, gatherer);
 
-  const materialIndices = new Map<Material | string, number>();
-  const partOf = async (assembled: Assembled, name: string): Promise<PartData> => {
+  const twoSidedIndices = new Map<Material | string, number>();
+  const oneSidedIndices = new Map<Material | string, number>();
+  const partOf = async (assembled: Assembled, batch?: Batch): Promise<PartData> => {
     let { mesh } = assembled;
     const { color } = mesh.attributes;
-    const defined = polygons.materials.get(name);
+    const defined = polygons.materials.get(batch?.material ?? '');
+    const name = polygons.materialNames.get(batch?.material ?? '') ?? '';
     const key = defined ?? `${!color} ${assembled.translucent} ${name}`;
+    const materialIndices = batch?.oneSided ? oneSidedIndices : twoSidedIndices;
     if (!materialIndices.has(key)) {
-      materialIndices.set(
-        key,
-        model.materials.push(defined ?? defaultMaterial(name, assembled)) - 1,
-      );
+      const material = defined ?? defaultMaterial(name, assembled);
+      const sided = createMaterial({ ...material, doubleSided: !batch?.oneSided });
+      materialIndices.set(key, model.materials.push(sided) - 1);
     }
     if (defined?.textures.normal) {
       const { withTangents } = await lazy(() => import('../../geometry/mikktspace.js'));
       mesh = await context.run(withTangents(mesh, 0));
     }
+    if (assembled.handedOver?.length) {
+      mesh = await context.run(withoutCorners(mesh, assembled.handedOver, context));
+    }
     return { mesh, material: materialIndices.get(key)! };
   };
 
   const roots: number[] = [];
-  const nodes = new Map<Group | undefined, NodeData>();
-  const addNode = (name: string, parts: PartData[], parent?: NodeData): NodeData => {
-    const node: NodeData = { name, children: [] };
-    if (parts.length > 0) node.mesh = model.meshes.push({ name, parts, morphNames: [] }) - 1;
-    if (!parent && gatherer.origin.some(Boolean)) node.position = gatherer.origin;
-    (parent?.children ?? roots).push(model.nodes.push(node) - 1);
-    return node;
+  const nodes = new Map<Group, NodeData>();
+  const nodeOf = (group: Group): NodeData =>
+    entryOf(nodes, group, () => {
+      const node: NodeData = { name: group.name, children: [] };
+      const parent = group.parent && nodeOf(group.parent);
+      if (!parent && gatherer.origin.some(Boolean)) node.position = gatherer.origin;
+      (parent?.children ?? roots).push(model.nodes.push(node) - 1);
+      return node;
+    });
+  const addPart = (group: Group, part: PartData): void => {
+    const node = nodeOf(group);
+    node.mesh ??= model.meshes.push({ name: node.name, parts: [], morphNames: [] }) - 1;
+    model.meshes[node.mesh].parts.push(part);
+  };
+  const addBatch = async (group: Group, batch: Batch, source = batch): Promise<void> => {
+    const assembled = await context.run(assembler.assemble(batch, shaded.has(source)));
+    if (assembled) addPart(group, await partOf(assembled, batch));
+    if (context.slicer.due) await context.slicer.pause();
   };
 
   if (polygons.faceEnds.length === 0) {
     const cloud = await context.run(assembler.assembleCloud());
-    if (cloud) addNode('', [await partOf(cloud, '')]);
+    if (cloud) addPart({ name: '', batches: new Map() }, await partOf(cloud));
   }
   for (const group of polygons.faceEnds.length > 0 ? polygons.groups : []) {
-    const parts: PartData[] = [];
-    for (const batch of group.batches.values()) {
-      const assembled = await context.run(assembler.assemble(batch, shaded.has(batch)));
-      if (assembled) parts.push(await partOf(assembled, batch.material));
-      if (context.slicer.due) await context.slicer.pause();
-    }
-    nodes.set(group, addNode(group.name, parts, nodes.get(group.parent)));
+    nodeOf(group);
+    for (const batch of group.batches.values()) await addBatch(group, batch);
   }
-  if (model.meshes.length === 0) throw context.error('invalid-model', 'it has nothing to draw');
+  await context.run(listOffshootFaces(polygons));
+  for (const offshoot of polygons.offshoots) {
+    await addBatch(offshoot.group, offshoot, offshoot.source);
+  }
+  if (model.meshes.length === 0) throw emptyError(polygons);
   model.scenes.push({ name: '', nodes: roots });
+  await revealIfBlank(model, context);
   return model;
 }

@@ -20,13 +20,17 @@ export class Face {
 
   constructor(private readonly polygons: Polygons) {}
 
+  moveTo(index: number): void {
+    this.index = index;
+    this.start = this.polygons.faceStart(index);
+    this.size = this.polygons.faceEnds.get(index) - this.start;
+  }
+
   /** Moves to each face of a batch in turn. */
   *visit({ runs }: Batch, work: () => void): Sliced {
-    const { polygons } = this;
     for (let run = 0; run < runs.length; run += 2) {
-      for (this.index = runs[run]; this.index < runs[run + 1]; this.index++) {
-        this.start = polygons.faceStart(this.index);
-        this.size = polygons.faceEnds.get(this.index) - this.start;
+      for (let index = runs[run]; index < runs[run + 1]; index++) {
+        this.moveTo(index);
         work();
         this.#work += this.size + 1;
         if (this.#work < CORNERS_BETWEEN_PAUSES) continue;

@@ -3,7 +3,7 @@ import { inBlocks, type Sliced } from '../model-reader.js';
 import { CornerTable } from './corner-table.js';
 import { Face } from './face.js';
 import { NumberList } from './number-list.js';
-import { COLOR, NORMAL, UV, type Batch, type Polygons } from './polygons.js';
+import { addToRuns, COLOR, NORMAL, UV, type Batch, type Polygons } from './polygons.js';
 import type { IndexOf, VertexGatherer } from './vertex-gatherer.js';
 
 const NOT_FINITE = 'vertices that are not finite numbers were left out, with what they belong to';
@@ -12,6 +12,8 @@ export interface Assembled {
   mesh: Mesh;
   /** Whether a vertex colour has an alpha below 1. */
   translucent: boolean;
+  /** The start and the end of each run of its corners that an offshoot draws instead. */
+  handedOver?: number[];
 }
 
 /** Turns batches of faces into indexed meshes. Gives nothing for a batch with nothing to draw. */
@@ -51,7 +53,7 @@ export class MeshAssembler {
       add(flipped ? c : b);
       add(flipped ? b : c);
     };
-    yield* face.visit(batch, () => {
+    const addFace = (): void => {
       const { start, size } = face;
       if (!face.isFinite) return polygons.context.warn('left-out', NOT_FINITE);
       if (topology === 'triangles') {
@@ -63,6 +65,14 @@ export class MeshAssembler {
         if (topology === 'lines' && corner > start) add(corner - 1);
         if (topology === 'points' || corner > start) add(corner);
       }
+    };
+    const handedOver: number[] = [];
+    yield* face.visit(batch, () => {
+      const first = this.#indices.length;
+      addFace();
+      if ((polygons.offshootOf(face.index) ?? batch) === batch) return;
+      for (let corner = first; corner < this.#indices.length; corner++)
+        addToRuns(handedOver, corner);
     });
 
     const count = table.corners.length;
@@ -71,7 +81,7 @@ export class MeshAssembler {
     const { translucent, ...vertices } = yield* this.gatherer.gather(count, indexOf, withNormals);
     const mesh: Mesh = { topology, ...vertices };
     if (this.#indices.length > count) mesh.indices = yield* this.#packIndices(count);
-    return { mesh, translucent };
+    return { mesh, translucent, handedOver };
   }
 
   /** Every position as a point, with the normal, colour and UV of the same index. */

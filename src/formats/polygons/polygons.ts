@@ -16,10 +16,29 @@ export const NONE = -1;
 /** The faces of one group that are drawn together. */
 export interface Batch {
   topology: Topology;
-  /** A key of `Polygons.materials`, or a name for a plain material. */
+  /** A key of `Polygons.materials`. Any other key gives a plain material. */
   material: string;
   /** The start and the end of each run of faces. */
   runs: number[];
+  /** Whether the backs of its faces are other faces. */
+  oneSided?: boolean;
+}
+
+/**
+ * Draws some faces of another batch, in a material or a group of their own. Hotspots store the
+ * numbers of meshes, parts and vertices, so the source keeps its place and all its vertices, and
+ * offshoots are numbered after everything else.
+ */
+export interface Offshoot extends Batch {
+  source: Batch;
+  group: Group;
+  /** 1 + its index in `Polygons.offshoots`. */
+  number: number;
+}
+
+export function addToRuns(runs: number[], index: number): void {
+  if (runs.length > 0 && runs[runs.length - 1] === index) runs[runs.length - 1]++;
+  else runs.push(index, index + 1);
 }
 
 export interface Group {
@@ -46,7 +65,12 @@ export class Polygons {
   /** For each face; 0 is flat. It counts only where the face has no normals. */
   readonly smoothingGroups: NumberList;
   readonly materials = new Map<string, Material>();
+  /** What to call each material that faces ask for, by the same keys. An empty key is for none. */
+  readonly materialNames = new Map<string, string>();
   readonly groups: Group[] = [];
+  readonly offshoots: Offshoot[] = [];
+  /** For each face, the number of the offshoot that draws it, or 0. It may end early. */
+  readonly #offshootNumbers: NumberList;
 
   constructor(
     readonly context: ReadContext,
@@ -60,6 +84,7 @@ export class Polygons {
     this.corners = new NumberList(Int32Array, context);
     this.faceEnds = new NumberList(Int32Array, context);
     this.smoothingGroups = new NumberList(Int32Array, context);
+    this.#offshootNumbers = new NumberList(Int32Array, context);
   }
 
   addGroup(name: string, parent?: Group): Group {
@@ -69,10 +94,30 @@ export class Polygons {
     return group;
   }
 
-  batchOf({ batches }: Group, topology: Topology, material = ''): Batch {
-    const key = `${topology} ${material}`;
+  /** Faces with one `label` share a batch, which has the material that it was first asked with. */
+  batchOf({ batches }: Group, topology: Topology, material = '', label = material): Batch {
+    const key = `${topology} ${label}`;
     if (!batches.has(key)) batches.set(key, { topology, material, runs: [] });
     return batches.get(key)!;
+  }
+
+  addOffshoot(source: Batch, group: Group, material: string): Offshoot {
+    const number = this.offshoots.length + 1;
+    this.context.check('maxNodes', this.groups.length + number);
+    const offshoot = { topology: source.topology, material, runs: [], source, group, number };
+    this.offshoots.push(offshoot);
+    return offshoot;
+  }
+
+  handOver(face: number, { number }: Offshoot): void {
+    const numbers = this.#offshootNumbers;
+    while (numbers.length <= face) numbers.push(0);
+    numbers.set(face, number);
+  }
+
+  offshootOf(face: number): Offshoot | undefined {
+    const number = face < this.#offshootNumbers.length ? this.#offshootNumbers.get(face) : 0;
+    return number > 0 ? this.offshoots[number - 1] : undefined;
   }
 
   addCorner(position: number, uv = NONE, normal = NONE, color = NONE): void {
@@ -88,8 +133,7 @@ export class Polygons {
     const face = this.faceEnds.length;
     this.faceEnds.push(this.corners.length / 4);
     this.smoothingGroups.push(smoothingGroup);
-    if (runs.length > 0 && runs[runs.length - 1] === face) runs[runs.length - 1]++;
-    else runs.push(face, face + 1);
+    addToRuns(runs, face);
   }
 
   faceStart(face: number): number {

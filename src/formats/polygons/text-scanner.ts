@@ -4,6 +4,7 @@ import type { ReadContext } from '../model-reader.js';
 const [LINE_FEED, RETURN, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, BACKSLASH] = [
   ...'\n\r #+,-./0\\',
 ].map((character) => character.charCodeAt(0));
+const [CAPITAL_A, CAPITAL_Z] = [...'AZ'].map((character) => character.charCodeAt(0));
 const EXPONENT_MARKS = new Set([...'eEdD'].map((character) => character.charCodeAt(0)));
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 /** Further digits are beyond a double's precision. */
@@ -72,20 +73,24 @@ export class TextScanner {
     if (!this.hasMore()) return '';
     let word = '';
     for (let byte; (byte = this.bytes[this.at]) > SPACE; this.at++) {
-      if (word.length < MAX_WORD_LENGTH) word += String.fromCharCode(byte);
+      const lower = byte >= CAPITAL_A && byte <= CAPITAL_Z ? byte + SPACE : byte;
+      if (word.length < MAX_WORD_LENGTH) word += String.fromCharCode(lower);
     }
-    return word.toLowerCase();
+    return word;
   }
 
-  /** The rest of the line as it is written, less a comment. "Material #25" is a name. */
-  rest(): string {
+  /** The rest of the line, with any comment, less the blanks at its end. */
+  restBytes(): Uint8Array {
     const start = this.at;
     this.at = this.#lineEnd();
-    const bytes = this.bytes.subarray(start, Math.min(this.at, start + MAX_TEXT_LENGTH));
-    return decoder
-      .decode(bytes)
-      .split(/\s#(?!\d)/, 1)[0]
-      .trim();
+    let end = Math.min(this.at, start + MAX_TEXT_LENGTH);
+    while (end > start && this.bytes[end - 1] <= SPACE) end--;
+    return this.bytes.subarray(start, end);
+  }
+
+  /** The same as text. `names.ts` tells a comment from a name that holds a `#`. */
+  rest(): string {
+    return decoder.decode(this.restBytes());
   }
 
   /** Steps over a slash, if one comes next. */

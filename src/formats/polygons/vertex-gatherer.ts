@@ -9,7 +9,7 @@ import { COLOR, NORMAL, POSITION, UV, type Polygons, type Slot } from './polygon
 const FAR = 100;
 
 /** Colours above this are out of 255. A little over 1 is only sloppy. */
-const MAX_UNIT_COLOR = 2;
+export const MAX_UNIT_COLOR = 2;
 
 /** Gives a vertex's index in one of the lists. It may be out of range, but for a position. */
 export type IndexOf = (vertex: number, slot: Slot) => number;

@@ -1,6 +1,7 @@
 // A facet's normal is not read: it only repeats the winding, and exporters often leave it out.
 import { inBlocks, type ModelReader, type ReadContext, type Sliced } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
+import { withoutComment } from '../polygons/names.js';
 import { NONE, Polygons, type Batch } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
 import { HEADER_BYTES, TRIANGLE_BYTES } from './binary-layout.js';
@@ -99,7 +100,7 @@ function* readText(bytes: Uint8Array, polygons: Polygons): Sliced {
       polygons.endFace((batch ??= polygons.batchOf(polygons.addGroup(name), 'triangles')));
       corners = 0;
     }
-    if (word === 'solid') name = scanner.rest();
+    if (word === 'solid') name = withoutComment(scanner.rest());
     if (word === 'solid' || word === 'endsolid') batch = undefined;
     if (word === '' || word === 'endsolid') scanner.nextLine();
   }

@@ -1,0 +1,155 @@
+// SketchUp and others give a surface two looks by writing each face twice, once for each side. Drawn
+// two-sided, as other faces are, the two would fight over the same pixels.
+import { entryOf } from '../../base/maps.js';
+import { inBlocks, type Sliced } from '../model-reader.js';
+import { Face } from '../polygons/face.js';
+import { POSITION, UV, type Batch, type Offshoot, type Polygons } from '../polygons/polygons.js';
+
+/** Comparing two faces takes the square of this. */
+const MAX_CORNERS = 256;
+/** Bounds the work where a file repeats one face many times. */
+const MAX_PROBES = 32;
+
+/** Equal for equal points, since the two sides may each have their own vertices. */
+function* hashPositions({ positions, context }: Polygons): Sliced<Int32Array> {
+  context.reserve((positions.length / 3) * 4);
+  const hashes = new Int32Array(positions.length / 3);
+  const number = new Float64Array(1);
+  const bits = new Int32Array(number.buffer);
+  yield* inBlocks(hashes.length, (start, end) => {
+    for (let position = start; position < end; position++) {
+      let hash = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        // Adding 0 makes 0 of -0.
+        number[0] = positions.get(position * 3 + axis) + 0;
+        for (let half = 0; half < 2; half++) {
+          hash = Math.imul(hash ^ bits[half], 0x9e3779b1);
+          hash ^= hash >>> 15;
+        }
+      }
+      hashes[position] = hash;
+    }
+  });
+  return hashes;
+}
+
+/** Tells whether two faces cover each other, face opposite ways and look different. */
+class SideComparer {
+  readonly #faces: [Face, Face];
+
+  constructor(
+    private readonly polygons: Polygons,
+    private readonly batchOf: (face: number) => Batch,
+  ) {
+    this.#faces = [new Face(polygons), new Face(polygons)];
+  }
+
+  areSides(first: number, second: number): boolean {
+    const { polygons } = this;
+    const [a, b] = this.#faces;
+    a.moveTo(first);
+    b.moveTo(second);
+    if (a.size !== b.size) return false;
+    const [material, other] = [first, second].map((face) =>
+      polygons.materials.get(this.batchOf(face).material),
+    );
+    let differ = material !== other;
+    for (let corner = a.start; corner < a.start + a.size; corner++) {
+      let match = b.start;
+      while (match < b.start + b.size && !this.#agree(corner, match, POSITION)) match++;
+      if (match === b.start + b.size) return false;
+      differ ||= !!material?.textures.baseColor && !this.#agree(corner, match, UV);
+    }
+    if (!differ) return false;
+    const [signA, signB] = this.#faces.map((face) => {
+      face.measure();
+      return face.hasNormals && face.facesAway ? -1 : 1;
+    });
+    return signA * signB * a.normal.reduce((dot, part, i) => dot + part * b.normal[i], 0) < 0;
+  }
+
+  /** Whether two corners have equal values in one list, or both have none. */
+  #agree(first: number, second: number, slot: typeof POSITION | typeof UV): boolean {
+    const { polygons } = this;
+    const list = slot === UV ? polygons.uvs : polygons.positions;
+    const size = slot === UV ? 2 : 3;
+    const a = polygons.indexAt(first, slot) * size;
+    const b = polygons.indexAt(second, slot) * size;
+    if (Math.min(a, b) < 0 || Math.max(a, b) >= list.length) return a === b;
+    for (let i = 0; i < size; i++) if (list.get(a + i) !== list.get(b + i)) return false;
+    return true;
+  }
+}
+
+/** Gives a 1 for each face that has another on its back, or nothing if none has. */
+function* findBacked(polygons: Polygons, batches: Batch[]): Sliced<Uint8Array | undefined> {
+  const count = polygons.faceEnds.length;
+  const slots = 2 ** Math.ceil(Math.log2(count * 1.5));
+  polygons.context.reserve(slots * 4 + count * 9);
+  const positionHashes = yield* hashPositions(polygons);
+  // Open addressing; a slot holds a face plus one.
+  const table = new Int32Array(slots);
+  const hashes = new Int32Array(count);
+  const batchIndices = new Int32Array(count);
+  const comparer = new SideComparer(
+    polygons,
+    (face) => polygons.offshootOf(face) ?? batches[batchIndices[face]],
+  );
+  const face = new Face(polygons);
+  let backed: Uint8Array | undefined;
+  for (const [batchIndex, batch] of batches.entries()) {
+    yield* face.visit(batch, () => {
+      const { index, start, size } = face;
+      if (size < 3 || size > MAX_CORNERS) return;
+      let hash = 0;
+      for (let corner = start; corner < start + size; corner++) {
+        hash = (hash + positionHashes[polygons.indexAt(corner, POSITION)]) | 0;
+      }
+      hashes[index] = hash;
+      batchIndices[index] = batchIndex;
+      for (let probe = 0; probe < MAX_PROBES; probe++) {
+        const other = (table[(hash + probe) & (slots - 1)] ||= index + 1) - 1;
+        if (other === index) return;
+        if (hashes[other] !== hash || !comparer.areSides(other, index)) continue;
+        backed ??= new Uint8Array(count);
+        backed[other] = backed[index] = 1;
+      }
+    });
+  }
+  return backed;
+}
+
+/** Makes faces that lie back to back one-sided. Other faces of their materials stay two-sided. */
+export function* separateSides(polygons: Polygons): Sliced {
+  const surfaces = polygons.groups.flatMap((group) =>
+    [...group.batches.values()]
+      .filter(({ topology }) => topology === 'triangles')
+      .map((batch) => ({ group, batch })),
+  );
+  const backed = yield* findBacked(
+    polygons,
+    surfaces.map(({ batch }) => batch),
+  );
+  if (!backed) return;
+  const face = new Face(polygons);
+  for (const { group, batch } of surfaces) {
+    const withBareBacks = new Set<Batch>();
+    yield* face.visit(batch, () => {
+      if (!backed[face.index]) withBareBacks.add(polygons.offshootOf(face.index) ?? batch);
+    });
+    const oneSided = new Map<Batch, Offshoot>();
+    yield* face.visit(batch, () => {
+      if (!backed[face.index]) return;
+      const offshoot = polygons.offshootOf(face.index);
+      let owner = offshoot ?? batch;
+      if (withBareBacks.has(owner)) {
+        const heir = entryOf(oneSided, owner, () =>
+          polygons.addOffshoot(batch, offshoot?.group ?? group, owner.material),
+        );
+        polygons.handOver(face.index, heir);
+        owner = heir;
+      }
+      owner.oneSided = true;
+    });
+  }
+}

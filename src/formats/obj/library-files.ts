@@ -1,0 +1,50 @@
+import { messageOf } from '../../base/errors.js';
+import { rethrowLimit, type ReadContext } from '../model-reader.js';
+import { fileNameIn, stemOf } from '../polygons/names.js';
+import { describeStandIn } from '../sniff.js';
+import { unquote } from './texture-map.js';
+
+const MAX_LIBRARIES = 256;
+
+export interface LibraryFile {
+  path: string;
+  bytes?: Uint8Array;
+  /** Why there are no bytes. */
+  failure?: string;
+}
+
+/** One statement may name several files, and a name may hold spaces. */
+function fileNamesOf(statement: string): string[] {
+  return fileNameIn(statement)
+    .split(/(?<=\.mtl["']?)\s+/i)
+    .map(unquote)
+    .filter(Boolean);
+}
+
+async function fetchLibrary(path: string, context: ReadContext, uri = path): Promise<LibraryFile> {
+  try {
+    const bytes = await context.sibling(uri);
+    const standIn = describeStandIn(bytes);
+    return standIn ? { path, failure: `${path.slice(0, 200)}: ${standIn}` } : { path, bytes };
+  } catch (error) {
+    rethrowLimit(error);
+    context.options.signal?.throwIfAborted();
+    return { path, failure: messageOf(error) };
+  }
+}
+
+/** People rename an OBJ and its MTL together, so the model's own name stands in for a missing one. */
+export async function fetchLibraries(
+  statements: Set<string>,
+  context: ReadContext,
+): Promise<LibraryFile[]> {
+  const paths = [...new Set([...statements].flatMap(fileNamesOf))].slice(0, MAX_LIBRARIES);
+  const files = await Promise.all(paths.map((path) => fetchLibrary(path, context)));
+  const missing = paths.length === 0 ? 0 : files.findIndex(({ failure }) => failure);
+  const stem = stemOf(context.name);
+  const ownPath = `${stem}.${context.name.endsWith('.OBJ') ? 'MTL' : 'mtl'}`;
+  if (missing < 0 || !stem || paths.includes(ownPath)) return files;
+  const own = await fetchLibrary(ownPath, context, encodeURIComponent(ownPath));
+  if (own.bytes) files[missing] = own;
+  return files;
+}
