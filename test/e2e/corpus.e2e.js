@@ -82,8 +82,8 @@ describe('the corpus, from the built bundle', needsTestData, () => {
         });
       assert.ok(path === INVISIBLE ? drawn === 0 : drawn >= 10, `${drawn} pixels were drawn`);
       assert.deepEqual(
-        warnings.filter(({ code }) => code !== 'repaired'),
-        [],
+        warnings.map(({ code }) => code).filter((code) => code !== 'repaired'),
+        path === INVISIBLE ? ['left-out'] : [],
       );
     });
   }

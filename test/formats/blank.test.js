@@ -66,6 +66,7 @@ test('names the cause where nothing can be shown', async () => {
     triangle({}, undefined, (file) => ({ POSITION: file.positions(positions) }));
   await triangle({ extensions: { KHR_node_visibility: { visible: false } } }).repaired(/hides all/);
   await at([0, 0, 0, 1, 1, 1, 2, 2, 2]).repaired(/no area/);
+  await triangle({}, { alphaMode: 'MASK', alphaCutoff: 1.1 }).repaired(/alphaCutoff above 1/);
   const nowhere = await at(Array(9).fill(NaN)).load();
   assert.match(JSON.stringify(nowhere.warnings), /NaN.*nothing is shown/);
 

@@ -1,5 +1,6 @@
 // Mends a model that would show nothing, or says why it does. Nodes and meshes keep their numbers.
 import type { Vec3 } from '../../base/vectors.js';
+import type { Material } from '../../scene/material.js';
 import type { ModelData, NodeData, TrackTarget } from '../../scene/model-data.js';
 import type { ReadContext, Sliced } from '../model-reader.js';
 import { hasExtent, hasNoScale, isClear, nodesBelow, partsOf, showsAnything } from './check.js';
@@ -58,6 +59,11 @@ function* lastingCause(model: ModelData, unhidden: NodeData[]): Sliced<string | 
     return 'at rest its meshes are hidden, of no size or transparent, until a clip plays';
   }
   if (parts.size === 0) return 'KHR_node_visibility hides all its meshes';
+  const isCutAway = ({ alphaMode, alphaCutoff }: Material): boolean =>
+    alphaMode === 'mask' && alphaCutoff > 1;
+  if ([...parts].every(({ material }) => isCutAway(model.materials[material]))) {
+    return 'every material has an alphaCutoff above 1';
+  }
   for (const { mesh } of parts) if (yield* hasExtent(mesh)) return undefined;
   return 'its faces have no area, and its lines no length';
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { loadModel } from '../../../src/formats/load-model.js';
 import { needsTestData, startSite } from '../../support/site.js';
-import { assertClose, assertRefused } from './fixture.js';
+import { assertClose, assertRefused, assertWarnings } from './fixture.js';
 import {
   assertSameGeometry,
   corpusGltfs,
@@ -60,7 +60,11 @@ describe('the corpus, without the files that need a worker', needsTestData, () =
         continue;
       }
       const model = await loading;
-      if (validatorErrors.length === 0) assert.deepEqual(model.warnings, []);
+      const cutAway = model.gltfJson.materials?.every(
+        ({ alphaMode, alphaCutoff }) => alphaMode === 'MASK' && alphaCutoff > 1,
+      );
+      if (cutAway) assertWarnings(model, /nothing is shown/);
+      else if (validatorErrors.length === 0) assert.deepEqual(model.warnings, []);
       // The other reader takes only version "2.0".
       const { json, resources } = await io.readAsJSON(corpusPath(path));
       const document = await io.readJSON({

@@ -83,3 +83,14 @@ test("a clip moves a scene's root that has a parent in no scene, and a second pa
     assert.deepEqual(xs, Array(shown).fill(2));
   }
 });
+
+test('a skin follows the joint that the scene shows, not the one below an outside parent', async () => {
+  const file = new Fixture();
+  const JOINTS_0 = file.accessor(new Uint8Array(12), 'VEC4');
+  const WEIGHTS_0 = file.accessor(Array(3).fill([1, 0, 0, 0]).flat(), 'VEC4');
+  file.show({ JOINTS_0, WEIGHTS_0 }, {}, { skin: file.add('skins', { joints: [1] }) });
+  file.json.scenes[0].nodes.push(file.add('nodes', { name: 'hips' }));
+  file.add('nodes', { children: [1], translation: [9, 0, 0] });
+  const model = new Model(await file.load());
+  assert.ok(model.nodes[0].shape.skin.joints[0].parent === model.root);
+});
