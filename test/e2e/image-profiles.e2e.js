@@ -79,6 +79,9 @@ describe('maps, in a browser that applies colour profiles whatever it is asked',
   it('keeps those of a map that is packed with a mask', async () =>
     assertStoredTexel(await tagged('jpeg'), 'map_d mask'));
 
+  it('keeps those of a map whose mask does not decode', async () =>
+    assertStoredTexel(await tagged('png'), 'map_d broken'));
+
   it('reads a TGA, by itself and packed with a mask', async () => {
     for (const statements of ['', 'map_d mask']) {
       assert.deepEqual(await firstTexel(tga(TGA_KINDS['24-bit']), statements), [255, 128, 0]);

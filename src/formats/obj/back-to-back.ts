@@ -85,11 +85,10 @@ class SideComparer {
 function* findBacked(polygons: Polygons, batches: Batch[]): Sliced<Uint8Array | undefined> {
   const count = polygons.faceEnds.length;
   const slots = 2 ** Math.ceil(Math.log2(count * 1.5));
-  polygons.context.reserve(slots * 4 + count * 9);
+  polygons.context.reserve(slots * 8 + count * 5);
   const positionHashes = yield* hashPositions(polygons);
-  // Open addressing; a slot holds a face plus one.
-  const table = new Int32Array(slots);
-  const hashes = new Int32Array(count);
+  // Open addressing; a slot holds a face plus one, then its hash.
+  const table = new Int32Array(slots * 2);
   const batchIndices = new Int32Array(count);
   const comparer = new SideComparer(
     polygons,
@@ -105,12 +104,16 @@ function* findBacked(polygons: Polygons, batches: Batch[]): Sliced<Uint8Array | 
       for (let corner = start; corner < start + size; corner++) {
         hash = (hash + positionHashes[polygons.indexAt(corner, POSITION)]) | 0;
       }
-      hashes[index] = hash;
       batchIndices[index] = batchIndex;
       for (let probe = 0; probe < MAX_PROBES; probe++) {
-        const other = (table[(hash + probe) & (slots - 1)] ||= index + 1) - 1;
-        if (other === index) return;
-        if (hashes[other] !== hash || !comparer.areSides(other, index)) continue;
+        const slot = ((hash + probe) & (slots - 1)) * 2;
+        const other = table[slot] - 1;
+        if (other < 0) {
+          table[slot] = index + 1;
+          table[slot + 1] = hash;
+          return;
+        }
+        if (table[slot + 1] !== hash || !comparer.areSides(other, index)) continue;
         backed ??= new Uint8Array(count);
         backed[other] = backed[index] = 1;
       }

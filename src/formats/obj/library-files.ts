@@ -24,7 +24,8 @@ function fileNamesOf(statement: string): string[] {
 async function fetchLibrary(path: string, context: ReadContext, uri = path): Promise<LibraryFile> {
   try {
     const bytes = await context.sibling(uri);
-    const standIn = describeStandIn(bytes);
+    const isUtf16 = bytes[0] + bytes[1] === 0xff + 0xfe;
+    const standIn = isUtf16 ? 'it is in UTF-16. Save it as UTF-8' : describeStandIn(bytes);
     return standIn ? { path, failure: `${path.slice(0, 200)}: ${standIn}` } : { path, bytes };
   } catch (error) {
     rethrowLimit(error);

@@ -117,7 +117,7 @@ class ObjParser {
   #readCorner(): void {
     const scanner = this.#scanner;
     const { polygons } = this;
-    const written = scanner.number();
+    const written = scanner.index();
     const position = resolve(written, polygons.positions.length / 3);
     if (position === NONE) throw scanner.error(`vertex ${written} is out of range`);
     if (position > this.#highest.index) {
@@ -132,7 +132,7 @@ class ObjParser {
   #readNextIndex(list: NumberList, components: number): number {
     const scanner = this.#scanner;
     if (!scanner.slash() || scanner.atBreak) return NONE;
-    return resolve(scanner.number(), list.length / components);
+    return resolve(scanner.index(), list.length / components);
   }
 
   #endFace(topology: Topology, size: number): void {

@@ -36,7 +36,8 @@ export function nameOf(line: Uint8Array): Name {
 }
 
 /** A line that names a file, less its comment. A `#` before the file's ending is part of the name. */
-export function fileNameIn(line: string): string {
+export function fileNameIn(text: string): string {
+  const [line] = text.split(/[ \t]#[ \t]/, 1);
   const ending = ENDING.exec(line);
   return ending ? line.slice(0, ending.index + ending[0].length).trim() : withoutComment(line);
 }

@@ -136,6 +136,18 @@ export class TextScanner {
     return mantissa && sign * (power < 0 ? mantissa / scale : mantissa * scale);
   }
 
+  /** As `number`, but quicker where bare digits come next, as most indices are. */
+  index(): number {
+    const { bytes, at: start } = this;
+    let value = 0;
+    let at = start;
+    let byte = bytes[at];
+    for (; byte >= ZERO && byte <= ZERO + 9; byte = bytes[++at]) value = value * 10 + byte - ZERO;
+    if (at === start || !(byte <= SPACE || byte === SLASH)) return this.number();
+    this.at = at;
+    return value;
+  }
+
   #sign(): number {
     const byte = this.bytes[this.at];
     if (byte === MINUS || byte === PLUS) this.at++;

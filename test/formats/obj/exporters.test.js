@@ -58,6 +58,10 @@ test('a map that is missing or unreadable costs only that map', async () => {
   }
 });
 
+test('an MTL in UTF-16 is named as the cause', async () => {
+  assertWarnings(await withMtl(Buffer.from(`\ufeff${GREEN_MTL}`, 'utf16le')), /UTF-16/);
+});
+
 test('Kd may be out of 255', async () => {
   const { baseColor, emissive } = await materialOf('Kd 255 127.5 0\nKe 0 255 0');
   assertNear([...baseColor, ...emissive], [1, 0.21404, 0, 1, 0, 1, 0], 1e-5);
