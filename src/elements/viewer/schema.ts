@@ -49,8 +49,9 @@ export class Schema implements ReactiveController {
       name: alt ?? undefined,
       encoding,
     };
-    const json = JSON.stringify(description);
+    // A script's text is serialised as it is, so `</script>` or `<!--` in it would be read as markup.
+    const json = JSON.stringify(description).replaceAll('<', '\\u003c');
     this.#script.text = ownPolicy()?.createScript(json) ?? json;
-    document.head.append(this.#script);
+    host.ownerDocument.head?.append(this.#script);
   }
 }
