@@ -67,7 +67,10 @@ function writeMaps(given: Surface, material: Material, assign: Assign, stage: St
         : undefined,
     );
   }
+  // A map on another UV set is baked for that layout, as occlusion often is.
+  const uvSet = material.textures.baseColor?.uvSet ?? 0;
   for (const slot of Object.keys(material.textures) as SlotName[]) {
+    if (material.textures[slot]?.uvSet !== uvSet) continue;
     assignEach(assign, ['textures', slot, 'scale'], given.uvScale);
     assignEach(assign, ['textures', slot, 'offset'], given.uvOffset);
     if (given.uvRotation !== undefined) assign(['textures', slot, 'rotation'], given.uvRotation);
