@@ -1,3 +1,6 @@
+import { lazy } from '../../base/lazy.js';
+import type { Material } from '../../scene/material.js';
+import type { ModelData } from '../../scene/model-data.js';
 import type { Model } from '../../scene/model.js';
 import type { SceneNode } from '../../scene/node.js';
 import type { Stage } from '../stage.js';
@@ -24,6 +27,25 @@ export function modelsOf(stage: Stage): (Model | undefined)[] {
   if (!assets) return [stage.model];
   const elements = new Set([...stage.host.querySelectorAll('taos-asset'), ...assets.keys()]);
   return [stage.model, ...[...elements].map((element) => assets.get(element))];
+}
+
+/** The host's model and the assets' that have loaded, in no order. */
+export function loadedModelsOf(stage: Stage): Model[] {
+  return [...(stage.model ? [stage.model] : []), ...(assetsByStage.get(stage)?.values() ?? [])];
+}
+
+/** Await it before showing a file, so that its lamps cannot burn out even the first picture. */
+export async function expectLamps(stage: Stage, data: ModelData | undefined): Promise<void> {
+  if (!data?.lights.length) return;
+  await stage.use(
+    lazy(() => import('./lamp-dimmer.js')),
+    ({ dimLamps }) => dimLamps(stage),
+  );
+}
+
+/** Whether any part of the model has the material in the present variant. */
+export function isInUse({ nodes }: Model, material: Material): boolean {
+  return nodes.some(({ shape }) => shape?.parts.some((part) => part.material === material));
 }
 
 /** Undefined for the node of a child element. */
