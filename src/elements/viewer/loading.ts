@@ -1,6 +1,7 @@
 import { nextTask } from '../../base/time-slicer.js';
 import type { ModelSource } from '../../formats/load-options.js';
 import type { Material } from '../../scene/material.js';
+import { expectLamps } from '../content/stage-models.js';
 import { acquireModel, urlOf, type Lease } from '../model-cache.js';
 import { presented } from './frame-loop.js';
 import type { Report } from './progress.js';
@@ -141,6 +142,7 @@ export class Loading {
     data?.warnings.forEach((warning) => stage.warn(warning));
     this.#expect(data?.materials ?? []);
     await step(features.ready);
+    await step(expectLamps(stage, data));
 
     // Reading, building and framing a large model each take a while, so each gets its own task.
     await step(nextTask());

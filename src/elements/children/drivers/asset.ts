@@ -3,7 +3,7 @@ import { lazy } from '../../../base/lazy.js';
 import type { Animator } from '../../../scene/animation/animator.js';
 import { Model } from '../../../scene/model.js';
 import { modelApiOf } from '../../content/model-api.js';
-import { setAssetModel } from '../../content/stage-models.js';
+import { expectLamps, setAssetModel } from '../../content/stage-models.js';
 import { acquireModel } from '../../model-cache.js';
 import type { Stage } from '../../stage.js';
 import { ASSET_ATTRIBUTES } from '../attribute-tables.js';
@@ -57,6 +57,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
         data.clips.length > 0
           ? await lazy(() => import('../../../scene/animation/animator.js'))
           : undefined;
+      await expectLamps(stage, data);
       signal.throwIfAborted();
 
       const model = new Model(data);
