@@ -1,6 +1,7 @@
 import { updateMaterial, type AlphaMode, type Material } from '../../scene/material.js';
 import { numberFrom, warnOfArgument } from './arguments.js';
 import { materialMembers } from './material-members.js';
+import { isInUse } from './stage-models.js';
 import type { MaterialContext } from './texture-info.js';
 import { variantHasMaterial } from './variants.js';
 
@@ -87,7 +88,7 @@ export class ModelMaterial extends materialMembers(FACTORS, SLOTS) {
   /** Whether any part of the model has it in the present variant. */
   get isActive(): boolean {
     const { model, material } = this.#context;
-    return model.nodes.some(({ shape }) => shape?.parts.some((part) => part.material === material));
+    return isInUse(model, material);
   }
 
   async ensureLoaded(): Promise<void> {}

@@ -2,6 +2,7 @@ import type { SlotName } from '../../scene/material-table.js';
 import { updateMaterial, type Material } from '../../scene/material.js';
 import type { Texture } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
+import { warnOfArgument } from './arguments.js';
 
 /** Held weakly, since a page may keep a texture while it goes through many models. */
 interface Use {
@@ -15,18 +16,32 @@ interface Use {
 export class TextureBinding {
   /** What a script has set. The rest of the transform is each slot's own. */
   readonly chosen: Partial<Texture> = {};
+  /** Hears of each slot that takes the texture. */
+  onUse?: (stage: Stage) => void;
   readonly #uses = new Set<Use>();
+  /** Weak, since a texture may outlive the element that made it. */
+  readonly #maker: WeakRef<Stage>;
 
   /** `current` is the texture as the latest slot has it. */
   constructor(
-    readonly stage: Stage,
+    maker: Stage,
     public current: Texture,
-  ) {}
+  ) {
+    this.#maker = new WeakRef(maker);
+  }
+
+  /** Raises the warning on the element that made the texture, or else on one that shows it. */
+  warnOfArgument(member: string, value: unknown, expected: string): void {
+    const stages = [this.#maker, ...[...this.#uses].map(({ stage }) => stage)];
+    const stage = stages.map((held) => held.deref()).find(Boolean);
+    if (stage) warnOfArgument(stage, member, value, expected);
+  }
 
   /** Records that a slot now holds this texture. */
   addUse(stage: Stage, material: Material, slot: SlotName): void {
     const texture = (this.current = material.textures[slot]!);
     this.#uses.add({ stage: new WeakRef(stage), material: new WeakRef(material), slot, texture });
+    this.onUse?.(stage);
   }
 
   removeUse(texture: Texture): void {

@@ -1,5 +1,5 @@
 import type { Sampler } from '../../scene/texture.js';
-import { numberFrom, numbersFrom, warnOfArgument } from './arguments.js';
+import { numberFrom, numbersFrom } from './arguments.js';
 import type { TextureBinding } from './texture-binding.js';
 import { vector2D, type Vector2D } from './vector-objects.js';
 
@@ -86,7 +86,7 @@ export class ModelSampler {
   setRotation(radians: number | null): void {
     const rotation = numberFrom(radians ?? 0);
     if (Number.isFinite(rotation)) this.#binding.change({ rotation });
-    else warnOfArgument(this.#binding.stage, 'sampler.rotation', radians, 'a number');
+    else this.#binding.warnOfArgument('sampler.rotation', radians, 'a number');
   }
 
   setScale(scale: { u: number; v: number } | null): void {
@@ -105,16 +105,16 @@ export class ModelSampler {
   }
 
   #setCode(setting: keyof typeof CODES, code: number): void {
-    const { stage, current } = this.#binding;
+    const { current } = this.#binding;
     const values = (CODES[setting] as Codes)[numberFrom(code)];
     const expected = `one of ${Object.keys(CODES[setting]).join(', ')}`;
     if (values) this.#binding.change({ sampler: { ...current.sampler, ...values } });
-    else warnOfArgument(stage, `sampler.${setting}`, code, expected);
+    else this.#binding.warnOfArgument(`sampler.${setting}`, code, expected);
   }
 
   #setPair(name: 'scale' | 'offset', value: { u: number; v: number }): void {
     const pair = numbersFrom([value.u, value.v]);
     if (pair) this.#binding.change({ [name]: pair });
-    else warnOfArgument(this.#binding.stage, `sampler.${name}`, value, 'numbers u and v');
+    else this.#binding.warnOfArgument(`sampler.${name}`, value, 'numbers u and v');
   }
 }

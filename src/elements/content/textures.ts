@@ -3,6 +3,7 @@ import type { Stage } from '../stage.js';
 import { sharedImage } from './shared-images.js';
 import { TextureBinding } from './texture-binding.js';
 import { ModelSampler } from './texture-sampler.js';
+import { VideoPlayer } from './texture-video.js';
 
 export interface ModelImage {
   name: string;
@@ -103,25 +104,12 @@ function imageOfElement(element: HTMLCanvasElement | HTMLVideoElement): TextureI
   };
 }
 
-function playVideo(video: HTMLVideoElement, url: string, binding: TextureBinding): void {
-  const { requestInit, mapUrl } = binding.stage.loadOptions();
-  video.crossOrigin = requestInit?.credentials === 'include' ? 'use-credentials' : 'anonymous';
-  video.muted = video.loop = video.playsInline = true;
-  video.preload = 'auto';
-  video.src = mapUrl?.(url) ?? url;
-  // Where autoplay is refused the first frame shows, and a bad file is reported when it is drawn.
-  video.play().catch(() => {});
-  const showFrame = (): void => {
-    binding.refresh();
-    video.requestVideoFrameCallback(showFrame);
-  };
-  video.requestVideoFrameCallback(showFrame);
-}
-
 /** Makes a whole texture of one that has only its canvas, or its video and that video's URL. */
 export function completeTexture(stage: Stage, texture: ModelTexture, url?: string): void {
   const element = texture.source.element!;
   const binding = new TextureBinding(stage, createTexture(imageOfElement(element)));
   describeTexture(binding, { name: url ?? '', uri: url, element }, texture);
-  if (element instanceof HTMLVideoElement) playVideo(element, String(url), binding);
+  if (element instanceof HTMLVideoElement) {
+    new VideoPlayer(element, binding).open(String(url), stage.loadOptions());
+  }
 }
