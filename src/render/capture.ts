@@ -4,6 +4,7 @@ import { polled } from '../gpu/queue.js';
 import { RenderTexture } from '../gpu/render-texture.js';
 import { Camera } from '../scene/camera.js';
 import type { Scene } from '../scene/scene.js';
+import type { DebugView } from './debug-view.js';
 import type { TextureTarget } from './output.js';
 import type { Renderer } from './renderer.js';
 
@@ -25,10 +26,14 @@ async function settle(
   scene: Scene,
   camera: Camera,
   target: TextureTarget,
+  debugViewNow: () => DebugView | null,
 ): Promise<void> {
   let interruptions = 0;
   for (;;) {
+    renderer.debugView = debugViewNow();
     await renderer.prepare(scene);
+    // The owner of a debug view destroys it as soon as it has another.
+    if (renderer.debugView !== debugViewNow()) continue;
     if (interruptions >= PATIENCE) {
       // Nothing can move between frames that are all recorded in one task.
       renderer.settings.quality = 'fast';
@@ -88,6 +93,7 @@ export async function capture(
   liveCamera: Camera,
   width: number,
   height: number,
+  debugViewNow: () => DebugView | null,
 ): Promise<ImageData> {
   if (
     ![width, height].every((side) => Number.isInteger(side) && side > 0 && side <= LARGEST_SIDE)
@@ -113,7 +119,7 @@ export async function capture(
         const centreX = (2 * left + columns.step) / width - 1;
         const centreY = 1 - (2 * top + rows.step) / height;
         renderer.tile.splice(0, 4, centreX, centreY, shape.width / width, shape.height / height);
-        await settle(renderer, scene, camera, { ...shape, view: tile.view });
+        await settle(renderer, scene, camera, { ...shape, view: tile.view }, debugViewNow);
         const [bytes, bytesPerRow] = await readBack(renderer.device, tile.texture);
         const length = Math.min(columns.step, width - left) * 4;
         for (let y = 0; y < Math.min(rows.step, height - top); y++) {

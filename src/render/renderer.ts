@@ -182,14 +182,13 @@ export class Renderer {
     const { capture } = await lazy(() => import('./capture.js'));
     const helper = new Renderer(this.device);
     helper.settings = { ...this.settings, movingScale: 1, interleaved: false };
-    helper.debugView = this.debugView;
     helper.onWarning = (warning) => this.#warn(warning);
     // The failure reaches the caller as a rejection.
     helper.onError = () => {};
     helper.#shown = true;
     helper.#blendsOverTime = false;
     try {
-      return await capture(helper, scene, camera, width, height);
+      return await capture(helper, scene, camera, width, height, () => this.debugView);
     } finally {
       helper.destroy();
       // A debug view keeps the plan of whoever drew with it last.
