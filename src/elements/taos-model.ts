@@ -358,7 +358,10 @@ export class TaosModel extends ViewerElement {
     return stage.demand(() => presenter.whenSettled());
   }
 
-  /** The settled picture, at the canvas's size or any other. */
+  /**
+   * The settled picture. The options are `mimeType`, `qualityArgument`, `width`, `height`,
+   * `idealAspect` and `background`.
+   */
   toBlob(options?: BlobOptions): Promise<Blob> {
     return this[STAGE].demand(async () => {
       const [{ takeScreenshot }] = await Promise.all([
@@ -369,9 +372,9 @@ export class TaosModel extends ViewerElement {
     });
   }
 
-  /** The picture that was last drawn. */
+  /** The picture that was last drawn. A JPEG lies on the colour behind the element. */
   toDataURL(type?: string, quality?: number): string {
-    return this[STAGE].tree.canvas.toDataURL(type, quality);
+    return this[VIEWER].content.dataUrlOf(this[STAGE].tree.canvas, type, quality);
   }
 
   /** The last frame's draws and triangles, the GPU memory in use, and the frames drawn so far. */

@@ -81,6 +81,11 @@ export class ContentController {
     return this.#scripting?.nodeFromPoint(this.#stage, x, y) ?? null;
   }
 
+  dataUrlOf(canvas: HTMLCanvasElement, type?: string, quality?: number): string {
+    const url = this.#scripting?.dataUrlOf(this.#stage.host, canvas, type, quality);
+    return url ?? canvas.toDataURL(type, quality);
+  }
+
   updateHotspot(config: HotspotConfig): void {
     this.findHotspots();
     if (this.#hotspots) this.#hotspots.update(config);

@@ -1,4 +1,5 @@
 // One chunk holds all that scripts call synchronously once a model has loaded.
+export { dataUrlOf } from '../viewer/data-url.js';
 export { modelApiOf } from './model-api.js';
 export {
   materialFromPoint,
