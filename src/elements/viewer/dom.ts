@@ -17,10 +17,35 @@ export function slotLayer(name: string, ...content: Node[]): HTMLDivElement {
   return create('div', { class: `layer ${name}` }, create('slot', { name }, ...content));
 }
 
-/** Gives the host's shadow root the styles of a part that was loaded on demand. */
+/** The window that shows an element. After a move to a frame, that is not the script's own. */
+export function windowOf(element: Element): typeof window {
+  return element.ownerDocument.defaultView ?? window;
+}
+
+const stylesByHost = new WeakMap<HTMLElement, CSSResult[]>();
+const sheetsByDocument = new WeakMap<Document, Map<CSSResult, CSSStyleSheet>>();
+
+/** Gives the host's shadow root more styles. */
 export function addStyles(host: HTMLElement, styles: CSSResult): void {
+  stylesByHost.set(host, [...(stylesByHost.get(host) ?? []), styles]);
+  adoptStyles(host);
+}
+
+/** A sheet serves only the document that made it, so call this again in each new document. */
+export function adoptStyles(host: HTMLElement): void {
+  const { ownerDocument } = host;
+  const view = ownerDocument.defaultView;
+  if (!view) return;
+  const sheets = sheetsByDocument.get(ownerDocument) ?? new Map<CSSResult, CSSStyleSheet>();
+  sheetsByDocument.set(ownerDocument, sheets);
+  const own = stylesByHost.get(host)!.map((styles) => {
+    if (!sheets.has(styles)) {
+      sheets.set(styles, new view.CSSStyleSheet()).get(styles)!.replaceSync(styles.cssText);
+    }
+    return sheets.get(styles)!;
+  });
   const root = host.shadowRoot!;
-  root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles.styleSheet!];
+  root.adoptedStyleSheets = [...new Set([...root.adoptedStyleSheets, ...own])];
 }
 
 export function hasFocus(host: HTMLElement): boolean {

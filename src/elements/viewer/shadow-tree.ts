@@ -65,7 +65,7 @@ export const STYLES = css`
 
 /** The parts that every element has, from the back to the front. */
 export class ShadowTree {
-  readonly canvas = create('canvas', { class: 'layer' });
+  canvas = create('canvas', { class: 'layer' });
   /** Takes the focus and the input. */
   readonly view = create('div', { class: 'layer view', role: 'img', part: 'view' }, this.canvas);
   readonly posterImage = create('img', { alt: '', loading: 'lazy', part: 'default-poster' });
@@ -86,4 +86,11 @@ export class ShadowTree {
     create('div', { class: 'layer' }, create('slot')),
     slotLayer('progress-bar', this.bar),
   );
+
+  /** A canvas's context never draws again once the window that it was in has closed. */
+  replaceCanvas(): void {
+    const fresh = this.canvas.cloneNode() as HTMLCanvasElement;
+    this.canvas.replaceWith(fresh);
+    this.canvas = fresh;
+  }
 }

@@ -9,6 +9,7 @@ import {
   type PropertiesOf,
 } from '../values/attributes.js';
 import { ATTRIBUTES, type AttributeName } from './attributes.js';
+import { addStyles, adoptStyles } from './dom.js';
 import type { TypedEvents } from './events.js';
 import { STYLES } from './shadow-tree.js';
 import { ViewerStage } from './viewer-stage.js';
@@ -64,7 +65,7 @@ const Base = ReactiveElement as unknown as Omit<typeof ReactiveElement, 'prototy
  * @attr {string} skybox-image - The URL of a panorama to show behind the content.
  * @attr {string} [skybox-height=0] - How far above the ground the skybox was taken. Above 0, the content stands on its floor.
  * @attr {number} [skybox-blur=0] - Blurs the skybox, from 0 to 1.
- * @attr {number} [exposure=1] - Multiplies the brightness of the whole picture.
+ * @attr {number} [exposure=1] - Multiplies the brightness of the whole picture. Until it is set, a file's lamps that would burn the model out are dimmed.
  * @attr {'auto' | 'commerce' | 'neutral' | 'aces' | 'agx' | 'cineon' | 'reinhard' | 'linear' | 'none'} [tone-mapping=auto] - How light becomes colour on screen. `auto` and `commerce` mean `neutral`.
  * @attr {number} [shadow-intensity=0] - The darkness of the shadow on the ground.
  * @attr {number} [shadow-softness=1] - The blur of the shadow on the ground, from 0 to 1.
@@ -136,9 +137,6 @@ const Base = ReactiveElement as unknown as Omit<typeof ReactiveElement, 'prototy
  */
 export class ViewerElement extends Base {
   /** @internal */
-  static override styles = STYLES;
-
-  /** @internal */
   static override get observedAttributes(): string[] {
     return [...super.observedAttributes, ...attributeNames(ATTRIBUTES)];
   }
@@ -157,6 +155,13 @@ export class ViewerElement extends Base {
   constructor() {
     super();
     this.renderRoot.append(this[STAGE].tree.container);
+    addStyles(this, STYLES);
+  }
+
+  /** @internal */
+  adoptedCallback(previous: Document): void {
+    adoptStyles(this);
+    if (previous.defaultView?.closed ?? true) this[STAGE].tree.replaceCanvas();
   }
 
   /** @internal */

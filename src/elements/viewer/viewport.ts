@@ -1,5 +1,6 @@
 import type { ReactiveController } from '@lit/reactive-element';
 import { nextTask } from '../../base/time-slicer.js';
+import { windowOf } from './dom.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 /** The longest side of a texture at WebGPU's default limits. */
@@ -7,6 +8,7 @@ const MAX_PIXELS = 8192;
 
 /** False also when in doubt: in a frame, in a page that is still being parsed, or half in view. */
 function isPlainlyInView(element: Element): boolean {
+  const { top, self, document } = windowOf(element);
   if (top !== self || document.hidden || document.readyState === 'loading') return false;
   const { x, y, width, height } = element.getBoundingClientRect();
   const root = element.getRootNode() as Partial<Document>;
@@ -19,17 +21,9 @@ export class Viewport implements ReactiveController {
   pixelHeight = 150;
 
   readonly #stage: ViewerStage;
-  readonly #sizes = new ResizeObserver((entries) => this.#resized(entries));
-  // With a threshold of 0, an element that only touches the window's edge would count as on screen.
-  readonly #intersections = new IntersectionObserver(
-    (entries) => {
-      this.#observed = true;
-      this.#stage.set({ onScreen: entries.at(-1)!.isIntersecting });
-    },
-    { threshold: 1e-5 },
-  );
+  /** Ends all that watches the element in its present window. */
+  #watching?: AbortController;
   #observed = false;
-  #pixelRatioQuery?: MediaQueryList;
   /** The pixels that the browser has snapped the canvas to. */
   #snapped?: ResizeObserverSize;
 
@@ -40,18 +34,37 @@ export class Viewport implements ReactiveController {
 
   hostConnected(): void {
     const { host, tree } = this.#stage;
-    this.#intersections.observe(host);
-    this.#sizes.observe(host);
+    this.#watching?.abort();
+    // Observers run in the frames of the window that made them, and know only its viewport.
+    const view = windowOf(host);
+    const sizes = new view.ResizeObserver((entries) => this.#resized(entries));
+    // With a threshold of 0, an element that only touches the window's edge would count as on screen.
+    const intersections = new view.IntersectionObserver(
+      (entries) => {
+        if (signal.aborted) return;
+        this.#observed = true;
+        this.#stage.set({ onScreen: entries.at(-1)!.isIntersecting });
+      },
+      { threshold: 1e-5 },
+    );
+    const { signal } = (this.#watching = new AbortController());
+    signal.onabort = () => [sizes, intersections].forEach((observer) => observer.disconnect());
+    intersections.observe(host);
+    sizes.observe(host);
     try {
-      this.#sizes.observe(tree.canvas, { box: 'device-pixel-content-box' });
+      sizes.observe(tree.canvas, { box: 'device-pixel-content-box' });
     } catch {
       // Safari does not know this box; rounding has to do.
     }
-    addEventListener('resize', this.#followPixelRatio);
-    this.#followPixelRatio();
+    view.addEventListener('resize', () => this.#countPixels(), { signal });
+    // A window that closes tells neither its elements nor their observers.
+    view.addEventListener('pagehide', ({ persisted }) => persisted || this.hostDisconnected(), {
+      signal,
+    });
+    this.#followPixelRatio(view, signal);
     // Observers wait for the page's first frame, which a browser that has just started is slow to draw.
     void nextTask().then(() => {
-      const painted = performance.getEntriesByType('paint').length > 0;
+      const painted = view.performance.getEntriesByType('paint').length > 0;
       if (painted || this.#observed || !isPlainlyInView(host)) return;
       this.measure();
       this.#stage.set({ onScreen: true });
@@ -59,10 +72,7 @@ export class Viewport implements ReactiveController {
   }
 
   hostDisconnected(): void {
-    this.#intersections.disconnect();
-    this.#sizes.disconnect();
-    removeEventListener('resize', this.#followPixelRatio);
-    this.#pixelRatioQuery?.removeEventListener('change', this.#followPixelRatio);
+    this.#watching?.abort();
     this.#stage.set({ onScreen: false });
   }
 
@@ -81,12 +91,12 @@ export class Viewport implements ReactiveController {
     );
   }
 
-  readonly #followPixelRatio = (): void => {
-    this.#pixelRatioQuery?.removeEventListener('change', this.#followPixelRatio);
-    this.#pixelRatioQuery = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
-    this.#pixelRatioQuery.addEventListener('change', this.#followPixelRatio);
+  #followPixelRatio(view: Window, signal: AbortSignal): void {
+    const query = view.matchMedia(`(resolution: ${view.devicePixelRatio}dppx)`);
+    const follow = (): void => this.#followPixelRatio(view, signal);
+    query.addEventListener('change', follow, { signal, once: true });
     this.#countPixels();
-  };
+  }
 
   #resized(entries: ResizeObserverEntry[]): void {
     for (const { target, contentRect, devicePixelContentBoxSize } of entries) {
@@ -112,6 +122,7 @@ export class Viewport implements ReactiveController {
 
   #countPixels(): void {
     const { width, height, host } = this.#stage;
+    const { devicePixelRatio } = windowOf(host);
     const zoom = host.currentCSSZoom ?? 1;
     const ratio = Math.min(devicePixelRatio * zoom, MAX_PIXELS / Math.max(width, height));
     const count = (size: number, snapped = 0): number =>
