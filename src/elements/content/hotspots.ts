@@ -1,4 +1,6 @@
+import { css } from '@lit/reactive-element';
 import type { Stage } from '../stage.js';
+import { addStyles } from '../viewer/dom.js';
 import { HotspotOcclusion } from './hotspot-occlusion.js';
 import { HOTSPOT_FIELDS, Hotspot } from './hotspot.js';
 import { vector3D, type Vector3D } from './vector-objects.js';
@@ -21,17 +23,25 @@ export interface HotspotData {
   facingCamera: boolean;
 }
 
-const styles = new CSSStyleSheet();
-styles.replaceSync(`
-  .hotspot { position: absolute; top: 0; left: 0; user-select: none }
+const STYLES = css`
+  .hotspot {
+    position: absolute;
+    top: 0;
+    left: 0;
+    user-select: none;
+  }
   .hotspot ::slotted(*) {
     opacity: var(--max-hotspot-opacity, 1);
     transition: opacity 0.3s;
     pointer-events: auto;
   }
-  .hotspot.hide:not(:focus-within) ::slotted(*) { opacity: var(--min-hotspot-opacity, 0.25) }
-  .dragging .hotspot ::slotted(*) { pointer-events: none }
-`);
+  .hotspot.hide:not(:focus-within) ::slotted(*) {
+    opacity: var(--min-hotspot-opacity, 0.25);
+  }
+  .dragging .hotspot ::slotted(*) {
+    pointer-events: none;
+  }
+`;
 
 const OBSERVED = ['slot', 'data-visibility-attribute', ...HOTSPOT_FIELDS.map((f) => `data-${f}`)];
 
@@ -52,7 +62,7 @@ export class Hotspots {
     const { overlay } = stage;
     // Keeps the hotspots' z-indices from lifting them over the element's other slots.
     overlay.style.isolation = 'isolate';
-    (overlay.getRootNode() as ShadowRoot).adoptedStyleSheets.push(styles);
+    addStyles(stage.host, STYLES);
     this.#observer.observe(stage.host, {
       childList: true,
       subtree: true,

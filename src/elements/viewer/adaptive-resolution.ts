@@ -1,3 +1,4 @@
+import { windowOf } from './dom.js';
 import { pageSettings } from './page-settings.js';
 import type { ViewerStage } from './viewer-stage.js';
 
@@ -49,6 +50,7 @@ export class AdaptiveResolution {
     if (scale === this.#announced) return;
     this.#announced = scale;
     const { width, height } = this.#stage.tree.canvas;
+    const { devicePixelRatio } = windowOf(this.#stage.host);
     this.#stage.emit('render-scale', {
       reportedDpr: devicePixelRatio,
       renderedDpr: devicePixelRatio * scale,

@@ -3,6 +3,7 @@ import type { Renderer } from '../../render/renderer.js';
 import { AdaptiveResolution } from './adaptive-resolution.js';
 import type { CameraController } from './camera-controller.js';
 import { DeviceLink } from './device-link.js';
+import { windowOf } from './dom.js';
 import { requestFrame, sleep } from './frame-loop.js';
 import type { ViewerStage } from './viewer-stage.js';
 import { Viewport } from './viewport.js';
@@ -113,7 +114,7 @@ export class Presenter {
   #schedule(): void {
     const awaited = this.#waiters.size > 0;
     if (this.#started && (awaited || this.#stage.visible || this.#stage.error)) {
-      requestFrame(this.#frame, awaited);
+      requestFrame(this.#frame, awaited, windowOf(this.#stage.host));
     }
   }
 
