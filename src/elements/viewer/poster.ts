@@ -1,5 +1,12 @@
+import { create, windowOf } from './dom.js';
 import { sleep } from './frame-loop.js';
 import type { ViewerStage } from './viewer-stage.js';
+
+function overlapsWindow(element: Element): boolean {
+  const { top, right, bottom, left } = element.getBoundingClientRect();
+  const { innerWidth, innerHeight } = windowOf(element);
+  return right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
+}
 
 /** What stands in for the picture: the poster before it, and the fallback when it fails. */
 export class Poster {
@@ -8,6 +15,9 @@ export class Poster {
   #dismissed = false;
   #dismissalAsked = false;
   #announcedVisible = false;
+  /** The `poster` that the image has, and whether the element's place was looked at for it. */
+  #url = '';
+  #placeChecked = false;
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
@@ -56,7 +66,7 @@ export class Poster {
   #refresh(): void {
     const stage = this.#stage;
     const { tree, values, error } = stage;
-    const { alt, poster, a11y, cameraControls } = values;
+    const { alt, a11y, cameraControls } = values;
     const name = alt || '3D model';
     const advice = a11y['interaction-prompt'] ?? 'Drag it, or use the arrow keys, to look around.';
     const usable = cameraControls && !error;
@@ -64,14 +74,30 @@ export class Poster {
     if (usable) tree.view.tabIndex = 0;
     else tree.view.removeAttribute('tabindex');
     tree.container.classList.toggle('uncovered', stage.uncovered && !error);
-    tree.posterImage.hidden = !poster;
-    if (poster && tree.posterImage.getAttribute('src') !== poster) tree.posterImage.src = poster;
+    this.#refreshImage(!stage.uncovered || !!error);
     tree.fallback.hidden = !error;
     const message = error ? `${alt ?? ''}\n${error.message}`.trim() : '';
     if (tree.message.textContent !== message) tree.message.textContent = message;
     if (this.#open !== this.#announcedVisible) {
       stage.track(sleep().then(() => this.#announce()));
     }
+  }
+
+  /** A lazy image waits for the page's first frame, which is too late for one that is in view. */
+  #refreshImage(shown: boolean): void {
+    const { host, tree, values, onScreen } = this.#stage;
+    const { poster } = values;
+    const image = tree.posterImage;
+    image.hidden = !poster;
+    if (!poster) return;
+    const isNew = poster !== this.#url;
+    if (isNew) this.#placeChecked = false;
+    const check = shown && host.isConnected && !this.#placeChecked;
+    this.#placeChecked ||= check;
+    if (shown && (onScreen || (check && overlapsWindow(host)))) image.loading = 'eager';
+    else if (isNew) image.loading = 'lazy';
+    // Made absolute, so that it means the same after a move to another document.
+    if (isNew) image.src = create('a', { href: (this.#url = poster) }).href;
   }
 
   #announce(): void {
