@@ -1,5 +1,6 @@
 // One chunk holds all that scripts call synchronously once a model has loaded.
 export { prepareCutOuts } from './cut-outs.js';
+export { dataUrlOf } from '../viewer/data-url.js';
 export { modelApiOf } from './model-api.js';
 export {
   materialFromPoint,

@@ -5,7 +5,7 @@ import type { Animator } from '../../../scene/animation/animator.js';
 import type { ModelData } from '../../../scene/model-data.js';
 import { Model } from '../../../scene/model.js';
 import { modelApiOf } from '../../content/model-api.js';
-import { setAssetModel } from '../../content/stage-models.js';
+import { expectLamps, setAssetModel } from '../../content/stage-models.js';
 import { acquireModel } from '../../model-cache.js';
 import type { Stage } from '../../stage.js';
 import { ASSET_ATTRIBUTES } from '../attribute-tables.js';
@@ -86,6 +86,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
             signal,
           )
         : undefined;
+    await expectLamps(stage, data);
     signal.throwIfAborted();
 
     const model = new Model(data);
