@@ -81,6 +81,24 @@ describe('<taos-model> as it comes and goes', { timeout: 600_000 }, () => {
       }
     });
 
+    it('is not given up when the video has no frame for a moment', async () => {
+      await start();
+      const warnings = await run(async () => {
+        const messages = [];
+        window.viewer.addEventListener('warning', ({ detail }) => messages.push(detail.message));
+        const original = createImageBitmap;
+        window.createImageBitmap = () => {
+          window.createImageBitmap = original;
+          return Promise.reject(new DOMException('No frame', 'InvalidStateError'));
+        };
+        await window.until(() => createImageBitmap === original);
+        window.video.pause();
+        await window.viewer.whenSettled();
+        return messages;
+      });
+      assert.deepEqual(warnings, []);
+    });
+
     it('stays paused if the page paused it, before or while it was away', async () => {
       for (const early of [true, false]) {
         await start();

@@ -1,5 +1,6 @@
 import { createTexture, type Pixels, type TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
+import { sleep } from '../viewer/frame-loop.js';
 import { sharedImage } from './shared-images.js';
 import { TextureBinding } from './texture-binding.js';
 import { ModelSampler } from './texture-sampler.js';
@@ -28,6 +29,9 @@ type ImageFacts = Pick<ModelImage, 'name' | 'uri' | 'bufferView' | 'element'>;
 
 /** Every device takes a texture of this size. */
 const DECODE_ANYWHERE = { maxSize: 8192, compressions: [] };
+
+const FRAME_TRIES = 10;
+const FRAME_WAIT_MILLISECONDS = 50;
 
 const bindings = new WeakMap<object, TextureBinding>();
 
@@ -88,19 +92,37 @@ function firstFrameOf(video: HTMLVideoElement): Promise<void> {
 }
 
 /** A bitmap, unlike the element, can be uploaded in every browser and from a blank canvas. */
+function snapshotOf(
+  element: HTMLCanvasElement | HTMLVideoElement,
+  maxSize: number,
+): Promise<ImageBitmap> {
+  const isVideo = 'videoWidth' in element;
+  return createImageBitmap(element, {
+    premultiplyAlpha: 'none',
+    resizeWidth: Math.min(isVideo ? element.videoWidth : element.width, maxSize),
+    resizeHeight: Math.min(isVideo ? element.videoHeight : element.height, maxSize),
+  });
+}
+
+/** Around a seek, a video can say that it is ready a moment before it has a frame to give. */
+async function frameOf(video: HTMLVideoElement, maxSize: number): Promise<ImageBitmap> {
+  for (let tries = 1; ; tries++) {
+    await firstFrameOf(video);
+    try {
+      return await snapshotOf(video, maxSize);
+    } catch (error) {
+      if (tries === FRAME_TRIES) throw error;
+      await sleep(FRAME_WAIT_MILLISECONDS);
+    }
+  }
+}
+
 function imageOfElement(element: HTMLCanvasElement | HTMLVideoElement): TextureImage {
   return {
     name: `The ${element.localName} texture`,
     version: 0,
-    async decode({ maxSize }) {
-      const isVideo = element instanceof HTMLVideoElement;
-      if (isVideo) await firstFrameOf(element);
-      return createImageBitmap(element, {
-        premultiplyAlpha: 'none',
-        resizeWidth: Math.min(isVideo ? element.videoWidth : element.width, maxSize),
-        resizeHeight: Math.min(isVideo ? element.videoHeight : element.height, maxSize),
-      });
-    },
+    decode: ({ maxSize }) =>
+      'videoWidth' in element ? frameOf(element, maxSize) : snapshotOf(element, maxSize),
   };
 }
 
