@@ -1,23 +1,9 @@
 import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { Launcher } from 'chrome-launcher';
 import puppeteer from 'puppeteer-core';
 import { ROOT } from './paths.mjs';
 
-const CHROME_NAMES = [
-  'chromium',
-  'chromium-browser',
-  'google-chrome',
-  'google-chrome-stable',
-  'chrome',
-];
-const CHROME_PLACES = [
-  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-  '/Applications/Chromium.app/Contents/MacOS/Chromium',
-  'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
-  'C:\\Program Files (x86)\\Google\\Chrome\\Application\\chrome.exe',
-  '/opt/google/chrome/chrome',
-  '/snap/bin/chromium',
-];
 const FIREFOX_PLACES = [
   '/Applications/Firefox.app/Contents/MacOS/firefox',
   'C:\\Program Files\\Mozilla Firefox\\firefox.exe',
@@ -34,21 +20,28 @@ function isExecutable(path) {
   }
 }
 
-function findProgram(names, places) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return [...onPath, ...places].find(isExecutable);
+function installedChrome() {
+  try {
+    return Launcher.getFirstInstallation();
+  } catch {
+    // On Linux it throws when there is none.
+    return undefined;
+  }
 }
 
 export function findChrome() {
   const downloaded = existsSync(DOWNLOADED_CHROME_NOTE)
     ? [readFileSync(DOWNLOADED_CHROME_NOTE, 'utf8')]
     : [];
-  return process.env.CHROME_PATH || findProgram(CHROME_NAMES, [...CHROME_PLACES, ...downloaded]);
+  return process.env.CHROME_PATH || installedChrome() || downloaded.find(isExecutable);
 }
 
 export function findFirefox() {
-  return process.env.FIREFOX_PATH || findProgram(['firefox-esr', 'firefox'], FIREFOX_PLACES);
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const onPath = ['firefox-esr', 'firefox'].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  return process.env.FIREFOX_PATH || [...onPath, ...FIREFOX_PLACES].find(isExecutable);
 }
 
 /** The software adapter, unless TAOS_GPU=hardware asks for a headless Vulkan GPU. */
