@@ -5,14 +5,14 @@
 import { build } from 'esbuild';
 import { decoderGlue } from './decoder-glue.mjs';
 import { minifyWgsl } from './minify-wgsl.mjs';
-import { shortenLocals } from './shorten-locals.mjs';
+import { TARGETS } from './targets.mjs';
 
 const INCLUDE = /^#include "(.+)"/gm;
 
 /** A shader file's own text, without what it includes. */
 export function wgslBody(source, { minify }) {
   const body = source.replace(INCLUDE, '');
-  return minify ? shortenLocals(minifyWgsl(body)) : body;
+  return minify ? minifyWgsl(body) : body;
 }
 
 /** Includes become imports, so a piece that many shaders use is shipped once. */
@@ -34,7 +34,7 @@ export async function bundleWorker(path, options) {
     entryPoints: [path],
     bundle: true,
     format: 'esm',
-    target: 'es2022',
+    target: TARGETS,
     write: false,
     plugins: [decoderGlue],
     logLevel: 'error',

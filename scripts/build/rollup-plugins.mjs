@@ -1,10 +1,11 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { transform, transformSync } from 'esbuild';
 import MagicString from 'magic-string';
 import { minify } from 'terser';
 import { DIST } from '../paths.mjs';
 import { bundleWorker, wgslToModule } from './assets.mjs';
+import { TARGETS } from './targets.mjs';
 
 /** Strips types. `npm run typecheck` checks them. */
 export function typescript() {
@@ -122,13 +123,24 @@ export function pureGlMatrix() {
   );
 }
 
-/** Terser wins a few percent and takes far longer, so it gets only the chunk named `smallest`. */
-export function minified(smallest) {
+/** Rewrites syntax that the oldest browsers lack, in our code and our dependencies' alike. */
+export function oldestSyntax() {
+  return {
+    name: 'oldest-syntax',
+    transform: (code) => transform(code, { target: TARGETS, sourcemap: true }),
+  };
+}
+
+/** Comments that tell a user's bundler to leave an `import()` alone. */
+const BUNDLER_HINT = /webpackIgnore|@vite-ignore/;
+
+/** Terser keeps such hints and wins a few percent, but is slow, so it gets only the chunk `core`. */
+export function minified(core) {
   return {
     name: 'minified',
     renderChunk(code, { name }, { format }) {
-      if (name !== smallest) {
-        const options = { minify: true, sourcemap: true, target: 'es2022', legalComments: 'none' };
+      if (name !== core) {
+        const options = { minify: true, sourcemap: true, target: TARGETS, legalComments: 'none' };
         return transform(code, format === 'es' ? { ...options, format: 'esm' } : options);
       }
       return minify(code, {
@@ -136,34 +148,8 @@ export function minified(smallest) {
         module: true,
         sourceMap: true,
         compress: { passes: 2 },
-        format: { comments: false },
+        format: { comments: BUNDLER_HINT },
       });
     },
-  };
-}
-
-/** One keyword for every declaration compresses better than two, and means the same at run time. */
-export function letForConst() {
-  return {
-    name: 'let-for-const',
-    renderChunk(code) {
-      const edited = new MagicString(code);
-      (function visit(node) {
-        if (node.type === 'VariableDeclaration' && node.kind === 'const') {
-          edited.update(node.start, node.start + 'const'.length, 'let');
-        }
-        for (const child of Object.values(node)) if (child instanceof Object) visit(child);
-      })(this.parse(code));
-      return { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) };
-    },
-  };
-}
-
-/** Removes the files with hashed names that an earlier build left. */
-export function freshOutput(folder) {
-  const remove = (name) => rm(join(folder, name), { recursive: true, force: true });
-  return {
-    name: 'fresh-output',
-    generateBundle: () => Promise.all(['chunks', 'assets'].map(remove)),
   };
 }

@@ -1,13 +1,15 @@
-// Bytes and draw counts, measured as the benchmark measures them. Times are never asserted.
+// Bytes, and draw counts as the benchmark measures them. Times are never asserted.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { CASES } from '../../bench/cases.mjs';
-import { measureFirstPicture } from '../../bench/measures/first-picture.mjs';
 import { inColdBrowser, startBenchServer } from '../../bench/session.mjs';
 import { DIST } from '../../scripts/paths.mjs';
-import { needsTestData } from '../support/site.js';
+import { needsTestData, settle, useSite } from '../support/site.js';
 
-const BYTE_BUDGET = 75_000;
+const BYTE_BUDGET = 125_000;
 
 /** The most draw calls in one moving frame, counted at the WebGPU API, and the scene's triangles. */
 const DRAW_BUDGETS = {
@@ -16,7 +18,29 @@ const DRAW_BUDGETS = {
   'frame-lights': { draws: 30, triangles: 400 * 1024 },
 };
 
-describe('budgets', () => {
+describe('the byte budget', needsTestData, () => {
+  const site = useSite();
+
+  // What has been fetched by the time it settles follows from the chunk graph, not from timing.
+  it('settles on DamagedHelmet, with controls, after at most 125 kB of gzipped code', async (test) => {
+    const page = await site.show(
+      `<taos-model src="/test-data/corpus/khronos/DamagedHelmet/DamagedHelmet.glb"
+        camera-controls quality="fast" style="width: 160px; height: 120px"></taos-model>`,
+    );
+    await settle(page);
+    assert.ok(await page.$eval('taos-model', (viewer) => viewer.stats.draws > 0));
+    assert.deepEqual(page.logs, []);
+    const sizes = site.requests
+      .filter((path) => path.startsWith('/dist/'))
+      .map((path) => path.slice('/dist/'.length))
+      .map((file) => [file, gzipSync(readFileSync(join(DIST, file))).length]);
+    const bytes = sizes.reduce((sum, [, size]) => sum + size, 0);
+    test.diagnostic(`${bytes} bytes: ${sizes.map((pair) => pair.join(' ')).join(', ')}`);
+    assert.ok(bytes <= BYTE_BUDGET, `${bytes} bytes`);
+  });
+});
+
+describe('the draw budgets', () => {
   let server;
   before(async () => (server = await startBenchServer({ dist: DIST })));
   after(() => server.close());
@@ -31,18 +55,6 @@ describe('budgets', () => {
     assert.deepEqual(result.problems, []);
     return result;
   }
-
-  it('shows DamagedHelmet after at most 75 kB of gzipped code', needsTestData, async (test) => {
-    // A compositor that is late lets the code that follows the picture be counted too. No run can
-    // count less than the picture needs.
-    let result;
-    for (let runs = 0; runs < 3 && !(result?.codeBytes <= BYTE_BUDGET); runs++) {
-      result = await measure('first-helmet', [160, 120], measureFirstPicture);
-    }
-    const { codeBytes, code } = result;
-    test.diagnostic(`${codeBytes} bytes: ${JSON.stringify(code)}`);
-    assert.ok(codeBytes > 10_000 && codeBytes <= BYTE_BUDGET, `${codeBytes} bytes`);
-  });
 
   for (const [name, budget] of Object.entries(DRAW_BUDGETS)) {
     it(`draws ${name} in at most ${budget.draws} calls`, async (test) => {

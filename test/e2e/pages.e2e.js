@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { describe, it } from 'node:test';
 import { blocks } from '../elements/viewer/fixtures.js';
 import { MODEL_ROUTES, useSharedPage } from '../elements/viewer/shared-page.js';
+import { lazyFileWith } from '../support/built-files.js';
 import { screenshotOf, useSite } from '../support/site.js';
 
 const SMALL = 'quality="fast" style="width:64px; height:64px"';
@@ -253,16 +254,17 @@ describe('<taos-model> on other pages and devices', () => {
   });
 
   it('shows the other children, and warns once, when the code of one kind is missing', async () => {
+    const missing = lazyFileWith('drivers/asset.ts');
     const page = await site.open();
     await page.setRequestInterception(true);
     page.on('request', (request) =>
-      /\/chunks\/group-/.test(request.url()) ? request.abort() : request.continue(),
+      request.url().includes(missing) ? request.abort() : request.continue(),
     );
     site.routes['/partial.html'] =
       `<!doctype html><script type="module" src="/dist/taos.js"></script>
       <taos-model ${SMALL}>
-        <taos-group><taos-primitive size="9"></taos-primitive></taos-group>
-        <taos-group></taos-group>
+        <taos-asset><taos-primitive size="9"></taos-primitive></taos-asset>
+        <taos-asset></taos-asset>
         <taos-primitive id="free" size="2"></taos-primitive>
       </taos-model>
       <taos-model ${SMALL}><taos-primitive size="4"></taos-primitive></taos-model>
@@ -275,14 +277,14 @@ describe('<taos-model> on other pages and devices', () => {
       const [viewer, other] = document.querySelectorAll('taos-model');
       const widthOf = (element) => element.whenSettled().then(() => element.getDimensions().x);
       const widths = [await widthOf(viewer), await widthOf(other)];
-      viewer.querySelector('taos-group').position = '1 0 0';
+      viewer.querySelector('taos-asset').position = '1 0 0';
       viewer.querySelector('#free').size = 3;
       return { widths: [...widths, await widthOf(viewer)], warnings: window.warnings };
     });
     assert.deepEqual(widths, [2, 4, 3]);
     assert.equal(warnings.length, 1);
     assert.equal(warnings[0].code, 'network');
-    assert.match(warnings[0].message, /<taos-group>/);
+    assert.match(warnings[0].message, /<taos-asset>/);
   });
 
   it('draws on, with a warning, when the code for an effect cannot be fetched', async () => {

@@ -1,0 +1,107 @@
+// Which module goes into which chunk, from the import graph alone:
+// 1. The core holds all that the entry imports statically.
+// 2. Each target of an `import()` is a feature. The small ones in a folder are one feature together.
+// 3. Modules that exactly the same features use are one chunk. Chunks then form no cycle.
+// 4. A chunk that is not worth a request joins one that it would have fetched anyway.
+import { basename, dirname, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { transformSync } from 'esbuild';
+import { ROOT } from '../paths.mjs';
+
+export const CORE = 'core';
+/** Both in bytes, minified and gzipped. */
+const SMALL_FEATURE = 2500;
+const TINY_CHUNK = 800;
+/** Reached by `import()`, but needed by so many first pictures that a round trip would cost more. */
+const EAGER = [resolve(ROOT, 'src/formats/gltf/tangents.ts')];
+
+const stemOf = (id) => basename(id).replace(/\..*/, '');
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    groups.set(key, [...(groups.get(key) ?? []), item]);
+  }
+  return [...groups.values()];
+}
+
+/** `roots` and all that `next` leads to from them. */
+function reach(roots, next) {
+  const found = new Set(roots);
+  for (const item of found) next(item).forEach((other) => found.add(other));
+  return found;
+}
+
+/** The core, and then the chunks of rules 2 and 3, as `{ name, modules }`. */
+function chunksByUsers({ ids, infoOf, importsOf, sizeOf }) {
+  const first = ids.filter((id) => infoOf(id).isEntry || EAGER.includes(id));
+  const core = reach(first, importsOf);
+  const lazyFrom = (roots) => [...reach(roots, importsOf)].filter((id) => !core.has(id));
+  const targets = ids.filter((id) => !core.has(id) && infoOf(id).dynamicImporters.length > 0);
+  const features = groupBy(targets, (id) =>
+    sizeOf(lazyFrom([id])) < SMALL_FEATURE ? dirname(id) : id,
+  ).map(lazyFrom);
+  const usersOf = (id) => features.map((modules) => +modules.includes(id)).join('');
+  const nameOf = (modules) => {
+    const own = modules.filter((id) => targets.includes(id));
+    if (own.length > 1) return basename(dirname(own[0]));
+    return stemOf(own[0] ?? modules.reduce((a, b) => (sizeOf([b]) > sizeOf([a]) ? b : a)));
+  };
+  return [
+    { name: CORE, modules: [...core] },
+    ...groupBy(lazyFrom(targets), usersOf).map((modules) => ({ name: nameOf(modules), modules })),
+  ];
+}
+
+/** Rule 4. The host must already need all that its guest does, so that it brings nothing along. */
+function mergeTiny(chunks, { importsOf, sizeOf }) {
+  const chunkOf = (id) => chunks.find(({ modules }) => modules.includes(id));
+  const needsOf = (chunk) =>
+    reach([chunk, chunks[0]], ({ modules }) => modules.flatMap(importsOf).map(chunkOf));
+  // A chunk comes after those that it needs, which may have made room for it.
+  const ordered = chunks.slice(1).sort((a, b) => needsOf(a).size - needsOf(b).size);
+  for (const guest of ordered) {
+    if (sizeOf(guest.modules) >= TINY_CHUNK) continue;
+    const needs = [...needsOf(guest)].filter((chunk) => chunk !== guest);
+    const host = needs.find((chunk) => needsOf(chunk).size === needs.length);
+    host?.modules.push(...guest.modules.splice(0));
+  }
+  return chunks.filter(({ modules }) => modules.length > 0);
+}
+
+/** Maps each module's id to its chunk's name. */
+function planChunks({ getModuleIds, getModuleInfo: infoOf }) {
+  const minified = new Map();
+  const codeOf = (id) => {
+    const { code, isIncluded } = infoOf(id);
+    if (!minified.has(id)) {
+      minified.set(id, isIncluded ? transformSync(code, { minify: true, format: 'esm' }).code : '');
+    }
+    return minified.get(id);
+  };
+  const graph = {
+    ids: [...getModuleIds()].sort(),
+    infoOf,
+    importsOf: (id) => infoOf(id).importedIds,
+    sizeOf: (modules) => gzipSync(modules.map(codeOf).join('')).length,
+  };
+  const plan = new Map();
+  for (const namesakes of groupBy(mergeTiny(chunksByUsers(graph), graph), ({ name }) => name)) {
+    namesakes.forEach(({ name, modules }, index) => {
+      for (const id of modules) plan.set(id, index ? `${name}${index + 1}` : name);
+    });
+  }
+  return plan;
+}
+
+/** Rollup's `manualChunks`. */
+export function groupChunks() {
+  let plan, planned;
+  return (id, graph) => {
+    // Each rebuild in watch mode has its own graph.
+    if (planned !== graph.getModuleInfo) plan = planChunks(graph);
+    planned = graph.getModuleInfo;
+    return plan.get(id);
+  };
+}

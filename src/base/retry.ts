@@ -1,0 +1,13 @@
+const PAUSES_MILLISECONDS = [100, 300, 900];
+
+/** The one policy for fetching Taos's own files: a few more tries, soon after each other. */
+export async function retrying<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  for (const pause of PAUSES_MILLISECONDS) {
+    try {
+      return await attempt();
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+  }
+  return attempt();
+}

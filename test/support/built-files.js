@@ -1,0 +1,21 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DIST } from '../../scripts/paths.mjs';
+
+/** The files that taos.js fetches on demand, as paths in the build. */
+export function lazyFiles() {
+  return ['chunks', 'assets']
+    .flatMap((folder) => readdirSync(join(DIST, folder)).map((name) => `${folder}/${name}`))
+    .filter((file) => /\.(js|wasm)$/.test(file) && !file.startsWith('chunks/core-'));
+}
+
+/** The chunk or worker that holds a source file, so that tests need not know how chunks are named. */
+export function lazyFileWith(source) {
+  const sourcesOf = (file) => JSON.parse(readFileSync(join(DIST, `${file}.map`))).sources;
+  const found = lazyFiles().find(
+    (file) => file.endsWith('.js') && sourcesOf(file).some((path) => path.endsWith(source)),
+  );
+  assert.ok(found, `${source} is not loaded on demand`);
+  return found;
+}
