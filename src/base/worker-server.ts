@@ -2,7 +2,10 @@ import { messageOf } from './errors.js';
 
 export type WorkerReply<Result> = { id: number; result: Result } | { id: number; error: string };
 
-/** Answers a `WorkerClient`. Buffers that the handler adds to `transfer` move without a copy. */
+/**
+ * Answers a `WorkerClient`, after a first message that says it has started. Buffers that the
+ * handler adds to `transfer` move without a copy.
+ */
 export function serve<Request, Result>(
   handle: (request: Request, transfer: Transferable[]) => Result | Promise<Result>,
 ): void {
@@ -15,4 +18,5 @@ export function serve<Request, Result>(
       self.postMessage({ id: data.id, error: messageOf(error) });
     }
   };
+  self.postMessage('started');
 }

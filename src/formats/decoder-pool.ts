@@ -1,5 +1,6 @@
-import { messageOf, TaosError } from '../base/errors.js';
-import { WorkerClient } from '../base/worker-client.js';
+import { messageOf } from '../base/errors.js';
+import { OwnFileError } from '../base/lazy.js';
+import { assetUrl, WorkerClient } from '../base/worker-client.js';
 
 const MAX_WORKERS = 4;
 /** Small jobs travel together, until they have this many bytes. */
@@ -62,17 +63,14 @@ export class DecoderPool<Job extends DecoderJob, Result> {
     const jobs = given.map((job) => ({ ...job, bytes: job.bytes.slice() }));
     try {
       return await worker.call(
-        { wasmUrl: this.wasmUrl, jobs },
+        { wasmUrl: this.wasmUrl && assetUrl(this.wasmUrl).href, jobs },
         jobs.map(({ bytes }) => bytes.buffer),
       );
     } catch (cause) {
       const advice =
         "Check that taos-model's files are all deployed, and that any content security policy allows its workers and 'wasm-unsafe-eval'";
-      throw new TaosError(
-        'network',
-        `The ${this.name} decoder did not start: ${messageOf(cause)}. ${advice}.`,
-        { cause },
-      );
+      const message = `The ${this.name} decoder did not start: ${messageOf(cause)}. ${advice}.`;
+      throw new OwnFileError(message, cause);
     }
   }
 }

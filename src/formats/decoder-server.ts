@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.js';
+import { retrying } from '../base/retry.js';
 import { serve } from '../base/worker-server.js';
 import type { DecoderRequest, Outcome } from './decoder-pool.js';
 
@@ -18,7 +19,7 @@ export function serveDecoder<Decoder, Job, Result>(
     { wasmUrl, jobs }: DecoderRequest<Job>,
     transfer: Transferable[],
   ): Promise<Outcome<Result>[]> => {
-    decoder ??= await start(wasmUrl!);
+    decoder ??= await retrying(() => start(wasmUrl!));
     const outcomes: Outcome<Result>[] = [];
     for (const job of jobs) {
       // The rest of a batch is of the same model, which has failed.

@@ -17,16 +17,21 @@ const NOTHING: Job = { name: 'nothing', inputs: [] };
 
 type Client = WorkerClient<Job, unknown>;
 
-const clients: Promise<Client | undefined>[] = [];
+const clients: Client[] = [];
+/** While this is so, builds do not wait to learn whether the next try goes better. */
+let workersFailed = false;
 
-async function connect(): Promise<Client | undefined> {
+/** A client whose worker is running, if one can be had. */
+async function connect(worker: number): Promise<Client | undefined> {
+  if (typeof Worker === 'undefined') return undefined;
   try {
     const { default: url } = await lazy(() => import('./worker-url.js'));
-    const client: Client = new WorkerClient(url);
-    // Arrays that were moved to a worker which then fails to start are lost, so ask it first.
+    const client = (clients[worker] ??= new WorkerClient(url));
     await client.call(NOTHING);
+    workersFailed = false;
     return client;
   } catch {
+    workersFailed = true;
     return undefined;
   }
 }
@@ -36,7 +41,8 @@ async function run<Name extends keyof Jobs>(
   name: Name,
   ...inputs: Parameters<Jobs[Name]>
 ): Promise<ReturnType<Jobs[Name]>> {
-  const client = await (clients[worker] ??= connect());
+  const connecting = connect(worker);
+  const client = workersFailed ? undefined : await connecting;
   const result = client
     ? await client.call({ name, inputs }, buffersOf(inputs))
     : (await lazy(() => import('./jobs.js'))).runJob({ name, inputs });
