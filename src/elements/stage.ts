@@ -52,6 +52,8 @@ export interface Stage {
     loading: Promise<Module>,
     start: (module: Module) => Result | Promise<Result>,
   ): Promise<Result | undefined>;
+  /** Calls `retry` once, when the network is back or someone next turns to the element. */
+  retryLater(retry: () => void): void;
   /** Raises a `warning` event and logs it, once for each message. */
   warn(warning: Warning): void;
   /** Resolves when downloads should start: a lazy host puts them off until it is on screen. */

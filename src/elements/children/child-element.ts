@@ -1,5 +1,4 @@
-import { messageOf } from '../../base/errors.js';
-import { lazy } from '../../base/lazy.js';
+import { nextTask } from '../../base/time-slicer.js';
 import { STAGE, type Stage } from '../stage.js';
 import {
   attributeNames,
@@ -8,10 +7,8 @@ import {
   type AttributeTable,
   type PropertiesOf,
 } from '../values/attributes.js';
-import type { DriverClass } from './drivers/driver.js';
-
-/** Fetches the class that does an element's work. */
-type DriverLoader = () => Promise<{ default: DriverClass }>;
+import { DriverSource, type DriverLoader } from './driver-source.js';
+import { applyChanges } from './drivers/updates.js';
 
 /** What has happened to an element since its driver last looked. */
 export interface Change {
@@ -26,16 +23,14 @@ export interface Place {
   parent: HTMLElement | undefined;
 }
 
-const loaders = new WeakMap<object, DriverLoader>();
-/** A string says why the class could not be fetched. */
-const driverClasses = new Map<DriverLoader, DriverClass | string>();
-const neededLoaders = new Set<DriverLoader>();
+const sources = new WeakMap<object, DriverSource>();
 const changes = new Map<HTMLElement, Change>();
 /** Elements in another component's light DOM: a change of its slots moves them unannounced. */
 const projected = new Set<HTMLElement>();
-const waitingStages = new Set<Stage>();
-let updates: typeof import('./drivers/updates.js') | undefined;
-let flushing: Promise<void> | undefined;
+/** The stages that have changes to come, each with the function that ends its wait. */
+const waits = new Map<Stage, () => void>();
+let flushing = false;
+let flushAgain = false;
 
 /** Looks upward through wrappers, shadow roots and slots. */
 export function placeOf(element: HTMLElement): Place {
@@ -45,7 +40,7 @@ export function placeOf(element: HTMLElement): Place {
     const above: Node | undefined = node.parentNode ?? (node as ShadowRoot).host;
     const stage = (above as { [STAGE]?: Stage } | undefined)?.[STAGE];
     if (stage) return { stage, parent };
-    if (above && loaders.has(above)) parent ??= above as HTMLElement;
+    if (above && sources.has(above)) parent ??= above as HTMLElement;
     const slot: Node | null = (node as Element).assignedSlot;
     if (slot || !above) projected.add(element);
     node = slot ?? above;
@@ -53,49 +48,43 @@ export function placeOf(element: HTMLElement): Place {
   return { stage: undefined, parent };
 }
 
+function holdSettling(stage: Stage | undefined): void {
+  if (stage && !waits.has(stage)) stage.track(new Promise<void>((end) => waits.set(stage, end)));
+}
+
+/** Applies what can be applied. A change that waits for code holds back only its own stage. */
 async function flush(): Promise<void> {
+  flushAgain = true;
+  if (flushing) return;
+  flushing = true;
   // Lets the script that made one change make the rest.
   await undefined;
-  try {
-    while (changes.size > 0) {
-      if (neededLoaders.size > 0) {
-        const classes = [...neededLoaders].map(async (load) => {
-          driverClasses.set(load, await load().then((module) => module.default, messageOf));
-          neededLoaders.delete(load);
-        });
-        [updates] = await Promise.all([lazy(() => import('./drivers/updates.js')), ...classes]);
-      } else {
-        await updates!.applyChanges(changes, placeOf, (element) =>
-          driverClasses.get(loaders.get(element)!),
-        );
-      }
-    }
-  } catch (error) {
-    const message = `The child elements cannot be shown: ${messageOf(error)}`;
-    for (const stage of waitingStages) stage.warn({ code: 'network', message });
+  while (flushAgain) {
+    flushAgain = false;
+    const finished = applyChanges(changes, placeOf, (element) => sources.get(element)!);
+    if (finished) continue;
+    flushAgain = true;
+    await nextTask();
   }
-  waitingStages.clear();
-  flushing = undefined;
+  flushing = false;
+
+  const waiting = new Set([...changes.keys()].map((element) => placeOf(element).stage));
+  waiting.forEach(holdSettling);
+  for (const [stage, end] of waits) {
+    if (waiting.has(stage)) continue;
+    waits.delete(stage);
+    end();
+  }
 }
 
 /** Notes that the attribute or property `name` changed; without a name, that the element moved. */
 export function noteChange(element: HTMLElement, name?: string): void {
-  const load = loaders.get(element)!;
-  if (!updates || !driverClasses.has(load)) {
-    if (!element.isConnected) return void projected.delete(element);
-    neededLoaders.add(load);
-  }
   const change = changes.get(element) ?? { moved: false, names: new Set() };
   changes.set(element, change);
   if (name) change.names.add(name);
   else change.moved = true;
-
-  flushing ??= flush();
-  const { stage } = placeOf(element);
-  if (stage && !waitingStages.has(stage)) {
-    waitingStages.add(stage);
-    stage.track(flushing);
-  }
+  holdSettling(placeOf(element).stage);
+  void flush();
 }
 
 /** Call it when a `<slot>` inside a `<taos-model>` is given other elements. */
@@ -111,18 +100,19 @@ export function childElement<Table extends AttributeTable>(
   table: Table,
   load: DriverLoader,
 ): new () => HTMLElement & PropertiesOf<Table> {
+  const source = new DriverSource(load, flush);
   // A server has no HTMLElement, and importing the package there must not throw.
   class ChildElement extends (globalThis.HTMLElement ?? Object) {
     static observedAttributes = attributeNames(table);
 
     constructor() {
       super();
-      loaders.set(this, load);
+      sources.set(this, source);
     }
 
     connectedCallback(): void {
       // Each new element of its kind gives a failed download another try.
-      if (typeof driverClasses.get(load) === 'string') neededLoaders.add(load);
+      void source.fetch();
       upgradeProperties(this);
       noteChange(this);
     }

@@ -17,37 +17,54 @@ export class ContentController {
   readonly #stage: Stage;
   #scripting?: typeof Scripting;
   #hotspots?: Hotspots;
-  #hotspotsLoading?: Promise<void>;
+  #hotspotsLoading = false;
+  /** Calls that were made before their code was here. */
+  readonly #earlyTextures: (() => void)[] = [];
+  readonly #earlyHotspots: HotspotConfig[] = [];
+  readonly #observer = new MutationObserver(() => this.findHotspots());
 
   constructor(stage: Stage) {
     this.#stage = stage;
-    const observer = new MutationObserver(() => {
-      if (this.findHotspots()) observer.disconnect();
+    this.#observer.observe(stage.host, {
+      childList: true,
+      subtree: true,
+      attributeFilter: ['slot'],
     });
-    observer.observe(stage.host, { childList: true, subtree: true, attributeFilter: ['slot'] });
     stage.host.addEventListener('slotchange', noteSlotChange);
   }
 
   /** Makes `model` and the picking methods work. It never rejects. */
-  async prepare(): Promise<void> {
-    this.#scripting ??= await this.#stage.use(
+  readonly prepare = async (): Promise<void> => {
+    if (this.#scripting) return;
+    await this.#stage.use(
       lazy(() => import('./scripting.js')),
-      (module) => module,
+      (module) => {
+        this.#scripting = module;
+        for (const complete of this.#earlyTextures.splice(0)) complete();
+      },
     );
-  }
+    if (!this.#scripting) this.#stage.retryLater(this.prepare);
+  };
 
-  /** Starts the hotspots if there are any, and says whether there are. */
-  findHotspots(): boolean {
-    if (!this.#hotspotsLoading && this.#stage.host.querySelector(':scope>[slot^=hotspot]')) {
-      this.#hotspotsLoading = this.#stage.use(
-        lazy(() => import('./hotspots.js')),
-        ({ Hotspots }) => {
-          this.#hotspots = new Hotspots(this.#stage);
-        },
-      );
-    }
-    return !!this.#hotspotsLoading;
-  }
+  /** Starts the hotspots if there are any. */
+  readonly findHotspots = (): void => {
+    const stage = this.#stage;
+    if (this.#hotspotsLoading || !stage.host.querySelector(':scope>[slot^=hotspot]')) return;
+    this.#observer.disconnect();
+    this.#hotspotsLoading = true;
+    const starting = stage.use(
+      lazy(() => import('./hotspots.js')),
+      ({ Hotspots }) => {
+        this.#hotspots = new Hotspots(stage);
+        for (const config of this.#earlyHotspots.splice(0)) this.#hotspots.update(config);
+      },
+    );
+    void starting.then(() => {
+      if (this.#hotspots) return;
+      this.#hotspotsLoading = false;
+      stage.retryLater(this.findHotspots);
+    });
+  };
 
   get model(): ModelApi | undefined {
     return this.#scripting?.modelApiOf(this.#stage, this.#stage.model);
@@ -84,7 +101,7 @@ export class ContentController {
   updateHotspot(config: HotspotConfig): void {
     this.findHotspots();
     if (this.#hotspots) this.#hotspots.update(config);
-    else void this.#hotspotsLoading?.then(() => this.#hotspots?.update(config));
+    else if (this.#hotspotsLoading) this.#earlyHotspots.push(config);
   }
 
   queryHotspot(name: string): HotspotData | null {
@@ -96,7 +113,8 @@ export class ContentController {
     const texture = { name: '', source: { element, update() {} } } as ModelTexture;
     const complete = (): void => this.#scripting?.completeTexture(this.#stage, texture, url);
     if (this.#scripting) complete();
-    else void this.prepare().then(complete);
+    else this.#earlyTextures.push(complete);
+    void this.prepare();
     return texture;
   }
 }

@@ -1,5 +1,5 @@
 import { messageOf, TaosError } from '../../base/errors.js';
-import { lazy } from '../../base/lazy.js';
+import { lazy, OwnFileError } from '../../base/lazy.js';
 import { Gpu } from '../../gpu/gpu.js';
 import type { DebugView } from '../../render/debug-view.js';
 import type { ViewInputs } from '../../render/debug/inputs.js';
@@ -163,9 +163,17 @@ export class Inspector {
     this.#changedLastFrame = changed;
   }
 
+  readonly #retry = (): void => {
+    if (this.#destroyed) return;
+    this.#loadView();
+    this.#content.force();
+    this.#stage.invalidate();
+  };
+
   #warn(error: unknown): void {
     const code = error instanceof TaosError ? error.code : 'network';
     const message = `debug="${this.#name}" cannot be shown: ${messageOf(error)}`;
     this.#stage.warn({ code, message });
+    if (error instanceof OwnFileError) this.#stage.retryLater(this.#retry);
   }
 }

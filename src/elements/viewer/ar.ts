@@ -48,7 +48,11 @@ function hasQuickLook(): boolean {
 }
 
 function absolute(url: string | null): URL | undefined {
-  return url && URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI) : undefined;
+  try {
+    return url ? new URL(url, document.baseURI) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Hands the model over to the system's own AR viewer, and shows a button where there is one. */

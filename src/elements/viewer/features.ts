@@ -4,6 +4,7 @@ import type { AttributeName } from './attributes.js';
 import type { BakedShadows } from './baked-shadows.js';
 import type { Controls } from './controls/controls.js';
 import type { FileCamera } from './file-camera.js';
+import { sleep } from './frame-loop.js';
 import type { Inspection } from '../inspection/inspection.js';
 import type { Playback } from './playback.js';
 import type { Schema } from './schema.js';
@@ -46,12 +47,17 @@ const TRIGGERS: [AttributeName, Name][] = [
   ['generateSchema', 'schema'],
 ];
 
+/** How long a model waits for a controller that it can do without. */
+const PATIENCE_MILLISECONDS = 5000;
+
 /** The controllers whose code is fetched only when an attribute, a model or a call needs them. */
 export class Features {
   readonly running: Partial<Instances> = {};
 
   readonly #viewer: Viewer;
-  readonly #starting: Partial<Record<Name, Promise<unknown>>> = {};
+  readonly #starting = new Map<Name, Promise<void>>();
+  /** For each that was ever asked for, what a model waits for. */
+  readonly #awaited = new Map<Name, Promise<void>>();
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
@@ -60,21 +66,41 @@ export class Features {
       stage.watch([attribute], () => stage.values[attribute] && this.get(name));
     }
     // Controls wait for the first picture, which does not need them.
-    stage.on('state', () => stage.loaded && stage.values.cameraControls && this.get('controls'));
+    const startControls = (): unknown =>
+      stage.loaded && stage.values.cameraControls && this.get('controls');
+    stage.watch(['cameraControls'], startControls);
+    // The state changes too often to be a reason for trying again.
+    stage.on('state', () => this.#awaited.has('controls') || startControls());
   }
 
-  /** Resolves when those that were asked for so far are running. */
+  /** Resolves when those that were asked for so far are running, have failed or are overdue. */
   get ready(): Promise<unknown> {
-    return Promise.all(Object.values(this.#starting));
+    return Promise.all(this.#awaited.values());
   }
 
   /** Undefined, after a warning, if its code could not be fetched. */
   async get<Key extends Name>(name: Key): Promise<Instances[Key] | undefined> {
-    const { stage } = this.#viewer;
-    await (this.#starting[name] ??= stage.use(MAKERS[name](this.#viewer), (instance) => {
-      this.running[name] = instance;
-      stage.invalidate();
-    }));
+    if (!this.#starting.has(name)) {
+      const starting = this.#start(name);
+      this.#starting.set(name, starting);
+      // Listeners of `load` count on the animation methods.
+      const patience = name === 'playback' ? [] : [sleep(PATIENCE_MILLISECONDS)];
+      this.#awaited.set(name, Promise.race([starting, ...patience]));
+    }
+    await this.#starting.get(name);
     return this.running[name];
+  }
+
+  async #start<Key extends Name>(name: Key): Promise<void> {
+    const { stage } = this.#viewer;
+    await stage.use(MAKERS[name](this.#viewer), (instance) => {
+      this.running[name] = instance;
+      // A model that loaded without it has yet to start playing.
+      if (name === 'playback' && stage.loaded) this.running.playback!.start();
+      stage.invalidate();
+    });
+    if (this.running[name]) return;
+    this.#starting.delete(name);
+    stage.retryLater(() => void this.get(name));
   }
 }

@@ -79,17 +79,21 @@ export class Presenter {
   }
 
   /** Call it under `stage.demand()`. */
-  async whenSettled(): Promise<void> {
+  whenSettled(): Promise<void> {
     const stage = this.#stage;
-    do {
-      await stage.host.updateComplete;
-      this.viewport.measure();
-      this.#retry();
-      void this.link.connect();
-      await Promise.all(stage.pending);
-      if (this.#started && !stage.pending.size) await this.nextPicture(RESTLESS_FRAMES);
-      if (stage.error) throw stage.error;
-    } while (stage.pending.size);
+    return stage.whileInPage(async (signal) => {
+      do {
+        await stage.host.updateComplete;
+        signal.throwIfAborted();
+        this.viewport.measure();
+        this.#retry();
+        void this.link.connect();
+        await Promise.all(stage.pending);
+        signal.throwIfAborted();
+        if (this.#started && !stage.pending.size) await this.nextPicture(RESTLESS_FRAMES);
+        if (stage.error) throw stage.error;
+      } while (stage.pending.size);
+    });
   }
 
   /** Frees the GPU memory of a model that failed, and lets its error stand whatever changes. */

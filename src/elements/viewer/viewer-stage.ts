@@ -13,6 +13,7 @@ import { ATTRIBUTES, type AttributeName, type Values } from './attributes.js';
 import type { EventDetails } from './events.js';
 import { sleep } from './frame-loop.js';
 import { pageSettings } from './page-settings.js';
+import { SecondChances } from './second-chances.js';
 import { ShadowTree } from './shadow-tree.js';
 
 /** What the controllers tell each other, beyond what children hear of. */
@@ -60,9 +61,11 @@ export class ViewerStage implements Stage {
   readonly #listeners: Partial<Record<Topic, Set<() => void>>> = {};
   readonly #watchers: [AttributeName[], () => void][] = [];
   readonly #warned = new Set<string>();
+  readonly #secondChances: SecondChances;
   #updating = false;
 
   constructor(readonly host: Host) {
+    this.#secondChances = new SecondChances(host);
     this.on('state', () => {
       const unseen = (): boolean => !this.onScreen && !this.demanded;
       // Waits a task, as moving an element takes it out of the page for a moment.
@@ -133,6 +136,31 @@ export class ViewerStage implements Stage {
     );
     this.track(work);
     return work;
+  }
+
+  retryLater(retry: () => void): void {
+    this.#secondChances.add(retry);
+  }
+
+  /** Waits for `work`, but aborts it and rejects if the host leaves the page and is not just moved. */
+  async whileInPage(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const { host } = this;
+    const stopper = new AbortController();
+    const removed = new Promise<never>((_, reject) => {
+      stopper.signal.onabort = () => reject(stopper.signal.reason);
+    });
+    const hostDisconnected = async (): Promise<void> => {
+      await sleep();
+      if (!host.isConnected)
+        stopper.abort(new DOMException('The element left the page.', 'AbortError'));
+    };
+    const controller = { hostDisconnected };
+    host.addController(controller);
+    try {
+      await Promise.race([work(stopper.signal), removed]);
+    } finally {
+      host.removeController(controller);
+    }
   }
 
   warn({ code, message }: Warning): void {

@@ -1,9 +1,9 @@
 import { TimeSlicer } from '../../../base/time-slicer.js';
 import type { Change, Place } from '../child-element.js';
+import type { DriverSource } from '../driver-source.js';
 import type { Driver, DriverClass } from './driver.js';
 
-/** An element's driver class, or why that could not be fetched. Undefined while it is on its way. */
-type ClassFinder = (element: HTMLElement) => DriverClass | string | undefined;
+type SourceFinder = (element: HTMLElement) => DriverSource;
 
 const drivers = new WeakMap<HTMLElement, Driver>();
 /** Elements that are left out, each with the one, itself or an ancestor, whose class is missing. */
@@ -33,43 +33,54 @@ function applyChange(element: HTMLElement, change: Change, place: Place, Class: 
   stage.invalidate();
 }
 
-/** Takes up again the elements whose missing class has come after all. */
-function recallStranded(changes: Map<HTMLElement, Change>, classOf: ClassFinder): void {
+/** Takes up again the elements whose missing class is being fetched anew. */
+function recallStranded(changes: Map<HTMLElement, Change>, sourceOf: SourceFinder): void {
   for (const [element, cause] of stranded) {
-    if (typeof classOf(cause) === 'string') continue;
+    if (sourceOf(cause).state === 'failed') continue;
     stranded.delete(element);
     changes.set(element, { moved: true, names: new Set() });
   }
 }
 
-/** Works off `changes`. It may leave some, to give the page a turn or for want of a driver. */
-export async function applyChanges(
+/**
+ * Works off `changes`, but for those whose code is on its way. Returns false if it stopped early,
+ * to give the page a turn.
+ */
+export function applyChanges(
   changes: Map<HTMLElement, Change>,
   placeOf: (element: HTMLElement) => Place,
-  classOf: ClassFinder,
-): Promise<void> {
-  recallStranded(changes, classOf);
+  sourceOf: SourceFinder,
+): boolean {
+  recallStranded(changes, sourceOf);
   const elements = [...changes.keys()];
   // Last first, since a scene node finds its last child soonest.
-  for (const element of elements.toReversed()) {
+  for (const element of [...elements].reverse()) {
     if (element.isConnected) continue;
     changes.delete(element);
     stranded.delete(element);
     dropDriver(element);
   }
+  const incompleteStages = new Set(
+    elements
+      .filter((element) => sourceOf(element).state === 'fetching')
+      .map((element) => placeOf(element).stage),
+  );
 
   /** Parents go first, since their children hang on them. */
   const apply = (element: HTMLElement): boolean => {
     const change = changes.get(element);
     if (!change) return true;
     const place = placeOf(element);
-    const Class = classOf(element);
-    if (!Class || (place.parent && !apply(place.parent))) return false;
+    const { Class, state, reason, fetch } = sourceOf(element);
+    if (!Class && state !== 'failed') return false;
+    if (!drivers.has(element) && incompleteStages.has(place.stage)) return false;
+    if (place.parent && !apply(place.parent)) return false;
     changes.delete(element);
     stranded.delete(element);
-    if (typeof Class === 'string') {
-      const message = `<${element.localName}> cannot be shown: ${Class}`;
+    if (!Class) {
+      const message = `<${element.localName}> cannot be shown: ${reason}`;
       place.stage?.warn({ code: 'network', message });
+      place.stage?.retryLater(fetch);
       stranded.set(element, element);
       return true;
     }
@@ -85,9 +96,11 @@ export async function applyChanges(
   };
 
   const slicer = new TimeSlicer();
+  const before = changes.size;
   for (const element of elements) {
     // Only new elements may wait: changes to those on screen belong in one frame.
-    if (!drivers.has(element) && slicer.due) return slicer.pause();
+    if (!drivers.has(element) && changes.size < before && slicer.due) return false;
     apply(element);
   }
+  return true;
 }
