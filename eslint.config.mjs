@@ -1,4 +1,6 @@
 import js from '@eslint/js';
+import baseline from 'eslint-plugin-baseline-js';
+import esX from 'eslint-plugin-es-x';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
@@ -11,6 +13,56 @@ const LAYERS = [
   ['render', 'sdf'],
   ['elements'],
 ];
+
+const LAZY_ARROW = 'CallExpression[callee.name="lazy"] > ArrowFunctionExpression[params.length=0]';
+const BARE_IMPORT = {
+  selector: `ImportExpression:not(${LAZY_ARROW}[async=false] > [source.type="Literal"].body)`,
+  message: "Write lazy(() => import('./x.js')), so that a failed download is tried again.",
+};
+
+/** es-x does not know the types of the built-in iterators. tsc's `lib` refuses the other forms. */
+const ITERATOR_HELPER = {
+  selector:
+    'MemberExpression[property.name!="next"] > CallExpression.object[arguments.length=0][callee.property.name=/^(keys|values|entries)$/]',
+  message: 'Our oldest browsers have no iterator helpers. Spread the iterator into an array.',
+};
+const ALWAYS_RESTRICTED = [BARE_IMPORT, ITERATOR_HELPER];
+
+/**
+ * Holds src/ to package.json's browserslist, which comes to the web of 2022. The build rewrites
+ * newer syntax, but adds no functions. es-x knows those of the language, and Baseline the web's.
+ */
+const oldestBrowsers = {
+  files: ['src/**/*.ts'],
+  extends: [esX.configs['flat/restrict-to-es2022']],
+  plugins: { 'baseline-js': baseline },
+  languageOptions: {
+    parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+  },
+  rules: {
+    'es-x/no-regexp-lookbehind-assertions': 'error',
+    'es-x/no-array-prototype-findlast-findlastindex': 'off',
+    'baseline-js/use-baseline': [
+      'error',
+      {
+        available: 2022,
+        includeWebApis: { preset: 'type-aware' },
+        includeJsBuiltins: { preset: 'type-aware' },
+        ignoreFeatures: [
+          // Asked for before it is used.
+          'webgpu',
+          // Our browsers have the parts that we use.
+          'autonomous-custom-elements',
+          'js-modules-workers',
+          // Hints, which a browser may pass over.
+          'canvas-2d-willreadfrequently',
+          'input-file-webkitdirectory',
+          'video',
+        ],
+      },
+    ],
+  },
+};
 
 const importDirection = LAYERS.flatMap((row, level) =>
   row.map((folder) => {
@@ -36,7 +88,7 @@ const importDirection = LAYERS.flatMap((row, level) =>
       files: [`src/${folder}/**/*.ts`],
       rules: {
         'no-restricted-imports': ['error', { patterns }],
-        'no-restricted-syntax': ['error', ...dynamic],
+        'no-restricted-syntax': ['error', ...ALWAYS_RESTRICTED, ...dynamic],
       },
     };
   }),
@@ -52,7 +104,14 @@ export default tseslint.config(
     extends: [tseslint.configs.recommended],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'no-restricted-syntax': ['error', ...ALWAYS_RESTRICTED],
     },
   },
+  oldestBrowsers,
   importDirection,
+  // These two are what loads the rest.
+  {
+    files: ['src/taos.classic.ts', 'src/base/chunk-loader.ts'],
+    rules: { 'no-restricted-syntax': ['error', ITERATOR_HELPER] },
+  },
 );
