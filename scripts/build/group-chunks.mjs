@@ -3,6 +3,7 @@
 // 2. Each target of an `import()` is a feature. The small ones in a folder are one feature together.
 // 3. Modules that exactly the same features use are one chunk. Chunks then form no cycle.
 // 4. A chunk that is not worth a request joins one that it would have fetched anyway.
+// So a module may run before it is wanted, even on a server, and must do no work at its top level.
 import { basename, dirname, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { transformSync } from 'esbuild';

@@ -27,7 +27,8 @@ export class DecoderPool<Job extends DecoderJob, Result> {
     workerUrl: string,
     private readonly wasmUrl?: string,
   ) {
-    const length = Math.max(1, Math.min(MAX_WORKERS, (navigator.hardwareConcurrency || 2) - 1));
+    const cores = globalThis.navigator?.hardwareConcurrency || 2;
+    const length = Math.max(1, Math.min(MAX_WORKERS, cores - 1));
     this.#workers = Array.from({ length }, () => new WorkerClient(workerUrl));
   }
 

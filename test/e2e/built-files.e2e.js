@@ -5,8 +5,10 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } 
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, describe, it } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { DIST, listFiles, ROOT } from '../../scripts/paths.mjs';
+import { blocks } from '../elements/viewer/fixtures.js';
 
 const read = (file) => readFileSync(file, 'utf8');
 const matches = (file, pattern) => [...read(file).matchAll(pattern)].map(([, found]) => found);
@@ -27,6 +29,12 @@ describe('the built files', () => {
       imported.filter((path) => !path.startsWith('./core-')),
       [],
     );
+  });
+
+  it('read a model without a browser, whatever else shares the chunks that it needs', async () => {
+    const { loadModel } = await import(pathToFileURL(join(DIST, 'engine.js')));
+    const { variants, clips } = await loadModel(new Blob([blocks([{}], { rich: true })]));
+    assert.deepEqual([variants.length, clips.length], [2, 2]);
   });
 
   it("have no syntax that Safari 16.0 refuses, not even in a dependency's code", () => {

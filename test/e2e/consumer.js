@@ -1,4 +1,5 @@
 // A user's project, outside the checkout, with the package installed in it.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -66,4 +67,20 @@ export function compressedModel() {
   for (const list of [gltf.extensionsUsed, gltf.extensionsRequired])
     list.push('KHR_texture_basisu');
   return JSON.stringify(gltf);
+}
+
+/** Fails the first request for the hotspots' code, whatever the bundler has called it. */
+export async function assertRetriesChunk(page) {
+  const asked = [];
+  await page.setRequestInterception(true);
+  page.on('request', (request) =>
+    asked.push(request.url()) === 1 ? request.respond({ status: 503 }) : request.continue(),
+  );
+  const found = await page.$eval('taos-model', async (viewer) => {
+    viewer.append(Object.assign(document.createElement('button'), { slot: 'hotspot-a' }));
+    await viewer.whenSettled();
+    return !!viewer.queryHotspot('hotspot-a');
+  });
+  assert.ok(found && asked.length > 1, `no hotspot after asking for ${asked}`);
+  return asked;
 }

@@ -8,7 +8,7 @@ import { plainPanorama } from '../elements/viewer/fixtures.js';
 import { shrinkModels } from '../support/shrink-models.js';
 import { needsTestData, screenshotOf, useSite } from '../support/site.js';
 import { snippetsOf } from '../support/snippets.js';
-import { compressedModel, pack, run, writeFiles } from './consumer.js';
+import { assertRetriesChunk, compressedModel, pack, run, writeFiles } from './consumer.js';
 
 const recipe = snippetsOf(join(ROOT, 'docs/hosting.md')).find((it) => it.heading === 'Next.js');
 
@@ -77,6 +77,7 @@ describe('a Next.js production build', needsTestData, () => {
       for (const file of [/draco.*\.wasm/, /basis.*\.wasm/, /radiance\.worker/]) {
         assert.match(requested, file);
       }
+      await assertRetriesChunk(page);
     });
   }
 });

@@ -8,7 +8,15 @@ import { listFiles, ROOT } from '../../scripts/paths.mjs';
 import { needsTestData, screenshotOf, startSite, useSite } from '../support/site.js';
 import { shrinkModels } from '../support/shrink-models.js';
 import { snippetsOf } from '../support/snippets.js';
-import { compressedModel, install, lend, pack, run, writeFiles } from './consumer.js';
+import {
+  assertRetriesChunk,
+  compressedModel,
+  install,
+  lend,
+  pack,
+  run,
+  writeFiles,
+} from './consumer.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'taos-package-'));
 const project = join(scratch, 'project');
@@ -227,6 +235,9 @@ describe('a page that uses the package', needsTestData, () => {
       await page.waitForFunction(
         () => document.querySelector('figcaption').textContent === 'Ready',
       );
+      // Only a new URL helps in a browser that remembers the failure.
+      const asked = await assertRetriesChunk(page);
+      assert.ok(asked.includes(`${asked[0]}?retry=1`), String(asked));
     });
   }
 
