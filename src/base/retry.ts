@@ -1,3 +1,5 @@
+import { delay } from './signals.js';
+
 const PAUSES_MILLISECONDS = [100, 300, 900];
 
 /** The one policy for fetching Taos's own files: a few more tries, soon after each other. */
@@ -6,7 +8,7 @@ export async function retrying<Result>(attempt: () => Promise<Result>): Promise<
     try {
       return await attempt();
     } catch {
-      await new Promise((resolve) => setTimeout(resolve, pause));
+      await delay(pause);
     }
   }
   return attempt();

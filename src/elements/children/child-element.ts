@@ -9,6 +9,7 @@ import {
 } from '../values/attributes.js';
 import { DriverSource, type DriverLoader } from './driver-source.js';
 import { applyChanges } from './drivers/updates.js';
+import { noteQueuedChange, trackChildChanges } from './pending-changes.js';
 
 /** What has happened to an element since its driver last looked. */
 export interface Change {
@@ -49,7 +50,8 @@ export function placeOf(element: HTMLElement): Place {
 }
 
 function holdSettling(stage: Stage | undefined): void {
-  if (stage && !waits.has(stage)) stage.track(new Promise<void>((end) => waits.set(stage, end)));
+  if (!stage || waits.has(stage)) return;
+  trackChildChanges(stage, new Promise((end) => waits.set(stage, end)));
 }
 
 /** Applies what can be applied. A change that waits for code holds back only its own stage. */
@@ -85,6 +87,7 @@ export function noteChange(element: HTMLElement, name?: string): void {
   else change.moved = true;
   holdSettling(placeOf(element).stage);
   void flush();
+  noteQueuedChange();
 }
 
 /** Call it when a `<slot>` inside a `<taos-model>` is given other elements. */

@@ -35,15 +35,13 @@ export class ContentController {
 
   /** Makes `model` and the picking methods work. It never rejects. */
   readonly prepare = async (): Promise<void> => {
-    if (this.#scripting) return;
-    await this.#stage.use(
+    this.#scripting ??= await this.#stage.use(
       lazy(() => import('./scripting.js')),
-      (module) => {
-        this.#scripting = module;
-        for (const complete of this.#earlyTextures.splice(0)) complete();
-      },
+      (module) => module,
     );
-    if (!this.#scripting) this.#stage.retryLater(this.prepare);
+    if (!this.#scripting) return this.#stage.retryLater(this.prepare);
+    for (const complete of this.#earlyTextures.splice(0)) complete();
+    await this.#scripting.prepareCutOuts(this.#stage);
   };
 
   /** Starts the hotspots if there are any. */
@@ -113,8 +111,10 @@ export class ContentController {
     const texture = { name: '', source: { element, update() {} } } as ModelTexture;
     const complete = (): void => this.#scripting?.completeTexture(this.#stage, texture, url);
     if (this.#scripting) complete();
-    else this.#earlyTextures.push(complete);
-    void this.prepare();
+    else {
+      this.#earlyTextures.push(complete);
+      void this.prepare();
+    }
     return texture;
   }
 }
