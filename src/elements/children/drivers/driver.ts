@@ -24,7 +24,6 @@ export abstract class Driver<Table extends AttributeTable = AttributeTable> {
   /** Set by an element that has a model of its own. */
   readonly ownScope?: ModelScope;
   protected readonly given: Given<Table> = {};
-  readonly #waits = new Set<() => void>();
 
   constructor(
     readonly element: HTMLElement,
@@ -58,21 +57,6 @@ export abstract class Driver<Table extends AttributeTable = AttributeTable> {
 
   dispose(): void {
     this.node.remove();
-    for (const end of this.#waits) end();
-  }
-
-  /** Holds back `whenSettled()` until `work` has ended or the element has left the stage. */
-  protected track(work: Promise<unknown>): void {
-    this.stage.track(
-      new Promise<void>((resolve) => {
-        const end = (): void => {
-          this.#waits.delete(end);
-          resolve();
-        };
-        this.#waits.add(end);
-        work.then(end, end);
-      }),
-    );
   }
 
   protected warnOf(attribute: string, advice: string): void {
