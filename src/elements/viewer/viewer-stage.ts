@@ -1,5 +1,6 @@
 import type { ReactiveElement } from '@lit/reactive-element';
 import { messageOf, TaosError, type Warning } from '../../base/errors.js';
+import { unlessAborted } from '../../base/signals.js';
 import type { LoadOptions } from '../../formats/load-options.js';
 import { homeBeside } from '../../formats/request.js';
 import type { Renderer } from '../../render/renderer.js';
@@ -14,6 +15,7 @@ import { ATTRIBUTES, type AttributeName, type Values } from './attributes.js';
 import type { EventDetails } from './events.js';
 import { sleep } from './frame-loop.js';
 import { pageSettings } from './page-settings.js';
+import { SecondChances } from './second-chances.js';
 import { ShadowTree } from './shadow-tree.js';
 
 /** What the controllers tell each other, beyond what children hear of. */
@@ -61,9 +63,11 @@ export class ViewerStage implements Stage {
   readonly #listeners: Partial<Record<Topic, Set<() => void>>> = {};
   readonly #watchers: [AttributeName[], () => void][] = [];
   readonly #warned = new Set<string>();
+  readonly #secondChances: SecondChances;
   #updating = false;
 
   constructor(readonly host: Host) {
+    this.#secondChances = new SecondChances(host);
     this.on('state', () => {
       const unseen = (): boolean => !this.onScreen && !this.demanded;
       // Waits a task, as moving an element takes it out of the page for a moment.
@@ -134,6 +138,28 @@ export class ViewerStage implements Stage {
     );
     this.track(work);
     return work;
+  }
+
+  retryLater(retry: () => void): void {
+    this.#secondChances.add(retry);
+  }
+
+  /** Waits for `work`, but aborts it and rejects if the host leaves the page and is not just moved. */
+  async whileInPage(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const { host } = this;
+    const stopper = new AbortController();
+    const hostDisconnected = async (): Promise<void> => {
+      await sleep();
+      if (!host.isConnected)
+        stopper.abort(new DOMException('The element left the page.', 'AbortError'));
+    };
+    const controller = { hostDisconnected };
+    host.addController(controller);
+    try {
+      await unlessAborted(work(stopper.signal), stopper.signal);
+    } finally {
+      host.removeController(controller);
+    }
   }
 
   warn({ code, message }: Warning): void {
