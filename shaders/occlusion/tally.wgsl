@@ -12,7 +12,11 @@ struct Tally {
   bounced: vec4f,
 }
 
-alias PackedTally = array<vec2u, 3>;
+struct PackedTally {
+  arriving: vec2u,
+  open: vec2u,
+  bounced: vec2u,
+}
 
 // Diffuse, specular and, if the scene has any, clearcoat.
 const LOBES = 2u + u32(CLEARCOAT);
@@ -37,7 +41,7 @@ fn packTally(tally: Tally) -> PackedTally {
 }
 
 fn unpackTally(words: PackedTally) -> Tally {
-  return Tally(unpackHalves(words[0]), unpackHalves(words[1]), unpackHalves(words[2]));
+  return Tally(unpackHalves(words.arriving), unpackHalves(words.open), unpackHalves(words.bounced));
 }
 
 fn addTally(sum: Tally, tally: Tally, direct: f32, bounced: f32) -> Tally {
