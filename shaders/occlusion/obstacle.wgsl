@@ -1,21 +1,36 @@
 #include "traversal.wgsl"
 
+struct TracedMap {
+  // Its thumbnail. Negative for none.
+  layer: f32,
+  // Which of the triangle's sets of coordinates it takes.
+  mapping: f32,
+  // 0 repeats, 1 clamps and 2 mirrors.
+  wrap: vec2f,
+}
+
 // As src/render/occlusion/traced-materials.ts packs it.
 struct TracedMaterial {
+  baseColorMap: TracedMap,
+  emissiveMap: TracedMap,
+  metallicRoughnessMap: TracedMap,
+  transmissionMap: TracedMap,
+  thicknessMap: TracedMap,
+  diffuseTransmissionMap: TracedMap,
+  diffuseTransmissionColorMap: TracedMap,
   baseColor: vec4f,
   emissive: vec3f,
   metallic: f32,
-  // What a solid of glass lets through, beyond its base colour. Negative for a thin wall.
-  clearness: vec3f,
+  attenuationColor: vec3f,
   transmission: f32,
-  // Of base colour, emission, and metalness with roughness. Negative for none.
-  layers: vec3f,
-  unlit: f32,
-  // 0 repeats, 1 clamps and 2 mirrors.
-  wrap: vec2f,
+  diffuseTransmissionColor: vec3f,
+  diffuseTransmission: f32,
+  // In attenuation distances. Negative for a thin wall.
+  thickness: f32,
   roughness: f32,
   // Negative if the material is blended.
   alphaCutoff: f32,
+  unlit: f32,
   framed: f32,
   doubleSided: f32,
 }
@@ -36,43 +51,79 @@ struct Obstacle {
   coverage: f32,
   transmission: f32,
   tint: vec3f,
+  // The chance that light which does not go straight through is scattered out of the far side.
+  diffuseTransmission: f32,
+  diffuseTint: vec3f,
   unlit: bool,
   framed: bool,
   doubleSided: bool,
 }
 
-fn thumbnailAt(uv: vec2f, layer: f32) -> vec4f {
+fn surfaceWord(at: u32) -> u32 {
+  return triangles[at >> 2u][at & 3u];
+}
+
+// `uvs` is the word at which the triangle's coordinates start, and `weights` are barycentric.
+fn sampleMap(map: TracedMap, uvs: u32, weights: vec3f) -> vec4f {
+  if (map.layer < 0.0) {
+    return vec4f(1.0);
+  }
+  let at = uvs + 3u * u32(map.mapping);
+  let unwrapped = mat3x2f(unpack2x16float(surfaceWord(at)), unpack2x16float(surfaceWord(at + 1u)), unpack2x16float(surfaceWord(at + 2u))) * weights;
+  let mirrored = 1.0 - abs(fract(unwrapped / 2.0) * 2.0 - 1.0);
+  let uv = select(select(fract(unwrapped), saturate(unwrapped), map.wrap == vec2f(1.0)), mirrored, map.wrap == vec2f(2.0));
   let size = textureDimensions(thumbnails);
-  let texel = textureLoad(thumbnails, min(vec2u(uv * vec2f(size)), size - 1u), u32(max(layer, 0.0)), 0);
-  return select(texel, vec4f(1.0), layer < 0.0);
+  return textureLoad(thumbnails, min(vec2u(uv * vec2f(size)), size - 1u), u32(map.layer), 0);
 }
 
 fn obstacleAt(hit: Hit, direction: vec3f) -> Obstacle {
   let triangle = triangles[select(hit.triangle, 0u, hit.triangle == NONE)];
-  let material = tracedMaterials[triangle.material];
-  let first = positionOf(triangle.corners.x);
-  let normal = safeNormalize(cross(positionOf(triangle.corners.y) - first, positionOf(triangle.corners.z) - first));
+  let first = positionOf(triangle.x);
+  let normal = safeNormalize(cross(positionOf(triangle.y) - first, positionOf(triangle.z) - first));
+  let weights = vec3f(1.0 - hit.within.x - hit.within.y, hit.within);
 
-  let corners = mat3x2f(unpack2x16float(triangle.uvs.x), unpack2x16float(triangle.uvs.y), unpack2x16float(triangle.uvs.z));
-  let unwrapped = corners * vec3f(1.0 - hit.within.x - hit.within.y, hit.within);
-  let mirrored = 1.0 - abs(fract(unwrapped / 2.0) * 2.0 - 1.0);
-  let uv = select(select(fract(unwrapped), saturate(unwrapped), material.wrap == vec2f(1.0)), mirrored, material.wrap == vec2f(2.0));
-  let base = material.baseColor * unpack4x8unorm(triangle.color) * thumbnailAt(uv, material.layers.x);
-  let metallicRoughness = thumbnailAt(uv, material.layers.z);
-  let metallic = saturate(material.metallic * metallicRoughness.b);
-  return Obstacle(
-    select(normal, -normal, dot(normal, direction) > 0.0),
-    normal,
-    saturate(base.rgb),
-    material.emissive * thumbnailAt(uv, material.layers.y).rgb,
-    metallic,
-    saturate(material.roughness * metallicRoughness.g),
-    select(f32(base.a >= material.alphaCutoff), base.a, material.alphaCutoff < 0.0),
-    material.transmission * (1.0 - metallic),
-    // Light passes two surfaces of a solid, and is coloured once.
-    select(base.rgb, sqrt(base.rgb * material.clearness), material.clearness.r >= 0.0),
-    material.unlit > 0.0,
-    material.framed > 0.0,
-    material.doubleSided > 0.0,
-  );
+  // As src/render/occlusion/traced-surfaces.ts packs it: the material and whether there are vertex
+  // colours, then a volume's scale, any colours, and the coordinates.
+  let header = surfaceWord(triangle.w);
+  let material = &tracedMaterials[header >> 1u];
+  let volume = (*material).thickness >= 0.0;
+  let colors = triangle.w + 1u + u32(volume);
+  let uvs = colors + 3u * (header & 1u);
+
+  var base = (*material).baseColor * sampleMap((*material).baseColorMap, uvs, weights);
+  if (uvs > colors) {
+    let corners = mat3x4f(unpack4x8unorm(surfaceWord(colors)), unpack4x8unorm(surfaceWord(colors + 1u)), unpack4x8unorm(surfaceWord(colors + 2u)));
+    // In this form, corners that agree give their value exactly, which an alpha cutoff of 1 needs.
+    base *= corners[0] + (corners[1] - corners[0]) * weights.y + (corners[2] - corners[0]) * weights.z;
+  }
+  let metallicRoughness = sampleMap((*material).metallicRoughnessMap, uvs, weights);
+  let cutoff = (*material).alphaCutoff;
+
+  var obstacle: Obstacle;
+  obstacle.normal = select(normal, -normal, dot(normal, direction) > 0.0);
+  obstacle.front = normal;
+  obstacle.color = saturate(base.rgb);
+  obstacle.emissive = (*material).emissive * sampleMap((*material).emissiveMap, uvs, weights).rgb;
+  obstacle.metallic = saturate((*material).metallic * metallicRoughness.b);
+  obstacle.roughness = saturate((*material).roughness * metallicRoughness.g);
+  obstacle.coverage = select(f32(base.a >= cutoff), base.a, cutoff < 0.0);
+  obstacle.unlit = (*material).unlit > 0.0;
+  obstacle.framed = (*material).framed > 0.0;
+  obstacle.doubleSided = (*material).doubleSided > 0.0;
+  let dielectric = 1.0 - obstacle.metallic;
+  if ((*material).transmission > 0.0) {
+    obstacle.transmission = dielectric * (*material).transmission * sampleMap((*material).transmissionMap, uvs, weights).r;
+    obstacle.tint = obstacle.color;
+    if (volume) {
+      let scale = bitcast<f32>(surfaceWord(triangle.w + 1u));
+      let thickness = (*material).thickness * sampleMap((*material).thicknessMap, uvs, weights).g * scale;
+      // Light passes two surfaces of a solid, and is coloured once.
+      obstacle.tint = sqrt(obstacle.color * pow(max((*material).attenuationColor, vec3f(1e-9)), vec3f(thickness)));
+    }
+  }
+  if ((*material).diffuseTransmission > 0.0) {
+    obstacle.diffuseTransmission = dielectric * (*material).diffuseTransmission * sampleMap((*material).diffuseTransmissionMap, uvs, weights).a;
+    obstacle.diffuseTint = (*material).diffuseTransmissionColor * sampleMap((*material).diffuseTransmissionColorMap, uvs, weights).rgb;
+  }
+  return obstacle;
 }

@@ -38,6 +38,8 @@ const BOUNCE_ROUGHNESS = 0.3;
 // The sine of the lowest angle at which a ray leaves its triangle.
 const LOWEST_RAY = 0.04;
 const LIGHT_CANDIDATES = 8u;
+// The share of light that a dielectric does not reflect.
+const ENTERING = 0.96;
 
 var<private> seed: u32;
 
@@ -148,15 +150,15 @@ fn pointBefore(distance: f32, normal: vec3f) -> vec3f {
   return point + normal * 4e-6 * (maxOf(abs(point)) + maxOf(abs(point + job.shift)) + distance);
 }
 
-// Returns whether the path goes on.
-fn bounce(obstacle: Obstacle, distance: f32) -> bool {
-  let normal = obstacle.normal;
+// Returns whether the path goes on, which with `through` is from the far side.
+fn bounce(obstacle: Obstacle, distance: f32, through: bool) -> bool {
+  let normal = select(obstacle.normal, -obstacle.normal, through);
   let position = pointBefore(distance, normal);
-  let terms = albedoTerms(saturate(-dot(normal, path.direction)), obstacle.roughness);
+  let terms = albedoTerms(saturate(-dot(obstacle.normal, path.direction)), obstacle.roughness);
   let f0 = mix(vec3f(0.04), obstacle.color, obstacle.metallic);
   let reflected = (f0 * terms.x + terms.y) * scatteringGain(f0, 1.0, terms);
-  let albedo = reflected + obstacle.color * (1.0 - obstacle.metallic) * (1.0 - maxOf(reflected));
-  path.specular = reflected * (1.0 - smoothstep(BOUNCE_ROUGHNESS, 0.8, obstacle.roughness));
+  let albedo = select(reflected + obstacle.color * (1.0 - obstacle.metallic) * (1.0 - maxOf(reflected)), obstacle.diffuseTint * ENTERING, through);
+  path.specular = reflected * (1.0 - smoothstep(BOUNCE_ROUGHNESS, 0.8, obstacle.roughness)) * f32(!through);
   path.diffuse = albedo - path.specular;
   path.bounces++;
 
@@ -264,15 +266,18 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loca
     }
 
     let absent = lookedThrough || random() >= obstacle.coverage || (job.ground > 0u && !obstacle.framed);
-    crossing = !escaped && path.crossings < MOST_CROSSINGS && (absent || random() < obstacle.transmission);
+    let clear = !escaped && (absent || random() < obstacle.transmission);
+    let translucent = !clear && obstacle.diffuseTransmission > 0.0 && random() < obstacle.diffuseTransmission;
+    // The ground's paths do not bounce, so for them scattered light goes straight on.
+    crossing = !escaped && path.crossings < MOST_CROSSINGS && (clear || (translucent && job.ground > 0u));
     obstructed |= !escaped;
     fresh = escaped;
     if (crossing) {
-      path.throughput *= select(obstacle.tint * 0.96, vec3f(1.0), absent);
+      path.throughput *= select(select(obstacle.diffuseTint, obstacle.tint, clear) * ENTERING, vec3f(1.0), absent);
       path.span.x = hit.distance * 1.00001;
       path.crossings++;
     } else if (!escaped) {
-      fresh = !bounce(obstacle, hit.distance);
+      fresh = !bounce(obstacle, hit.distance, translucent);
     }
     if (fresh) {
       tallyPath(escaped);

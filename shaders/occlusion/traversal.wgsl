@@ -1,18 +1,9 @@
 #include "../bvh/nodes.wgsl"
 #include "../common/math.wgsl"
 
-// As src/render/occlusion/traced-triangles.ts packs it.
-struct Triangle {
-  corners: vec3u,
-  material: u32,
-  // Two half floats for each corner.
-  uvs: vec3u,
-  // The mean of the corners' colours.
-  color: u32,
-}
-
 @group(1) @binding(0) var<storage> nodes: array<BvhNode>;
-@group(1) @binding(1) var<storage> triangles: array<Triangle>;
+// Each triangle's corners, and the word at which its surface starts. The surfaces follow them all.
+@group(1) @binding(1) var<storage> triangles: array<vec4u>;
 @group(1) @binding(2) var<storage> positions: array<f32>;
 
 const FAR = 1e30;
@@ -82,7 +73,7 @@ fn nearestHit(ray: Ray, shift: vec3f) -> Hit {
     // Möller and Trumbore's test.
     let last = select((link >> 4u) + (link & 15u), 0u, link == NONE);
     for (var triangle = link >> 4u; triangle < last; triangle++) {
-      let corners = triangles[triangle].corners;
+      let corners = triangles[triangle].xyz;
       let first = positionOf(corners.x);
       let edge1 = positionOf(corners.y) - first;
       let edge2 = positionOf(corners.z) - first;

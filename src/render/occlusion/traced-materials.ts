@@ -4,6 +4,7 @@ import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/holdings.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
+import type { SlotName } from '../../scene/material-table.js';
 import type { Material } from '../../scene/material.js';
 import type { Texture } from '../../scene/texture.js';
 import type { Content } from '../draws/content.js';
@@ -11,8 +12,18 @@ import type { MaterialBinding } from '../draws/materials.js';
 
 const FORMAT = 'rgba8unorm-srgb';
 /** As `TracedMaterial` in shaders/occlusion/obstacle.wgsl. */
-const RECORD_LENGTH = 24;
-const SLOTS = ['baseColor', 'emissive', 'metallicRoughness'] as const;
+const RECORD_LENGTH = 52;
+/** The maps that rays read, in the record's order, and which materials each makes a difference to. */
+const SLOTS: [SlotName, (material: Material) => boolean][] = [
+  ['baseColor', () => true],
+  ['emissive', () => true],
+  ['metallicRoughness', () => true],
+  ['transmission', ({ transmission }) => transmission > 0],
+  ['thickness', isVolume],
+  ['diffuseTransmission', ({ diffuseTransmission }) => diffuseTransmission > 0],
+  ['diffuseTransmissionColor', ({ diffuseTransmission }) => diffuseTransmission > 0],
+];
+const NO_MAP = [-1, 0, 0, 0];
 const WRAPS: GPUAddressMode[] = ['repeat', 'clamp-to-edge', 'mirror-repeat'];
 /** All thumbnails share this many texels. */
 const TEXELS = 2 ** 19;
@@ -24,9 +35,29 @@ export interface MaterialUse {
   framed: boolean;
 }
 
-/** A ray has one pair of texture coordinates, which is this texture's. */
-export function leadingTextureOf({ textures }: Material): Texture | undefined {
-  return textures.baseColor ?? textures.emissive ?? textures.metallicRoughness;
+/** All that turns a mesh's UVs into a texture's. */
+export type UvMapping = Pick<Texture, 'uvSet' | 'offset' | 'scale' | 'rotation'> & {
+  clamped: boolean[];
+};
+
+export function isVolume({ transmission, thickness }: Material): boolean {
+  return transmission > 0 && thickness > 0;
+}
+
+function mappingOf({ uvSet, offset, scale, rotation, sampler }: Texture): UvMapping {
+  const clamped = [sampler.wrapU, sampler.wrapV].map((wrap) => wrap === 'clamp-to-edge');
+  return { uvSet, offset, scale, rotation, clamped };
+}
+
+/** One entry for each of `SLOTS`. */
+function tracedTexturesOf(material: Material): (Texture | undefined)[] {
+  return SLOTS.map(([slot, matters]) => (matters(material) ? material.textures[slot] : undefined));
+}
+
+/** The distinct mappings of the maps that rays read. A triangle has coordinates for each. */
+export function mappingsOf(material: Material): UvMapping[] {
+  const all = tracedTexturesOf(material).flatMap((texture) => (texture ? mappingOf(texture) : []));
+  return [...new Map(all.map((mapping) => [JSON.stringify(mapping), mapping])).values()];
 }
 
 export function thumbnailPipeline(gpu: Gpu): Pipeline {
@@ -38,24 +69,38 @@ export function thumbnailPipeline(gpu: Gpu): Pipeline {
   });
 }
 
-function recordOf({ material, framed }: MaterialUse, layers: number[]): number[] {
-  const { baseColor, alphaMode, thickness, unlit } = material;
-  const sampler = leadingTextureOf(material)?.sampler;
+/** A `TracedMap` for each of `SLOTS`. */
+function mapsOf(material: Material, layerOf: (slot: SlotName) => number): number[] {
+  const mappings = mappingsOf(material).map((mapping) => JSON.stringify(mapping));
+  return tracedTexturesOf(material).flatMap((texture, i) =>
+    texture
+      ? [
+          layerOf(SLOTS[i][0]),
+          mappings.indexOf(JSON.stringify(mappingOf(texture))),
+          WRAPS.indexOf(texture.sampler.wrapU),
+          WRAPS.indexOf(texture.sampler.wrapV),
+        ]
+      : NO_MAP,
+  );
+}
+
+function factorsOf({ material, framed }: MaterialUse): number[] {
+  const { baseColor, alphaMode, unlit } = material;
   const cutoff = { opaque: 0, mask: material.alphaCutoff, blend: -1 }[alphaMode];
-  const depth = thickness / material.attenuationDistance;
   return [
     ...baseColor,
     ...material.emissive.map((channel) => channel * material.emissiveStrength),
     material.specularGlossiness ? 0 : material.metallic,
-    ...material.attenuationColor.map((channel) => (thickness > 0 ? channel ** depth : -1)),
+    ...material.attenuationColor,
     unlit ? 0 : material.transmission,
-    ...layers,
-    Number(unlit),
-    WRAPS.indexOf(sampler?.wrapU ?? 'repeat'),
-    WRAPS.indexOf(sampler?.wrapV ?? 'repeat'),
+    ...material.diffuseTransmissionColor,
+    unlit ? 0 : material.diffuseTransmission,
+    // Shaders need not honour infinity.
+    isVolume(material) ? Math.min(material.thickness / material.attenuationDistance, 1e20) : -1,
     material.specularGlossiness ? 1 - material.glossiness : material.roughness,
     // Edges hide next to nothing, and no alpha reaches this cutoff.
     material.wireframe ? 2 : cutoff,
+    Number(unlit),
     Number(framed),
     Number(material.doubleSided),
   ];
@@ -83,8 +128,8 @@ export class TracedMaterials implements Resource {
     };
     const floats = new Float32Array(uses.length * RECORD_LENGTH);
     uses.forEach((use, row) => {
-      const layers = SLOTS.map((slot) => layerOf(bindings.get(use.material), slot));
-      floats.set(recordOf(use, layers), row * RECORD_LENGTH);
+      const maps = mapsOf(use.material, (slot) => layerOf(bindings.get(use.material), slot));
+      floats.set([...maps, ...factorsOf(use)], row * RECORD_LENGTH);
     });
     this.table = gpu.storageBuffer('traced materials', floats.byteLength);
     gpu.device.queue.writeBuffer(this.table, 0, floats);

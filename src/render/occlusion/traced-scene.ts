@@ -17,7 +17,8 @@ import type { Frame } from '../frame.js';
 import type { Surroundings } from './light-map.js';
 import { SkyTable } from './sky-table.js';
 import {
-  leadingTextureOf,
+  isVolume,
+  mappingsOf,
   type MaterialUse,
   thumbnailPipeline,
   TracedMaterials,
@@ -61,8 +62,8 @@ function usesIn(snapshot: Snapshot): { uses: MaterialUse[]; rows: number[] } {
 
 /** All that is written into the triangles, apart from their shape. */
 function surfaceKeyOf(uses: readonly MaterialUse[], rows: readonly number[]): string {
-  const mappings = uses.map(({ material }) => ({ ...leadingTextureOf(material), image: 0 }));
-  return JSON.stringify([rows, mappings]);
+  const layouts = uses.map(({ material }) => [isVolume(material), mappingsOf(material)]);
+  return JSON.stringify([rows, layouts]);
 }
 
 /** The scene as rays see it. It is made when first wanted, and again only where it has changed. */
