@@ -29,10 +29,14 @@ fn neighboursOf(s: Surface, pixel: vec2f) -> Neighbours {
   return found;
 }
 
+fn indexOfNeighbour(neighbours: Neighbours, i: i32) -> i32 {
+  return indexOfSite(sites, neighbours.first + vec2i(i & 1, i >> 1u));
+}
+
 fn tallyAmong(neighbours: Neighbours, lobe: u32) -> Tally {
   var sum: Tally;
   for (var i = 0; i < 4; i++) {
-    let index = indexOfSite(sites, neighbours.first + vec2i(i & 1, i >> 1u));
+    let index = indexOfNeighbour(neighbours, i);
     sum = addTally(sum, unpackTally(tallies[index].lobes[lobe]), neighbours.weights[i], neighbours.weights[i]);
   }
   return sum;
@@ -46,6 +50,24 @@ fn tracedLight(unoccluded: vec3f, tally: Tally) -> vec3f {
   let known = min(unoccluded, 2.0 * tally.open.rgb / max(lighting.exposure, 1e-12));
   let doubt = visibility.rgb * visibility.rgb * visibility.a;
   return (known + (unoccluded - known) * doubt) * visibility.rgb + bounced * (1.0 - visibility.a);
+}
+
+// Makes up a share of what `traced` lacks of the brightness of `open`, so that light from a window
+// or a lamp keeps its strength and its colour.
+fn filled(traced: vec3f, open: vec3f, share: f32) -> vec3f {
+  return traced + open * share * saturate(1.0 - luminanceOf(traced) / max(luminanceOf(open), 1e-20));
+}
+
+fn withFill(traced: Ambient, open: Ambient, s: Surface, neighbours: Neighbours) -> Ambient {
+  var fill = 0.0;
+  for (var i = 0; i < 4; i++) {
+    fill += neighbours.weights[i] * tallies[indexOfNeighbour(neighbours, i)].fill;
+  }
+  return Ambient(
+    filled(traced.diffuse, open.diffuse, fill),
+    filled(traced.specular, open.specular, fill * (1.0 - sharpnessOf(s.roughness))),
+    filled(traced.clearcoat, open.clearcoat, fill * (1.0 - sharpnessOf(s.clearcoatRoughness))),
+  );
 }
 
 fn occludeAmbient(ambient: Ambient, s: Surface, lobes: Lobes, pixel: vec2f) -> Ambient {
@@ -68,5 +90,6 @@ fn occludeAmbient(ambient: Ambient, s: Surface, lobes: Lobes, pixel: vec2f) -> A
   }
   // An occlusion map adds only what the geometry does not explain.
   let unexplained = saturate(s.occlusion / max(visibilityOf(diffuse).a, 1e-3));
-  return applyOcclusion(traced, unexplained, lobes.NoV, s.roughness);
+  traced = applyOcclusion(traced, unexplained, lobes.NoV, s.roughness);
+  return withFill(traced, applyOcclusion(ambient, s.occlusion, lobes.NoV, s.roughness), s, neighbours);
 }

@@ -42,6 +42,7 @@ fn denoise(@builtin(global_invocation_id) id: vec3u) {
     var sum = unpackTally(noisy[index].lobes[lobe]);
     let brightness = brightnessOf(sum);
     var total = vec2f(1.0);
+    var fill = noisy[index].fill;
     for (var i = 0; i < 8; i++) {
       let tap = i + i32(i >= 4);
       let offset = vec2i(tap % 3, tap / 3) - 1;
@@ -61,6 +62,10 @@ fn denoise(@builtin(global_invocation_id) id: vec3u) {
       let direct = bounced * exp(-square((brightnessOf(tally) - brightness) / round.noise));
       sum = addTally(sum, tally, direct, bounced);
       total += vec2f(direct, bounced);
+      fill += noisy[indexOfSite(sites, at)].fill * bounced;
+    }
+    if (lobe == 0u) {
+      smoothed[index].fill = fill / total.y;
     }
     smoothed[index].lobes[lobe] = packTally(addTally(Tally(), sum, 1.0 / total.x, 1.0 / total.y));
   }

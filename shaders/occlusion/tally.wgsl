@@ -25,6 +25,13 @@ struct Tallies {
   lobes: array<PackedTally, LOBES>,
   // Whether any of the site's first rays met anything.
   obstructed: u32,
+  // The share of its missing light that the site is given back, so that a room stays legible.
+  fill: f32,
+}
+
+// 1 for a lobe that shows a clear image of what it reflects, and 0 for one that shows none.
+fn sharpnessOf(roughness: f32) -> f32 {
+  return 1.0 - smoothstep(0.2, 0.7, roughness);
 }
 
 fn packHalves(value: vec4f) -> vec2u {

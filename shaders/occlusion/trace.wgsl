@@ -1,4 +1,5 @@
 #include "finish.wgsl"
+#include "job.wgsl"
 #include "obstacle.wgsl"
 #include "scattering.wgsl"
 #include "sightline.wgsl"
@@ -7,30 +8,12 @@
 
 // Follows paths from each site and adds what they find to its tallies.
 
-struct Job {
-  // From the view's space to the triangles'.
-  shift: vec3f,
-  // 1 for the ground, which takes only shadows, and only from framed content.
-  ground: u32,
-  // Tiles of 8 x 8 sites are taken in a scattered order, so that any run of them costs alike.
-  firstTile: u32,
-  tileStep: u32,
-  firstRay: u32,
-  endRay: u32,
-  // How many rays of each round aim at the environment's bright parts.
-  skyRays: f32,
-  // How far rays stray, in radians, to soften shadows.
-  spread: f32,
-}
-
-@group(2) @binding(0) var<uniform> job: Job;
 @group(2) @binding(1) var sites: texture_2d<u32>;
 @group(2) @binding(2) var finishes: texture_2d<u32>;
 @group(2) @binding(3) var<storage, read_write> tallies: array<Tallies>;
+@group(2) @binding(4) var<uniform> enclosure: Enclosure;
 
 const MOST_BOUNCES = 4u;
-// Leaves and panes that one path may pass.
-const MOST_CROSSINGS = 12u;
 // Exposed. A rare path that carries more would leave a speck.
 const BRIGHTEST_BOUNCE = 24.0;
 // A bounce is matte, or as rough as this, or between the two. It blurs caustics, which few paths find.
@@ -40,6 +23,11 @@ const LOWEST_RAY = 0.04;
 const LIGHT_CANDIDATES = 8u;
 // The share of light that a dielectric does not reflect.
 const ENTERING = 0.96;
+// In a room, fill light makes up this share of what the walls take from the environment's light.
+const FILL = 0.55;
+// Surfaces nearer than this share of the room's width hold back some of the fill, up to this much.
+const FILL_REACH = 0.5;
+const FILL_OCCLUSION = 0.85;
 
 var<private> seed: u32;
 
@@ -95,14 +83,6 @@ fn punctualLightAt(position: vec3f, normal: vec3f) -> vec3f {
   return sum * lit * lighting.exposure * f32(lighting.lightCount) / (f32(max(count, 1u)) * PI);
 }
 
-// The stretch of a ray that the section plane leaves.
-fn uncutSpan(origin: vec3f, direction: vec3f) -> vec2f {
-  let room = view.section.w - dot(view.section.xyz, origin);
-  let approach = dot(view.section.xyz, direction);
-  let crossing = room / select(approach, 1e-20, abs(approach) < 1e-20);
-  return select(vec2f(0.0, min(crossing, FAR)), vec2f(max(crossing, 0.0), FAR), approach <= -1e-20);
-}
-
 struct Path {
   at: Scatterer,
   // The colours of the lobes at `at`, after a bounce.
@@ -122,6 +102,8 @@ struct Path {
 
 var<private> path: Path;
 var<private> sums: array<Tally, LOBES>;
+// How much of the diffuse lobe's weight meets something near: its obscurance (Zhukov et al., 1998).
+var<private> obscured: f32;
 
 fn aim(source: u32, even: vec2f) {
   let at = path.at;
@@ -166,11 +148,20 @@ fn bounce(obstacle: Obstacle, distance: f32, through: bool) -> bool {
   if (GLOBAL_LIGHTS || RANGED_LIGHTS) {
     light += albedo * punctualLightAt(position, normal);
   }
-  if (path.bounces == MOST_BOUNCES) {
-    // Stands in for all further bounces. It keeps a furnace white and a closed room visible.
-    light += albedo * environmentIrradiance(normal) * lighting.exposure;
+  // The share of all further bounces that the environment's light stands in for. At the last, that
+  // keeps a furnace white.
+  var standIn = f32(path.bounces == MOST_BOUNCES);
+  if (path.bounces == 1u && enclosure.degree > 0.0) {
+    obscured += path.weights.x * (1.0 - smoothstep(0.0, FILL_REACH * enclosure.width, distance));
+    // A sharp reflection takes no fill itself, but shows surfaces that do.
+    let sharpness = vec3f(0.0, sharpnessOf(path.at.roughness), sharpnessOf(path.at.coatRoughness));
+    standIn = FILL * enclosure.degree * dot(path.weights, sharpness) / max(dot(path.weights, vec3f(1.0)), 1e-9);
+  }
+  if (standIn > 0.0) {
+    light += standIn * albedo * environmentIrradiance(normal) * lighting.exposure;
   }
   path.gathered += path.throughput * select(light, obstacle.color, obstacle.unlit);
+  path.throughput *= 1.0 - standIn;
 
   let sky = job.skyRays / f32(ROUND);
   let glossy = maxOf(path.specular) / (maxOf(path.specular) + maxOf(path.diffuse) + 1e-6);
@@ -291,6 +282,8 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loca
     let before = addTally(Tally(), unpackTally(tallies[index].lobes[lobe]), earlier, earlier);
     tallies[index].lobes[lobe] = packTally(addTally(before, sums[lobe], each, each));
   }
+  let fill = FILL * enclosure.degree * (1.0 - FILL_OCCLUSION * obscured / max(sums[0].open.a, 1e-9));
+  tallies[index].fill = mix(fill, tallies[index].fill, earlier);
   if (obstructed && job.firstRay < SCOUTS) {
     tallies[index].obstructed = 1u;
   }

@@ -9,7 +9,7 @@ import { ROUND, SCOUTS, type TracingKernels } from './tracing-kernels.js';
 
 /** As `Tallies` in shaders/occlusion/tally.wgsl. */
 const LOBE_BYTES = 24;
-const FLAG_BYTES = 8;
+const SHARED_BYTES = 8;
 /** One thread takes no more in a step: a GPU cannot be interrupted while it runs. */
 const LONGEST_PASS = 64;
 /**
@@ -63,6 +63,8 @@ export class LightMap {
 
   readonly #tallies: GPUBuffer;
   readonly #job: GPUBuffer;
+  /** As `Enclosure` in shaders/occlusion/job.wgsl. The ground's stays zero. */
+  readonly #enclosure: GPUBuffer;
   readonly #denoiseUniforms: GPUBuffer[];
   readonly #tileCount: number;
   /** The pass under way gives each site the rays from `#firstRay` up to `#endRay`. */
@@ -79,12 +81,17 @@ export class LightMap {
     const { width, height } = options;
     const usage = GPUTextureUsage.STORAGE_BINDING;
     const shape = { format: SITE_FORMAT, width, height, usage } as const;
-    const size = width * height * (kernels.lobes * LOBE_BYTES + FLAG_BYTES);
+    const size = width * height * (kernels.lobes * LOBE_BYTES + SHARED_BYTES);
     this.sites = new RenderTexture(gpu, 'sites', shape);
     this.finishes = new RenderTexture(gpu, 'finishes', shape);
     this.#tallies = gpu.storageBuffer('tallies', size);
     this.result = gpu.storageBuffer('denoised tallies', size);
     this.#job = gpu.uniformBuffer(48);
+    this.#enclosure = gpu.device.createBuffer({
+      label: 'enclosure',
+      size: 8,
+      usage: GPUBufferUsage.STORAGE | GPUBufferUsage.UNIFORM,
+    });
     this.#denoiseUniforms = DENOISE_ROUNDS.map(() => gpu.uniformBuffer(8));
     this.#tileCount = tilesAlong(width) * tilesAlong(height);
   }
@@ -118,7 +125,13 @@ export class LightMap {
   }
 
   destroy(): void {
-    const buffers = [this.#tallies, this.result, this.#job, ...this.#denoiseUniforms];
+    const buffers = [
+      this.#tallies,
+      this.result,
+      this.#job,
+      this.#enclosure,
+      ...this.#denoiseUniforms,
+    ];
     for (const part of [this.sites, this.finishes, ...buffers]) part.destroy();
   }
 
@@ -136,7 +149,7 @@ export class LightMap {
     timestampWrites?: GPUComputePassTimestampWrites,
   ): void {
     const { gpu } = this;
-    const { trace } = this.kernels;
+    const { enclosure, trace } = this.kernels;
     const { groundSpread } = this.options;
     const words = new Uint32Array(12);
     const floats = new Float32Array(words.buffer);
@@ -146,13 +159,13 @@ export class LightMap {
     floats.set([skyRays, groundSpread ?? 0], 8);
     gpu.device.queue.writeBuffer(this.#job, 0, words);
 
-    const own = [this.#job, this.sites.view, this.finishes.view, this.#tallies];
-    const groups = [
-      gpu.bindGroup(trace.layouts[0], [view.buffer]),
-      group,
-      gpu.bindGroup(trace.layouts[2], own),
-      lighting.bindGroup(),
-    ];
+    const shared = [gpu.bindGroup(trace.layouts[0], [view.buffer]), group];
+    if (this.#steps === 1 && groundSpread === undefined) {
+      const result = gpu.bindGroup(enclosure.layouts[2], [this.#job, this.#enclosure]);
+      runKernel(encoder, enclosure, [...shared, result], { width: TILE, height: TILE });
+    }
+    const own = [this.#job, this.sites.view, this.finishes.view, this.#tallies, this.#enclosure];
+    const groups = [...shared, gpu.bindGroup(trace.layouts[2], own), lighting.bindGroup()];
     const descriptor = { label: trace.value!.label, timestampWrites };
     runKernel(encoder, trace, groups, { width: tiles * TILE, height: TILE }, descriptor);
   }

@@ -1,4 +1,5 @@
 import denoiseShader from '../../../shaders/occlusion/denoise.wgsl';
+import enclosureShader from '../../../shaders/occlusion/enclosure.wgsl';
 import groundShadeShader from '../../../shaders/occlusion/ground-shade.wgsl';
 import groundSitesShader from '../../../shaders/occlusion/ground-sites.wgsl';
 import placeShader from '../../../shaders/occlusion/place-sites.wgsl';
@@ -25,6 +26,7 @@ export interface TracingKernels {
   lobes: number;
   sky: Stage;
   place: Stage;
+  enclosure: Stage;
   trace: Stage;
   denoise: Stage;
   ground?: { place: Stage; shade: Stage };
@@ -42,6 +44,10 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
   const coated = gbuffer.layers.includes('CLEARCOAT');
   const features = featureConstants(coated ? ['CLEARCOAT'] : []);
   const placing = gpu.layout(['uniform', 'wordsOut', 'wordsOut']);
+  const viewAndScene = [
+    gpu.layout(['uniform']),
+    gpu.layout(['storage', 'storage', 'storage', 'storage', 'layers', 'unfiltered']),
+  ];
 
   const trace = stage(
     [
@@ -53,10 +59,15 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
       ...traceShader,
     ],
     'trace',
-    gpu.layout(['uniform']),
-    gpu.layout(['storage', 'storage', 'storage', 'storage', 'layers', 'unfiltered']),
-    gpu.layout(['uniform', 'uint', 'uint', 'writable']),
+    ...viewAndScene,
+    gpu.layout(['uniform', 'uint', 'uint', 'writable', 'uniform']),
     lighting.layout,
+  );
+  const enclosure = stage(
+    enclosureShader,
+    'measureEnclosure',
+    ...viewAndScene,
+    gpu.layout(['uniform', 'writable']),
   );
   const place = stage(
     [constants({ LAYERS: gbuffer.layered }), ...placeShader],
@@ -83,5 +94,5 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
   const ready = Promise.all(compiles);
   // Nobody waits for kernels that are compiled ahead of need.
   ready.catch(() => {});
-  return { lobes: coated ? 3 : 2, sky, place, trace, denoise, ground, ready };
+  return { lobes: coated ? 3 : 2, sky, place, enclosure, trace, denoise, ground, ready };
 }
