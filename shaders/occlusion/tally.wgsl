@@ -12,7 +12,11 @@ struct Tally {
   bounced: vec4f,
 }
 
-alias PackedTally = array<vec2u, 3>;
+struct PackedTally {
+  arriving: vec2u,
+  open: vec2u,
+  bounced: vec2u,
+}
 
 // Diffuse, specular and, if the scene has any, clearcoat.
 const LOBES = 2u + u32(CLEARCOAT);
@@ -21,6 +25,13 @@ struct Tallies {
   lobes: array<PackedTally, LOBES>,
   // Whether any of the site's first rays met anything.
   obstructed: u32,
+  // The share of its missing light that the site is given back, so that a room stays legible.
+  fill: f32,
+}
+
+// 1 for a lobe that shows a clear image of what it reflects, and 0 for one that shows none.
+fn sharpnessOf(roughness: f32) -> f32 {
+  return 1.0 - smoothstep(0.2, 0.7, roughness);
 }
 
 fn packHalves(value: vec4f) -> vec2u {
@@ -37,7 +48,7 @@ fn packTally(tally: Tally) -> PackedTally {
 }
 
 fn unpackTally(words: PackedTally) -> Tally {
-  return Tally(unpackHalves(words[0]), unpackHalves(words[1]), unpackHalves(words[2]));
+  return Tally(unpackHalves(words.arriving), unpackHalves(words.open), unpackHalves(words.bounced));
 }
 
 fn addTally(sum: Tally, tally: Tally, direct: f32, bounced: f32) -> Tally {
