@@ -22,6 +22,8 @@ const SHARPEST = 640;
 const SOFTEST = 80;
 /** Room for the blur on each side, in texels. */
 const BORDER = 14;
+/** The traced shadow fades out over this share of the picture's shorter side. */
+const EDGE_FADE = 0.08;
 
 /** A soft contact shadow on an invisible floor under the content. */
 export default class GroundShadow implements Pass {
@@ -29,7 +31,7 @@ export default class GroundShadow implements Pass {
   readonly #fromBelow: View;
   readonly #watch = new Watch();
   readonly #area = emptyBounds();
-  readonly #uniform = new Float32Array(8);
+  readonly #uniform = new Float32Array(16);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
   readonly #sampler: GPUSampler;
@@ -100,6 +102,9 @@ export default class GroundShadow implements Pass {
     uniform[6] = traced ? 1 : 1 / Math.max(softness, 0.3);
     // At the same height, it lies over a floor but under the content's own flat base.
     uniform[7] = content.hasUnframed ? 0.5 : -0.5;
+    uniform.set(view.tile, 8);
+    // A skybox has edges of its own, and a shadow runs up to them.
+    uniform[12] = traced && !scene.skybox ? EDGE_FADE : 0;
     gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
 
     const pass = encoder.beginRenderPass(targets.shadedPass('ground shadow', 'test'));
