@@ -54,6 +54,7 @@ const oldestBrowsers = {
           // Our browsers have the parts that we use.
           'autonomous-custom-elements',
           'js-modules-workers',
+          'request-video-frame-callback',
           // Hints, which a browser may pass over.
           'canvas-2d-willreadfrequently',
           'input-file-webkitdirectory',
