@@ -1,4 +1,4 @@
-#include "../mesh/material.wgsl"
+#include "../gpu-scene/material.wgsl"
 #include "paint.wgsl"
 
 // Colours show as they were authored. Any other value v shows as the byte 255 v.

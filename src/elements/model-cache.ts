@@ -33,7 +33,7 @@ class Entry {
       ...options,
       signal: this.stopper.signal,
       onProgress: (fraction) => this.users.forEach((user) => user.onProgress?.(fraction)),
-      onPreview: (sketches) => this.users.forEach((user) => user.onPreview?.(sketches)),
+      onPreview: (hints) => this.users.forEach((user) => user.onPreview?.(hints)),
       onStall: (reason) => {
         this.stalled = true;
         this.users.forEach((user) => user.onStall?.(reason));

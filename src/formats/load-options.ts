@@ -1,5 +1,5 @@
 import { TaosError } from '../base/errors.js';
-import type { ModelData, Sketch } from '../scene/model-data.js';
+import type { ModelData, PipelineHint } from '../scene/model-data.js';
 
 export interface Limits {
   /** Bytes downloaded for one model, with its buffers and images. */
@@ -33,7 +33,7 @@ export interface LoadOptions {
   /** From 0 to 1, never decreasing. */
   onProgress?: (fraction: number) => void;
   /** Called once for a glTF, as soon as its JSON is in, so that pipelines can be compiled early. */
-  onPreview?: (sketches: Sketch[]) => void;
+  onPreview?: (hints: PipelineHint[]) => void;
   skipAnimation?: boolean;
   /**
    * Defaults to true. False frees the vertex arrays once they are on the GPU, which rules out

@@ -9,8 +9,8 @@ import {
   vertexCountOf,
 } from '../geometry/mesh.js';
 import type { Gpu } from './gpu.js';
-import type { Holdings } from './holdings.js';
-import { idOf } from './identity.js';
+import type { ResourceScope } from './resource-scope.js';
+import { idOf } from '../base/identity.js';
 import { StoredBuffer } from './stored-buffer.js';
 import { attributeSetOf, type Stream, streamsOf } from './vertex-layout.js';
 
@@ -165,13 +165,13 @@ export function isReleased(mesh: Mesh): boolean {
 
 export function holdGeometry(
   gpu: Gpu,
-  holdings: Holdings,
+  resources: ResourceScope,
   meshes: readonly Mesh[],
   asEdges: boolean,
 ): StoredGeometry {
   const [first] = meshes;
-  if (!isReleased(first)) return store(gpu, holdings.hold.bind(holdings), meshes, asEdges);
+  if (!isReleased(first)) return store(gpu, resources.hold.bind(resources), meshes, asEdges);
   const geometry = storeForGood(gpu, first, asEdges);
-  holdings.hold(`released ${idOf(first)}`, () => ({ bytes: geometry.bytes, destroy: () => {} }));
+  resources.hold(`released ${idOf(first)}`, () => ({ bytes: geometry.bytes, destroy: () => {} }));
   return geometry;
 }

@@ -16,9 +16,9 @@ export type BindingKind =
   | 'unfiltered'
   | 'uint'
   | 'depthArray'
-  | 'bytesOut'
-  | 'halvesOut'
-  | 'wordsOut';
+  | 'rgba8unorm'
+  | 'rgba16float'
+  | 'rgba32uint';
 
 /** GPUShaderStage.COMPUTE, which does not exist where this module is loaded without WebGPU. */
 const COMPUTE_STAGE = 4;
@@ -36,9 +36,9 @@ const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   unfiltered: { texture: { sampleType: 'unfilterable-float' } },
   uint: { texture: { sampleType: 'uint' } },
   depthArray: { texture: { sampleType: 'depth', viewDimension: '2d-array' } },
-  bytesOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba8unorm' } },
-  halvesOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba16float' } },
-  wordsOut: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba32uint' } },
+  rgba8unorm: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba8unorm' } },
+  rgba16float: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba16float' } },
+  rgba32uint: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba32uint' } },
 };
 
 /** A validation error: a fault of ours, or of the browser's WebGPU. */

@@ -1,4 +1,4 @@
-import { idOf } from './identity.js';
+import { idOf } from '../base/identity.js';
 
 /** Pieces of WGSL, in any order. A piece that repeats is used once. */
 export type ShaderSource = readonly string[];

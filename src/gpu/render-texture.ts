@@ -1,6 +1,6 @@
 import { TaosError } from '../base/errors.js';
 import type { Gpu } from './gpu.js';
-import type { Resource } from './holdings.js';
+import type { Resource } from './resource-scope.js';
 
 const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = {
   r8unorm: 1,

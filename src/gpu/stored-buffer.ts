@@ -1,7 +1,7 @@
 import { TaosError } from '../base/errors.js';
 import { nextTask } from '../base/time-slicer.js';
 import type { Gpu } from './gpu.js';
-import type { Resource } from './holdings.js';
+import type { Resource } from './resource-scope.js';
 
 /** What all buffers together may upload in one task before the page gets a turn. */
 const BYTES_PER_TASK = 12 << 20;

@@ -11,8 +11,8 @@ import type {
 import { decodedImages } from '../scene/decoded-images.js';
 import { downsamplePipeline, generateMipmaps } from './fullscreen.js';
 import type { Gpu } from './gpu.js';
-import type { Holdings, Resource } from './holdings.js';
-import { idOf } from './identity.js';
+import type { ResourceScope, Resource } from './resource-scope.js';
+import { idOf } from '../base/identity.js';
 import { fullLevelCount, RenderTexture } from './render-texture.js';
 
 const COMPRESSIONS: Compression[] = ['astc', 'bc', 'etc2'];
@@ -201,12 +201,15 @@ export class StoredImage implements Resource {
 /** Each image is uploaded once for each colour space, whoever uses it. */
 export function holdImage(
   gpu: Gpu,
-  holdings: Holdings,
+  resources: ResourceScope,
   image: TextureImage,
   srgb: boolean,
 ): StoredImage {
   const format = srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
-  return holdings.hold(`image ${idOf(image)} ${format}`, () => new StoredImage(gpu, image, format));
+  return resources.hold(
+    `image ${idOf(image)} ${format}`,
+    () => new StoredImage(gpu, image, format),
+  );
 }
 
 export function gpuSampler(gpu: Gpu, sampler: Sampler, anisotropic = true): GPUSampler {

@@ -61,7 +61,7 @@ export function bufferLayouts(set: AttributeSet, merged: boolean): GPUVertexBuff
   return layouts;
 }
 
-/** The declarations that shaders/mesh/vertex.wgsl leaves to the vertex layout. */
+/** The declarations that shaders/raster/vertex.wgsl leaves to the vertex layout. */
 export function vertexInterface(set: AttributeSet, merged: boolean): string {
   const names = namesIn(set);
   const fields = names

@@ -4,7 +4,7 @@ import { polled } from '../gpu/queue.js';
 import { RenderTexture } from '../gpu/render-texture.js';
 import { Camera } from '../scene/camera.js';
 import type { Scene } from '../scene/scene.js';
-import type { DebugView } from './debug-view.js';
+import type { DebugView } from './debug/debug-view.js';
 import type { TextureTarget } from './output.js';
 import type { Renderer } from './renderer.js';
 

@@ -1,8 +1,8 @@
 import type { Vec4 } from '../base/vectors.js';
-import type { DebugView } from './debug-view.js';
+import type { DebugView } from './debug/debug-view.js';
 import type { Frame } from './frame.js';
 import type { Output } from './output.js';
-import { Watch } from './watch.js';
+import { Watch } from '../base/watch.js';
 
 /** `move`: the last picture is still a good guide to this one. `cut`: it is not. */
 export type PictureChange = 'move' | 'cut' | null;
@@ -23,10 +23,10 @@ export class Changes {
 
   /** Whether other passes or pipelines may be needed. */
   ofPlan(frame: Frame, debugView: DebugView | null, output: Output): boolean {
-    const { scene, settings, content } = frame;
+    const { scene, settings, gpuScene } = frame;
     const { lights } = frame.lighting;
     const watch = this.#plan;
-    watch.see(content.structureVersion).see(content.hasOutlines);
+    watch.see(gpuScene.structureVersion).see(gpuScene.hasOutlines);
     watch.see(lights.hasGlobal).see(lights.hasRanged).see(lights.hasShadows);
     watch.see(scene.environment).see(scene.skybox);
     watch.see(scene.skyboxBlur > 0).see(scene.shadowIntensity > 0);
@@ -38,13 +38,13 @@ export class Changes {
   }
 
   ofPicture(frame: Frame, debugView: DebugView | null, tile: Vec4): PictureChange {
-    const { scene, settings, content, camera } = frame;
+    const { scene, settings, gpuScene, camera } = frame;
     const { lens } = camera;
     const cut = this.#cut;
     cut
-      .see(content.structureVersion)
-      .see(content.departures)
-      .seeEach(content.origin)
+      .see(gpuScene.structureVersion)
+      .see(gpuScene.departures)
+      .seeEach(gpuScene.origin)
       .see(lens.type);
     cut.see(scene.environment).see(scene.skybox).seeEach(tile);
     cut.see(settings.toneMapping).see(settings.quality).see(settings.exposure);
@@ -52,7 +52,7 @@ export class Changes {
     cut.see(debugView).see(debugView?.version).seeEach(frame.section);
 
     const move = this.#move;
-    move.see(content.version).see(frame.lighting.lights.version).see(settings.bloom);
+    move.see(gpuScene.version).see(frame.lighting.lights.version).see(settings.bloom);
     move.seeEach(camera.worldMatrix).see(lens.near).see(lens.far);
     move.see(lens.type === 'perspective' ? lens.fieldOfView : lens.halfHeight);
     move.see(scene.environmentIntensity).see(scene.environmentRotation);

@@ -3,10 +3,10 @@ import type { Vec4 } from '../base/vectors.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Camera } from '../scene/camera.js';
 import type { Scene } from '../scene/scene.js';
-import type { Content } from './draws/content.js';
+import type { GpuScene } from './gpu-scene/gpu-scene.js';
 import type { Fallback } from './fallback.js';
 import type { Lighting } from './lighting/lighting.js';
-import type { GBuffer } from './passes/gbuffer.js';
+import type { GBuffer } from './raster/gbuffer.js';
 import type { Pending } from './pending.js';
 import type { RenderSettings } from './settings.js';
 import type { Targets } from './targets.js';
@@ -24,7 +24,7 @@ export interface RenderStats {
 /** What the passes of one renderer share. The same object serves every frame. */
 export interface Frame {
   readonly gpu: Gpu;
-  readonly content: Content;
+  readonly gpuScene: GpuScene;
   readonly fallback: Fallback;
   readonly gbuffer: GBuffer;
   readonly lighting: Lighting;

@@ -4,11 +4,11 @@ import type { Vec4 } from '../base/vectors.js';
 import { Gpu, GpuRejection } from '../gpu/gpu.js';
 import { workDone } from '../gpu/queue.js';
 import type { Camera } from '../scene/camera.js';
-import type { Sketch } from '../scene/model-data.js';
+import type { PipelineHint } from '../scene/model-data.js';
 import type { Scene } from '../scene/scene.js';
 import { Changes } from './changes.js';
-import type { DebugView } from './debug-view.js';
-import { Content } from './draws/content.js';
+import type { DebugView } from './debug/debug-view.js';
+import { GpuScene } from './gpu-scene/gpu-scene.js';
 import { Fallback } from './fallback.js';
 import type { Frame, RenderStats } from './frame.js';
 import { interleavedJitterOf, jitterOf, movingJitterOf, stillSampleCount } from './jitter.js';
@@ -16,14 +16,14 @@ import { Lighting } from './lighting/lighting.js';
 import { warnOfMissing } from './on-demand.js';
 import { Output, type RenderTarget } from './output.js';
 import { Pacer } from './pacer.js';
-import { GBuffer } from './passes/gbuffer.js';
-import { Resolve } from './passes/resolve.js';
+import { GBuffer } from './raster/gbuffer.js';
+import { Resolve } from './post/resolve.js';
 import { Pending } from './pending.js';
-import { Picture } from './picture.js';
+import { Picture } from './passes.js';
 import { defaultSettings, type RenderSettings } from './settings.js';
 import { Targets } from './targets.js';
 import { View } from './view.js';
-import { warmPipelines } from './warm-up.js';
+import { warmPipelines } from './raster/warm-up.js';
 
 /**
  * `loading`: nothing was drawn; await `prepare()`. `waiting`: nothing was drawn; call again.
@@ -86,7 +86,7 @@ export class Renderer {
     const replan = (): void => this.#changes.replan();
     const fail = (error: unknown): void => this.#fail(error);
     const warn = (warning: Warning): void => this.#warn(warning);
-    const content = new Content(gpu, warn, fail);
+    const gpuScene = new GpuScene(gpu, warn, fail);
     this.#pending = new Pending(replan, fail);
     this.#extras = new Pending(replan, (error) => this.#doWithoutExtras(error));
     this.#temporal = new Pending(replan, (error) => {
@@ -100,13 +100,13 @@ export class Renderer {
     this.#pacer = new Pacer(device.queue);
     this.#frame = {
       gpu,
-      content,
+      gpuScene,
       warn,
       fallback: new Fallback(),
       gbuffer: new GBuffer(gpu),
       lighting: new Lighting(gpu),
       targets: new Targets(gpu, fail),
-      view: new View(gpu, content),
+      view: new View(gpu, gpuScene),
       settings: this.settings,
       section: null,
       extent: [0, 0, 1, 1],
@@ -116,8 +116,8 @@ export class Renderer {
   }
 
   get stats(): RenderStats {
-    const { draws, triangles, content, lighting, targets } = this.#frame;
-    const parts = [content, lighting, targets, this.#picture, this.#resolve, this.debugView];
+    const { draws, triangles, gpuScene, lighting, targets } = this.#frame;
+    const parts = [gpuScene, lighting, targets, this.#picture, this.#resolve, this.debugView];
     const gpuBytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), 0);
     return { draws, triangles, gpuBytes, framesDrawn: this.#framesDrawn };
   }
@@ -204,9 +204,9 @@ export class Renderer {
   }
 
   /** @internal Starts compiling for a model that is still downloading. */
-  warm(sketches: readonly Sketch[]): void {
+  warm(hints: readonly PipelineHint[]): void {
     // A failure here comes up again, and is reported, when the model is drawn.
-    warmPipelines(this.#frame, sketches).catch(() => {});
+    warmPipelines(this.#frame, hints).catch(() => {});
   }
 
   /** Frees the render targets, as for a view that is off screen. The next frame starts afresh. */
@@ -220,8 +220,8 @@ export class Renderer {
     this.#destroyed = true;
     this.#pending.clear();
     this.#rest();
-    const { content, lighting, view } = this.#frame;
-    for (const part of [this.#picture, this.#resolve, content, lighting, view]) part.destroy();
+    const { gpuScene, lighting, view } = this.#frame;
+    for (const part of [this.#picture, this.#resolve, gpuScene, lighting, view]) part.destroy();
   }
 
   /** Brings the GPU's copy of the scene and the pipelines up to date. True if a frame can follow. */
@@ -236,8 +236,8 @@ export class Renderer {
     frame.fallback.follow(scene.structureVersion);
     try {
       const forward = settings.forceForward || !frame.fallback.defersShading;
-      frame.content.sync(scene, forward, this.#pending, this.#images);
-      frame.lighting.lights.sync(frame.content, frame.fallback.drawsEffects);
+      frame.gpuScene.sync(scene, forward, this.#pending, this.#images);
+      frame.lighting.lights.sync(frame.gpuScene, frame.fallback.drawsEffects);
       if (this.#changes.ofPlan(frame, debugView, this.#output)) {
         this.#picture.plan(frame, this.#pending, debugView);
         this.#resolve.plan(frame, this.#pending, this.#output, this.#framesDrawn === 0);
@@ -251,8 +251,8 @@ export class Renderer {
   }
 
   get #wantsExtras(): boolean {
-    const { settings, content, fallback } = this.#frame;
-    const shaded = content.draws.length > 0 && !this.debugView?.replacesScene;
+    const { settings, gpuScene, fallback } = this.#frame;
+    const shaded = gpuScene.draws.length > 0 && !this.debugView?.replacesScene;
     return settings.quality === 'auto' && shaded && fallback.refines && !this.#extrasFailed;
   }
 
@@ -272,7 +272,7 @@ export class Renderer {
   }
 
   #drawMoving(cut: boolean): void {
-    const { view, content } = this.#frame;
+    const { view, gpuScene } = this.#frame;
     if (cut) this.#resolve.cut();
     this.restarts++;
     this.#picture.restart();
@@ -282,8 +282,8 @@ export class Renderer {
     else view.jitter.fill(0);
     this.#drawPicture(false, Math.min(Math.max(this.settings.movingScale, 0.1), this.#fullScale));
     this.#resolve.drawMoving(this.#frame, this.#output.acquire());
-    content.materials.showing = content.draws.length > 0 && this.#output.keepsPicture;
-    if (!this.#shown && content.draws.length > 0) this.#noteFirstPicture();
+    gpuScene.materials.showing = gpuScene.draws.length > 0 && this.#output.keepsPicture;
+    if (!this.#shown && gpuScene.draws.length > 0) this.#noteFirstPicture();
   }
 
   /** One more step towards the settled picture. */
@@ -371,7 +371,7 @@ export class Renderer {
   }
 
   #warn(warning: Warning): void {
-    const now = this.#frame.content.structureVersion;
+    const now = this.#frame.gpuScene.structureVersion;
     const stillStands = this.#warned.get(warning.message)! >= now - 1;
     this.#warned.set(warning.message, now);
     if (!stillStands) this.onWarning(warning);
@@ -407,7 +407,7 @@ export class Renderer {
   }
 
   #releaseAll(): void {
-    this.#frame.content.release();
+    this.#frame.gpuScene.release();
     this.#frame.lighting.releaseEnvironments();
     this.releaseTargets();
   }

@@ -1,6 +1,6 @@
 import { attachment } from '../gpu/fullscreen.js';
 import type { Gpu } from '../gpu/gpu.js';
-import { Holdings } from '../gpu/holdings.js';
+import { ResourceScope } from '../gpu/resource-scope.js';
 import { PREMULTIPLIED_OVER } from '../gpu/pipelines.js';
 import { RenderTexture, type TextureShape } from '../gpu/render-texture.js';
 
@@ -47,7 +47,7 @@ export class Targets {
   shaded = false;
   /** For a texture that a pass over every pixel writes. */
   readonly writable: Partial<TextureShape>;
-  readonly #holdings: Holdings;
+  readonly #resources: ResourceScope;
   readonly #byName = new Map<string, RenderTexture>();
 
   constructor(
@@ -55,12 +55,12 @@ export class Targets {
     /** Hears that the GPU had no room for something. */
     readonly onError: (error: unknown) => void,
   ) {
-    this.#holdings = new Holdings(gpu, onError);
+    this.#resources = new ResourceScope(gpu, onError);
     this.writable = { usage: gpu.prefersCompute ? GPUTextureUsage.STORAGE_BINDING : 0 };
   }
 
   get bytes(): number {
-    return this.#holdings.bytes;
+    return this.#resources.bytes;
   }
 
   get color(): RenderTexture {
@@ -112,13 +112,13 @@ export class Targets {
   }
 
   release(): void {
-    this.#holdings.renew();
+    this.#resources.renew();
     this.#byName.clear();
   }
 
   #hold(name: string, format: GPUTextureFormat, shape?: Partial<TextureShape>): RenderTexture {
     const { width, height } = this;
-    const target = this.#holdings.hold(
+    const target = this.#resources.hold(
       `target ${name} ${width} ${height}`,
       () => new RenderTexture(this.gpu, name, { format, width, height, ...shape }),
     );

@@ -4,7 +4,7 @@ import type { Bounds } from '../geometry/bounds.js';
 import { BindGroupCache } from '../gpu/bind-group-cache.js';
 import type { Gpu } from '../gpu/gpu.js';
 import { type Camera, projectionMatrix } from '../scene/camera.js';
-import type { Content } from './draws/content.js';
+import type { GpuScene } from './gpu-scene/gpu-scene.js';
 
 /** Four floats a row, as `View` in shaders/common/view.wgsl. */
 const UNIFORM_LENGTH = 44;
@@ -40,7 +40,7 @@ export class View {
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly content: Content,
+    private readonly gpuScene: GpuScene,
   ) {
     this.buffer = gpu.uniformBuffer(UNIFORM_LENGTH * 4);
     this.#groups = new BindGroupCache(gpu, viewLayout(gpu));
@@ -66,7 +66,7 @@ export class View {
     mat4.multiply(this.viewProjection, projection, this.viewMatrix);
 
     const uniform = this.#uniform;
-    const { origin, objects, materials, poses } = this.content;
+    const { origin, objects, materials, poses } = this.gpuScene;
     uniform.set(this.viewProjection);
     for (let i = 0; i < 3; i++) {
       const right = this.#right[i] * halfWidth;
@@ -99,10 +99,10 @@ export class View {
   }
 
   /** False only if the box, in world space, is wholly beyond one side of the view. */
-  mightSee({ min, max }: Bounds): boolean {
+  intersectsFrustum({ min, max }: Bounds): boolean {
     if (!(min[0] <= max[0])) return false;
     const matrix = this.viewProjection;
-    const { origin } = this.content;
+    const { origin } = this.gpuScene;
     for (let side = 0; side < 4; side++) {
       const row = side >> 1;
       // A little wide, to allow for the jitter.
@@ -120,7 +120,7 @@ export class View {
   /** Sets `out` to a rectangle that holds the box: left, top, right and bottom, from 0 to 1. */
   extentOf({ min, max }: Bounds, out: Vec4): Vec4 {
     const m = this.viewProjection;
-    const { origin } = this.content;
+    const { origin } = this.gpuScene;
     vec4.set(out, 1, 1, 0, 0);
     for (let corner = 0; corner < 8 && min[0] <= max[0]; corner++) {
       const x = (corner & 1 ? max : min)[0] - origin[0];
@@ -150,7 +150,7 @@ export class View {
     const { eye, forward } = this;
     const up = this.#up;
     for (let i = 0; i < 3; i++) {
-      eye[i] = worldMatrix[12 + i] - this.content.origin[i];
+      eye[i] = worldMatrix[12 + i] - this.gpuScene.origin[i];
       forward[i] = -worldMatrix[8 + i];
       up[i] = worldMatrix[4 + i];
     }

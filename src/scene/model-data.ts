@@ -104,7 +104,7 @@ export interface ModelData {
 }
 
 /** One kind of draw that a model will need, known before its geometry has arrived. */
-export interface Sketch {
+export interface PipelineHint {
   /** The model's own material. Its images cannot be decoded until their bytes are in. */
   material: Material;
   topology: Topology;

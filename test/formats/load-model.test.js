@@ -184,16 +184,16 @@ describe('downloads', () => {
     file.show({}, { mode: 0, targets: [{}] });
     const bytes = file.glb();
     const jsonEnd = bytes.length - file.binary.length - 8;
-    let sketches;
+    let hints;
     let sendRest;
     routes.set('/a.glb', (response) => {
       response.write(bytes.subarray(0, jsonEnd));
       sendRest = () => response.end(bytes.subarray(jsonEnd));
     });
     const model = await loadModel(`${origin}/a.glb`, {
-      onPreview: (given) => sendRest((sketches = given)),
+      onPreview: (given) => sendRest((hints = given)),
     });
-    assert.deepEqual(sketches, [
+    assert.deepEqual(hints, [
       {
         material: model.materials[0],
         topology: 'triangles',

@@ -1,7 +1,7 @@
 import type { LoadOptions } from '../../formats/load-options.js';
 import { imageFromUrl } from '../../formats/remote-image.js';
 import { cacheUseOf } from '../../formats/request.js';
-import { idOf } from '../../gpu/identity.js';
+import { idOf } from '../../base/identity.js';
 import type { TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
 

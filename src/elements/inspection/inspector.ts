@@ -1,11 +1,11 @@
 import { messageOf, TaosError } from '../../base/errors.js';
 import { lazy, OwnFileError } from '../../base/lazy.js';
 import { Gpu } from '../../gpu/gpu.js';
-import type { DebugView } from '../../render/debug-view.js';
+import type { DebugView } from '../../render/debug/debug-view.js';
 import type { ViewInputs } from '../../render/debug/inputs.js';
 import { DEBUG_VIEW_TABLE } from '../../render/debug/views.js';
 import type { DebugViewName } from '../../render/settings.js';
-import { Watch } from '../../render/watch.js';
+import { Watch } from '../../base/watch.js';
 import type { Sdf } from '../../sdf/sdf-field.js';
 import type { ContentField, PlacedField } from './content-field.js';
 import type { Stage } from '../stage.js';

@@ -141,9 +141,9 @@ export class Loading {
         onIncomplete: () => (this.#wanting = true),
         onRevised: () => this.#reset(),
         onProgress: (fraction) => report(DOWNLOAD_SHARE * fraction),
-        onPreview: (sketches) => {
-          void connected.then(() => stage.renderer?.warm(sketches));
-          this.#expect(sketches.map(({ material }) => material));
+        onPreview: (hints) => {
+          void connected.then(() => stage.renderer?.warm(hints));
+          this.#expect(hints.map(({ material }) => material));
         },
       });
     }

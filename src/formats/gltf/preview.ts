@@ -1,7 +1,7 @@
 import { MATERIAL_PROPERTIES, PROPERTY_NAMES } from '../../scene/material-table.js';
 import type { Material } from '../../scene/material.js';
 import type { TextureImage } from '../../scene/texture.js';
-import type { Sketch } from '../../scene/model-data.js';
+import type { PipelineHint } from '../../scene/model-data.js';
 import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import {
@@ -57,11 +57,11 @@ export function* sketchesOf(
   file: GltfFile,
   plans: PrimitivePlan[],
   materials: Material[],
-): Sliced<Sketch[]> {
+): Sliced<PipelineHint[]> {
   // Structures go by number, since their descriptions are long.
   const numbers = new Map<string, number>();
   const structures = new Map<Material, number>();
-  const sketches = new Map<string, Sketch>();
+  const hints = new Map<string, PipelineHint>();
   for (const plan of plans) {
     const material = materials[plan.material];
     if (!structures.has(material)) {
@@ -79,8 +79,8 @@ export function* sketchesOf(
     const skinned = !isAbsent(plan.attributes.JOINTS_0) && file.list('skins').length > 0;
     const deformed = skinned || plan.targets.length > 0;
     const key = `${topology} ${deformed} ${attributes} ${structures.get(material)}`;
-    if (!sketches.has(key)) sketches.set(key, { material, topology, attributes, deformed });
+    if (!hints.has(key)) hints.set(key, { material, topology, attributes, deformed });
     yield;
   }
-  return [...sketches.values()];
+  return [...hints.values()];
 }

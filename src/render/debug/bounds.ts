@@ -3,35 +3,35 @@ import { framedBounds } from '../../scene/extent.js';
 import type { Part, SceneNode } from '../../scene/node.js';
 import { copyCountOf, copyMatrixOf, isMorphed, posedPositions, skinOf } from '../../scene/pose.js';
 import type { Frame } from '../frame.js';
-import { SketchView } from './sketch-view.js';
-import type { Pen, Sketch } from './sketch.js';
+import { LinesView } from './lines-view.js';
+import type { Pen, DebugLines } from './debug-lines.js';
 
 const PART: Pen = { color: [0.02, 0.45, 1], width: 1, hidden: 0.18 };
 const FRAMING: Pen = { color: [1, 0.36, 0.01], width: 2, hidden: 0.3 };
 /** More would only fill the picture. */
 const MOST_BOXES = 25_000;
 
-function drawCopy(sketch: Sketch, node: SceneNode, part: Part, copy: number): void {
+function drawCopy(lines: DebugLines, node: SceneNode, part: Part, copy: number): void {
   const { bounds, attributes } = part.mesh;
   if (isEmpty(bounds)) return;
   if (skinOf(node, part) || isMorphed(node, part)) {
     const positions = new Float64Array(attributes.position.length);
-    sketch.box(PART, boundsOfPositions(posedPositions(node, part, positions, copy)));
+    lines.box(PART, boundsOfPositions(posedPositions(node, part, positions, copy)));
   } else {
-    sketch.box(PART, bounds, copyMatrixOf(node, copy));
+    lines.box(PART, bounds, copyMatrixOf(node, copy));
   }
 }
 
 /** A box around each part in its present pose, and one around all that framing covers. */
-export default class BoundsView extends SketchView {
-  protected compose(sketch: Sketch, { scene, warn }: Frame): void {
+export default class BoundsView extends LinesView {
+  protected compose(lines: DebugLines, { scene, warn }: Frame): void {
     let boxes = 0;
     scene.traverse((node) => {
       if (!node.worldVisible) return false;
       for (const part of node.shape?.parts ?? []) {
         const copies = copyCountOf(node, part);
         for (let copy = 0; copy < copies && boxes++ < MOST_BOXES; copy++) {
-          drawCopy(sketch, node, part, copy);
+          drawCopy(lines, node, part, copy);
         }
       }
     });
@@ -39,6 +39,6 @@ export default class BoundsView extends SketchView {
       warn({ code: 'left-out', message: `debug="bounds" shows the first ${MOST_BOXES} parts.` });
     }
     const framed = framedBounds(scene);
-    if (!isEmpty(framed)) sketch.box(FRAMING, framed);
+    if (!isEmpty(framed)) lines.box(FRAMING, framed);
   }
 }

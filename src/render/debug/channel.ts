@@ -1,7 +1,7 @@
 import shader from '../../../shaders/debug/channels.wgsl';
 import type { Gpu } from '../../gpu/gpu.js';
-import type { DebugView } from '../debug-view.js';
-import { MeshPass } from '../draws/mesh-pass.js';
+import type { DebugView } from './debug-view.js';
+import { MeshPass } from '../raster/mesh-pass.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import type { DebugViewName } from '../settings.js';
@@ -32,11 +32,11 @@ export default class ChannelView implements DebugView {
   }
 
   plan(frame: Frame, pending: Pending): void {
-    const { deferred, forward, seeThrough } = frame.content;
+    const { deferred, forward, transparent } = frame.gpuScene;
     this.#meshes.plan(
       frame,
       pending,
-      [...deferred, ...forward, ...seeThrough],
+      [...deferred, ...forward, ...transparent],
       ({ structure }) => ({
         shader,
         fragment: entryPointOf(this.name),
@@ -48,7 +48,7 @@ export default class ChannelView implements DebugView {
   }
 
   draw(frame: Frame): void {
-    const { subjectBounds, origin } = frame.content;
+    const { subjectBounds, origin } = frame.gpuScene;
     const { min, max } = subjectBounds;
     for (let axis = 0; axis < 3; axis++) {
       this.#box[axis] = (min[axis] + max[axis]) / 2 - origin[axis];

@@ -3,7 +3,7 @@ import { identityMatrix } from '../../base/vectors.js';
 import { drawFullscreen } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
-import type { DebugView } from '../debug-view.js';
+import type { DebugView } from './debug-view.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import type { DebugViewName } from '../settings.js';
@@ -72,10 +72,10 @@ export abstract class FieldView implements DebugView {
     );
   }
 
-  draw({ gpu, encoder, targets, view, content }: Frame): void {
+  draw({ gpu, encoder, targets, view, gpuScene }: Frame): void {
     const { field } = this.inputs;
     if (!field) return;
-    this.#placement.set(mat4.translate(this.#toGrid, field.toGrid, content.origin));
+    this.#placement.set(mat4.translate(this.#toGrid, field.toGrid, gpuScene.origin));
     this.#placement[VOXEL_SIZE_INDEX] = field.voxelSize;
     gpu.device.queue.writeBuffer(this.#buffer, 0, this.#placement);
     const pass = targets.shadedPass(this.name, 'test');

@@ -3,8 +3,8 @@ import type { Vec3 } from '../../base/vectors.js';
 import { centerOf, isEmpty, sizeOf } from '../../geometry/bounds.js';
 import type { Light, LightType } from '../../scene/light.js';
 import type { Frame } from '../frame.js';
-import { SketchView } from './sketch-view.js';
-import { along, onCircle, type Pen, type Sketch } from './sketch.js';
+import { LinesView } from './lines-view.js';
+import { along, onCircle, type Pen, type DebugLines } from './debug-lines.js';
 
 const AXES: Vec3[] = [
   [1, 0, 0],
@@ -29,15 +29,15 @@ function brightened(color: Vec3): Vec3 {
   return vec3.scale([0, 0, 0], color, 1 / (Math.max(...color) || 1)) as Vec3;
 }
 
-function drawPoint(sketch: Sketch, { light, position, radius, thin, bold, bulb }: Marker): void {
+function drawPoint(lines: DebugLines, { light, position, radius, thin, bold, bulb }: Marker): void {
   for (const axis of AXES) {
-    if (light.range < Infinity) sketch.circle(thin, position, axis, light.range);
-    sketch.line(bold, along(position, axis, -radius / 8), along(position, axis, radius / 8));
+    if (light.range < Infinity) lines.circle(thin, position, axis, light.range);
+    lines.line(bold, along(position, axis, -radius / 8), along(position, axis, radius / 8));
   }
-  sketch.dot(bulb, position);
+  lines.dot(bulb, position);
 }
 
-function drawSpot(sketch: Sketch, marker: Marker): void {
+function drawSpot(lines: DebugLines, marker: Marker): void {
   const { light, position, direction, thin, bold } = marker;
   const toContent = Math.max(vec3.distance(position, marker.center), marker.radius);
   const reach = light.range < Infinity ? light.range : toContent;
@@ -47,41 +47,44 @@ function drawSpot(sketch: Sketch, marker: Marker): void {
     reach * Math.sin(angle),
   ];
   for (let i = 0; i < 8; i++) {
-    sketch.line(thin, position, onCircle(...rimAt(light.outerAngle), (i * Math.PI) / 4));
+    lines.line(thin, position, onCircle(...rimAt(light.outerAngle), (i * Math.PI) / 4));
   }
-  if (light.innerAngle > 0) sketch.circle(thin, ...rimAt(light.innerAngle));
-  sketch.circle(bold, ...rimAt(light.outerAngle));
-  sketch.dot(marker.bulb, position);
+  if (light.innerAngle > 0) lines.circle(thin, ...rimAt(light.innerAngle));
+  lines.circle(bold, ...rimAt(light.outerAngle));
+  lines.dot(marker.bulb, position);
 }
 
 /** A ring of arrows that point at the content. */
-function drawDirectional(sketch: Sketch, marker: Marker): void {
+function drawDirectional(lines: DebugLines, marker: Marker): void {
   const { direction, center, radius, bold } = marker;
   const source = along(center, direction, -radius);
-  sketch.circle(bold, source, direction, radius / 7);
+  lines.circle(bold, source, direction, radius / 7);
   for (let i = 0; i < 4; i++) {
     const tail = onCircle(source, direction, radius / 7, (i * Math.PI) / 2);
     const neck = along(tail, direction, radius * 0.3);
-    sketch.line(bold, tail, neck);
-    sketch.line({ ...bold, width: 7 }, neck, along(neck, direction, radius * 0.08), 1);
+    lines.line(bold, tail, neck);
+    lines.line({ ...bold, width: 7 }, neck, along(neck, direction, radius * 0.08), 1);
   }
-  sketch.dot(marker.bulb, source);
+  lines.dot(marker.bulb, source);
 }
 
-function drawAmbient(sketch: Sketch, { center, radius, thin }: Marker): void {
-  for (const axis of AXES) sketch.circle(thin, center, axis, radius);
+function drawAmbient(lines: DebugLines, { center, radius, thin }: Marker): void {
+  for (const axis of AXES) lines.circle(thin, center, axis, radius);
 }
 
 /** Parallels around the content, in the sky's colour above and the ground's below. */
-function drawHemisphere(sketch: Sketch, { light, direction, center, radius, thin }: Marker): void {
+function drawHemisphere(
+  lines: DebugLines,
+  { light, direction, center, radius, thin }: Marker,
+): void {
   const ground = { ...thin, color: brightened(light.groundColor) };
   for (const angle of [-1.1, -0.6, -0.1, 0.1, 0.6, 1.1]) {
     const middle = along(center, direction, radius * Math.sin(angle));
-    sketch.circle(angle < 0 ? thin : ground, middle, direction, radius * Math.cos(angle));
+    lines.circle(angle < 0 ? thin : ground, middle, direction, radius * Math.cos(angle));
   }
 }
 
-const DRAWINGS: Record<LightType, (sketch: Sketch, marker: Marker) => void> = {
+const DRAWINGS: Record<LightType, (lines: DebugLines, marker: Marker) => void> = {
   point: drawPoint,
   spot: drawSpot,
   directional: drawDirectional,
@@ -90,16 +93,16 @@ const DRAWINGS: Record<LightType, (sketch: Sketch, marker: Marker) => void> = {
 };
 
 /** A marker for each visible light, with its range and its cone. */
-export default class LightsView extends SketchView {
-  protected compose(sketch: Sketch, { content }: Frame): void {
-    const bounds = content.framedBounds;
+export default class LightsView extends LinesView {
+  protected compose(lines: DebugLines, { gpuScene }: Frame): void {
+    const bounds = gpuScene.framedBounds;
     const center: Vec3 = isEmpty(bounds) ? [0, 0, 0] : centerOf(bounds);
     const radius = isEmpty(bounds) ? 1 : vec3.length(sizeOf(bounds)) / 2;
-    for (const { light, worldMatrix, worldVisible } of content.lightNodes) {
+    for (const { light, worldMatrix, worldVisible } of gpuScene.lightNodes) {
       if (!light || !worldVisible) continue;
       const backward = worldMatrix.slice(8, 11);
       const color = brightened(light.color);
-      DRAWINGS[light.type](sketch, {
+      DRAWINGS[light.type](lines, {
         light,
         position: [...worldMatrix.slice(12, 15)] as Vec3,
         direction: vec3.normalize(backward, vec3.negate(backward, backward)) as Vec3,

@@ -1,6 +1,6 @@
 import { lazy } from '../../base/lazy.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import type { DebugView } from '../debug-view.js';
+import type { DebugView } from './debug-view.js';
 import type { DebugViewName } from '../settings.js';
 import type { ViewInputs } from './inputs.js';
 

@@ -1,10 +1,10 @@
 import shader from '../../../shaders/debug/wireframe.wgsl';
 import { holdGeometry, isReleased } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import { Holdings } from '../../gpu/holdings.js';
-import type { DebugView } from '../debug-view.js';
-import type { Draw, Variant } from '../draws/draw.js';
-import { MeshPass } from '../draws/mesh-pass.js';
+import { ResourceScope } from '../../gpu/resource-scope.js';
+import type { DebugView } from './debug-view.js';
+import type { Draw, Variant } from '../gpu-scene/draw.js';
+import { MeshPass } from '../raster/mesh-pass.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { BLENDED_TARGETS, depthState } from '../targets.js';
@@ -13,26 +13,26 @@ import { BLENDED_TARGETS, depthState } from '../targets.js';
 export default class WireframeView implements DebugView {
   readonly version = 0;
   readonly #meshes = new MeshPass();
-  readonly #holdings: Holdings;
+  readonly #resources: ResourceScope;
 
   constructor(gpu: Gpu) {
-    this.#holdings = new Holdings(gpu);
+    this.#resources = new ResourceScope(gpu);
   }
 
   get bytes(): number {
-    return this.#holdings.bytes;
+    return this.#resources.bytes;
   }
 
   plan(frame: Frame, pending: Pending): void {
     const variants = new Map<Variant, Variant>();
     const edges: Draw[] = [];
-    this.#holdings.renew(() => {
-      for (const draw of frame.content.draws) {
+    this.#resources.renew(() => {
+      for (const draw of frame.gpuScene.draws) {
         const { variant, placements } = draw;
         const meshes = (variant.merged ? placements : [placements[0]]).map(({ mesh }) => mesh);
         if (variant.topology !== 'triangles' || isReleased(meshes[0])) continue;
         if (!variants.has(variant)) variants.set(variant, { ...variant, topology: 'lines' });
-        const geometry = holdGeometry(frame.gpu, this.#holdings, meshes, true);
+        const geometry = holdGeometry(frame.gpu, this.#resources, meshes, true);
         pending.add(geometry.loading);
         edges.push({ ...draw, variant: variants.get(variant)!, geometry });
       }
@@ -51,6 +51,6 @@ export default class WireframeView implements DebugView {
   }
 
   destroy(): void {
-    this.#holdings.renew();
+    this.#resources.renew();
   }
 }

@@ -1,11 +1,11 @@
 import type { Frame } from '../frame.js';
-import { LIGHT_LENGTH } from './lights.js';
+import { LIGHT_LENGTH } from '../gpu-scene/lights.js';
 
 // Clusters without a three-dimensional grid (after Drobot, "Improved Culling for Tiled and
 // Clustered Rendering"). Each column, row and depth slice of the view has one bit for each ranged
 // light; a cluster's lights are those in all three. No list can overflow, so every light counts.
 
-/** As in shaders/shading/punctual.wgsl. */
+/** As in shaders/lighting/punctual.wgsl. */
 const BINS_PER_AXIS = 32;
 
 function binOf(fraction: number): number {

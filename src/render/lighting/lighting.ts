@@ -1,22 +1,22 @@
-import noShadows from '../../../shaders/shading/no-shadows.wgsl';
+import noShadows from '../../../shaders/lighting/no-shadows.wgsl';
 import { lazy } from '../../base/lazy.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import { Holdings } from '../../gpu/holdings.js';
+import { ResourceScope } from '../../gpu/resource-scope.js';
 import type { ShaderSource } from '../../gpu/pipelines.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import type { Frame } from '../frame.js';
 import { OnDemand } from '../on-demand.js';
 import type { Pending } from '../pending.js';
 import { COLOR_FORMAT, DEPTH_FORMAT } from '../targets.js';
-import { albedoTable } from './albedo-table.js';
-import { type Environment, holdEnvironment } from './environment.js';
-import { Lights } from './lights.js';
+import { dfgLut } from './dfg-lut.js';
+import { type Ibl, holdIbl } from './ibl.js';
+import { Lights } from '../gpu-scene/lights.js';
 
 const NO_LIGHTS = `const GLOBAL_LIGHTS = false; const RANGED_LIGHTS = false;
 fn shadePunctual(s: Surface, lobes: Lobes) -> vec3f { return vec3f(); }`;
 
-/** As `Lighting` in shaders/shading/lighting.wgsl. */
+/** As `Lighting` in shaders/lighting/lighting.wgsl. */
 const UNIFORM_LENGTH = 24;
 
 /** Everything that lights a surface, as bind group 3 of the passes that shade. */
@@ -26,11 +26,11 @@ export class Lighting {
   binWords = 0;
   binStart = 0;
   binDepth = 1;
-  environment?: Environment;
-  skybox?: Environment;
+  environment?: Ibl;
+  skybox?: Ibl;
 
   readonly #punctual = new OnDemand(() => lazy(() => import('./punctual.js')));
-  readonly #holdings: Holdings;
+  readonly #resources: ResourceScope;
   readonly #groups: BindGroupCache;
   readonly #buffer: GPUBuffer;
   readonly #floats = new Float32Array(UNIFORM_LENGTH);
@@ -44,7 +44,7 @@ export class Lighting {
   constructor(private readonly gpu: Gpu) {
     this.lights = new Lights(gpu);
     this.bins = new StorageTable(gpu, 'light bins');
-    this.#holdings = new Holdings(gpu);
+    this.#resources = new ResourceScope(gpu);
     this.#buffer = gpu.uniformBuffer(UNIFORM_LENGTH * 4);
     this.#blankCube = gpu.blankView(COLOR_FORMAT, 'cube');
     this.#blankShadows = gpu.blankView(DEPTH_FORMAT, '2d-array');
@@ -60,7 +60,7 @@ export class Lighting {
     return this.#groups.layout;
   }
 
-  /** What a shader that includes shading/shade.wgsl needs to know about the lights. */
+  /** What a shader that includes lighting/shade.wgsl needs to know about the lights. */
   get shader(): ShaderSource {
     return this.#punctual.pass?.shader ?? [...noShadows, NO_LIGHTS];
   }
@@ -74,21 +74,19 @@ export class Lighting {
 
   get bytes(): number {
     const tables = this.lights.table.bytes + this.bins.bytes;
-    return this.#holdings.bytes + tables + (this.#punctual.pass?.bytes ?? 0);
+    return this.#resources.bytes + tables + (this.#punctual.pass?.bytes ?? 0);
   }
 
   plan(frame: Frame, pending: Pending): void {
     const { gpu } = this;
     const { environment, skybox } = frame.scene;
-    this.#holdings.renew(() => {
-      this.environment = environment
-        ? holdEnvironment(gpu, this.#holdings, environment)
-        : undefined;
-      this.skybox = skybox ? holdEnvironment(gpu, this.#holdings, skybox) : undefined;
+    this.#resources.renew(() => {
+      this.environment = environment ? holdIbl(gpu, this.#resources, environment) : undefined;
+      this.skybox = skybox ? holdIbl(gpu, this.#resources, skybox) : undefined;
     });
     pending.add(this.environment?.loading);
     pending.add(this.skybox?.loading);
-    pending.add(albedoTable(gpu).loading);
+    pending.add(dfgLut(gpu).loading);
     this.#punctual.plan(frame, pending, this.lights.hasGlobal || this.lights.hasRanged);
   }
 
@@ -122,7 +120,7 @@ export class Lighting {
       this.#linear,
       this.environment?.radiance ?? this.#blankCube,
       this.environment?.irradiance ?? this.#blankCube,
-      albedoTable(this.gpu).view,
+      dfgLut(this.gpu).view,
       this.lights.table.buffer,
       this.bins.buffer,
       (shadows?.table ?? this.bins).buffer,
@@ -134,7 +132,7 @@ export class Lighting {
 
   /** The next plan loads them again. */
   releaseEnvironments(): void {
-    this.#holdings.renew();
+    this.#resources.renew();
   }
 
   releaseTargets(): void {

@@ -1,5 +1,5 @@
-import noShadows from '../../../shaders/shading/no-shadows.wgsl';
-import punctualShader from '../../../shaders/shading/punctual.wgsl';
+import noShadows from '../../../shaders/lighting/no-shadows.wgsl';
+import punctualShader from '../../../shaders/lighting/punctual.wgsl';
 import { lazy } from '../../base/lazy.js';
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
 import type { Frame, Pass } from '../frame.js';
@@ -9,7 +9,7 @@ import { LightBins } from './light-bins.js';
 
 /** What directional, point and spot lights add to a frame. */
 export default class Punctual implements Pass {
-  readonly shadows = new OnDemand(() => lazy(() => import('./shadows.js')));
+  readonly shadows = new OnDemand(() => lazy(() => import('./shadow-maps.js')));
   shader: ShaderSource = [];
   readonly #bins = new LightBins();
 

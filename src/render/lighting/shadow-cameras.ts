@@ -3,7 +3,7 @@ import type { Vec3 } from '../../base/vectors.js';
 import { type Bounds, centerOf, isEmpty, sizeOf } from '../../geometry/bounds.js';
 import { Camera, type Lens } from '../../scene/camera.js';
 import type { SceneNode } from '../../scene/node.js';
-import type { Content } from '../draws/content.js';
+import type { GpuScene } from '../gpu-scene/gpu-scene.js';
 
 /** A spot wider than this gets a cube of maps, since one map would be too stretched. */
 const WIDEST_SPOT = (65 * Math.PI) / 180;
@@ -24,7 +24,7 @@ function radiusOf(bounds: Bounds): number {
 }
 
 /** A large floor or backdrop gets a map of its own, so that it does not coarsen the content's. */
-function cascadesOf({ bounds, framedBounds }: Content): Bounds[] {
+function cascadesOf({ bounds, framedBounds }: GpuScene): Bounds[] {
   const separate = !isEmpty(framedBounds) && radiusOf(bounds) > 1.5 * radiusOf(framedBounds);
   return separate ? [framedBounds, bounds] : [bounds];
 }
@@ -33,8 +33,8 @@ function needsCube({ light }: SceneNode): boolean {
   return light!.type === 'point' || light!.outerAngle > WIDEST_SPOT;
 }
 
-export function shadowMapCount(node: SceneNode, content: Content): number {
-  if (node.light!.type === 'directional') return cascadesOf(content).length;
+export function shadowMapCount(node: SceneNode, gpuScene: GpuScene): number {
+  if (node.light!.type === 'directional') return cascadesOf(gpuScene).length;
   return needsCube(node) ? CUBE_FACES.length : 1;
 }
 
@@ -61,16 +61,16 @@ function directionalCamera(direction: Vec3, covered: Bounds, all: Bounds, size: 
 }
 
 /** One camera for each of a light's maps. None depends on the view, so orbiting redraws nothing. */
-export function shadowCameras(node: SceneNode, content: Content, size: number): Camera[] {
+export function shadowCameras(node: SceneNode, gpuScene: GpuScene, size: number): Camera[] {
   const { light, worldMatrix: m } = node;
   const direction: Vec3 = [-m[8], -m[9], -m[10]];
   if (light!.type === 'directional') {
-    return cascadesOf(content).map((covered) =>
-      directionalCamera(direction, covered, content.bounds, size),
+    return cascadesOf(gpuScene).map((covered) =>
+      directionalCamera(direction, covered, gpuScene.bounds, size),
     );
   }
   const position: Vec3 = [m[12], m[13], m[14]];
-  const near = Math.min(radiusOf(content.bounds), light!.range || Infinity) * 1e-3;
+  const near = Math.min(radiusOf(gpuScene.bounds), light!.range || Infinity) * 1e-3;
   const lens = (halfAngle: number): Lens => ({
     type: 'perspective',
     fieldOfView: 2 * (halfAngle + MARGIN),

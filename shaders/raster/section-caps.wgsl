@@ -1,0 +1,49 @@
+#include "../common/fullscreen.wgsl"
+#include "../common/view.wgsl"
+#include "layer-packing.wgsl"
+
+@group(1) @binding(0) var crossings: texture_2d<f32>;
+
+struct Cap {
+  @builtin(frag_depth) depth: f32,
+  @location(0) base: vec4u,
+}
+
+struct LayeredCap {
+  @builtin(frag_depth) depth: f32,
+  @location(0) base: vec4u,
+  @location(1) layers: vec4u,
+}
+
+fn capAt(pixel: vec2f) -> LayeredCap {
+  let sum = textureLoad(crossings, vec2i(pixel), 0);
+  let clip = clipOfPixel(pixel) - view.jitter;
+  let start = positionAt(clip, 0.0);
+  let direction = view.forward + (view.shift + view.right * clip.x + view.up * clip.y) * (1.0 - view.orthographic);
+  let approach = dot(view.section.xyz, direction);
+  let along = (view.section.w - dot(view.section.xyz, start)) / approach;
+  let onPlane = view.viewProjection * vec4f(positionAt(clip, along), 1.0);
+  if (sum.a < 0.5 || approach >= 0.0 || onPlane.z > onPlane.w) {
+    discard;
+  }
+  var surface = plainSurface();
+  let root = saturate(sum.rgb / sum.a);
+  // A little darker than the part, so that the cut reads as a cut.
+  surface.baseColor = root * root * 0.7;
+  surface.roughness = 0.8;
+  surface.normal = normalize(view.section.xyz);
+  surface.faceNormal = surface.normal;
+  surface.clearcoatNormal = surface.normal;
+  return LayeredCap(onPlane.z / onPlane.w, packBase(surface), packLayers(surface));
+}
+
+@fragment
+fn writeCap(screen: Screen) -> Cap {
+  let cap = capAt(screen.pixel.xy);
+  return Cap(cap.depth, cap.base);
+}
+
+@fragment
+fn writeLayeredCap(screen: Screen) -> LayeredCap {
+  return capAt(screen.pixel.xy);
+}

@@ -1,0 +1,39 @@
+#include "../common/view.wgsl"
+#include "traversal.wgsl"
+
+struct Job {
+  // From the view's space to the triangles'.
+  shift: vec3f,
+  // 1 for the ground, which takes only shadows, and only from framed content.
+  ground: u32,
+  // Tiles of 8 x 8 points are taken in a scattered order, so that any run of them costs alike.
+  firstTile: u32,
+  tileStep: u32,
+  firstRay: u32,
+  endRay: u32,
+  // How many rays of each round aim at the environment's bright parts.
+  skyRays: f32,
+  // How far rays stray, in radians, to soften shadows.
+  spread: f32,
+}
+
+@group(2) @binding(0) var<uniform> job: Job;
+
+// Leaves and panes that one path may pass.
+const MOST_CROSSINGS = 12u;
+
+// As enclosure.wgsl measures it.
+struct Enclosure {
+  // From 0 for a camera that sees an object from outside, to 1 for one that sees a room.
+  degree: f32,
+  // The typical distance from wall to wall, in metres.
+  width: f32,
+}
+
+// The stretch of a ray that the section plane leaves.
+fn uncutSpan(origin: vec3f, direction: vec3f) -> vec2f {
+  let room = view.section.w - dot(view.section.xyz, origin);
+  let approach = dot(view.section.xyz, direction);
+  let crossing = room / select(approach, 1e-20, abs(approach) < 1e-20);
+  return select(vec2f(0.0, min(crossing, FAR)), vec2f(max(crossing, 0.0), FAR), approach <= -1e-20);
+}

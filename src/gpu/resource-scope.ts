@@ -1,0 +1,69 @@
+import type { Gpu } from './gpu.js';
+
+export interface Resource {
+  readonly bytes: number;
+  destroy(): void;
+}
+
+interface Shared {
+  resource: Resource;
+  users: number;
+  /** Rejects if the GPU had no room for it. */
+  allocated: Promise<void>;
+}
+
+/** One user's share in resources that are reference-counted by key across a device. */
+export class ResourceScope {
+  readonly #store: Map<string, Shared>;
+  readonly #watched = new WeakSet<Shared>();
+  #held = new Map<string, Shared>();
+
+  /** `onError` hears of a resource that there was no memory for, whoever created it. */
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly onError?: (error: unknown) => void,
+  ) {
+    this.#store = gpu.keep('shared resources', () => new Map<string, Shared>());
+  }
+
+  get bytes(): number {
+    let sum = 0;
+    for (const { resource } of this.#held.values()) sum += resource.bytes;
+    return sum;
+  }
+
+  hold<Kind extends Resource>(key: string, create: () => Kind): Kind {
+    let shared = this.#store.get(key);
+    if (!shared) this.#store.set(key, (shared = this.#create(create)));
+    if (!this.#held.has(key)) shared.users++;
+    if (this.onError && !this.#watched.has(shared)) {
+      this.#watched.add(shared);
+      shared.allocated.catch(this.onError);
+    }
+    this.#held.set(key, shared);
+    return shared.resource as Kind;
+  }
+
+  /** Lets go of everything that `holdAgain` does not hold again. */
+  renew(holdAgain?: () => void): void {
+    const previous = this.#held;
+    this.#held = new Map();
+    try {
+      holdAgain?.();
+    } finally {
+      for (const [key, shared] of previous) {
+        if (--shared.users > 0) continue;
+        shared.resource.destroy();
+        this.#store.delete(key);
+      }
+    }
+  }
+
+  #create(create: () => Resource): Shared {
+    let resource!: Resource;
+    const allocate = (): void => void (resource = create());
+    // Without a listener, the error is left to whatever scope the caller has opened.
+    const allocated = this.onError ? this.gpu.guardMemory(allocate) : Promise.resolve(allocate());
+    return { resource, users: 0, allocated };
+  }
+}

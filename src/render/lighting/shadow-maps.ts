@@ -1,0 +1,135 @@
+import casterShader from '../../../shaders/lighting/shadow-caster.wgsl';
+import shadowsShader from '../../../shaders/lighting/shadows.wgsl';
+import { isEmpty } from '../../geometry/bounds.js';
+import type { RenderTexture } from '../../gpu/render-texture.js';
+import { StorageTable } from '../../gpu/storage-table.js';
+import type { SceneNode } from '../../scene/node.js';
+import { isGlass } from '../gpu-scene/draw.js';
+import { MeshPass } from '../raster/mesh-pass.js';
+import type { Frame, Pass } from '../frame.js';
+import type { Pending } from '../pending.js';
+import { DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
+import { View } from '../view.js';
+import { Watch } from '../../base/watch.js';
+import { LIGHT_LENGTH, SHADOW_FIELD } from '../gpu-scene/lights.js';
+import { shadowCameras, shadowMapCount } from './shadow-cameras.js';
+
+/** As `ShadowMap` in shaders/lighting/shadows.wgsl. */
+const MAP_LENGTH = 20;
+const MOST_MAPS = 96;
+
+/** The more maps, the smaller each, which holds their memory to 32 MB for up to 32 of them. */
+function mapSize(count: number, software: boolean): number {
+  return count <= 2 && !software ? 2048 : count <= 8 ? 1024 : 512;
+}
+
+/** The shadow maps of punctual lights. A light's maps are redrawn only when they would differ. */
+export default class Shadows implements Pass {
+  readonly shader = shadowsShader;
+  readonly table: StorageTable;
+  maps?: GPUTextureView;
+  #texture?: RenderTexture;
+  readonly #casters = new MeshPass();
+  readonly #views: View[] = [];
+  /** By a light's first map. */
+  #watches: Watch[] = [];
+
+  constructor({ gpu }: Frame) {
+    this.table = new StorageTable(gpu, 'shadow maps');
+    this.table.reserve(MOST_MAPS * MAP_LENGTH);
+  }
+
+  get bytes(): number {
+    return this.table.bytes + (this.#texture?.bytes ?? 0);
+  }
+
+  plan(frame: Frame, pending: Pending): void {
+    const casters = frame.gpuScene.draws.filter(
+      ({ variant }) => variant.topology === 'triangles' && !isGlass(variant.structure),
+    );
+    this.#casters.plan(frame, pending, casters, ({ structure }) => ({
+      shader: casterShader,
+      fragment: structure.alphaMode !== 'opaque' || frame.section ? 'castShadow' : undefined,
+      depthStencil: depthState(true),
+      cullMode: 'none',
+      shapeOnly: true,
+    }));
+  }
+
+  draw(frame: Frame): void {
+    const { gpuScene, lighting, warn } = frame;
+    const { nodes, table } = lighting.lights;
+    let count = 0;
+    for (let i = 0; i < nodes.length; i++) {
+      const casts = nodes[i].light!.shadow && !isEmpty(gpuScene.bounds);
+      let wanted = casts ? shadowMapCount(nodes[i], gpuScene) : 0;
+      if (count + wanted > MOST_MAPS) {
+        const message = `The lights need more than ${MOST_MAPS} shadow maps (a point light takes six), so the last of them cast no shadow.`;
+        warn({ code: 'shadow-dropped', message });
+        wanted = 0;
+      }
+      const field = i * LIGHT_LENGTH + SHADOW_FIELD;
+      const first = wanted > 0 ? count + 1 : 0;
+      if (table.floats[field] !== first) table.touch(field, 1);
+      table.floats[field] = first;
+      count += wanted;
+    }
+    if (count === 0) return;
+
+    this.#allocate(frame, count);
+    for (let i = 0; i < nodes.length; i++) {
+      const first = table.floats[i * LIGHT_LENGTH + SHADOW_FIELD] - 1;
+      if (first >= 0 && this.#isStale(frame, nodes[i], first))
+        this.#drawMaps(frame, nodes[i], first);
+    }
+    this.table.upload();
+  }
+
+  releaseMaps(): void {
+    this.#texture?.destroy();
+    this.#texture = this.maps = undefined;
+    this.#watches = [];
+  }
+
+  destroy(): void {
+    this.releaseMaps();
+    this.table.destroy();
+    this.#views.forEach((view) => view.destroy());
+  }
+
+  #allocate({ gpu, targets }: Frame, layers: number): void {
+    if (this.#texture?.texture.depthOrArrayLayers === layers) return;
+    this.releaseMaps();
+    const width = mapSize(layers, gpu.software);
+    const shape = { format: DEPTH_FORMAT, width, height: width, layers } as const;
+    this.#texture = targets.create('shadow maps', shape);
+    this.maps = this.#texture.texture.createView({ dimension: '2d-array' });
+  }
+
+  #isStale({ gpuScene, section, lighting }: Frame, node: SceneNode, first: number): boolean {
+    const { type, outerAngle, range } = node.light!;
+    const watch = (this.#watches[first] ??= new Watch());
+    watch.see(gpuScene.version).see(lighting.lights.nodes.length).see(node).see(node.version);
+    return watch.see(type).see(outerAngle).see(range).seeEach(section).changed();
+  }
+
+  #drawMaps(frame: Frame, node: SceneNode, first: number): void {
+    const texture = this.#texture!;
+    const size = texture.texture.width;
+    const cameras = shadowCameras(node, frame.gpuScene, size);
+    cameras.forEach((camera, face) => {
+      const layer = first + face;
+      // These layers may have been another light's.
+      if (face > 0) this.#watches[layer]?.force();
+      const view = (this.#views[layer] ??= new View(frame.gpu, frame.gpuScene));
+      view.update(camera, size, size, frame.section);
+      const texel = 2 / (view.projection[5] * size);
+      this.table.floats.set(view.viewProjection, layer * MAP_LENGTH);
+      this.table.floats.set([texel, Number(cameras.length > 1)], layer * MAP_LENGTH + 16);
+      this.table.touch(layer * MAP_LENGTH, MAP_LENGTH);
+      const depthStencilAttachment = depthAttachment(texture.slice(0, layer));
+      const pass = { label: 'shadow map', colorAttachments: [], depthStencilAttachment };
+      this.#casters.draw(frame, pass, undefined, view);
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import shader from '../../../shaders/lighting/skybox.wgsl';
+import { isEmpty } from '../../geometry/bounds.js';
+import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import { drawFullscreen } from '../../gpu/fullscreen.js';
+import { constants, type Pipeline } from '../../gpu/pipelines.js';
+import type { Frame, Pass } from '../frame.js';
+import { panoramaSampler } from './panorama-painter.js';
+import type { Pending } from '../pending.js';
+import { COLOR_FORMAT, depthState, SHADED_TARGETS } from '../targets.js';
+import { viewLayout } from '../view.js';
+
+/** A grounded skybox's dome is this many times the content's size, or the camera's height. */
+const DOME_SCALE = 10;
+
+export default class Skybox implements Pass {
+  readonly #uniform = new Float32Array(8);
+  readonly #buffer: GPUBuffer;
+  readonly #groups: BindGroupCache;
+  readonly #sampler: GPUSampler;
+  readonly #blank: GPUTextureView;
+  #pipeline!: Pipeline;
+
+  constructor({ gpu }: Frame) {
+    this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
+    this.#groups = new BindGroupCache(gpu, gpu.layout(['uniform', 'cube', 'texture', 'sampler']));
+    this.#sampler = panoramaSampler(gpu);
+    this.#blank = gpu.blankView(COLOR_FORMAT);
+  }
+
+  plan({ gpu, scene, lighting }: Frame, pending: Pending): void {
+    const sharp = scene.skybox !== 'studio' && !(scene.skyboxBlur > 0);
+    const pipeline = gpu.pipelines.render({
+      shader: [constants({ SHARP: sharp }), ...shader],
+      fragment: 'drawSkybox',
+      targets: SHADED_TARGETS,
+      depthStencil: depthState(false, 'equal'),
+      layouts: [viewLayout(gpu), this.#groups.layout, gpu.layout([]), lighting.layout],
+    });
+    this.#pipeline = pending.pipeline(pipeline);
+  }
+
+  draw({ gpu, scene, gpuScene, lighting, encoder, targets, view }: Frame): void {
+    const skybox = lighting.skybox!;
+    const uniform = this.#uniform.fill(0);
+    const ground = scene.groundBounds ?? gpuScene.framedBounds;
+    if (scene.skyboxHeight > 0 && !isEmpty(ground)) {
+      const { min, max } = ground;
+      uniform[0] = (min[0] + max[0]) / 2 - gpuScene.origin[0];
+      uniform[1] = min[1] + scene.skyboxHeight - gpuScene.origin[1];
+      uniform[2] = (min[2] + max[2]) / 2 - gpuScene.origin[2];
+      uniform[3] = scene.skyboxHeight;
+      const radius = Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]) / 2;
+      uniform[4] = DOME_SCALE * Math.max(radius, scene.skyboxHeight);
+    }
+    uniform[5] = skybox.scale * scene.environmentIntensity;
+    uniform[6] = Math.min(Math.max(scene.skyboxBlur, 0), 1) * skybox.roughestLevel;
+    uniform[7] = 1 / (view.projection[5] * view.tile[3]);
+    gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
+    drawFullscreen(encoder, targets.shadedPass('skybox', 'test'), this.#pipeline, [
+      view.bindGroup,
+      this.#groups.of(this.#buffer, skybox.radiance, skybox.panorama ?? this.#blank, this.#sampler),
+      gpu.emptyGroup,
+      lighting.bindGroup(),
+    ]);
+  }
+
+  destroy(): void {
+    this.#buffer.destroy();
+  }
+}

@@ -1,0 +1,44 @@
+import maskShader from '../../../shaders/post/outline-mask.wgsl';
+import outlineShader from '../../../shaders/post/outline.wgsl';
+import { attachment, drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
+import type { Pipeline } from '../../gpu/pipelines.js';
+import { MeshPass } from '../raster/mesh-pass.js';
+import type { Frame, Pass } from '../frame.js';
+import type { Pending } from '../pending.js';
+import { BLENDED_TARGETS } from '../targets.js';
+import { viewLayout } from '../view.js';
+
+const FORMAT = 'r8unorm';
+
+/** A line around the silhouette of outlined nodes. It shows through whatever hides them. */
+export default class Outline implements Pass {
+  readonly #marker = new MeshPass();
+  #pipeline!: Pipeline;
+
+  plan(frame: Frame, pending: Pending): void {
+    const { gpu, gpuScene } = frame;
+    this.#marker.plan(frame, pending, gpuScene.draws, {
+      shader: maskShader,
+      fragment: 'markOutlined',
+      targets: [{ format: FORMAT }],
+      cullMode: 'none',
+      shapeOnly: true,
+    });
+    this.#pipeline = pending.pipeline(
+      gpu.pipelines.render({
+        shader: outlineShader,
+        fragment: 'drawOutline',
+        targets: BLENDED_TARGETS,
+        layouts: [viewLayout(gpu), gpu.layout(['texture', 'sampler'])],
+      }),
+    );
+  }
+
+  draw(frame: Frame): void {
+    const { gpu, encoder, targets, view } = frame;
+    const marked = targets.get('outlined', FORMAT).view;
+    this.#marker.draw(frame, { label: 'outlined', colorAttachments: [attachment(marked)] });
+    const groups = [view.bindGroup, readerOf(gpu, marked)];
+    drawFullscreen(encoder, targets.shadedPass('outline', 'none'), this.#pipeline, groups);
+  }
+}

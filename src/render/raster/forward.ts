@@ -1,0 +1,40 @@
+import forwardShader from '../../../shaders/raster/forward.wgsl';
+import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
+import type { Variant } from '../gpu-scene/draw.js';
+import { MeshPass, type Technique } from './mesh-pass.js';
+import { isLayered, shadingTerms } from '../gpu-scene/optional-code.js';
+import type { Frame, Pass } from '../frame.js';
+import type { Pending } from '../pending.js';
+import { BLENDED_TARGETS, depthState, SHADED_TARGETS } from '../targets.js';
+
+/** Shades a mesh as it is drawn, with the same `shade()` as the deferred pass. */
+export function forwardTechnique({ lighting }: Frame, variant: Variant): Technique {
+  const blended = variant.structure.alphaMode === 'blend';
+  return {
+    shader: [
+      ...lighting.shader,
+      ...shadingTerms(isLayered(variant)),
+      ...bakedOcclusion,
+      ...forwardShader,
+    ],
+    fragment: 'shadeForward',
+    targets: blended ? BLENDED_TARGETS : SHADED_TARGETS,
+    depthStencil: depthState(!blended),
+    layout: lighting.layout,
+  };
+}
+
+/** Opaque things that the G-buffer cannot hold: points, lines and rare mixes of layers. */
+export default class Forward implements Pass {
+  readonly #meshes = new MeshPass();
+
+  plan(frame: Frame, pending: Pending): void {
+    const { forward } = frame.gpuScene;
+    this.#meshes.plan(frame, pending, forward, (variant) => forwardTechnique(frame, variant));
+  }
+
+  draw(frame: Frame): void {
+    const pass = frame.targets.shadedPass('forward', 'test');
+    this.#meshes.draw(frame, pass, frame.lighting.bindGroup());
+  }
+}

@@ -1,0 +1,102 @@
+import denoiseShader from '../../../shaders/tracing/denoise.wgsl';
+import enclosureShader from '../../../shaders/tracing/enclosure.wgsl';
+import groundShadeShader from '../../../shaders/tracing/ground-shade.wgsl';
+import groundSitesShader from '../../../shaders/tracing/ground-points.wgsl';
+import placeShader from '../../../shaders/tracing/place-points.wgsl';
+import skyShader from '../../../shaders/tracing/sky-cells.wgsl';
+import traceShader from '../../../shaders/tracing/trace.wgsl';
+import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
+import type { Kernel } from '../../gpu/kernel.js';
+import { constants, type ShaderSource } from '../../gpu/pipelines.js';
+import { featureConstants } from '../gpu-scene/material-structure.js';
+import { shadingTerms } from '../gpu-scene/optional-code.js';
+import type { Frame } from '../frame.js';
+import { viewLayout } from '../view.js';
+
+/** Rays come in rounds, each of which samples every lobe and the sky. */
+export const ROUND = 8;
+/** A point's first rays. Where none of them meets anything, no more are sent. */
+export const PILOT_RAYS = 16;
+
+/** A kernel, and the layouts of its bind groups. */
+export type TracingKernel = Kernel & { layouts: GPUBindGroupLayout[] };
+
+export interface TracingKernels {
+  /** How many lobes each point keeps an accumulator for. */
+  lobes: number;
+  sky: TracingKernel;
+  place: TracingKernel;
+  enclosure: TracingKernel;
+  trace: TracingKernel;
+  denoise: TracingKernel;
+  ground?: { place: TracingKernel; shade: TracingKernel };
+  ready: Promise<unknown>;
+}
+
+/** Starts compiling what the frame's scene needs. */
+export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): TracingKernels {
+  const compiles: Promise<unknown>[] = [];
+  const stage = (
+    shader: ShaderSource,
+    entry: string,
+    ...layouts: GPUBindGroupLayout[]
+  ): TracingKernel => {
+    const kernel = gpu.pipelines.compute(shader, entry, layouts);
+    compiles.push(kernel.ready);
+    return Object.assign(kernel, { layouts });
+  };
+  const coated = gbuffer.layers.includes('CLEARCOAT');
+  const features = featureConstants(coated ? ['CLEARCOAT'] : []);
+  const placing = gpu.layout(['uniform', 'rgba32uint', 'rgba32uint']);
+  const viewAndScene = [
+    gpu.layout(['uniform']),
+    gpu.layout(['storage', 'storage', 'storage', 'storage', 'layers', 'unfiltered']),
+  ];
+
+  const trace = stage(
+    [
+      features,
+      constants({ ROUND, PILOT_RAYS }),
+      ...lighting.shader,
+      ...bakedOcclusion,
+      ...shadingTerms(false),
+      ...traceShader,
+    ],
+    'trace',
+    ...viewAndScene,
+    gpu.layout(['uniform', 'uint', 'uint', 'writable', 'uniform']),
+    lighting.layout,
+  );
+  const enclosure = stage(
+    enclosureShader,
+    'measureEnclosure',
+    ...viewAndScene,
+    gpu.layout(['uniform', 'writable']),
+  );
+  const place = stage(
+    [constants({ LAYERS: gbuffer.layered }), ...placeShader],
+    'placePoints',
+    viewLayout(gpu),
+    gbuffer.layout,
+    placing,
+  );
+  const denoise = stage(
+    [features, ...denoiseShader],
+    'denoise',
+    gpu.layout(['uniform', 'uint', 'uint', 'storage', 'writable']),
+  );
+  const sky = stage(skyShader, 'averageSkyCells', gpu.layout(['cube', 'sampler', 'writable']));
+  const groundStages = (): TracingKernels['ground'] => ({
+    place: stage(groundSitesShader, 'placeGroundPoints', placing),
+    shade: stage(
+      [features, ...groundShadeShader],
+      'shadeGroundPoints',
+      gpu.layout(['storage', 'rgba8unorm']),
+    ),
+  });
+  const ground = scene.shadowIntensity > 0 ? groundStages() : undefined;
+  const ready = Promise.all(compiles);
+  // Nobody waits for kernels that are compiled ahead of need.
+  ready.catch(() => {});
+  return { lobes: coated ? 3 : 2, sky, place, enclosure, trace, denoise, ground, ready };
+}
