@@ -2,7 +2,7 @@
 #include "tone-mapping.wgsl"
 
 // Tone maps a frame, smooths its edges and presents it.
-// `resolveAt` is one of the ways to resolve: two here, one in post/taa.wgsl.
+// `resolveAt` is in fxaa.wgsl, taa.wgsl or accumulation.wgsl.
 // Pictures here are linear display values, premultiplied.
 
 struct Resolve {
@@ -15,8 +15,8 @@ struct Resolve {
   // Of the picture.
   size: vec2f,
   // A still frame's pixel stands for a block of the picture's, this many a side, and is a sample of
-  // the one at `phase`. `otherShare` is its share in the rest.
-  phase: vec2f,
+  // the one at `turn`. `otherShare` is its share in the rest.
+  turn: vec2f,
   block: f32,
   otherShare: f32,
 }
@@ -77,25 +77,6 @@ fn alongEdgeAt(uv: vec2f) -> vec2f {
   );
   let edge = vec2f(dot(corners, vec4f(-1.0, -1.0, 1.0, 1.0)), dot(corners, vec4f(1.0, -1.0, 1.0, -1.0)));
   return clamp(edge / (min(abs(edge.x), abs(edge.y)) + 0.15), vec2f(-5.0), vec2f(5.0)) * 0.3 * texel;
-}
-
-// For a frame with no history.
-fn resolveAlone(uv: vec2f) -> Resolved {
-  let mask = textureSampleLevel(maskTexture, pointSampler, uv, 0.0);
-  let reach = alongEdgeAt(uv);
-  let light = (lightAt(uv - reach) + lightAt(uv + reach)) / 2.0;
-  let picture = toDisplay(light, mask.r);
-  return Resolved(present(picture), select(picture, markStale(picture), mask.g > 0.0));
-}
-
-fn resolveStill(uv: vec2f) -> Resolved {
-  let pixel = vec2i(uv * resolve.size);
-  let block = pixel / i32(resolve.block);
-  let current = toDisplay(textureLoad(colorTexture, block, 0), textureLoad(maskTexture, block, 0).r);
-  let sampled = all(pixel % i32(resolve.block) == vec2i(resolve.phase));
-  let share = select(resolve.otherShare, resolve.newShare, sampled);
-  let average = mix(unmark(textureLoad(history, pixel, 0)), current, share);
-  return Resolved(present(mix(unmark(textureLoad(fadingOut, pixel, 0)), average, resolve.fade)), average);
 }
 
 @fragment

@@ -155,7 +155,7 @@ fn lastUvOf(uv: vec2f, depth: f32) -> vec2f {
   return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
 }
 
-fn resolveMoving(uv: vec2f) -> Resolved {
+fn resolveAt(uv: vec2f) -> Resolved {
   let before = textureSampleLevel(maskTexture, linearSampler, uv - resolve.texel * 0.5, 0.0);
   let after = textureSampleLevel(maskTexture, linearSampler, uv + resolve.texel * 0.5, 0.0);
   let moved = before.g + after.g > 0.0;

@@ -1,5 +1,5 @@
 // What recent frames saw of thin parts, gathered into the present frame's pixels.
-// thin-parts.wgsl writes it, and blend.wgsl lays it over the rest of the picture.
+// thin-parts.wgsl writes it, and taa.wgsl lays it over the rest of the picture.
 
 // A pixel's marks. Below these, one bit for each age of sample that fell on it.
 // This frame's sample is of a thin part.

@@ -1,8 +1,10 @@
 import { TaosError } from '../base/errors.js';
 import { PipelineCache } from './pipelines.js';
+import { type Profile, profileOf } from './profile.js';
 
 const instances = new WeakMap<GPUDevice, Gpu>();
 
+/** A format's name stands for a storage texture that a compute shader writes. */
 export type BindingKind =
   | 'uniform'
   | 'storage'
@@ -47,24 +49,19 @@ export class GpuRejection extends Error {}
 /** A device, and the small things that everyone who draws with it shares. */
 export class Gpu {
   readonly pipelines: PipelineCache;
-  /** The device is emulated on the CPU, where every pixel is dear. */
-  readonly software: boolean;
-  /**
-   * Whether passes over every pixel run as compute shaders. That spares a desktop GPU its clears
-   * and its rasteriser; a phone's would lose its tile memory, and software its early depth test.
-   */
-  prefersCompute: boolean;
   readonly #kept = new Map<string, unknown>();
 
-  private constructor(readonly device: GPUDevice) {
+  private constructor(
+    readonly device: GPUDevice,
+    readonly profile: Profile,
+  ) {
     this.pipelines = new PipelineCache(device);
-    const info = device.adapterInfo as GPUAdapterInfo | undefined;
-    this.software = Boolean(info?.isFallbackAdapter) || info?.architecture === 'swiftshader';
-    this.prefersCompute = !this.software && info?.vendor === 'nvidia';
   }
 
-  static of(device: GPUDevice): Gpu {
-    if (!instances.has(device)) instances.set(device, new Gpu(device));
+  /** The first call for a device may choose its profile, as tests do. */
+  static of(device: GPUDevice, profile?: Profile): Gpu {
+    if (!instances.has(device))
+      instances.set(device, new Gpu(device, profile ?? profileOf(device)));
     return instances.get(device)!;
   }
 

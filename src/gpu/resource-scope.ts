@@ -45,11 +45,11 @@ export class ResourceScope {
   }
 
   /** Lets go of everything that `holdAgain` does not hold again. */
-  renew(holdAgain?: () => void): void {
+  renew<Result>(holdAgain: () => Result): Result {
     const previous = this.#held;
     this.#held = new Map();
     try {
-      holdAgain?.();
+      return holdAgain();
     } finally {
       for (const [key, shared] of previous) {
         if (--shared.users > 0) continue;
@@ -57,6 +57,10 @@ export class ResourceScope {
         this.#store.delete(key);
       }
     }
+  }
+
+  release(): void {
+    this.renew(() => {});
   }
 
   #create(create: () => Resource): Shared {

@@ -1,12 +1,26 @@
 import { TaosError } from '../base/errors.js';
+import type { Vec4 } from '../base/vectors.js';
 import { Gpu } from '../gpu/gpu.js';
 import { polled } from '../gpu/queue.js';
 import { RenderTexture } from '../gpu/render-texture.js';
 import { Camera } from '../scene/camera.js';
 import type { Scene } from '../scene/scene.js';
+import type { FrameStatus } from './backend.js';
 import type { DebugView } from './debug/debug-view.js';
 import type { TextureTarget } from './output.js';
-import type { Renderer } from './renderer.js';
+import type { RenderSettings } from './settings.js';
+
+/** What a capture needs of the renderer that draws it. */
+interface Renderer {
+  readonly device: GPUDevice;
+  readonly settings: RenderSettings;
+  readonly restarts: number;
+  readonly tile: Vec4;
+  debugView: DebugView | null;
+  prepare(scene: Scene): Promise<void>;
+  render(scene: Scene, camera: Camera, target: TextureTarget): FrameStatus;
+  finish(): Promise<boolean>;
+}
 
 /** Larger pictures are drawn in tiles, which bounds the memory that their targets take. */
 const LARGEST_TILE = 4096;

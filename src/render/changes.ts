@@ -1,7 +1,6 @@
 import type { Vec4 } from '../base/vectors.js';
 import type { DebugView } from './debug/debug-view.js';
 import type { Frame } from './frame.js';
-import type { Output } from './output.js';
 import { Watch } from '../base/watch.js';
 
 /** `move`: the last picture is still a good guide to this one. `cut`: it is not. */
@@ -22,18 +21,24 @@ export class Changes {
   }
 
   /** Whether other passes or pipelines may be needed. */
-  ofPlan(frame: Frame, debugView: DebugView | null, output: Output): boolean {
-    const { scene, settings, gpuScene } = frame;
-    const { lights } = frame.lighting;
+  ofPlan(frame: Frame, debugView: DebugView | null): boolean {
+    const { scene, settings, gpuScene, output } = frame;
+    const { lights } = gpuScene;
     const watch = this.#plan;
     watch.see(gpuScene.structureVersion).see(gpuScene.hasOutlines);
     watch.see(lights.hasGlobal).see(lights.hasRanged).see(lights.hasShadows);
     watch.see(scene.environment).see(scene.skybox);
     watch.see(scene.skyboxBlur > 0).see(scene.shadowIntensity > 0);
     watch.see(settings.toneMapping).see(settings.quality);
-    watch.see(frame.fallback.version);
-    watch.see(output.format).see(output.writable);
-    watch.see(settings.bloom > 0).see(settings.section === null);
+    watch
+      .see(frame.fallback.version)
+      .see(frame.shown)
+      .see(frame.framesDrawn > 0);
+    watch.see(output.format).see(output.writable).see(output.keepsPicture);
+    watch
+      .see(settings.bloom > 0)
+      .see(settings.section === null)
+      .see(frame.section === null);
     return watch.see(debugView).see(debugView?.version).changed();
   }
 
@@ -52,7 +57,7 @@ export class Changes {
     cut.see(debugView).see(debugView?.version).seeEach(frame.section);
 
     const move = this.#move;
-    move.see(gpuScene.version).see(frame.lighting.lights.version).see(settings.bloom);
+    move.see(gpuScene.version).see(gpuScene.lights.version).see(settings.bloom);
     move.seeEach(camera.worldMatrix).see(lens.near).see(lens.far);
     move.see(lens.type === 'perspective' ? lens.fieldOfView : lens.halfHeight);
     move.see(scene.environmentIntensity).see(scene.environmentRotation);

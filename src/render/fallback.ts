@@ -1,3 +1,6 @@
+import type { Gpu } from '../gpu/gpu.js';
+import { workDone } from '../gpu/queue.js';
+
 /** Ever simpler pictures, for a GPU that rejects the full one. Each also lacks what those before do. */
 const LEVELS = [
   'nothing',
@@ -6,12 +9,20 @@ const LEVELS = [
   'deferred shading',
 ];
 
-/** How much of the picture is left out, because the GPU rejected a pipeline or a command. */
+/** Hears whether the GPU rejects frames, and knows how much of the picture is left out for that. */
 export class Fallback {
-  /** Rises with each change, so that word of an older frame's error can be ignored. */
+  /** Rises with each change of level, so that word of an older frame's error can be ignored. */
   version = 0;
   #level = 0;
   #structureVersion = -1;
+  /** The GPU's verdict on the last frame that was checked, until it has come. */
+  #verdict?: Promise<void>;
+  #drawnVersion = 0;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly onRejection: (error: unknown) => void,
+  ) {}
 
   get refines(): boolean {
     return this.#level < 1;
@@ -23,6 +34,28 @@ export class Fallback {
 
   get defersShading(): boolean {
     return this.#level < 3;
+  }
+
+  get awaitsVerdict(): boolean {
+    return this.#verdict !== undefined;
+  }
+
+  /** Runs `draw`. A frame that is `likeTheLast` is spared the check while that one's is under way. */
+  check(draw: () => void, likeTheLast: boolean): void {
+    const version = (this.#drawnVersion = this.version);
+    if (likeTheLast && this.#verdict) return draw();
+    const end = (error?: unknown): void => {
+      if (this.#verdict === verdict) this.#verdict = undefined;
+      if (error && version === this.version) this.onRejection(error);
+    };
+    const verdict = (this.#verdict = this.gpu.validate(draw).then(end, end));
+  }
+
+  /** Waits for the GPU. Resolves to whether the last frame was drawn at the level that now holds. */
+  async lastFrameStands(): Promise<boolean> {
+    const version = this.#drawnVersion;
+    await Promise.all([workDone(this.gpu.device.queue), this.#verdict]);
+    return version === this.version;
   }
 
   /** Returns what is now left out, or nothing if there is no simpler picture. */

@@ -1,18 +1,4 @@
 import type { Vec2 } from '../base/vectors.js';
-import type { Gpu } from '../gpu/gpu.js';
-
-/** Up to this many pixels, even a software GPU can afford more than four samples of each. */
-const SMALL_PICTURE = 128 * 128;
-
-/** How many jittered frames make a still picture. */
-export function stillSampleCount(
-  gpu: Gpu,
-  size: { width: number; height: number },
-  interleaved: boolean,
-): number {
-  if (!gpu.software || interleaved) return 16;
-  return size.width * size.height <= SMALL_PICTURE ? 8 : 4;
-}
 
 /**
  * Sample `index` of `count` (a power of two) within a pixel, from its centre. No two share a row
@@ -28,7 +14,7 @@ export function jitterOf(out: Vec2, index: number, count: number): void {
 }
 
 /** Which pixel of its block of four an interleaved frame shades, by the frame's number. */
-export const PHASES: readonly Vec2[] = [
+export const TURNS: readonly Vec2[] = [
   [0, 0],
   [1, 1],
   [1, 0],
@@ -37,7 +23,7 @@ export const PHASES: readonly Vec2[] = [
 
 /** As `jitterOf`, in blocks of four pixels that take their samples in turn. */
 export function interleavedJitterOf(out: Vec2, index: number, count: number): void {
-  const [column, row] = PHASES[index % 4];
+  const [column, row] = TURNS[index % 4];
   jitterOf(out, index >> 2, count / 4);
   // The picture is shifted away from the sample, and its y points up.
   out[0] = (out[0] + 0.5 - column) / 2;

@@ -23,7 +23,7 @@ export class Output {
 
   /** Whether a compute shader writes the target. */
   get writable(): boolean {
-    return this.gpu.prefersCompute && this.format === 'rgba8unorm' && this.keepsPicture;
+    return this.gpu.profile.computePasses && this.format === 'rgba8unorm' && this.keepsPicture;
   }
 
   /** Whether the target shows its last picture without being drawn to again, as a canvas does. */

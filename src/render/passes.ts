@@ -1,122 +1,212 @@
-import { vec4 } from 'gl-matrix';
 import { lazy } from '../base/lazy.js';
-import type { DebugView } from './debug/debug-view.js';
-import type { Frame, Pass } from './frame.js';
-import type { Refiner } from './refiner.js';
-import { OnDemand } from './on-demand.js';
+import { DebugPass } from './debug/debug-pass.js';
+import type { Frame, Phase } from './frame.js';
 import { DeferredLighting } from './lighting/deferred.js';
-import type { Pending } from './pending.js';
-import { depthAttachment } from './targets.js';
+import { IblPass } from './lighting/ibl-pass.js';
+import { Lighting } from './lighting/lighting.js';
+import { type PassRow, row } from './pass-row.js';
+import { Accumulation } from './post/accumulation.js';
+import { Fxaa } from './post/fxaa.js';
+import { HistoryPass } from './post/history-pass.js';
+import { Clear } from './raster/clear.js';
+import { GBuffer } from './raster/gbuffer.js';
 
-/** The passes from a scene to its lit, unresolved picture. `draw` is one frame, in order. */
-export class Picture {
-  readonly #deferred = new DeferredLighting();
-  readonly #optional = {
-    caps: new OnDemand(() => lazy(() => import('./raster/section-caps.js')), 'section caps'),
-    skybox: new OnDemand(() => lazy(() => import('./lighting/skybox.js')), 'the skybox'),
-    forward: new OnDemand(() => lazy(() => import('./raster/forward.js'))),
-    ground: new OnDemand(
-      () => lazy(() => import('./lighting/ground-shadow.js')),
-      'the ground shadow',
-    ),
-    transparent: new OnDemand(() => lazy(() => import('./raster/transparent.js'))),
-    bloom: new OnDemand(() => lazy(() => import('./post/bloom.js')), 'bloom'),
-    outline: new OnDemand(() => lazy(() => import('./post/outline.js')), 'outlines'),
-    occlusion: new OnDemand<Refiner>(() => lazy(() => import('./lighting/occluded-lighting.js'))),
-    peeling: new OnDemand(() => lazy(() => import('./raster/depth-peeling.js'))),
-  };
-  /** Whether the passes of `planExtras` have all that they asked for. */
-  extrasReady = false;
+export const PICTURE_PHASES: Phase[] = ['moving', 'interim', 'final'];
+const SURFACE_PHASES: Phase[] = [...PICTURE_PHASES, 'placing'];
+const LIT_PHASES: Phase[] = [...SURFACE_PHASES, 'tracing'];
 
-  /** What improves a still picture beyond smoothing its edges, if anything does. */
-  get refiner(): Refiner | undefined {
-    return this.extrasReady ? this.#optional.occlusion.pass : undefined;
-  }
+const defers = ({ shadesScene, fallback }: Frame): boolean => shadesScene && fallback.defersShading;
+const hasTransparency = ({ shadesScene, gpuScene }: Frame): boolean =>
+  shadesScene && gpuScene.transparent.length > 0;
+const wantsQuality = ({ shadesScene, settings, gpuScene }: Frame): boolean =>
+  shadesScene && settings.quality === 'auto' && gpuScene.draws.length > 0;
+const wantsTaa = ({ gpu, settings, captured }: Frame): boolean =>
+  !captured && (gpu.profile.fastTaa || settings.quality === 'auto');
 
-  get bytes(): number {
-    const passes: OnDemand<Pass>[] = Object.values(this.#optional);
-    return passes.reduce((sum, { pass }) => sum + (pass?.bytes ?? 0), 0);
-  }
+/** A frame, in order. pass-row.ts explains the fields, and resources.ts the inputs and outputs. */
+export const PASSES: readonly PassRow[] = [
+  // Light
+  row({ name: 'IBL', makes: ['ibl'], pass: IblPass }),
+  row({
+    name: 'shadow maps',
+    tier: 'effect',
+    when: ({ shadesScene, gpuScene }) => shadesScene && gpuScene.lights.hasShadows,
+    phases: LIT_PHASES,
+    makes: ['shadowMaps'],
+    load: () => lazy(() => import('./lighting/shadow-maps.js')),
+  }),
+  row({
+    name: 'punctual lights',
+    when: ({ gpuScene: { lights } }) => lights.hasGlobal || lights.hasRanged,
+    makes: ['punctualLights'],
+    load: () => lazy(() => import('./lighting/punctual.js')),
+  }),
+  row({
+    name: 'light bindings',
+    phases: LIT_PHASES,
+    reads: ['ibl'],
+    mayRead: ['shadowMaps', 'punctualLights'],
+    makes: ['lighting'],
+    pass: Lighting,
+  }),
 
-  plan(frame: Frame, pending: Pending, debugView: DebugView | null): void {
-    const { scene, settings, gpuScene } = frame;
-    const { drawsEffects, defersShading } = frame.fallback;
-    const optional = this.#optional;
-    frame.lighting.plan(frame, pending);
-    frame.gbuffer.plan(frame, pending);
-    optional.caps.plan(
-      frame,
-      pending,
-      drawsEffects && settings.section !== null && !debugView?.section,
-    );
-    // Otherwise the passes that shade would compile twice.
-    if (!frame.lighting.hasItsCode) return;
-    if (defersShading) this.#deferred.plan(frame, pending);
-    optional.skybox.plan(frame, pending, drawsEffects && scene.skybox !== null);
-    optional.forward.plan(frame, pending, gpuScene.forward.length > 0);
-    optional.ground.plan(frame, pending, drawsEffects && scene.shadowIntensity > 0);
-    optional.transparent.plan(frame, pending, gpuScene.transparent.length > 0);
-    optional.bloom.plan(frame, pending, drawsEffects && settings.bloom > 0);
-    optional.outline.plan(frame, pending, drawsEffects && gpuScene.hasOutlines);
-    debugView?.plan(frame, pending);
-  }
+  // Opaque surfaces
+  row({ name: 'clear', when: (frame) => !defers(frame), drawsTo: ['color', 'depth'], pass: Clear }),
+  row({
+    name: 'G-buffer',
+    when: defers,
+    phases: SURFACE_PHASES,
+    drawsTo: ['depth'],
+    makes: ['gbuffer'],
+    pass: GBuffer,
+  }),
+  row({
+    name: 'section caps',
+    tier: 'effect',
+    // A debug view's own cut has none.
+    when: ({ section, settings }) => section !== null && section === settings.section,
+    phases: SURFACE_PHASES,
+    drawsTo: ['gbuffer'],
+    load: () => lazy(() => import('./raster/section-caps.js')),
+  }),
+  row({
+    name: 'traced light',
+    tier: 'refinement',
+    when: wantsQuality,
+    phases: LIT_PHASES,
+    reads: ['gbuffer', 'lighting', 'ibl'],
+    makes: ['tracedLight'],
+    load: () => lazy(() => import('./tracing/tracer.js')),
+  }),
+  row({
+    name: 'SSAO',
+    tier: 'refinement',
+    when: wantsQuality,
+    reads: ['gbuffer'],
+    mayRead: ['tracedLight'],
+    makes: ['ssao'],
+    load: () => lazy(() => import('./lighting/ssao.js')),
+  }),
+  row({
+    name: 'deferred lighting',
+    reads: ['gbuffer', 'lighting'],
+    drawsTo: ['color'],
+    pass: DeferredLighting,
+  }),
+  row({
+    name: 'occluded lighting',
+    tier: 'refinement',
+    when: wantsQuality,
+    reads: ['gbuffer', 'lighting', 'ssao'],
+    mayRead: ['tracedLight'],
+    drawsTo: ['color'],
+    replaces: 'deferred lighting',
+    load: () => lazy(() => import('./lighting/occluded-lighting.js')),
+  }),
+  row({
+    name: 'skybox',
+    tier: 'effect',
+    when: ({ shadesScene, scene }) => shadesScene && scene.skybox !== null,
+    reads: ['ibl', 'lighting', 'depth'],
+    drawsTo: ['color'],
+    fillsFrame: true,
+    load: () => lazy(() => import('./lighting/skybox.js')),
+  }),
+  row({
+    name: 'forward',
+    when: ({ shadesScene, gpuScene }) => shadesScene && gpuScene.forward.length > 0,
+    reads: ['lighting'],
+    drawsTo: ['color', 'depth'],
+    load: () => lazy(() => import('./raster/forward.js')),
+  }),
 
-  /** Passes that a picture can do without, and so never waits for. */
-  planExtras(frame: Frame, background: Pending, wanted: boolean): void {
-    const { occlusion, peeling } = this.#optional;
-    occlusion.plan(frame, background, wanted);
-    peeling.plan(frame, background, wanted && frame.gpuScene.transparent.length > 0);
-  }
+  // What is blended over them
+  row({
+    name: 'ground shadow',
+    tier: 'effect',
+    when: ({ shadesScene, scene }) => shadesScene && scene.shadowIntensity > 0,
+    reads: ['depth'],
+    mayRead: ['tracedLight'],
+    drawsTo: ['color'],
+    fillsFrame: true,
+    load: () => lazy(() => import('./lighting/ground-shadow.js')),
+  }),
+  row({
+    name: 'sorted transparency',
+    when: hasTransparency,
+    reads: ['lighting'],
+    drawsTo: ['color', 'depth'],
+    load: () => lazy(() => import('./raster/transparent.js')),
+  }),
+  row({
+    name: 'depth peeling',
+    tier: 'refinement',
+    when: (frame) => hasTransparency(frame) && wantsQuality(frame),
+    phases: ['final'],
+    reads: ['lighting', 'depth'],
+    drawsTo: ['color'],
+    replaces: 'sorted transparency',
+    load: () => lazy(() => import('./raster/depth-peeling.js')),
+  }),
+  row({
+    name: 'bloom',
+    tier: 'effect',
+    when: ({ shadesScene, settings }) => shadesScene && settings.bloom > 0,
+    drawsTo: ['color'],
+    fillsFrame: true,
+    load: () => lazy(() => import('./post/bloom.js')),
+  }),
+  row({
+    name: 'debug view',
+    reads: ['debugView'],
+    drawsTo: ['color', 'depth'],
+    fillsFrame: true,
+    pass: DebugPass,
+  }),
+  row({
+    name: 'outlines',
+    tier: 'effect',
+    when: ({ gpuScene }) => gpuScene.hasOutlines,
+    drawsTo: ['color'],
+    fillsFrame: true,
+    load: () => lazy(() => import('./post/outline.js')),
+  }),
 
-  draw(frame: Frame, debugView: DebugView | null): void {
-    frame.view.extentOf(frame.gpuScene.bounds, frame.extent);
-    if (debugView?.replacesScene) this.#clear(frame);
-    else this.#drawScene(frame);
-    debugView?.draw(frame);
-    const { skybox, ground, bloom, outline } = this.#optional;
-    outline.pass?.draw(frame);
-    const spreads = debugView ?? skybox.pass ?? ground.pass ?? bloom.pass ?? outline.pass;
-    if (spreads) vec4.set(frame.extent, 0, 0, 1, 1);
-  }
-
-  /** Fills the G-buffer. */
-  readonly drawSurfaces = (frame: Frame): void => {
-    frame.gbuffer.draw(frame);
-    this.#optional.caps.pass?.draw(frame);
-  };
-
-  restart(): void {
-    this.#optional.occlusion.pass?.restart();
-  }
-
-  releaseTargets(): void {
-    this.#optional.occlusion.pass?.releaseTargets();
-  }
-
-  destroy(): void {
-    for (const pass of Object.values(this.#optional)) pass.destroy();
-  }
-
-  #drawScene(frame: Frame): void {
-    const { skybox, forward, ground, transparent, peeling, bloom } = this.#optional;
-    if (frame.fallback.defersShading) {
-      frame.lighting.draw(frame);
-      this.drawSurfaces(frame);
-      (this.refiner ?? this.#deferred).draw(frame);
-    } else this.#clear(frame);
-    skybox.pass?.draw(frame);
-    forward.pass?.draw(frame);
-    ground.pass?.draw(frame, this.refiner);
-    const exactOrder = frame.final && this.extrasReady ? peeling.pass : undefined;
-    (exactOrder ?? transparent.pass)?.draw(frame);
-    bloom.pass?.draw(frame);
-  }
-
-  #clear(frame: Frame): void {
-    const { encoder, targets } = frame;
-    frame.lighting.draw(frame);
-    const pass = targets.shadedPass('clear', 'none');
-    pass.depthStencilAttachment = depthAttachment(targets.depth.view);
-    encoder.beginRenderPass(pass).end();
-  }
-}
+  // Tone mapping and anti-aliasing, into the output. One of the last three ends each frame.
+  row({ name: 'history', makes: ['history'], pass: HistoryPass }),
+  row({
+    name: 'thin parts',
+    tier: 'refinement',
+    when: wantsTaa,
+    phases: ['moving'],
+    reads: ['color', 'depth', 'history'],
+    makes: ['thinLayer'],
+    load: () => lazy(() => import('./post/thin-parts.js')),
+  }),
+  row({
+    name: 'FXAA',
+    phases: ['moving'],
+    reads: ['color', 'depth'],
+    drawsTo: ['history'],
+    pass: Fxaa,
+  }),
+  row({
+    name: 'TAA',
+    tier: 'refinement',
+    when: wantsTaa,
+    phases: ['moving'],
+    reads: ['color', 'depth', 'thinLayer'],
+    drawsTo: ['history'],
+    replaces: 'FXAA',
+    load: () => lazy(() => import('./post/taa.js')),
+  }),
+  row({
+    name: 'accumulation',
+    // A canvas can show its first frame while this compiles.
+    when: ({ framesDrawn, output }) => framesDrawn > 0 || !output.keepsPicture,
+    phases: ['interim', 'placing', 'tracing', 'final', 'idle'],
+    reads: ['color', 'depth'],
+    drawsTo: ['history'],
+    pass: Accumulation,
+  }),
+];

@@ -36,17 +36,39 @@ export function depthAttachment(
   return { view, depthLoadOp, depthClearValue, depthStoreOp: 'store' };
 }
 
+/** A texture of the frame's size. Its view is replaced when that changes. */
+export interface Target {
+  readonly view: GPUTextureView;
+}
+
+/** The two targets of a fragment shader that returns `Shaded`: see shaders/common/view.wgsl. */
+export class ColorTargets {
+  constructor(
+    readonly light: Target,
+    readonly mask: Target,
+  ) {}
+
+  /** Depth is never attached as read-only, which Safari 26 does not load. */
+  pass(label: string, depth?: Target, loadOp: GPULoadOp = 'load'): GPURenderPassDescriptor {
+    return {
+      label,
+      colorAttachments: [attachment(this.light.view, loadOp), attachment(this.mask.view, loadOp)],
+      depthStencilAttachment: depth && depthAttachment(depth.view, loadOp),
+    };
+  }
+}
+
 /**
  * Textures that live for one frame. Views of the same size share them, so nothing in them lasts
  * until the next.
  */
-export class Targets {
+export class TargetPool {
   width = 0;
   height = 0;
-  /** Whether colour and mask have been written in this frame. */
-  shaded = false;
   /** For a texture that a pass over every pixel writes. */
   readonly writable: Partial<TextureShape>;
+  readonly color: ColorTargets;
+  readonly depth = this.declare('depth', DEPTH_FORMAT);
   readonly #resources: ResourceScope;
   readonly #byName = new Map<string, RenderTexture>();
 
@@ -56,35 +78,36 @@ export class Targets {
     readonly onError: (error: unknown) => void,
   ) {
     this.#resources = new ResourceScope(gpu, onError);
-    this.writable = { usage: gpu.prefersCompute ? GPUTextureUsage.STORAGE_BINDING : 0 };
+    this.writable = { usage: gpu.profile.computePasses ? GPUTextureUsage.STORAGE_BINDING : 0 };
+    this.color = new ColorTargets(
+      this.declare('light', COLOR_FORMAT, this.writable),
+      this.declare('mask', MASK_FORMAT, this.writable),
+    );
   }
 
   get bytes(): number {
     return this.#resources.bytes;
   }
 
-  get color(): RenderTexture {
-    return this.get('color', COLOR_FORMAT, this.writable);
-  }
-
-  get mask(): RenderTexture {
-    return this.get('mask', MASK_FORMAT, this.writable);
-  }
-
-  get depth(): RenderTexture {
-    return this.get('depth', DEPTH_FORMAT);
-  }
-
-  beginFrame(width: number, height: number): void {
+  resize(width: number, height: number): void {
     if (width !== this.width || height !== this.height) this.release();
     this.width = width;
     this.height = height;
-    this.shaded = false;
   }
 
   /** The frame's size, unless `shape` says otherwise. One name always means one shape. */
   get(name: string, format: GPUTextureFormat, shape?: Partial<TextureShape>): RenderTexture {
     return this.#byName.get(name) ?? this.#hold(name, format, shape);
+  }
+
+  /** A handle to what `get` gives, for handing to other passes. It takes no memory until it is read. */
+  declare(name: string, format: GPUTextureFormat, shape?: Partial<TextureShape>): Target {
+    const textureNow = (): RenderTexture => this.get(name, format, shape);
+    return {
+      get view() {
+        return textureNow().view;
+      },
+    };
   }
 
   /** A texture that the caller owns. Running out of memory for it fails the renderer. */
@@ -96,23 +119,8 @@ export class Targets {
     return texture;
   }
 
-  /**
-   * Draws to colour and mask. The frame's first such pass clears them. Depth is never attached as
-   * read-only, which Safari 26 does not load.
-   */
-  shadedPass(label: string, depth: 'none' | 'test'): GPURenderPassDescriptor {
-    const loadOp = this.shaded ? 'load' : 'clear';
-    this.shaded = true;
-    return {
-      label,
-      colorAttachments: [attachment(this.color.view, loadOp), attachment(this.mask.view, loadOp)],
-      depthStencilAttachment:
-        depth === 'test' ? depthAttachment(this.depth.view, 'load') : undefined,
-    };
-  }
-
   release(): void {
-    this.#resources.renew();
+    this.#resources.release();
     this.#byName.clear();
   }
 

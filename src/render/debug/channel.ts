@@ -1,6 +1,6 @@
 import shader from '../../../shaders/debug/channels.wgsl';
 import type { Gpu } from '../../gpu/gpu.js';
-import type { DebugView } from './debug-view.js';
+import type { DebugTargets, DebugView } from './debug-view.js';
 import { MeshPass } from '../raster/mesh-pass.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
@@ -47,7 +47,7 @@ export default class ChannelView implements DebugView {
     );
   }
 
-  draw(frame: Frame): void {
+  draw(frame: Frame, { color, depth }: DebugTargets): void {
     const { subjectBounds, origin } = frame.gpuScene;
     const { min, max } = subjectBounds;
     for (let axis = 0; axis < 3; axis++) {
@@ -55,7 +55,7 @@ export default class ChannelView implements DebugView {
       this.#box[4 + axis] = (max[axis] - min[axis]) / 2;
     }
     this.gpu.device.queue.writeBuffer(this.#buffer, 0, this.#box);
-    this.#meshes.draw(frame, frame.targets.shadedPass(this.name, 'test'), this.#group);
+    this.#meshes.draw(frame, color.pass(this.name, depth), this.#group);
   }
 
   destroy(): void {

@@ -3,7 +3,7 @@ import { identityMatrix } from '../../base/vectors.js';
 import { drawFullscreen } from '../../gpu/fullscreen.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
-import type { DebugView } from './debug-view.js';
+import type { DebugTargets, DebugView } from './debug-view.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import type { DebugViewName } from '../settings.js';
@@ -72,13 +72,13 @@ export abstract class FieldView implements DebugView {
     );
   }
 
-  draw({ gpu, encoder, targets, view, gpuScene }: Frame): void {
+  draw({ gpu, encoder, view, gpuScene }: Frame, { color, depth }: DebugTargets): void {
     const { field } = this.inputs;
     if (!field) return;
     this.#placement.set(mat4.translate(this.#toGrid, field.toGrid, gpuScene.origin));
     this.#placement[VOXEL_SIZE_INDEX] = field.voxelSize;
     gpu.device.queue.writeBuffer(this.#buffer, 0, this.#placement);
-    const pass = targets.shadedPass(this.name, 'test');
+    const pass = color.pass(this.name, depth);
     drawFullscreen(encoder, pass, this.#pipeline, [view.bindGroup, this.#group]);
   }
 

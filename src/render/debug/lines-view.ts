@@ -3,7 +3,7 @@ import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import { StorageTable } from '../../gpu/storage-table.js';
-import type { DebugView } from './debug-view.js';
+import type { DebugTargets, DebugView } from './debug-view.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { BLENDED_TARGETS } from '../targets.js';
@@ -49,14 +49,14 @@ export abstract class LinesView implements DebugView {
     );
   }
 
-  draw(frame: Frame): void {
-    const { scene, gpuScene, lighting, targets } = frame;
-    const changes = this.#changes.see(scene.poseVersion).see(lighting.lights.version);
+  draw(frame: Frame, { color, depth }: DebugTargets): void {
+    const { scene, gpuScene } = frame;
+    const changes = this.#changes.see(scene.poseVersion).see(gpuScene.lights.version);
     if (changes.seeEach(gpuScene.origin).changed()) this.#recompose(frame);
     if (this.#count === 0) return;
-    const pass = frame.encoder.beginRenderPass(targets.shadedPass('debug lines', 'none'));
+    const pass = frame.encoder.beginRenderPass(color.pass('debug lines'));
     pass.setBindGroup(0, frame.view.bindGroup);
-    pass.setBindGroup(1, this.#groups.of(this.#strokes.buffer, targets.depth.view));
+    pass.setBindGroup(1, this.#groups.of(this.#strokes.buffer, depth.view));
     for (const pipeline of this.#pipelines) {
       pass.setPipeline(pipeline.value!);
       pass.draw(4, this.#count);

@@ -2,7 +2,7 @@ import shader from '../../../shaders/debug/wireframe.wgsl';
 import { holdGeometry, isReleased } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
-import type { DebugView } from './debug-view.js';
+import type { DebugTargets, DebugView } from './debug-view.js';
 import type { Draw, Variant } from '../gpu-scene/draw.js';
 import { MeshPass } from '../raster/mesh-pass.js';
 import type { Frame } from '../frame.js';
@@ -46,11 +46,11 @@ export default class WireframeView implements DebugView {
     });
   }
 
-  draw(frame: Frame): void {
-    this.#meshes.draw(frame, frame.targets.shadedPass('wireframe', 'test'));
+  draw(frame: Frame, { color, depth }: DebugTargets): void {
+    this.#meshes.draw(frame, color.pass('wireframe', depth));
   }
 
   destroy(): void {
-    this.#resources.renew();
+    this.#resources.release();
   }
 }

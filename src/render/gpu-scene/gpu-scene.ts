@@ -17,6 +17,7 @@ import { Watch } from '../../base/watch.js';
 import { batch } from './batching.js';
 import type { Deformer } from './deformer.js';
 import { type Draw, isTransparent, type Placement } from './draw.js';
+import { Lights } from './lights.js';
 import { Materials } from './materials.js';
 import { measure, Objects } from './instance-table.js';
 import { fetchCodeFor, isDeformed, optionalCode } from './optional-code.js';
@@ -55,6 +56,7 @@ export class GpuScene {
   readonly objects: Objects;
   readonly materials: Materials;
   readonly poses: StorageTable;
+  readonly lights: Lights;
   deformer?: Deformer;
 
   readonly #resources: ResourceScope;
@@ -74,6 +76,7 @@ export class GpuScene {
     this.#resources = new ResourceScope(gpu, onError);
     this.objects = new Objects(gpu);
     this.materials = new Materials(gpu, this.#resources, warn);
+    this.lights = new Lights(gpu);
     this.poses = new StorageTable(gpu, 'joints and morph weights');
   }
 
@@ -84,7 +87,7 @@ export class GpuScene {
 
   get bytes(): number {
     const tables = this.objects.table.bytes + this.materials.table.bytes + this.poses.bytes;
-    return this.#resources.bytes + tables;
+    return this.#resources.bytes + tables + this.lights.table.bytes;
   }
 
   /** Follows the scene. `pending` gets what must arrive first, `updates` newer images. */
@@ -110,6 +113,7 @@ export class GpuScene {
     }
     this.objects.table.upload();
     this.poses.upload();
+    this.lights.sync(this.lightNodes, this.origin);
     for (const image of this.materials.images.keys()) {
       (this.materials.canDoWithout(image) ? updates : pending).add(image.loading, true);
     }
@@ -117,7 +121,7 @@ export class GpuScene {
 
   /** Lets go of the scene. The next `sync` starts afresh. */
   release(): void {
-    this.#resources.renew();
+    this.#resources.release();
     this.materials.clear();
     this.#adopt([]);
     this.#structure.force();
@@ -125,7 +129,8 @@ export class GpuScene {
 
   destroy(): void {
     this.release();
-    for (const table of [this.objects.table, this.materials.table, this.poses]) table.destroy();
+    for (const table of [this.objects.table, this.materials.table, this.poses, this.lights.table])
+      table.destroy();
   }
 
   #rebuild(scene: Scene, forceForward: boolean, pending: Pending): void {

@@ -1,8 +1,8 @@
+import type { Vec3 } from '../../base/vectors.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import type { Light } from '../../scene/light.js';
 import type { SceneNode } from '../../scene/node.js';
-import type { GpuScene } from './gpu-scene.js';
 
 /** As `Light` in shaders/lighting/lighting.wgsl. */
 export const LIGHT_LENGTH = 16;
@@ -43,7 +43,7 @@ export class Lights {
   }
 
   /** Lights are plain values, so packing them is also how a change is noticed. */
-  sync({ lightNodes, origin }: GpuScene, allowsShadows: boolean): void {
+  sync(lightNodes: SceneNode[], origin: Vec3): void {
     const { nodes } = this;
     const lastCount = nodes.length;
     const fill = this.#nextFill.fill(0);
@@ -61,7 +61,7 @@ export class Lights {
         }
         if (ranged) this.hasRanged = true;
         else this.hasGlobal = true;
-        this.hasShadows ||= light.shadow && allowsShadows;
+        this.hasShadows ||= light.shadow;
         if (!node.worldVisible) continue;
         this.#pack(node, count * LIGHT_LENGTH, origin);
         nodes[count++] = node;

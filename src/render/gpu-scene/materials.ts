@@ -30,7 +30,7 @@ export interface MaterialBinding {
   samplers: Sampler[];
   /** Absent until every image is on the GPU. */
   group?: GPUBindGroup;
-  /** For moving frames. A software GPU leaves anisotropic filtering to the still ones. */
+  /** For moving frames, which some profiles give no anisotropic filtering. */
   movingGroup?: GPUBindGroup;
 }
 
@@ -180,7 +180,7 @@ export class Materials {
           images.flatMap(({ view }, i) => [view!, gpuSampler(gpu, samplers[i], anisotropic)]),
         );
       binding.group = bind(true);
-      binding.movingGroup = gpu.software ? bind(false) : binding.group;
+      binding.movingGroup = gpu.profile.movingAnisotropy ? binding.group : bind(false);
     }
   }
 

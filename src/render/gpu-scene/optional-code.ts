@@ -1,9 +1,9 @@
+import noIridescence from '../../../shaders/lighting/no-iridescence.wgsl';
 import { lazy } from '../../base/lazy.js';
 import type { ShaderSource } from '../../gpu/pipelines.js';
 import { attributeSetFrom } from '../../gpu/vertex-layout.js';
 import type { Variant } from './draw.js';
 
-const NO_FILM = 'fn fresnelIridescent(f0: vec3f, a: f32, b: f32, c: f32) -> vec3f { return f0; }';
 const DETAIL_ATTRIBUTE = attributeSetFrom(['detail']);
 
 /** Code that only some meshes need. A draw exists only once the code for its variant is here. */
@@ -38,5 +38,5 @@ export function fetchCodeFor(variants: Variant[]): Promise<unknown> | undefined 
 
 /** What shaders/lighting/shade.wgsl needs beside it. */
 export function shadingTerms(layered: boolean): ShaderSource {
-  return layered ? optionalCode.layers!.shading : [NO_FILM];
+  return layered ? optionalCode.layers!.shading : noIridescence;
 }

@@ -1,17 +1,20 @@
-import deferredShader from '../../../shaders/lighting/deferred.wgsl';
 import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
+import deferredShader from '../../../shaders/lighting/deferred.wgsl';
+import unlayered from '../../../shaders/raster/gbuffer-unlayered.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { drawFullscreen } from '../../gpu/fullscreen.js';
 import { runKernel } from '../../gpu/kernel.js';
 import type { Pipeline, ShaderSource } from '../../gpu/pipelines.js';
+import type { Frame } from '../frame.js';
 import { featureConstants } from '../gpu-scene/material-structure.js';
 import { optionalCode, shadingTerms } from '../gpu-scene/optional-code.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
+import type { Inputs } from '../resources.js';
 import { SHADED_TARGETS } from '../targets.js';
 import { viewLayout } from '../view.js';
 
-const UNLAYERED = 'fn withLayers(base: Surface, pixel: vec2i) -> Surface { return base; }';
+type In = Inputs<'gbuffer' | 'lighting' | 'color'>;
 
 /** Another `occludeAmbient` than the one that reads occlusion maps, and its bind group 2. */
 export interface AmbientOccluder {
@@ -19,26 +22,30 @@ export interface AmbientOccluder {
   layout: GPUBindGroupLayout;
 }
 
-/** Lights every pixel of the G-buffer. */
-export class DeferredLighting implements Pass {
+/** Lights every pixel of the G-buffer, and clears the rest. */
+export class DeferredLighting implements Pass<In> {
   #render!: Pipeline;
   #compute?: Pipeline<GPUComputePipeline>;
   #outputs?: BindGroupCache;
   readonly #groups: GPUBindGroup[] = [];
 
-  constructor(private readonly occluder?: AmbientOccluder) {}
-
-  plan({ gpu, lighting, gbuffer }: Frame, pending: Pending): void {
+  plan(
+    { gpu }: Frame,
+    { gbuffer, lighting }: In,
+    pending: Pending,
+    occluder?: AmbientOccluder,
+  ): void {
+    const layered = gbuffer.layers.length > 0;
     const shader = [
       featureConstants(gbuffer.layers),
-      ...(gbuffer.layered ? optionalCode.layers!.gbufferReading : [UNLAYERED]),
-      ...shadingTerms(gbuffer.layered),
+      ...(layered ? optionalCode.layers!.gbufferReading : unlayered),
+      ...shadingTerms(layered),
       ...lighting.shader,
-      ...(this.occluder?.shader ?? bakedOcclusion),
+      ...(occluder?.shader ?? bakedOcclusion),
       ...deferredShader,
     ];
-    const inputs = [gbuffer.layout, this.occluder?.layout ?? gpu.layout([]), lighting.layout];
-    if (gpu.prefersCompute) {
+    const inputs = [gbuffer.layout, occluder?.layout ?? gpu.layout([]), lighting.layout];
+    if (gpu.profile.computePasses) {
       this.#outputs ??= new BindGroupCache(
         gpu,
         gpu.layout(['uniform', 'rgba16float', 'rgba8unorm']),
@@ -56,31 +63,23 @@ export class DeferredLighting implements Pass {
     this.#render = pending.pipeline(pipeline);
   }
 
-  draw(frame: Frame, occluderGroup = frame.gpu.emptyGroup): void {
-    const { encoder, targets, view, gbuffer, lighting } = frame;
+  draw(frame: Frame, { gbuffer, lighting, color }: In, occluderGroup = frame.gpu.emptyGroup): void {
+    const { encoder, targets, view, extent } = frame;
     const groups = this.#groups;
-    groups[0] =
-      this.#outputs?.of(view.buffer, targets.color.view, targets.mask.view) ?? view.bindGroup;
-    groups[1] = gbuffer.bindGroup(frame);
+    groups[0] = this.#outputs?.of(view.buffer, color.light.view, color.mask.view) ?? view.bindGroup;
+    groups[1] = gbuffer.bindGroup();
     groups[2] = occluderGroup;
     groups[3] = lighting.bindGroup();
-    if (this.#compute) runKernel(encoder, this.#compute, groups, targets, { label: 'lighting' });
-    else {
-      const region = {
-        extent: frame.extent,
-        margin: 2,
-        width: targets.width,
-        height: targets.height,
-      };
-      drawFullscreen(
-        encoder,
-        targets.shadedPass('lighting', 'none'),
-        this.#render,
-        groups,
-        0,
-        region,
-      );
-    }
-    targets.shaded = true;
+    if (this.#compute)
+      return runKernel(encoder, this.#compute, groups, targets, { label: 'lighting' });
+    const region = { extent, margin: 2, width: targets.width, height: targets.height };
+    drawFullscreen(
+      encoder,
+      color.pass('lighting', undefined, 'clear'),
+      this.#render,
+      groups,
+      0,
+      region,
+    );
   }
 }

@@ -8,12 +8,15 @@ import type { Pipeline } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
 import { Camera } from '../../scene/camera.js';
 import { MeshPass } from '../raster/mesh-pass.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
-import type { Refiner } from '../refiner.js';
+import type { Inputs } from '../resources.js';
 import { BLENDED_TARGETS, depthState } from '../targets.js';
 import { View, viewLayout } from '../view.js';
 import { Watch } from '../../base/watch.js';
+
+type In = Inputs<'color' | 'depth', 'tracedLight'>;
 
 const FORMAT = 'r16float';
 const KEEP_DARKEST: GPUBlendComponent = { operation: 'max', srcFactor: 'one', dstFactor: 'one' };
@@ -26,7 +29,7 @@ const BORDER = 14;
 const EDGE_FADE = 0.08;
 
 /** A soft contact shadow on an invisible floor under the content. */
-export default class GroundShadow implements Pass {
+export default class GroundShadow implements Pass<In> {
   readonly #casters = new MeshPass();
   readonly #fromBelow: View;
   readonly #watch = new Watch();
@@ -50,7 +53,7 @@ export default class GroundShadow implements Pass {
     return this.#maps.reduce((sum, map) => sum + map.bytes, 0);
   }
 
-  plan(frame: Frame, pending: Pending): void {
+  plan(frame: Frame, _inputs: In, pending: Pending): void {
     const { gpu, gpuScene } = frame;
     const casters = gpuScene.draws.filter(({ variant }) => variant.topology === 'triangles');
     this.#casters.plan(frame, pending, casters, {
@@ -81,8 +84,8 @@ export default class GroundShadow implements Pass {
     );
   }
 
-  draw(frame: Frame, refiner?: Refiner): void {
-    const { gpu, scene, gpuScene, encoder, targets, view } = frame;
+  draw(frame: Frame, { color, depth, tracedLight }: In): void {
+    const { gpu, scene, gpuScene, encoder, view } = frame;
     const bounds = scene.groundBounds ?? gpuScene.framedBounds;
     if (isEmpty(bounds)) return;
     const softness = Math.min(Math.max(scene.shadowSoftness, 0), 1);
@@ -90,7 +93,7 @@ export default class GroundShadow implements Pass {
     if (watch.seeEach(bounds.min).seeEach(bounds.max).changed())
       this.#cast(frame, bounds, softness);
 
-    const traced = refiner?.ground;
+    const traced = tracedLight?.ground;
     const { min, max } = traced?.area ?? this.#area;
     const uniform = this.#uniform;
     for (let axis = 0; axis < 3; axis++) uniform[axis] = min[axis] - gpuScene.origin[axis];
@@ -107,7 +110,7 @@ export default class GroundShadow implements Pass {
     uniform[12] = traced && !scene.skybox ? EDGE_FADE : 0;
     gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
 
-    const pass = encoder.beginRenderPass(targets.shadedPass('ground shadow', 'test'));
+    const pass = encoder.beginRenderPass(color.pass('ground shadow', depth));
     pass.setPipeline(this.#ground.value!);
     pass.setBindGroup(0, view.bindGroup);
     pass.setBindGroup(

@@ -1,5 +1,8 @@
+import type { Gpu } from '../../gpu/gpu.js';
+import { StorageTable } from '../../gpu/storage-table.js';
 import type { Frame } from '../frame.js';
 import { LIGHT_LENGTH } from '../gpu-scene/lights.js';
+import type { LightBinTable } from '../resources.js';
 
 // Clusters without a three-dimensional grid (after Drobot, "Improved Culling for Tiled and
 // Clustered Rendering"). Each column, row and depth slice of the view has one bit for each ranged
@@ -12,12 +15,24 @@ function binOf(fraction: number): number {
   return Math.floor(Math.min(Math.max(fraction * BINS_PER_AXIS, 0), BINS_PER_AXIS - 1));
 }
 
-export class LightBins {
+export class LightBins implements LightBinTable {
+  words = 0;
+  start = 0;
+  depth = 1;
+  readonly #table: StorageTable;
   /** For each light: x and y in view space, distance along the view, and range. */
   #spheres = new Float64Array(0);
 
-  fill({ lighting, view, camera }: Frame): void {
-    const { lights, bins } = lighting;
+  constructor(gpu: Gpu) {
+    this.#table = new StorageTable(gpu, 'light bins');
+  }
+
+  get buffer(): GPUBuffer {
+    return this.#table.buffer;
+  }
+
+  fill({ gpuScene: { lights }, view, camera }: Frame): void {
+    const bins = this.#table;
     const count = lights.nodes.length - lights.globalCount;
     if (this.#spheres.length < count * 4) this.#spheres = new Float64Array(count * 4);
     const spheres = this.#spheres;
@@ -41,9 +56,9 @@ export class LightBins {
       start = Math.min(start, spheres[i * 4 + 2] - range);
       end = Math.max(end, spheres[i * 4 + 2] + range);
     }
-    lighting.binStart = start = count > 0 ? Math.max(start, near) : 0;
-    const depth = (lighting.binDepth = Math.max(end - start, 1e-9));
-    const words = (lighting.binWords = Math.ceil(count / 32));
+    this.start = start = count > 0 ? Math.max(start, near) : 0;
+    const depth = (this.depth = Math.max(end - start, 1e-9));
+    const words = (this.words = Math.ceil(count / 32));
     const length = 3 * BINS_PER_AXIS * words;
     bins.reserve(length);
     const masks = bins.uints.fill(0);

@@ -1,74 +1,37 @@
 import shader from '../../../shaders/lighting/occluded-ambient.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Frame } from '../frame.js';
-import { DeferredLighting } from './deferred.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
-import type { Refiner, TracedGround } from '../refiner.js';
-import { ScreenSpaceOcclusion } from './ssao.js';
-import { Tracer } from '../tracing/tracer.js';
+import type { Inputs } from '../resources.js';
+import { DeferredLighting } from './deferred.js';
+
+type In = Inputs<'gbuffer' | 'lighting' | 'color' | 'ssao', 'tracedLight'>;
 
 /** Room for one point's accumulators, which is the least that the binding takes. */
-const NO_TALLIES_BYTES = 128;
+const NO_ACCUMULATORS_BYTES = 128;
 
-/** Lights the G-buffer with screen-space occlusion and, once that is ready, with traced light. */
-export default class Occlusion implements Refiner {
-  readonly #lighting: DeferredLighting;
-  readonly #screenSpace: ScreenSpaceOcclusion;
-  readonly #tracer: Tracer;
+/** Deferred lighting with SSAO or, once that is ready, with traced light. */
+export default class OccludedLighting implements Pass<In> {
+  readonly #lighting = new DeferredLighting();
   readonly #groups: BindGroupCache;
-  readonly #noTallies: GPUBuffer;
+  readonly #noAccumulators: GPUBuffer;
 
   constructor({ gpu }: Frame) {
-    const layout = gpu.layout(['uniform', 'uint', 'storage']);
-    this.#lighting = new DeferredLighting({ shader, layout });
-    this.#screenSpace = new ScreenSpaceOcclusion(gpu);
-    this.#tracer = new Tracer(gpu);
-    this.#groups = new BindGroupCache(gpu, layout);
-    this.#noTallies = gpu.keep('no accumulators', () =>
-      gpu.storageBuffer('blank', NO_TALLIES_BYTES),
+    this.#groups = new BindGroupCache(gpu, gpu.layout(['uniform', 'uint', 'storage']));
+    this.#noAccumulators = gpu.keep('no accumulators', () =>
+      gpu.storageBuffer('blank', NO_ACCUMULATORS_BYTES),
     );
   }
 
-  get bytes(): number {
-    return this.#screenSpace.bytes + this.#tracer.bytes;
+  plan(frame: Frame, inputs: In, pending: Pending): void {
+    this.#lighting.plan(frame, inputs, pending, { shader, layout: this.#groups.layout });
   }
 
-  get ground(): TracedGround | undefined {
-    return this.#tracer.ground;
-  }
-
-  plan(frame: Frame, pending: Pending): void {
-    this.#lighting.plan(frame, pending);
-    this.#screenSpace.plan(frame, pending);
-    this.#tracer.plan(frame);
-  }
-
-  draw(frame: Frame): void {
-    this.#tracer.follow(frame);
-    const { light, grid } = this.#tracer;
-    const screenSpace = this.#screenSpace;
-    const group = light
-      ? this.#groups.of(grid.buffer, light.points.view, light.result)
-      : this.#groups.of(screenSpace.grid.buffer, screenSpace.draw(frame), this.#noTallies);
-    this.#lighting.draw(frame, group);
-  }
-
-  restart(): void {
-    this.#tracer.restart();
-  }
-
-  refine(frame: Frame, drawSurfaces: (frame: Frame) => void): boolean {
-    this.#screenSpace.release();
-    return this.#tracer.refine(frame, drawSurfaces);
-  }
-
-  releaseTargets(): void {
-    this.#screenSpace.release();
-    this.#tracer.restart();
-  }
-
-  destroy(): void {
-    this.#screenSpace.destroy();
-    this.#tracer.destroy();
+  draw(frame: Frame, inputs: In): void {
+    const traced = inputs.tracedLight?.light;
+    const { grid, points } = traced ?? inputs.ssao;
+    const group = this.#groups.of(grid, points, traced?.accumulators ?? this.#noAccumulators);
+    this.#lighting.draw(frame, inputs, group);
   }
 }

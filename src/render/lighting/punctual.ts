@@ -1,38 +1,30 @@
-import noShadows from '../../../shaders/lighting/no-shadows.wgsl';
-import punctualShader from '../../../shaders/lighting/punctual.wgsl';
-import { lazy } from '../../base/lazy.js';
-import { constants, type ShaderSource } from '../../gpu/pipelines.js';
-import type { Frame, Pass } from '../frame.js';
-import { OnDemand } from '../on-demand.js';
-import type { Pending } from '../pending.js';
+import shader from '../../../shaders/lighting/punctual.wgsl';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
+import type { Outputs } from '../resources.js';
 import { LightBins } from './light-bins.js';
 
-/** What directional, point and spot lights add to a frame. */
-export default class Punctual implements Pass {
-  readonly shadows = new OnDemand(() => lazy(() => import('./shadow-maps.js')));
-  shader: ShaderSource = [];
-  readonly #bins = new LightBins();
+/** Brings the shading of directional, point and spot lights, and bins those with a range. */
+export default class PunctualLights implements Pass<object, Outputs<'punctualLights'>> {
+  readonly #bins: LightBins;
 
-  get bytes(): number {
-    return this.shadows.pass?.bytes ?? 0;
+  constructor({ gpu }: Frame) {
+    this.#bins = new LightBins(gpu);
   }
 
-  plan(frame: Frame, pending: Pending): void {
-    const { hasGlobal, hasRanged, hasShadows } = frame.lighting.lights;
-    this.shadows.plan(frame, pending, hasShadows);
-    this.shader = [
-      constants({ GLOBAL_LIGHTS: hasGlobal, RANGED_LIGHTS: hasRanged }),
-      ...(this.shadows.pass?.shader ?? noShadows),
-      ...punctualShader,
-    ];
+  get bytes(): number {
+    return this.#bins.buffer.size;
+  }
+
+  plan(): Outputs<'punctualLights'> {
+    return { punctualLights: { shader, bins: this.#bins } };
   }
 
   draw(frame: Frame): void {
-    this.shadows.pass?.draw(frame);
-    if (frame.lighting.lights.hasRanged) this.#bins.fill(frame);
+    if (frame.gpuScene.lights.hasRanged) this.#bins.fill(frame);
   }
 
   destroy(): void {
-    this.shadows.destroy();
+    this.#bins.buffer.destroy();
   }
 }

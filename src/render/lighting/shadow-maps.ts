@@ -6,8 +6,10 @@ import { StorageTable } from '../../gpu/storage-table.js';
 import type { SceneNode } from '../../scene/node.js';
 import { isGlass } from '../gpu-scene/draw.js';
 import { MeshPass } from '../raster/mesh-pass.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import { Idle, type IdleLevel, type Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
+import type { Outputs } from '../resources.js';
 import { DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
 import { View } from '../view.js';
 import { Watch } from '../../base/watch.js';
@@ -19,15 +21,15 @@ const MAP_LENGTH = 20;
 const MOST_MAPS = 96;
 
 /** The more maps, the smaller each, which holds their memory to 32 MB for up to 32 of them. */
-function mapSize(count: number, software: boolean): number {
-  return count <= 2 && !software ? 2048 : count <= 8 ? 1024 : 512;
+function mapSize(count: number, largest: number): number {
+  return count <= 2 ? largest : count <= 8 ? 1024 : 512;
 }
 
 /** The shadow maps of punctual lights. A light's maps are redrawn only when they would differ. */
-export default class Shadows implements Pass {
+export default class ShadowMaps implements Pass<object, Outputs<'shadowMaps'>> {
   readonly shader = shadowsShader;
-  readonly table: StorageTable;
   maps?: GPUTextureView;
+  readonly #table: StorageTable;
   #texture?: RenderTexture;
   readonly #casters = new MeshPass();
   readonly #views: View[] = [];
@@ -35,15 +37,19 @@ export default class Shadows implements Pass {
   #watches: Watch[] = [];
 
   constructor({ gpu }: Frame) {
-    this.table = new StorageTable(gpu, 'shadow maps');
-    this.table.reserve(MOST_MAPS * MAP_LENGTH);
+    this.#table = new StorageTable(gpu, 'shadow maps');
+    this.#table.reserve(MOST_MAPS * MAP_LENGTH);
+  }
+
+  get table(): GPUBuffer {
+    return this.#table.buffer;
   }
 
   get bytes(): number {
-    return this.table.bytes + (this.#texture?.bytes ?? 0);
+    return this.#table.bytes + (this.#texture?.bytes ?? 0);
   }
 
-  plan(frame: Frame, pending: Pending): void {
+  plan(frame: Frame, _inputs: object, pending: Pending): Outputs<'shadowMaps'> {
     const casters = frame.gpuScene.draws.filter(
       ({ variant }) => variant.topology === 'triangles' && !isGlass(variant.structure),
     );
@@ -54,11 +60,12 @@ export default class Shadows implements Pass {
       cullMode: 'none',
       shapeOnly: true,
     }));
+    return { shadowMaps: this };
   }
 
   draw(frame: Frame): void {
-    const { gpuScene, lighting, warn } = frame;
-    const { nodes, table } = lighting.lights;
+    const { gpuScene, warn } = frame;
+    const { nodes, table } = gpuScene.lights;
     let count = 0;
     for (let i = 0; i < nodes.length; i++) {
       const casts = nodes[i].light!.shadow && !isEmpty(gpuScene.bounds);
@@ -82,34 +89,38 @@ export default class Shadows implements Pass {
       if (first >= 0 && this.#isStale(frame, nodes[i], first))
         this.#drawMaps(frame, nodes[i], first);
     }
-    this.table.upload();
+    this.#table.upload();
   }
 
-  releaseMaps(): void {
+  release(level: IdleLevel): void {
+    if (level === Idle.HIDDEN) this.#releaseMaps();
+  }
+
+  #releaseMaps(): void {
     this.#texture?.destroy();
     this.#texture = this.maps = undefined;
     this.#watches = [];
   }
 
   destroy(): void {
-    this.releaseMaps();
-    this.table.destroy();
+    this.#releaseMaps();
+    this.#table.destroy();
     this.#views.forEach((view) => view.destroy());
   }
 
   #allocate({ gpu, targets }: Frame, layers: number): void {
     if (this.#texture?.texture.depthOrArrayLayers === layers) return;
-    this.releaseMaps();
-    const width = mapSize(layers, gpu.software);
+    this.#releaseMaps();
+    const width = mapSize(layers, gpu.profile.largestShadowMap);
     const shape = { format: DEPTH_FORMAT, width, height: width, layers } as const;
     this.#texture = targets.create('shadow maps', shape);
     this.maps = this.#texture.texture.createView({ dimension: '2d-array' });
   }
 
-  #isStale({ gpuScene, section, lighting }: Frame, node: SceneNode, first: number): boolean {
+  #isStale({ gpuScene, section }: Frame, node: SceneNode, first: number): boolean {
     const { type, outerAngle, range } = node.light!;
     const watch = (this.#watches[first] ??= new Watch());
-    watch.see(gpuScene.version).see(lighting.lights.nodes.length).see(node).see(node.version);
+    watch.see(gpuScene.version).see(gpuScene.lights.nodes.length).see(node).see(node.version);
     return watch.see(type).see(outerAngle).see(range).seeEach(section).changed();
   }
 
@@ -124,9 +135,9 @@ export default class Shadows implements Pass {
       const view = (this.#views[layer] ??= new View(frame.gpu, frame.gpuScene));
       view.update(camera, size, size, frame.section);
       const texel = 2 / (view.projection[5] * size);
-      this.table.floats.set(view.viewProjection, layer * MAP_LENGTH);
-      this.table.floats.set([texel, Number(cameras.length > 1)], layer * MAP_LENGTH + 16);
-      this.table.touch(layer * MAP_LENGTH, MAP_LENGTH);
+      this.#table.floats.set(view.viewProjection, layer * MAP_LENGTH);
+      this.#table.floats.set([texel, Number(cameras.length > 1)], layer * MAP_LENGTH + 16);
+      this.#table.touch(layer * MAP_LENGTH, MAP_LENGTH);
       const depthStencilAttachment = depthAttachment(texture.slice(0, layer));
       const pass = { label: 'shadow map', colorAttachments: [], depthStencilAttachment };
       this.#casters.draw(frame, pass, undefined, view);

@@ -3,16 +3,20 @@ import { isEmpty } from '../../geometry/bounds.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { drawFullscreen } from '../../gpu/fullscreen.js';
 import { constants, type Pipeline } from '../../gpu/pipelines.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import { panoramaSampler } from './panorama-painter.js';
 import type { Pending } from '../pending.js';
+import type { Inputs } from '../resources.js';
 import { COLOR_FORMAT, depthState, SHADED_TARGETS } from '../targets.js';
 import { viewLayout } from '../view.js';
+
+type In = Inputs<'ibl' | 'lighting' | 'color' | 'depth'>;
 
 /** A grounded skybox's dome is this many times the content's size, or the camera's height. */
 const DOME_SCALE = 10;
 
-export default class Skybox implements Pass {
+export default class Skybox implements Pass<In> {
   readonly #uniform = new Float32Array(8);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
@@ -27,7 +31,7 @@ export default class Skybox implements Pass {
     this.#blank = gpu.blankView(COLOR_FORMAT);
   }
 
-  plan({ gpu, scene, lighting }: Frame, pending: Pending): void {
+  plan({ gpu, scene }: Frame, { lighting }: In, pending: Pending): void {
     const sharp = scene.skybox !== 'studio' && !(scene.skyboxBlur > 0);
     const pipeline = gpu.pipelines.render({
       shader: [constants({ SHARP: sharp }), ...shader],
@@ -39,8 +43,8 @@ export default class Skybox implements Pass {
     this.#pipeline = pending.pipeline(pipeline);
   }
 
-  draw({ gpu, scene, gpuScene, lighting, encoder, targets, view }: Frame): void {
-    const skybox = lighting.skybox!;
+  draw({ gpu, scene, gpuScene, encoder, view }: Frame, { ibl, lighting, color, depth }: In): void {
+    const skybox = ibl.skybox!;
     const uniform = this.#uniform.fill(0);
     const ground = scene.groundBounds ?? gpuScene.framedBounds;
     if (scene.skyboxHeight > 0 && !isEmpty(ground)) {
@@ -56,7 +60,7 @@ export default class Skybox implements Pass {
     uniform[6] = Math.min(Math.max(scene.skyboxBlur, 0), 1) * skybox.roughestLevel;
     uniform[7] = 1 / (view.projection[5] * view.tile[3]);
     gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
-    drawFullscreen(encoder, targets.shadedPass('skybox', 'test'), this.#pipeline, [
+    drawFullscreen(encoder, color.pass('skybox', depth), this.#pipeline, [
       view.bindGroup,
       this.#groups.of(this.#buffer, skybox.radiance, skybox.panorama ?? this.#blank, this.#sampler),
       gpu.emptyGroup,

@@ -2,21 +2,25 @@ import shader from '../../../shaders/post/bloom.wgsl';
 import { attachment, drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import { ADDITIVE, type Pipeline, PREMULTIPLIED_OVER } from '../../gpu/pipelines.js';
 import { fullLevelCount } from '../../gpu/render-texture.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
+import type { Inputs } from '../resources.js';
 import { COLOR_FORMAT } from '../targets.js';
+
+type In = Inputs<'color'>;
 
 /** The chain stops this many levels short of one texel, so the glow's width follows the picture's. */
 const SKIPPED_LEVELS = 3;
 
 /** Spreads light that is brighter than white. */
-export default class Bloom implements Pass {
+export default class Bloom implements Pass<In> {
   #extract!: Pipeline;
   #shrink!: Pipeline;
   #spread!: Pipeline;
   #add!: Pipeline;
 
-  plan({ gpu }: Frame, pending: Pending): void {
+  plan({ gpu }: Frame, _inputs: In, pending: Pending): void {
     const layouts = [gpu.layout(['texture', 'sampler'])];
     const compile = (fragment: string, blend?: GPUBlendState): Pipeline =>
       pending.pipeline(
@@ -33,7 +37,7 @@ export default class Bloom implements Pass {
     this.#add = compile('addGlow', { color: ADDITIVE.color, alpha: PREMULTIPLIED_OVER.alpha });
   }
 
-  draw({ gpu, encoder, targets, settings }: Frame): void {
+  draw({ gpu, encoder, targets, settings }: Frame, { color }: In): void {
     const width = Math.ceil(targets.width / 2);
     const height = Math.ceil(targets.height / 2);
     const levels = Math.max(fullLevelCount(width, height) - SKIPPED_LEVELS, 1);
@@ -49,7 +53,7 @@ export default class Bloom implements Pass {
       drawFullscreen(encoder, pass, pipeline, [readerOf(gpu, from)], instance);
     };
 
-    filter(this.#extract, targets.color.view, glow.slice(0), 'clear');
+    filter(this.#extract, color.light.view, glow.slice(0), 'clear');
     for (let level = 1; level < levels; level++) {
       filter(this.#shrink, glow.slice(level - 1), glow.slice(level), 'clear');
     }
@@ -57,6 +61,6 @@ export default class Bloom implements Pass {
       filter(this.#spread, glow.slice(level), glow.slice(level - 1), 'load');
     }
     const strength = Math.round(Math.min((settings.bloom * 1000) / levels, 1e6));
-    filter(this.#add, glow.slice(0), targets.color.view, 'load', strength);
+    filter(this.#add, glow.slice(0), color.light.view, 'load', strength);
   }
 }

@@ -3,19 +3,23 @@ import outlineShader from '../../../shaders/post/outline.wgsl';
 import { attachment, drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import { MeshPass } from '../raster/mesh-pass.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
+import type { Inputs } from '../resources.js';
 import { BLENDED_TARGETS } from '../targets.js';
 import { viewLayout } from '../view.js';
+
+type In = Inputs<'color'>;
 
 const FORMAT = 'r8unorm';
 
 /** A line around the silhouette of outlined nodes. It shows through whatever hides them. */
-export default class Outline implements Pass {
+export default class Outline implements Pass<In> {
   readonly #marker = new MeshPass();
   #pipeline!: Pipeline;
 
-  plan(frame: Frame, pending: Pending): void {
+  plan(frame: Frame, _inputs: In, pending: Pending): void {
     const { gpu, gpuScene } = frame;
     this.#marker.plan(frame, pending, gpuScene.draws, {
       shader: maskShader,
@@ -34,11 +38,11 @@ export default class Outline implements Pass {
     );
   }
 
-  draw(frame: Frame): void {
+  draw(frame: Frame, { color }: In): void {
     const { gpu, encoder, targets, view } = frame;
     const marked = targets.get('outlined', FORMAT).view;
     this.#marker.draw(frame, { label: 'outlined', colorAttachments: [attachment(marked)] });
     const groups = [view.bindGroup, readerOf(gpu, marked)];
-    drawFullscreen(encoder, targets.shadedPass('outline', 'none'), this.#pipeline, groups);
+    drawFullscreen(encoder, color.pass('outline'), this.#pipeline, groups);
   }
 }

@@ -1,111 +1,60 @@
 import { mat4 } from 'gl-matrix';
-import blendShader from '../../../shaders/post/taa.wgsl';
+import shader from '../../../shaders/post/taa.wgsl';
 import { identityMatrix } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import type { ShaderSource } from '../../gpu/pipelines.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
-import { ThinParts } from './thin-parts.js';
+import type { Inputs } from '../resources.js';
+import { Resolve, type ResolveInputs } from './resolve.js';
+import { hasThinLayer } from './thin-parts.js';
+
+type In = ResolveInputs & Inputs<'thinLayer'>;
 
 /** A moving frame's least share in the picture. Less is smoother, but slower to follow highlights. */
 const LEAST_SHARE = 0.14;
 
-/** A value that changes more often than this is animated, or a video. */
-const QUIET_FRAMES = 6;
-
-/** Tells when a value changes after a quiet time. */
-class Onset {
-  #value = 0;
-  #changedAt = -Infinity;
-
-  of(value: number, frameNumber: number): boolean {
-    if (value === this.#value) return false;
-    const wasQuiet = frameNumber - this.#changedAt > QUIET_FRAMES;
-    this.#value = value;
-    this.#changedAt = frameNumber;
-    return wasQuiet;
-  }
-}
-
-/** What the resolve pass needs to blend a moving frame with the picture before it. */
-export default class Temporal implements Pass {
-  readonly shader = blendShader;
-  readonly layout: GPUBindGroupLayout;
-  /** Set by `draw`. */
-  group!: GPUBindGroup;
-  /** The next frame's share in the picture. */
-  newShare = 1;
-
-  readonly #thinParts: ThinParts;
+/** Resolves a moving frame by blending it with the history, moved to where its surfaces now are. */
+export default class Taa implements Pass<In> {
+  readonly #resolve: Resolve;
   readonly #groups: BindGroupCache;
+  /** As `Motion` in the shader. */
   readonly #uniform = new Float32Array(20);
   readonly #buffer: GPUBuffer;
-  readonly #lastViewProjection = identityMatrix();
   readonly #reprojection = identityMatrix();
-  readonly #materials = new Onset();
-  readonly #lights = new Onset();
-  readonly #environment = new Onset();
-  #framesSeen = 0;
 
   constructor({ gpu }: Frame) {
-    this.layout = gpu.layout(['uniform', 'storage', 'storage']);
-    this.#groups = new BindGroupCache(gpu, this.layout);
+    this.#resolve = new Resolve(gpu);
+    this.#groups = new BindGroupCache(gpu, gpu.layout(['uniform', 'storage', 'storage']));
     this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
-    this.#thinParts = new ThinParts(gpu);
   }
 
-  get bytes(): number {
-    return this.#thinParts.bytes;
+  plan(frame: Frame, _inputs: In, pending: Pending): void {
+    this.#resolve.plan(frame, pending, shader, this.#groups.layout);
   }
 
-  isReadyFor(pixels: number): boolean {
-    return this.#framesSeen > 0 && this.#thinParts.isReadyFor(pixels);
+  skips(frame: Frame, { history }: In): boolean {
+    return !hasThinLayer(frame, history);
   }
 
-  /** What there is to compile depends on the tone mapper, which the resolve pass chooses. */
-  plan(): void {}
-
-  planWith(toneMapper: ShaderSource, pending: Pending): void {
-    this.#thinParts.plan(pending, toneMapper);
-  }
-
-  draw(frame: Frame): void {
+  draw(frame: Frame, inputs: In): void {
     const { view, gpu } = frame;
+    const { history, thinLayer } = inputs;
     mat4.invert(this.#reprojection, view.viewProjection);
-    mat4.multiply(this.#reprojection, this.#lastViewProjection, this.#reprojection);
+    mat4.multiply(this.#reprojection, history.viewProjection, this.#reprojection);
     this.#uniform.set(this.#reprojection);
     this.#uniform[16] = view.jitter[0];
     this.#uniform[17] = -view.jitter[1];
     gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
-    const thinParts = this.#thinParts;
-    if (this.#isRecolored(frame)) thinParts.forget();
-    thinParts.draw(frame);
-    this.group = this.#groups.of(this.#buffer, thinParts.marks!, thinParts.sums!);
-  }
-
-  /** Hears of every frame that is resolved, and of the share that it had in its picture. */
-  noteFrame({ view }: Frame, share: number): void {
-    mat4.copy(this.#lastViewProjection, view.viewProjection);
-    this.#framesSeen++;
-    if (share === 1 && !view.still) this.#thinParts.forget();
+    const group = this.#groups.of(this.#buffer, thinLayer.marks, thinLayer.sums);
     // The first frames after a cut all count alike.
-    this.newShare = view.still ? LEAST_SHARE : Math.max(share / (1 + share), LEAST_SHARE);
-  }
-
-  release(): void {
-    this.#thinParts.release();
+    const { wasStill, lastShare } = history;
+    const share = wasStill ? LEAST_SHARE : Math.max(lastShare / (1 + lastShare), LEAST_SHARE);
+    this.#resolve.draw(frame, inputs, share, 1, group);
   }
 
   destroy(): void {
-    this.#thinParts.destroy();
+    this.#resolve.destroy();
     this.#buffer.destroy();
-  }
-
-  /** Remembered points keep the colour that they had. */
-  #isRecolored({ gpuScene, lighting, scene }: Frame): boolean {
-    const now = this.#framesSeen;
-    const materials = this.#materials.of(gpuScene.materialVersion, now);
-    const lights = this.#lights.of(lighting.lights.version, now);
-    return this.#environment.of(scene.environmentIntensity, now) || materials || lights;
   }
 }

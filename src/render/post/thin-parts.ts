@@ -4,11 +4,16 @@ import type { Vec3 } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { type Kernel, runKernel } from '../../gpu/kernel.js';
-import type { ShaderSource } from '../../gpu/pipelines.js';
 import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
-import type { Targets } from '../targets.js';
+import type { Inputs, Outputs } from '../resources.js';
+import type { TargetPool } from '../targets.js';
 import { viewLayout } from '../view.js';
+import type { History } from './history.js';
+import { toneMapperOf } from './resolve.js';
+
+type In = Inputs<'color' | 'depth' | 'history'>;
 
 /** Sizes in shaders/post/thin-parts.wgsl. */
 const RING_HEADER_BYTES = 16 + 32 * 32;
@@ -24,6 +29,30 @@ const LEAST_FRAMES = 6;
 /** Seen from farther round than this, in radians, a wire has another length and other highlights. */
 const MOST_TURN = 0.4;
 
+/** A value that changes more often than this is animated, or a video. */
+const QUIET_FRAMES = 6;
+
+/** Tells when a value changes after a quiet time. */
+class Onset {
+  #value = 0;
+  #changedAt = -Infinity;
+
+  of(value: number, frameNumber: number): boolean {
+    if (value === this.#value) return false;
+    const wasQuiet = frameNumber - this.#changedAt > QUIET_FRAMES;
+    this.#value = value;
+    this.#changedAt = frameNumber;
+    return wasQuiet;
+  }
+}
+
+/** Whether the frame gets a layer, and so TAA: it needs a history, and a size that a buffer holds. */
+export function hasThinLayer(frame: Frame, history: History): boolean {
+  const { gpu, output } = frame;
+  const bytes = output.width * output.height * SUM_BYTES;
+  return history.guides(frame) && bytes <= gpu.device.limits.maxStorageBufferBindingSize;
+}
+
 /** A power of two. The smaller a picture, the larger the share of its pixels that is thin. */
 function ringLength(pixels: number): number {
   return 2 ** Math.round(Math.log2(Math.max(pixels / 4, 400 * Math.sqrt(pixels), 16 * RING_WIDTH)));
@@ -33,12 +62,12 @@ function ringLength(pixels: number): number {
  * A wire thinner than a pixel is missed by most of a frame's samples, which then have neither its
  * colour nor its depth. This keeps the samples that met it, and draws them as a layer of their own.
  */
-export class ThinParts {
-  /** The layer, as in shaders/post/thin-layer.wgsl. Set by `draw`. */
-  marks?: GPUBuffer;
-  sums?: GPUBuffer;
-
-  #ring?: GPUBuffer;
+export default class ThinParts implements Pass<In, Outputs<'thinLayer'>> {
+  readonly #gpu: Gpu;
+  #layer?: { ring: GPUBuffer; marks: GPUBuffer; sums: GPUBuffer };
+  readonly #materials = new Onset();
+  readonly #lights = new Onset();
+  readonly #environment = new Onset();
   readonly #grid = { width: RING_WIDTH, height: 0 };
   /** The frame's number, and how many frames the layer should be made of. */
   readonly #memory = new Uint32Array(4);
@@ -49,49 +78,59 @@ export class ThinParts {
   #find?: Kernel;
   #draw?: Kernel;
 
-  constructor(private readonly gpu: Gpu) {
+  constructor({ gpu }: Frame) {
+    this.#gpu = gpu;
     const buffers = ['uniform', 'writable', 'writable', 'writable'] as const;
     const layout = gpu.layout([...buffers, 'unfiltered', 'unfiltered', 'unfiltered']);
     this.#groups = new BindGroupCache(gpu, layout);
     this.#uniform = gpu.uniformBuffer(this.#memory.byteLength);
   }
 
-  isReadyFor(pixels: number): boolean {
-    const fits = pixels * SUM_BYTES <= this.gpu.device.limits.maxStorageBufferBindingSize;
-    return fits && Boolean(this.#find?.value && this.#draw?.value);
+  get marks(): GPUBuffer {
+    return this.#layer!.marks;
+  }
+
+  get sums(): GPUBuffer {
+    return this.#layer!.sums;
   }
 
   get bytes(): number {
-    return (this.#ring?.size ?? 0) + (this.marks?.size ?? 0) + (this.sums?.size ?? 0);
+    return Object.values(this.#layer ?? {}).reduce((sum, { size }) => sum + size, 0);
   }
 
-  /** `toneMapper` defines `toneMap`. */
-  plan(pending: Pending, toneMapper: ShaderSource): void {
-    const { gpu } = this;
+  plan(frame: Frame, _inputs: In, pending: Pending): Outputs<'thinLayer'> {
+    const { gpu } = frame;
     const layouts = [viewLayout(gpu), this.#groups.layout];
     const compile = (entryPoint: string): Kernel =>
-      pending.pipeline(gpu.pipelines.compute([...toneMapper, ...shader], entryPoint, layouts));
+      pending.pipeline(
+        gpu.pipelines.compute([toneMapperOf(frame), ...shader], entryPoint, layouts),
+      );
     this.#find = compile('findThinParts');
     this.#draw = compile('drawThinParts');
+    return { thinLayer: this };
   }
 
-  forget(): void {
-    this.#memory[1] = 0;
+  skips(frame: Frame, { history }: In): boolean {
+    return !hasThinLayer(frame, history);
   }
 
   /** Takes in this frame's samples, and draws the layer. */
-  draw({ encoder, targets, view }: Frame): void {
-    if (this.sums?.size !== targets.width * targets.height * SUM_BYTES) this.#allocate(targets);
+  draw(frame: Frame, { color, depth, history }: In): void {
+    const { encoder, targets, view } = frame;
+    const afterCut = history.lastShare === 1 && !history.wasStill;
+    if (this.#isRecolored(frame) || afterCut) this.#forget();
+    if (this.#layer?.sums.size !== targets.width * targets.height * SUM_BYTES)
+      this.#allocate(targets);
     this.#remember(view.forward);
-    this.gpu.device.queue.writeBuffer(this.#uniform, 0, this.#memory);
+    this.#gpu.device.queue.writeBuffer(this.#uniform, 0, this.#memory);
     const group = this.#groups.of(
       this.#uniform,
-      this.#ring!,
-      this.marks!,
-      this.sums!,
-      targets.depth.view,
-      targets.mask.view,
-      targets.color.view,
+      this.#layer!.ring,
+      this.marks,
+      this.sums,
+      depth.view,
+      color.mask.view,
+      color.light.view,
     );
     const groups = [view.bindGroup, group];
     runKernel(encoder, this.#find!, groups, targets);
@@ -99,14 +138,25 @@ export class ThinParts {
   }
 
   release(): void {
-    for (const buffer of [this.#ring, this.marks, this.sums]) buffer?.destroy();
-    this.#ring = this.marks = this.sums = undefined;
-    this.forget();
+    for (const buffer of Object.values(this.#layer ?? {})) buffer.destroy();
+    this.#layer = undefined;
+    this.#forget();
   }
 
   destroy(): void {
     this.release();
     this.#uniform.destroy();
+  }
+
+  #forget(): void {
+    this.#memory[1] = 0;
+  }
+
+  /** Remembered points keep the colour that they had. */
+  #isRecolored({ gpuScene, scene, framesDrawn }: Frame): boolean {
+    const materials = this.#materials.of(gpuScene.materialVersion, framesDrawn);
+    const lights = this.#lights.of(gpuScene.lights.version, framesDrawn);
+    return this.#environment.of(scene.environmentIntensity, framesDrawn) || materials || lights;
   }
 
   #remember(direction: Vec3): void {
@@ -120,18 +170,20 @@ export class ThinParts {
     this.#memory[1] = frames;
   }
 
-  #allocate({ width, height, onError }: Targets): void {
-    const { gpu } = this;
+  #allocate({ width, height, onError }: TargetPool): void {
+    const gpu = this.#gpu;
     const pixels = width * height;
     const points = ringLength(pixels);
     this.#grid.height = points / RING_WIDTH;
     this.release();
     gpu
       .guardMemory(() => {
-        this.#ring = gpu.storageBuffer('thin points', RING_HEADER_BYTES + points * POINT_BYTES);
-        // The count of frames takes the room of one mark.
-        this.marks = gpu.storageBuffer('thin marks', (pixels + 1) * MARK_BYTES);
-        this.sums = gpu.storageBuffer('thin sums', pixels * SUM_BYTES);
+        this.#layer = {
+          ring: gpu.storageBuffer('thin points', RING_HEADER_BYTES + points * POINT_BYTES),
+          // The count of frames takes the room of one mark.
+          marks: gpu.storageBuffer('thin marks', (pixels + 1) * MARK_BYTES),
+          sums: gpu.storageBuffer('thin sums', pixels * SUM_BYTES),
+        };
       })
       .catch(onError);
   }

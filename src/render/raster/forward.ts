@@ -3,12 +3,16 @@ import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
 import type { Variant } from '../gpu-scene/draw.js';
 import { MeshPass, type Technique } from './mesh-pass.js';
 import { isLayered, shadingTerms } from '../gpu-scene/optional-code.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
+import type { Inputs, LightBindings } from '../resources.js';
 import { BLENDED_TARGETS, depthState, SHADED_TARGETS } from '../targets.js';
 
+type In = Inputs<'lighting' | 'color' | 'depth'>;
+
 /** Shades a mesh as it is drawn, with the same `shade()` as the deferred pass. */
-export function forwardTechnique({ lighting }: Frame, variant: Variant): Technique {
+export function forwardTechnique(lighting: LightBindings, variant: Variant): Technique {
   const blended = variant.structure.alphaMode === 'blend';
   return {
     shader: [
@@ -25,16 +29,16 @@ export function forwardTechnique({ lighting }: Frame, variant: Variant): Techniq
 }
 
 /** Opaque things that the G-buffer cannot hold: points, lines and rare mixes of layers. */
-export default class Forward implements Pass {
+export default class Forward implements Pass<In> {
   readonly #meshes = new MeshPass();
 
-  plan(frame: Frame, pending: Pending): void {
+  plan(frame: Frame, { lighting }: In, pending: Pending): void {
     const { forward } = frame.gpuScene;
-    this.#meshes.plan(frame, pending, forward, (variant) => forwardTechnique(frame, variant));
+    this.#meshes.plan(frame, pending, forward, (variant) => forwardTechnique(lighting, variant));
   }
 
-  draw(frame: Frame): void {
-    const pass = frame.targets.shadedPass('forward', 'test');
-    this.#meshes.draw(frame, pass, frame.lighting.bindGroup());
+  draw(frame: Frame, { lighting, color, depth }: In): void {
+    const pass = color.pass('forward', depth);
+    this.#meshes.draw(frame, pass, lighting.bindGroup());
   }
 }

@@ -1,15 +1,18 @@
 import shader from '../../../shaders/raster/gbuffer.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { attachment } from '../../gpu/fullscreen.js';
-import type { Gpu } from '../../gpu/gpu.js';
 import type { Variant } from '../gpu-scene/draw.js';
 import { type Feature, LAYER_FEATURES } from '../gpu-scene/material-structure.js';
 import { MeshPass, type Technique } from './mesh-pass.js';
 import { optionalCode } from '../gpu-scene/optional-code.js';
 import { sortMergedNearestFirst } from './order.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
+import type { Inputs, Outputs, GBufferTargets } from '../resources.js';
 import { depthAttachment, depthState, GBUFFER_FORMAT } from '../targets.js';
+
+type In = Inputs<'depth'>;
 
 /** The layers that any of these variants has. With none, the second target is left out. */
 export function layersOf(variants: readonly Variant[]): Feature[] {
@@ -30,49 +33,41 @@ export function gbufferTechnique(layered: boolean): Technique {
 }
 
 /** Writes each opaque surface's material, so that it is lit once however often it is overdrawn. */
-export class GBuffer implements Pass {
-  layers: Feature[] = [];
+export class GBuffer implements Pass<In, Outputs<'gbuffer'>> {
   readonly #meshes = new MeshPass();
   readonly #readers: BindGroupCache;
+  #targets!: GBufferTargets;
 
-  constructor(gpu: Gpu) {
+  constructor({ gpu }: Frame) {
     this.#readers = new BindGroupCache(gpu, gpu.layout(['unfiltered', 'uint', 'uint']));
   }
 
-  /** Of bind group 1 in shaders/raster/gbuffer-reading.wgsl. */
-  get layout(): GPUBindGroupLayout {
-    return this.#readers.layout;
-  }
-
-  get layered(): boolean {
-    return this.layers.length > 0;
-  }
-
-  plan(frame: Frame, pending: Pending): void {
-    const draws = frame.gpuScene.deferred;
-    this.layers = layersOf(draws.map(({ variant }) => variant));
-    this.#meshes.plan(frame, pending, draws, gbufferTechnique(this.layered));
+  plan(frame: Frame, { depth }: In, pending: Pending): Outputs<'gbuffer'> {
+    const { gpu, gpuScene, targets } = frame;
+    const layers = layersOf(gpuScene.deferred.map(({ variant }) => variant));
+    this.#meshes.plan(frame, pending, gpuScene.deferred, gbufferTechnique(layers.length > 0));
+    const names = layers.length > 0 ? ['base', 'layers'] : ['base'];
+    const colors = names.map((name) => targets.declare(name, GBUFFER_FORMAT));
+    this.#targets = {
+      layers,
+      layout: this.#readers.layout,
+      bindGroup: () => this.#readers.of(depth.view, colors[0].view, colors.at(-1)!.view),
+      pass(label, loadOp) {
+        // Depth alone says where there is a surface, and only a tiled GPU clears for nothing.
+        const colorLoad = gpu.profile.computePasses ? 'load' : loadOp;
+        const colorAttachments = colors.map(({ view }) => attachment(view, colorLoad));
+        return {
+          label,
+          colorAttachments,
+          depthStencilAttachment: depthAttachment(depth.view, loadOp),
+        };
+      },
+    };
+    return { gbuffer: this.#targets };
   }
 
   draw(frame: Frame): void {
     sortMergedNearestFirst(this.#meshes.draws, frame);
-    this.#meshes.draw(frame, this.pass(frame, 'G-buffer', 'clear'));
-  }
-
-  pass({ gpu, targets }: Frame, label: string, loadOp: GPULoadOp): GPURenderPassDescriptor {
-    // Depth alone says where there is a surface, and only a tiled GPU clears for nothing.
-    const colorLoad = gpu.prefersCompute ? 'load' : loadOp;
-    const colorAttachments = [attachment(targets.get('base', GBUFFER_FORMAT).view, colorLoad)];
-    if (this.layered) {
-      colorAttachments.push(attachment(targets.get('layers', GBUFFER_FORMAT).view, colorLoad));
-    }
-    const depthStencilAttachment = depthAttachment(targets.depth.view, loadOp);
-    return { label, colorAttachments, depthStencilAttachment };
-  }
-
-  bindGroup({ targets }: Frame): GPUBindGroup {
-    const base = targets.get('base', GBUFFER_FORMAT).view;
-    const layers = this.layered ? targets.get('layers', GBUFFER_FORMAT).view : base;
-    return this.#readers.of(targets.depth.view, base, layers);
+    this.#meshes.draw(frame, this.#targets.pass('G-buffer', 'clear'));
   }
 }

@@ -1,3 +1,5 @@
+import rigid from '../../../shaders/gpu-scene/no-deform.wgsl';
+import unlayered from '../../../shaders/gpu-scene/no-layers.wgsl';
 import type { Topology } from '../../geometry/mesh.js';
 import { constants, type Pipeline, type ShaderSource } from '../../gpu/pipelines.js';
 import { bufferLayouts, vertexInterface } from '../../gpu/vertex-layout.js';
@@ -9,10 +11,6 @@ import { type Draw, SOLID_ALPHA, type Variant } from '../gpu-scene/draw.js';
 import { materialInterface, structureOf } from '../gpu-scene/material-structure.js';
 import { materialLayout } from '../gpu-scene/materials.js';
 import { isDeformed, isLayered, optionalCode } from '../gpu-scene/optional-code.js';
-
-const RIGID = 'fn deform(vertex: Vertex, index: u32, object: Object) -> Vertex { return vertex; }';
-const UNLAYERED =
-  'fn readLayers(surface: ptr<function, Surface>, vertex: Vertex, frame: mat3x3f) {}';
 
 const PRIMITIVES: Record<Topology, GPUPrimitiveTopology> = {
   triangles: 'triangle-list',
@@ -59,8 +57,8 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
       }),
       vertexInterface(attributes, merged),
       materialInterface(structure),
-      ...(deformed ? optionalCode.deformer!.shader : [RIGID]),
-      ...(layered ? optionalCode.layers!.material : [UNLAYERED]),
+      ...(deformed ? optionalCode.deformer!.shader : rigid),
+      ...(layered ? optionalCode.layers!.material : unlayered),
       ...technique.shader,
     ],
     vertex: 'meshVertex',

@@ -3,19 +3,24 @@ import countShader from '../../../shaders/raster/section-count.wgsl';
 import { attachment, drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import { ADDITIVE, type Pipeline } from '../../gpu/pipelines.js';
 import { MeshPass } from './mesh-pass.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
+import type { Inputs } from '../resources.js';
 import { COLOR_FORMAT } from '../targets.js';
 import { viewLayout } from '../view.js';
 import { gbufferTechnique } from './gbuffer.js';
 
+type In = Inputs<'gbuffer'>;
+
 /** Closes the solids that the section plane cuts open, by writing the plane into the G-buffer. */
-export default class SectionCaps implements Pass {
+export default class SectionCaps implements Pass<In> {
   readonly #counter = new MeshPass();
   #pipeline!: Pipeline;
 
-  plan(frame: Frame, pending: Pending): void {
-    const { gpu, gpuScene, gbuffer } = frame;
+  plan(frame: Frame, { gbuffer }: In, pending: Pending): void {
+    const { gpu, gpuScene } = frame;
+    const layered = gbuffer.layers.length > 0;
     const solids = [...gpuScene.deferred, ...gpuScene.forward].filter(
       ({ variant }) => variant.topology === 'triangles' && variant.structure.alphaMode === 'opaque',
     );
@@ -26,11 +31,11 @@ export default class SectionCaps implements Pass {
       cullMode: 'none',
       shapeOnly: true,
     });
-    const { targets, depthStencil } = gbufferTechnique(gbuffer.layered);
+    const { targets, depthStencil } = gbufferTechnique(layered);
     this.#pipeline = pending.pipeline(
       gpu.pipelines.render({
         shader: capsShader,
-        fragment: gbuffer.layered ? 'writeLayeredCap' : 'writeCap',
+        fragment: layered ? 'writeLayeredCap' : 'writeCap',
         targets,
         depthStencil,
         layouts: [viewLayout(gpu), gpu.layout(['texture', 'sampler'])],
@@ -38,11 +43,11 @@ export default class SectionCaps implements Pass {
     );
   }
 
-  draw(frame: Frame): void {
-    const { gpu, encoder, targets, gbuffer, view } = frame;
+  draw(frame: Frame, { gbuffer }: In): void {
+    const { gpu, encoder, targets, view } = frame;
     const crossings = targets.get('crossings', COLOR_FORMAT).view;
     this.#counter.draw(frame, { label: 'crossings', colorAttachments: [attachment(crossings)] });
     const groups = [view.bindGroup, readerOf(gpu, crossings)];
-    drawFullscreen(encoder, gbuffer.pass(frame, 'caps', 'load'), this.#pipeline, groups);
+    drawFullscreen(encoder, gbuffer.pass('caps', 'load'), this.#pipeline, groups);
   }
 }

@@ -3,11 +3,15 @@ import { downsamplePipeline } from '../../gpu/fullscreen.js';
 import { type Draw, isGlass, SOLID_ALPHA, type Variant } from '../gpu-scene/draw.js';
 import { MeshPass } from './mesh-pass.js';
 import { distanceOf } from './order.js';
-import type { Frame, Pass } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
+import type { Inputs } from '../resources.js';
 import { COLOR_FORMAT, depthAttachment, depthState } from '../targets.js';
 import { captureBackdrop } from './backdrop.js';
 import { forwardTechnique } from './forward.js';
+
+type In = Inputs<'lighting' | 'color' | 'depth'>;
 
 const isGlassDraw = ({ variant }: Draw): boolean => isGlass(variant.structure);
 const farthestFirst = (a: Draw, b: Draw): number => b.distance - a.distance;
@@ -27,13 +31,13 @@ export function sortBackToFront(draws: Draw[], frame: Frame): void {
  * Blended and glass surfaces, sorted by the centres of their bounds. Within a mesh, solid texels hide
  * what is behind them, and back faces come before front faces.
  */
-export default class Transparent implements Pass {
+export default class Transparent implements Pass<In> {
   readonly #solids = new MeshPass();
   readonly #backs = new MeshPass();
   readonly #fronts = new MeshPass();
   #blended: Draw[] = [];
 
-  plan(frame: Frame, pending: Pending): void {
+  plan(frame: Frame, { lighting }: In, pending: Pending): void {
     const draws = [...frame.gpuScene.transparent];
     this.#blended = draws.filter(({ variant }) => isBlendedSurface(variant));
     this.#solids.plan(frame, pending, this.#blended, {
@@ -45,34 +49,48 @@ export default class Transparent implements Pass {
     });
     const twoSided = draws.filter(({ variant }) => hasTwoSides(variant));
     this.#backs.plan(frame, pending, twoSided, (variant) => ({
-      ...forwardTechnique(frame, variant),
+      ...forwardTechnique(lighting, variant),
       cullMode: 'front',
     }));
     this.#backs.draws = draws;
     this.#fronts.plan(frame, pending, draws, (variant) => ({
-      ...forwardTechnique(frame, variant),
+      ...forwardTechnique(lighting, variant),
       cullMode: hasTwoSides(variant) ? 'back' : undefined,
     }));
     pending.pipeline(downsamplePipeline(frame.gpu, COLOR_FORMAT));
   }
 
-  draw(frame: Frame): void {
+  draw(frame: Frame, inputs: In): void {
     this.#solids.draws = this.#blended.filter(mayBeSolid);
     if (this.#solids.draws.length > 0) {
-      const depthStencilAttachment = depthAttachment(frame.targets.depth.view, 'load');
+      const depthStencilAttachment = depthAttachment(inputs.depth.view, 'load');
       this.#solids.draw(frame, { label: 'solids', colorAttachments: [], depthStencilAttachment });
     }
     const { draws } = this.#fronts;
     sortBackToFront(draws, frame);
     // Blended surfaces behind the farthest glass are part of what glass shows.
     const firstGlass = draws.findIndex(isGlassDraw);
-    if (firstGlass !== 0) this.#drawRange(frame, 0, firstGlass < 0 ? draws.length : firstGlass);
-    if (firstGlass >= 0) this.#drawRange(frame, firstGlass, draws.length, captureBackdrop(frame));
+    if (firstGlass !== 0)
+      this.#drawRange(frame, inputs, 0, firstGlass < 0 ? draws.length : firstGlass);
+    if (firstGlass >= 0)
+      this.#drawRange(
+        frame,
+        inputs,
+        firstGlass,
+        draws.length,
+        captureBackdrop(frame, inputs.color),
+      );
   }
 
-  #drawRange(frame: Frame, start: number, end: number, backdrop?: GPUTextureView): void {
-    const pass = frame.encoder.beginRenderPass(frame.targets.shadedPass('transparent', 'test'));
-    pass.setBindGroup(3, frame.lighting.bindGroup(backdrop));
+  #drawRange(
+    frame: Frame,
+    { lighting, color, depth }: In,
+    start: number,
+    end: number,
+    backdrop?: GPUTextureView,
+  ): void {
+    const pass = frame.encoder.beginRenderPass(color.pass('transparent', depth));
+    pass.setBindGroup(3, lighting.bindGroup(backdrop));
     let unrecorded = start;
     for (let i = start; i < end; i++) {
       if (!hasTwoSides(this.#fronts.draws[i].variant)) continue;

@@ -1,9 +1,11 @@
 import type { Vec3 } from '../../base/vectors.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
+import type { TracingEffort } from '../../gpu/profile.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
 import { POINT_FORMAT } from '../lighting/point-grid.js';
+import type { LightBindings } from '../resources.js';
 import type { StepBudget } from './step-budget.js';
 import { ROUND, PILOT_RAYS, type TracingKernels } from './tracing-kernels.js';
 
@@ -22,20 +24,17 @@ const DENOISE_ROUNDS = [
   { gap: 4, tolerance: 0.5 },
 ];
 
-export interface GiBufferOptions {
+export interface GiBufferOptions extends TracingEffort {
   width: number;
   height: number;
-  /** For each point, given time. */
-  rays: number;
-  /** After this many steps it makes do with the rays that it has. */
-  steps: number;
   /** Makes it a map of the ground, whose rays stray by this many radians. */
   groundSpread?: number;
 }
 
 /** What rays meet, as bind group 1 of shaders/tracing/trace.wgsl. */
-export interface Surroundings {
+export interface TraceBindings {
   group: GPUBindGroup;
+  lighting: LightBindings;
   /** The point in world space that the triangles are measured from. */
   origin: Vec3;
   /** How many rays of a round should aim at the environment's bright parts. */
@@ -107,8 +106,8 @@ export class GiBuffer {
   }
 
   /** Records one step. Returns true if it was the last. */
-  advance(frame: Frame, surroundings: Surroundings, budget: StepBudget): boolean {
-    const { rays, steps } = this.options;
+  advance(frame: Frame, bindings: TraceBindings, budget: StepBudget): boolean {
+    const { paths: rays, steps } = this.options;
     const late = this.#steps++ >= steps && this.#firstRay >= PILOT_RAYS;
     if (this.#nextTile === 0 && (late || this.#firstRay >= rays)) {
       this.#denoise(frame);
@@ -119,7 +118,7 @@ export class GiBuffer {
     const tileRays = TILE * TILE * (this.#endRay - this.#firstRay);
     const tiles = Math.min(Math.ceil(budget.rays / tileRays), this.#tileCount - this.#nextTile);
     budget.spend(frame.encoder, tiles * tileRays, (timestampWrites) =>
-      this.#trace(frame, surroundings, tiles, timestampWrites),
+      this.#trace(frame, bindings, tiles, timestampWrites),
     );
     this.#nextTile = (this.#nextTile + tiles) % this.#tileCount;
     if (this.#nextTile === 0) this.#firstRay = this.#endRay;
@@ -145,16 +144,15 @@ export class GiBuffer {
     for (const part of [this.points, this.pointMaterials, ...buffers]) part.destroy();
   }
 
-  /** Without a GPU the passes are fixed, so that the picture does not depend on the load. */
   #raysPerPass(budget: StepBudget): number {
-    if (this.gpu.software) return PILOT_RAYS;
+    if (this.gpu.profile.tracing.fixedPasses) return PILOT_RAYS;
     const rounds = Math.floor(budget.rays / (this.#tileCount * TILE * TILE * ROUND));
     return Math.min(Math.max(rounds, 1) * ROUND, LONGEST_PASS);
   }
 
   #trace(
-    { encoder, gpuScene, view, lighting }: Frame,
-    { group, origin, skyRays }: Surroundings,
+    { encoder, gpuScene, view }: Frame,
+    { group, lighting, origin, skyRays }: TraceBindings,
     tiles: number,
     timestampWrites?: GPUComputePassTimestampWrites,
   ): void {

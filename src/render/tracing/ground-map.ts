@@ -1,22 +1,14 @@
 import { type Bounds, centerOf, sizeOf } from '../../geometry/bounds.js';
-import { runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
+import { runKernel } from '../../gpu/kernel.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { Frame } from '../frame.js';
-import type { TracedGround } from '../refiner.js';
-import { GiBuffer, type Surroundings } from './gi-buffer.js';
+import type { TracedGround } from '../resources.js';
+import { GiBuffer, type TraceBindings } from './gi-buffer.js';
 import type { StepBudget } from './step-budget.js';
 import type { TracingKernels } from './tracing-kernels.js';
 
-const HARDWARE = { rays: 128, steps: 5 };
-const SOFTWARE = { rays: 24, steps: Infinity };
 /** How far rays stray at a softness of 1, in radians. */
 const WIDEST_SPREAD = 0.15;
-
-/** Sites a side, in whole tiles. */
-function sideFor({ gpu, targets }: Frame): number {
-  const pixels = Math.min(targets.width, targets.height);
-  return gpu.software ? TILE * tilesAlong(Math.min(Math.max(pixels / 3, 48), 128)) : 384;
-}
 
 /** Two and a half times as wide as the content, or wider for what is tall. */
 function areaAround(bounds: Bounds): Bounds {
@@ -42,10 +34,11 @@ export class GroundMap implements TracedGround {
     private readonly kernels: TracingKernels,
     bounds: Bounds,
   ) {
-    const { gpu, scene, gpuScene } = frame;
-    const width = sideFor(frame);
+    const { gpu, scene, gpuScene, targets } = frame;
+    const { ground, groundSide } = gpu.profile.tracing;
+    const width = groundSide(Math.min(targets.width, targets.height));
     const height = width;
-    const options = { width, height, ...(gpu.software ? SOFTWARE : HARDWARE) };
+    const options = { width, height, ...ground };
     const { min, max } = (this.area = areaAround(bounds));
     const usage = GPUTextureUsage.STORAGE_BINDING;
     const shape = { format: 'rgba8unorm', width, height, usage } as const;
@@ -64,7 +57,7 @@ export class GroundMap implements TracedGround {
     return this.#shadow.bytes + (this.#light?.bytes ?? 0);
   }
 
-  advance(frame: Frame, surroundings: Surroundings, budget: StepBudget): void {
+  advance(frame: Frame, bindings: TraceBindings, budget: StepBudget): void {
     const { gpu, encoder } = frame;
     const { place, shade } = this.kernels.ground!;
     const { texture } = this.#shadow;
@@ -73,7 +66,7 @@ export class GroundMap implements TracedGround {
       const resources = [this.#uniform, light.points.view, light.pointMaterials.view];
       runKernel(encoder, place, [gpu.bindGroup(place.layouts[0], resources)], texture);
     }
-    if (!light.advance(frame, surroundings, budget)) return;
+    if (!light.advance(frame, bindings, budget)) return;
     runKernel(
       encoder,
       shade,

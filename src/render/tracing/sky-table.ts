@@ -6,8 +6,6 @@ import type { Ibl } from '../lighting/ibl.js';
 import { LIST_ROWS, listSky } from './sky-list.js';
 import { ROUND, type TracingKernel } from './tracing-kernels.js';
 
-/** Cells a side. At 256 one is about as wide as the sun. */
-const SIDES = { hardware: 256, software: 128 };
 const FORMAT = 'rgba32float';
 
 /** An environment in a form that rays can look up, and aim at the bright parts of. */
@@ -42,7 +40,7 @@ export class SkyTable implements Resource {
 
   async #load(kernel: TracingKernel, environment: Ibl): Promise<void> {
     const { gpu } = this;
-    const side = gpu.software ? SIDES.software : SIDES.hardware;
+    const side = gpu.profile.tracing.skySide;
     const size = side * side * 16;
     const cells = gpu.storageBuffer('sky cells', size);
     const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;

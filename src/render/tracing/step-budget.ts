@@ -1,13 +1,8 @@
 import type { Gpu } from '../../gpu/gpu.js';
+import type { Profile } from '../../gpu/profile.js';
 import { polled, workDone } from '../../gpu/queue.js';
 import { sharedDeviceLosses } from '../../gpu/shared-device.js';
 
-/**
- * Rays in the first step, in the first of any later picture and in any step at all, and how long a
- * step should take. A phone's GPU is reset if one dispatch takes a few seconds.
- */
-const HARDWARE = { first: 2 ** 17, restart: 2 ** 21, most: 2 ** 24, milliseconds: 10 };
-const SOFTWARE = { first: 30_000, restart: 60_000, most: 2 ** 24, milliseconds: 80 };
 /** Without timestamps, a measurement also holds the wait for the answer. */
 const ROUND_TRIP_MILLISECONDS = 12;
 /** Fewer rays cannot keep any GPU busy, so they would take no less time. */
@@ -37,7 +32,7 @@ function createTimestamps(gpu: Gpu): Timestamps {
 /** How many rays one step may trace, going by how long earlier steps took. */
 export class StepBudget {
   rays: number;
-  readonly #pace: typeof HARDWARE;
+  readonly #pace: Profile['tracing']['step'];
   /** Tracing may be what lost an earlier device, so each loss shrinks the steps. */
   readonly #caution = 4 ** -sharedDeviceLosses();
   readonly #timestamps?: Timestamps;
@@ -45,7 +40,7 @@ export class StepBudget {
   #timed?: { rays: number; start: number; asked: boolean };
 
   constructor(private readonly gpu: Gpu) {
-    this.#pace = gpu.software ? SOFTWARE : HARDWARE;
+    this.#pace = gpu.profile.tracing.step;
     this.rays = this.#limit(this.#pace.first);
     if (gpu.device.features.has('timestamp-query')) this.#timestamps = createTimestamps(gpu);
   }

@@ -14,7 +14,8 @@ import {
 } from '../../scene/snapshot.js';
 import type { GpuScene } from '../gpu-scene/gpu-scene.js';
 import type { Frame } from '../frame.js';
-import type { Surroundings } from './gi-buffer.js';
+import type { TraceBindings } from './gi-buffer.js';
+import type { Inputs } from '../resources.js';
 import { SkyTable } from './sky-table.js';
 import {
   isVolume,
@@ -25,9 +26,6 @@ import {
 } from './traced-materials.js';
 import { TracedTriangles } from './traced-triangles.js';
 import type { TracingKernels } from './tracing-kernels.js';
-
-/** The first fills a storage binding; beyond the second, a CPU would trace for minutes. */
-const MOST_TRIANGLES = { hardware: 2 ** 22, software: 2 ** 21 };
 
 export function warnOfFailure({ warn }: Frame, error: unknown): void {
   const message = `Still pictures go without traced light: ${messageOf(error)}`;
@@ -43,8 +41,7 @@ function canTrace(gpu: Gpu, gpuScene: GpuScene): boolean {
       triangles += triangleCountOf(mesh) * (instances?.length ?? 1);
     }
   }
-  const most = gpu.software ? MOST_TRIANGLES.software : MOST_TRIANGLES.hardware;
-  return triangles > 0 && triangles <= most;
+  return triangles > 0 && triangles <= gpu.profile.tracing.mostTriangles;
 }
 
 /** The distinct uses of materials, and which of them each part of the snapshot has. */
@@ -93,14 +90,18 @@ export class TracedScene {
   }
 
   /** Starts whatever work is needed, and says how it stands. */
-  request(frame: Frame, kernels: TracingKernels): Surroundings | 'loading' | 'untraceable' {
+  request(
+    frame: Frame,
+    { ibl, lighting }: Inputs<'ibl' | 'lighting'>,
+    kernels: TracingKernels,
+  ): TraceBindings | 'loading' | 'untraceable' {
     const { gpu } = this;
     this.follow(frame);
     if (frame.gpuScene.version !== this.#contentVersion) this.#reload(frame);
     if (this.#state === 'untraceable') return this.#state;
     if (!kernels.sky.value) return 'loading';
 
-    const { environment } = frame.lighting;
+    const { environment } = ibl;
     let sky!: SkyTable;
     this.#resources.renew(() => {
       const key = `sky table ${environment && idOf(environment)}`;
@@ -112,7 +113,12 @@ export class TracedScene {
     const { buffers, origin } = this.#geometry!.triangles;
     const { table, thumbnails } = this.#materials!;
     const resources = [...buffers, table, thumbnails, sky.view];
-    return { group: gpu.bindGroup(kernels.trace.layouts[1], resources), origin, skyRays: sky.rays };
+    return {
+      group: gpu.bindGroup(kernels.trace.layouts[1], resources),
+      lighting,
+      origin,
+      skyRays: sky.rays,
+    };
   }
 
   release(): void {
@@ -121,7 +127,7 @@ export class TracedScene {
     this.#materials?.destroy();
     this.#geometry = this.#materials = undefined;
     this.#contentVersion = -1;
-    this.#resources.renew();
+    this.#resources.release();
   }
 
   #reload(frame: Frame): void {

@@ -1,43 +1,44 @@
+import { Watch } from '../../base/watch.js';
 import { isEmpty } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { runKernel } from '../../gpu/kernel.js';
 import type { Frame } from '../frame.js';
-import { Watch } from '../../base/watch.js';
 import { PointGrid } from '../lighting/point-grid.js';
+import { Idle, type IdleLevel, type Pass } from '../pass.js';
+import type { Inputs, Outputs, TracedLight } from '../resources.js';
+import { GiBuffer, type TraceBindings } from './gi-buffer.js';
 import { GroundMap } from './ground-map.js';
-import { GiBuffer } from './gi-buffer.js';
 import { StepBudget } from './step-budget.js';
 import { TracedScene, warnOfFailure } from './traced-scene.js';
 import { type TracingKernels, tracingKernels } from './tracing-kernels.js';
 
-/** The most points in a picture, rays for each, and the steps after which fewer rays will do. */
-const HARDWARE = { points: 540_000, rays: 768, steps: 20 };
-const SOFTWARE = { points: 90_000, rays: 32, steps: Infinity };
-/** Without a GPU, a picture larger than this has no point for every pixel. */
-const SMALL_PICTURE = 100 * 100;
+type In = Inputs<'gbuffer' | 'lighting' | 'ibl'>;
 
 /** Traces the light of a still picture and of the ground under it, a step at a time. */
-export class Tracer {
-  readonly grid: PointGrid;
-  /** The finished light, while it holds. */
-  light?: GiBuffer;
+export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedLight {
+  light?: TracedLight['light'];
   ground?: GroundMap;
 
+  readonly #gpu: Gpu;
+  readonly #grid: PointGrid;
   readonly #scene: TracedScene;
   readonly #budget: StepBudget;
   readonly #groundInputs = new Watch();
+  #inputs!: In;
   #kernels?: TracingKernels;
-  /** The maps being traced. Once both are finished, `light` and `ground` name them too. */
+  #bindings!: TraceBindings;
+  /** What is being traced. Once both are finished, `light` and `ground` hand them out. */
   #giBuffer?: GiBuffer;
   #groundMap?: GroundMap;
-  /** The compiles and allocations that the next step has to wait for. */
+  #placed = false;
+  /** How many compiles and allocations the next step has to wait for. */
   #awaited = 0;
   /** A kernel did not compile or memory ran out, which another try would not mend. */
   #failed = false;
-  #finishedIn?: GPUCommandEncoder;
 
-  constructor(private readonly gpu: Gpu) {
-    this.grid = new PointGrid(gpu, true);
+  constructor({ gpu }: Frame) {
+    this.#gpu = gpu;
+    this.#grid = new PointGrid(gpu, true);
     this.#scene = new TracedScene(gpu);
     this.#budget = new StepBudget(gpu);
   }
@@ -46,67 +47,69 @@ export class Tracer {
     return this.#scene.bytes + (this.#giBuffer?.bytes ?? 0) + (this.#groundMap?.bytes ?? 0);
   }
 
-  plan(frame: Frame): void {
+  plan(frame: Frame, inputs: In): Outputs<'tracedLight'> {
+    this.#inputs = inputs;
     this.#scene.follow(frame);
     this.#kernels = undefined;
-    // A CPU has better things to do for a scene that may never come to rest.
-    if (!this.gpu.software) tracingKernels(frame);
+    if (this.#gpu.profile.tracing.compilesAhead) tracingKernels(frame, inputs);
+    return { tracedLight: this };
   }
 
-  /** Drops the ground's shadow if more than the camera has changed. */
-  follow({ scene, gpuScene, lighting, section, encoder }: Frame): void {
-    // What the last step used must live until it has been submitted.
-    if (encoder !== this.#finishedIn) this.light?.trim();
-    const watch = this.#groundInputs;
-    watch.see(gpuScene.version).see(lighting.environment).see(lighting.lights.version);
-    watch.see(scene.environmentRotation).see(scene.environmentIntensity).seeEach(section);
-    watch.see(scene.shadowIntensity > 0).see(scene.shadowSoftness);
-    watch.seeEach(scene.groundBounds?.min).seeEach(scene.groundBounds?.max);
-    if (watch.changed()) this.#dropGround();
-  }
-
-  restart(): void {
-    this.#giBuffer?.destroy();
-    this.#giBuffer = this.light = undefined;
-    if (this.#groundMap?.complete) this.#groundMap.trim();
-    else this.#dropGround();
-    this.#budget.restart();
-  }
-
-  /** Returns true when `light` is ready, or when there will be none. */
-  refine(frame: Frame, drawSurfaces: (frame: Frame) => void): boolean {
-    if (this.#failed) return true;
-    this.follow(frame);
+  nextPhase(frame: Frame): 'idle' | 'placing' | 'tracing' | 'final' {
+    if (this.light) this.#giBuffer!.trim();
+    if (this.light || this.#failed) return 'final';
     this.#budget.collect();
-    if (!this.#kernels) this.#waitFor(frame, (this.#kernels = tracingKernels(frame)).ready);
-    const kernels = this.#kernels;
-    const surroundings = this.#scene.request(frame, kernels);
-    if (surroundings === 'untraceable') return true;
-    if (surroundings === 'loading' || this.#awaited > 0) return false;
-
-    if (!this.#giBuffer) {
-      const allocated = this.gpu.guardMemory(() => this.#allocate(frame, kernels));
-      this.#waitFor(frame, allocated);
-    } else if (this.#groundMap && !this.#groundMap.complete) {
-      this.#groundMap.advance(frame, surroundings, this.#budget);
-    } else {
-      this.#groundMap?.trim();
-      if (!this.#giBuffer.started) this.#placePoints(frame, kernels, drawSurfaces);
-      if (!this.#giBuffer.advance(frame, surroundings, this.#budget)) return false;
-      this.light = this.#giBuffer;
-      this.#finishedIn = frame.encoder;
-      this.ground = this.#groundMap;
-      return true;
+    if (!this.#kernels) {
+      this.#waitFor(frame, (this.#kernels = tracingKernels(frame, this.#inputs)).ready);
     }
-    return false;
+    const kernels = this.#kernels;
+    const bindings = this.#scene.request(frame, this.#inputs, kernels);
+    if (bindings === 'untraceable') return 'final';
+    if (bindings === 'loading' || this.#awaited > 0) return 'idle';
+    this.#bindings = bindings;
+    if (this.#giBuffer) return this.#placed ? 'tracing' : 'placing';
+    this.#waitFor(
+      frame,
+      this.#gpu.guardMemory(() => this.#allocate(frame, kernels)),
+    );
+    return 'idle';
+  }
+
+  draw(frame: Frame): void {
+    if (frame.phase === 'moving') this.#restart();
+    if (this.#groundChanged(frame)) this.#dropGround();
+    if (frame.phase === 'placing') this.#placePoints(frame);
+    if (frame.phase === 'tracing') this.#step(frame);
+  }
+
+  release(level: IdleLevel): void {
+    if (level >= Idle.SETTLED) this.#restart();
   }
 
   destroy(): void {
-    this.restart();
+    this.#restart();
     this.#dropGround();
     this.#scene.release();
     this.#budget.destroy();
-    this.grid.destroy();
+    this.#grid.destroy();
+  }
+
+  /** The ground's shadow holds for as long as only the camera changes. */
+  #groundChanged({ scene, gpuScene, section }: Frame): boolean {
+    const watch = this.#groundInputs;
+    watch.see(gpuScene.version).see(this.#inputs.ibl.environment).see(gpuScene.lights.version);
+    watch.see(scene.environmentRotation).see(scene.environmentIntensity).seeEach(section);
+    watch.see(scene.shadowIntensity > 0).see(scene.shadowSoftness);
+    return watch.seeEach(scene.groundBounds?.min).seeEach(scene.groundBounds?.max).changed();
+  }
+
+  #restart(): void {
+    this.#giBuffer?.destroy();
+    this.#giBuffer = this.light = undefined;
+    this.#placed = false;
+    if (this.#groundMap?.complete) this.#groundMap.trim();
+    else this.#dropGround();
+    this.#budget.restart();
   }
 
   #waitFor(frame: Frame, work: Promise<unknown>): void {
@@ -120,32 +123,43 @@ export class Tracer {
 
   /** Records nothing, since a command with a buffer that there was no room for spoils the frame. */
   #allocate(frame: Frame, kernels: TracingKernels): void {
-    const { gpu, grid } = this;
-    const { scene, gpuScene, targets } = frame;
-    const { points, ...effort } = gpu.software ? SOFTWARE : HARDWARE;
-    const large = gpu.software && targets.width * targets.height > SMALL_PICTURE;
-    grid.fit(frame, points, large || frame.view.interleaved ? 2 : 1);
+    const { gpu, scene, gpuScene, targets, view } = frame;
+    const { points, finestStride, picture } = gpu.profile.tracing;
+    // A tracer that became ready after the last picture has yet to see these.
+    if (this.#groundChanged(frame)) this.#dropGround();
+    const grid = this.#grid;
+    grid.fit(frame, points, view.interleaved ? 2 : finestStride(targets.width * targets.height));
     this.#giBuffer = new GiBuffer(gpu, kernels, {
       width: grid.width,
       height: grid.height,
-      ...effort,
+      ...picture,
     });
     const bounds = scene.groundBounds ?? gpuScene.framedBounds;
     if (kernels.ground && !isEmpty(bounds))
       this.#groundMap ??= new GroundMap(frame, kernels, bounds);
   }
 
-  #placePoints(
-    frame: Frame,
-    { place }: TracingKernels,
-    drawSurfaces: (frame: Frame) => void,
-  ): void {
-    const { gpu, grid } = this;
+  #placePoints({ gpu, encoder, view }: Frame): void {
+    const { place } = this.#kernels!;
     const { points, pointMaterials } = this.#giBuffer!;
-    drawSurfaces(frame);
-    const own = gpu.bindGroup(place.layouts[2], [grid.buffer, points.view, pointMaterials.view]);
-    const groups = [frame.view.bindGroup, frame.gbuffer.bindGroup(frame), own];
-    runKernel(frame.encoder, place, groups, grid);
+    const own = gpu.bindGroup(place.layouts[2], [
+      this.#grid.buffer,
+      points.view,
+      pointMaterials.view,
+    ]);
+    runKernel(encoder, place, [view.bindGroup, this.#inputs.gbuffer.bindGroup(), own], this.#grid);
+    this.#placed = true;
+  }
+
+  #step(frame: Frame): void {
+    const ground = this.#groundMap;
+    if (ground && !ground.complete) return ground.advance(frame, this.#bindings, this.#budget);
+    ground?.trim();
+    const giBuffer = this.#giBuffer!;
+    if (!giBuffer.advance(frame, this.#bindings, this.#budget)) return;
+    const grid = this.#grid.buffer;
+    this.light = { grid, points: giBuffer.points.view, accumulators: giBuffer.result };
+    this.ground = ground;
   }
 
   #dropGround(): void {

@@ -11,6 +11,7 @@ import { constants, type ShaderSource } from '../../gpu/pipelines.js';
 import { featureConstants } from '../gpu-scene/material-structure.js';
 import { shadingTerms } from '../gpu-scene/optional-code.js';
 import type { Frame } from '../frame.js';
+import type { Inputs } from '../resources.js';
 import { viewLayout } from '../view.js';
 
 /** Rays come in rounds, each of which samples every lobe and the sky. */
@@ -34,7 +35,10 @@ export interface TracingKernels {
 }
 
 /** Starts compiling what the frame's scene needs. */
-export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): TracingKernels {
+export function tracingKernels(
+  { gpu, scene }: Frame,
+  { gbuffer, lighting }: Inputs<'gbuffer' | 'lighting'>,
+): TracingKernels {
   const compiles: Promise<unknown>[] = [];
   const stage = (
     shader: ShaderSource,
@@ -74,7 +78,7 @@ export function tracingKernels({ gpu, scene, gbuffer, lighting }: Frame): Tracin
     gpu.layout(['uniform', 'writable']),
   );
   const place = stage(
-    [constants({ LAYERS: gbuffer.layered }), ...placeShader],
+    [constants({ LAYERS: gbuffer.layers.length > 0 }), ...placeShader],
     'placePoints',
     viewLayout(gpu),
     gbuffer.layout,

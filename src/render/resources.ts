@@ -1,0 +1,90 @@
+import type { Bounds } from '../geometry/bounds.js';
+import type { ShaderSource } from '../gpu/pipelines.js';
+import type { DebugView } from './debug/debug-view.js';
+import type { Frame } from './frame.js';
+import type { Feature } from './gpu-scene/material-structure.js';
+import type { Ibl } from './lighting/ibl.js';
+import type { History } from './post/history.js';
+import type { ColorTargets, Target } from './targets.js';
+
+/**
+ * All that passes hand to each other, by the names that passes.ts uses. A pass returns these from
+ * `plan`. Their textures and buffers may be replaced between frames, so read those in `draw`.
+ */
+export interface Resources {
+  // The renderer gives these three.
+  color: ColorTargets;
+  /** Reversed: 0 is the far plane. */
+  depth: Target;
+  debugView: DebugView;
+
+  ibl: { environment?: Ibl; skybox?: Ibl; dfgLut: GPUTextureView };
+  shadowMaps: { shader: ShaderSource; readonly table: GPUBuffer; readonly maps?: GPUTextureView };
+  punctualLights: { shader: ShaderSource; bins: LightBinTable };
+  lighting: LightBindings;
+  gbuffer: GBufferTargets;
+  ssao: ShadingPoints;
+  tracedLight: TracedLight;
+  history: History;
+  /** As in shaders/post/thin-layer.wgsl. */
+  thinLayer: { readonly marks: GPUBuffer; readonly sums: GPUBuffer };
+}
+
+export type ResourceName = keyof Resources;
+
+/** A pass's inputs: those that it needs, and those that it takes if some pass makes them. */
+export type Inputs<Needed extends ResourceName, Optional extends ResourceName = never> = Pick<
+  Resources,
+  Needed
+> &
+  Partial<Pick<Resources, Optional>>;
+
+export type Outputs<Made extends ResourceName> = Pick<Resources, Made>;
+
+/** As in shaders/lighting/punctual.wgsl. */
+export interface LightBinTable {
+  readonly buffer: GPUBuffer;
+  /** The length of one bin's mask, and the stretch of the view's axis that the slices cover. */
+  readonly words: number;
+  readonly start: number;
+  readonly depth: number;
+}
+
+/** Bind group 3 of the passes that shade, and what shaders/lighting/shade.wgsl needs beside it. */
+export interface LightBindings {
+  shader: ShaderSource;
+  layout: GPUBindGroupLayout;
+  /** `backdrop` is what glass shows. */
+  bindGroup(backdrop?: GPUTextureView): GPUBindGroup;
+}
+
+export interface GBufferTargets {
+  /** The layers that any opaque material has. With none, there is no second target. */
+  layers: Feature[];
+  /** Bind group 1 in shaders/raster/gbuffer-reading.wgsl. */
+  layout: GPUBindGroupLayout;
+  bindGroup(): GPUBindGroup;
+  pass(label: string, loadOp: GPULoadOp): GPURenderPassDescriptor;
+}
+
+/** One surface point for each small block of pixels, as in shaders/lighting/shading-points.wgsl. */
+export interface ShadingPoints {
+  /** The uniform of shaders/lighting/point-grid.wgsl. */
+  readonly grid: GPUBuffer;
+  readonly points: GPUTextureView;
+}
+
+/** The ground's share of shadow under the true lighting, in the red channel. */
+export interface TracedGround {
+  view: GPUTextureView;
+  /** In world space. u runs along x and v along z, and min and max have the same y. */
+  area: Bounds;
+}
+
+export interface TracedLight {
+  /** What the tracer needs of the next frame of a still picture. */
+  nextPhase(frame: Frame): 'idle' | 'placing' | 'tracing' | 'final';
+  /** Each is there once it is finished, for as long as it holds. */
+  readonly light?: ShadingPoints & { accumulators: GPUBuffer };
+  readonly ground?: TracedGround;
+}
