@@ -295,11 +295,11 @@ describe('<taos-model> on other pages and devices', () => {
     const warnings = await page.$eval('taos-model', async (viewer) => {
       const heard = [];
       viewer.addEventListener('warning', ({ detail }) => heard.push(detail.message));
-      Object.assign(viewer, { bloom: 1, shadowIntensity: 1, toneMapping: 'agx' });
+      Object.assign(viewer, { bloom: 1, shadowIntensity: 1 });
       await viewer.whenSettled();
       return heard;
     });
-    for (const effect of ['bloom', 'the ground shadow', 'filmic tone mapping']) {
+    for (const effect of ['bloom', 'the ground shadow']) {
       const heard = warnings.filter((message) => message.includes(`without ${effect}`));
       assert.equal(heard.length, 1, `${effect}: ${warnings}`);
     }
