@@ -51,6 +51,8 @@ export interface Stage {
   use<Module, Result>(
     loading: Promise<Module>,
     start: (module: Module) => Result | Promise<Result>,
+    /** Ends the tracking early. */
+    signal?: AbortSignal,
   ): Promise<Result | undefined>;
   /** Calls `retry` once, when the network is back or someone next turns to the element. */
   retryLater(retry: () => void): void;

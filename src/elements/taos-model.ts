@@ -357,7 +357,8 @@ export class TaosModel extends ViewerElement {
   /**
    * Resolves once every pending load and change is on screen and a still picture has finished
    * refining; while something moves, after the next frame. It loads and draws even a lazy or
-   * hidden element. Rejects with the error if there is one.
+   * hidden element. Rejects with the error if there is one,
+   * and with an `AbortError` if the element is removed from the page.
    */
   whenSettled(): Promise<void> {
     const { stage, presenter } = this[UPDATE]();

@@ -6,7 +6,9 @@ type BandReader = (bitmap: ImageBitmap, top: number) => Uint8ClampedArray;
  * large image whole. A canvas loses the colour of see-through pixels.
  */
 export function bandReader(width: number, height: number, rows: number): BandReader {
-  const canvas = new OffscreenCanvas(width, Math.min(rows, height));
+  // eslint-disable-next-line baseline-js/use-baseline -- a worker has no other canvas
+  const canvas = globalThis.document?.createElement('canvas') ?? new OffscreenCanvas(1, 1);
+  Object.assign(canvas, { width, height: Math.min(rows, height) });
   const context = canvas.getContext('2d', { willReadFrequently: true })!;
   context.globalCompositeOperation = 'copy';
   return (bitmap, top) => {

@@ -1,3 +1,4 @@
+/* eslint-disable baseline-js/use-baseline -- without VideoFrame, the bitmap is used */
 import type { PixelLevels } from '../scene/texture.js';
 
 /** Reading a larger image at once would hold up the page. */

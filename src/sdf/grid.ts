@@ -73,7 +73,8 @@ export function sampleGrid(grid: FilledGrid, point: Readonly<Vec3>): number {
 
   let sum = atBorder ** 2;
   beyond.forEach((excess, axis) => {
-    const further = blend(grid, border.with(axis, border[axis] - Math.sign(excess))) + grid.offset;
+    const inward = border.map((value, i) => (i === axis ? value - Math.sign(excess) : value));
+    const further = blend(grid, inward) + grid.offset;
     // If the surface point lies `depth` inward, the two squares differ by 2 * depth - 1.
     const depth = Math.min(Math.max((atBorder ** 2 - further ** 2 + 1) / 2, 0), atBorder);
     sum += Math.abs(excess) * (Math.abs(excess) + 2 * depth);

@@ -60,7 +60,9 @@ export class SdfField implements Sdf {
     const { voxelSize } = this;
     const slope = [0, 1, 2].map((axis) => {
       const nudged = (by: number): number =>
-        this.distanceAt([...point].with(axis, point[axis] + by * voxelSize) as Vec3);
+        this.distanceAt(
+          point.map((value, i) => (i === axis ? value + by * voxelSize : value)) as Vec3,
+        );
       return (nudged(0.5) - nudged(-0.5)) / voxelSize;
     });
     return vec3.length(slope) > 1e-6 ? (vec3.normalize(slope, slope) as Vec3) : [0, 0, 0];

@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 import { findFirefox } from '../../scripts/browser.mjs';
 import { blocks, plainPanorama } from '../elements/viewer/fixtures.js';
 import { lazyFiles, lazyFileWith } from '../support/built-files.js';
-import { needsTestData, settle, useSite } from '../support/site.js';
+import { needsTestData, screenshotOf, settle, useSite } from '../support/site.js';
 import { compressedModel } from './consumer.js';
 import { SMALL, useFlakyHost } from './flaky-host.js';
 
@@ -128,6 +128,27 @@ describe('a feature whose file is missing or stalls', () => {
       assert.ok(host.delivered.includes(lazyFileWith('debug/channel.ts')));
     },
   );
+
+  it('gets its model and assets when the network is back', BOUNDED, async () => {
+    host.failures.set(lazyFileWith('gltf/animations.ts'), Infinity);
+    const page = await host.show(
+      `<taos-model id="own" src="/rich.gltf" ${SMALL}></taos-model>
+      <taos-model id="asset" ${SMALL}><taos-asset src="/rich.gltf"></taos-asset></taos-model>`,
+    );
+    await assert.rejects(widthOf(page, '#own'), /did not load/);
+    assert.equal(await widthOf(page, '#asset'), 0);
+    host.failures.clear();
+    await goOnline(page);
+    assert.deepEqual([await widthOf(page, '#own'), await widthOf(page, '#asset')], [1, 1]);
+  });
+
+  it('gets its panorama when the network is back', BOUNDED, async () => {
+    const markup = CUBE.replace('camera-controls', 'skybox-image="/sky.hdr"');
+    const page = await showWithout(['radiance.worker.ts'], markup);
+    const before = await screenshotOf(page);
+    await goOnline(page);
+    assert.ok((await screenshotOf(page)).distanceTo(before) > 5);
+  });
 
   it('builds trees in a worker again after one would not start', BOUNDED, async () => {
     const worker = lazyFileWith('bvh.worker.ts');

@@ -49,12 +49,14 @@ async function bitmapOf(pixels: Pixels): Promise<CanvasImageSource> {
 
 async function thumbnailOf(image: TextureImage, width: number, height: number): Promise<string> {
   const source = await bitmapOf(await image.decode(DECODE_ANYWHERE));
-  const canvas = new OffscreenCanvas(width, height);
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const context = canvas.getContext('2d')!;
+  // eslint-disable-next-line baseline-js/use-baseline -- only a hint
   context.imageSmoothingQuality = 'high';
   context.drawImage(source, 0, 0, width, height);
   if (source instanceof ImageBitmap) source.close();
-  return URL.createObjectURL(await canvas.convertToBlob());
+  const blob = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
+  return URL.createObjectURL(blob!);
 }
 
 /** Fills in `texture`, keeping the objects that a script may already hold. */

@@ -4,7 +4,7 @@ import { linearFromSrgb } from '../../formats/srgb.js';
 const CACHE_SIZE = 1024;
 
 const cache = new Map<string, Vec4 | undefined>();
-let context: OffscreenCanvasRenderingContext2D | undefined;
+let context: CanvasRenderingContext2D | undefined;
 
 /** Firefox gives `#rrggbb` or `rgba(r, g, b, a)` for a canvas colour, whatever its space. */
 function legacyChannels(text: string): number[] {
@@ -16,9 +16,11 @@ function legacyChannels(text: string): number[] {
 
 /** Has the browser do the conversion, which unlike reading a pixel keeps what precision it can. */
 function convert(color: string): Vec4 | undefined {
-  context ??= new OffscreenCanvas(1, 1).getContext('2d')!;
+  context ??= document.createElement('canvas').getContext('2d')!;
   // A style that is no text stays in place if the colour is refused.
   context.fillStyle = context.createLinearGradient(0, 0, 0, 0);
+  // This stands in browsers that have no color-mix().
+  context.fillStyle = color;
   context.fillStyle = `color-mix(in srgb-linear, ${color}, ${color})`;
   const text: unknown = context.fillStyle;
   if (typeof text !== 'string') return undefined;

@@ -11,10 +11,16 @@ export class BakedShadows {
   constructor(stage: ViewerStage) {
     this.#stage = stage;
     stage.watch(['shadowIntensity'], () => this.#showOrHide());
-    stage.on('model', () => {
-      this.sheets = stage.model ? unframeBakedShadows(stage.model.root) : [];
-      this.#showOrHide();
-    });
+    stage.on('model', () => this.#find());
+    // This code may have come after the model.
+    this.#find();
+    if (this.sheets.length > 0) stage.reframe();
+  }
+
+  #find(): void {
+    const { model } = this.#stage;
+    this.sheets = model ? unframeBakedShadows(model.root) : [];
+    this.#showOrHide();
   }
 
   #showOrHide(): void {

@@ -27,6 +27,10 @@ const sheetsByDocument = new WeakMap<Document, Map<CSSResult, CSSStyleSheet>>();
 
 /** Gives the host's shadow root more styles. */
 export function addStyles(host: HTMLElement, styles: CSSResult): void {
+  // Safari adopts no sheets before 16.4.
+  if (!('adoptedStyleSheets' in ShadowRoot.prototype)) {
+    return host.shadowRoot!.append(create('style', {}, styles.cssText));
+  }
   stylesByHost.set(host, [...(stylesByHost.get(host) ?? []), styles]);
   adoptStyles(host);
 }
@@ -35,7 +39,8 @@ export function addStyles(host: HTMLElement, styles: CSSResult): void {
 export function adoptStyles(host: HTMLElement): void {
   const { ownerDocument } = host;
   const view = ownerDocument.defaultView;
-  if (!view) return;
+  if (!view || !stylesByHost.has(host)) return;
+  /* eslint-disable baseline-js/use-baseline -- addStyles has asked for them */
   const sheets = sheetsByDocument.get(ownerDocument) ?? new Map<CSSResult, CSSStyleSheet>();
   sheetsByDocument.set(ownerDocument, sheets);
   const own = stylesByHost.get(host)!.map((styles) => {
@@ -46,6 +51,7 @@ export function adoptStyles(host: HTMLElement): void {
   });
   const root = host.shadowRoot!;
   root.adoptedStyleSheets = [...new Set([...root.adoptedStyleSheets, ...own])];
+  /* eslint-enable baseline-js/use-baseline */
 }
 
 export function hasFocus(host: HTMLElement): boolean {

@@ -64,6 +64,11 @@ export class Environment {
     if (this.#failed) this.#loading = undefined;
   }
 
+  readonly retry = (): void => {
+    this.forgetFailure();
+    void this.load();
+  };
+
   get #environmentName(): string {
     const { environmentImage, skyboxImage } = this.#stage.values;
     return environmentImage || (builtIn(skyboxImage) === null ? 'neutral' : skyboxImage!);
@@ -84,6 +89,7 @@ export class Environment {
         lazy(() => import('./panoramas.js')),
         (module) => module,
       );
+      if (!panoramas) stage.retryLater(this.retry);
       return new Promise((goOn) => {
         const take = (panorama?: EnvironmentSource): void => {
           goOn();

@@ -1,3 +1,4 @@
+import { OwnFileError } from '../../base/lazy.js';
 import { unlessAborted } from '../../base/signals.js';
 import { nextTask } from '../../base/time-slicer.js';
 import type { ModelSource } from '../../formats/load-options.js';
@@ -112,6 +113,9 @@ export class Loading {
         this.#viewer.presenter.giveUp();
       } else this.#attempt = undefined;
       stage.fail(error);
+      if (error instanceof OwnFileError) {
+        stage.retryLater(() => stage.error === error && this.#setSource(this.#source));
+      }
     } finally {
       report(1);
     }

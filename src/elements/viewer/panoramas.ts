@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.js';
+import { OwnFileError } from '../../base/lazy.js';
 import { loadPanorama } from '../../formats/panorama/load-panorama.js';
 import type { Panorama } from '../../scene/scene.js';
 import type { Viewer } from './viewer.js';
@@ -8,7 +9,7 @@ import type { Viewer } from './viewer.js';
  * stalls is a warning too, and a call of `onStall`, but may still come.
  */
 export async function fetchPanorama(
-  { stage, progress }: Viewer,
+  { stage, progress, environment }: Viewer,
   url: string,
   signal: AbortSignal,
   onStall: () => void,
@@ -30,6 +31,7 @@ export async function fetchPanorama(
     });
   } catch (error) {
     if (!signal.aborted) warn(messageOf(error));
+    if (error instanceof OwnFileError) stage.retryLater(environment.retry);
     return undefined;
   } finally {
     report(1);

@@ -131,12 +131,13 @@ export class ViewerStage implements Stage {
   use<Module, Result>(
     loading: Promise<Module>,
     start: (module: Module) => Result | Promise<Result>,
+    signal?: AbortSignal,
   ): Promise<Result | undefined> {
     const work = loading.then(
       start,
       (error) => void this.warn({ code: 'network', message: messageOf(error) }),
     );
-    this.track(work);
+    this.track(unlessAborted(work, signal));
     return work;
   }
 

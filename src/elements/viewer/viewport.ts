@@ -123,6 +123,7 @@ export class Viewport implements ReactiveController {
   #countPixels(): void {
     const { width, height, host } = this.#stage;
     const { devicePixelRatio } = windowOf(host);
+    // eslint-disable-next-line baseline-js/use-baseline -- it may be absent
     const zoom = host.currentCSSZoom ?? 1;
     const ratio = Math.min(devicePixelRatio * zoom, MAX_PIXELS / Math.max(width, height));
     const count = (size: number, snapped = 0): number =>

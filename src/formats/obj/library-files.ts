@@ -16,7 +16,8 @@ export interface LibraryFile {
 /** One statement may name several files, and a name may hold spaces. */
 function fileNamesOf(statement: string): string[] {
   return fileNameIn(statement)
-    .split(/(?<=\.mtl["']?)\s+/i)
+    .replace(/(\.mtl["']?)\s+/gi, '$1\n')
+    .split('\n')
     .map(unquote)
     .filter(Boolean);
 }

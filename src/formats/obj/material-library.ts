@@ -19,7 +19,9 @@ type Definitions = Map<string, NamedDefinition>;
 /** Only ASCII loses its case, and not after a high byte, where it may be half of a letter. */
 function loosened(key: string): string {
   return unquote(key)
-    .replace(/(?<![^\t -~])[A-Z]/g, (letter) => letter.toLowerCase())
+    .replace(/[A-Z]/g, (letter, at: number, text: string) =>
+      /[^\t -~]/.test(text.charAt(at - 1)) ? letter : letter.toLowerCase(),
+    )
     .replace(/[ \t_]+/g, ' ');
 }
 

@@ -1,4 +1,5 @@
 import { messageOf, TaosError } from '../../base/errors.js';
+import { OwnFileError } from '../../base/lazy.js';
 import { WorkerClient } from '../../base/worker-client.js';
 import type { Panorama } from '../../scene/scene.js';
 import exrUrl from './exr.worker.js?worker';
@@ -20,7 +21,7 @@ export async function decodePanorama(file: PanoramaFile): Promise<Panorama> {
   const [, worker] = DECODERS.find(([pattern]) => pattern.test(start))!;
   const reply = await worker.call(file, [file.bytes.buffer]).catch((cause: unknown) => {
     const message = `${file.name}: its decoder did not run: ${messageOf(cause)}`;
-    throw new TaosError('network', message, { cause });
+    throw new OwnFileError(message, cause);
   });
   if ('code' in reply) throw new TaosError(reply.code, reply.message);
   return reply;

@@ -19,7 +19,7 @@ export interface Name {
 
 /** `trim` would also take the byte 0xA0, which is part of a letter in many encodings. */
 function trimBlanks(text: string): string {
-  return text.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, '');
+  return /[^ \t](.*[^ \t])?/s.exec(text)?.[0] ?? '';
 }
 
 export function withoutComment(line: string): string {

@@ -1,5 +1,5 @@
 import { TaosError, messageOf } from '../../../base/errors.js';
-import { lazy } from '../../../base/lazy.js';
+import { lazy, OwnFileError } from '../../../base/lazy.js';
 import { unlessAborted } from '../../../base/signals.js';
 import type { Animator } from '../../../scene/animation/animator.js';
 import type { ModelData } from '../../../scene/model-data.js';
@@ -9,6 +9,7 @@ import { expectLamps, setAssetModel } from '../../content/stage-models.js';
 import { acquireModel } from '../../model-cache.js';
 import type { Stage } from '../../stage.js';
 import { ASSET_ATTRIBUTES } from '../attribute-tables.js';
+import { noteChange } from '../child-element.js';
 import { assetModels } from '../elements.js';
 import { ModelScope } from './model-scope.js';
 import { ObjectDriver } from './object-driver.js';
@@ -104,6 +105,9 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   #fail(sourceError: unknown): void {
     this.#unload();
     this.#wanting = true;
+    if (sourceError instanceof OwnFileError) {
+      this.stage.retryLater(() => noteChange(this.element, 'src'));
+    }
     const code = sourceError instanceof TaosError ? sourceError.code : 'invalid-model';
     const message = messageOf(sourceError);
     this.stage.warn({ code: 'left-out', message: `<taos-asset> cannot be shown. ${message}` });

@@ -50,6 +50,7 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
   #edgeMaterial?: Material;
   #shared?: SharedMesh;
   #mesh?: Mesh;
+  readonly #disposal = new AbortController();
 
   constructor(element: HTMLElement, stage: Stage) {
     super(element, stage, PRIMITIVE_ATTRIBUTES);
@@ -71,6 +72,7 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
   override dispose(): void {
     super.dispose();
     releaseMesh(this.#shared);
+    this.#disposal.abort();
   }
 
   #updateMaterial(): void {
@@ -124,15 +126,22 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
     const mesh = this.#mesh!;
     const { normal, uv0, tangent } = mesh.attributes;
     if (tangent || !normal || !uv0 || mesh.topology !== 'triangles') return;
-    const generating = remembered(tangentMeshes, mesh, async () =>
-      (await lazy(() => import('../../../geometry/mikktspace.js'))).generateTangents(mesh),
+    const { stage } = this;
+    const { signal } = this.#disposal;
+    const adding = stage.use(
+      lazy(() => import('../../../geometry/mikktspace.js')),
+      async ({ generateTangents }) => {
+        const complete = await remembered(tangentMeshes, mesh, async () => generateTangents(mesh));
+        if (this.#mesh === mesh && !signal.aborted) this.#setMesh(complete);
+        stage.invalidate();
+        return complete;
+      },
+      signal,
     );
-    this.stage.track(
-      generating.then((complete) => {
-        if (this.#mesh !== mesh) return;
-        this.#setMesh(complete);
-        this.stage.invalidate();
-      }),
-    );
+    void adding.then((complete) => complete || stage.retryLater(this.#retryTangents));
   }
+
+  readonly #retryTangents = (): void => {
+    if (!this.#disposal.signal.aborted) this.#addTangents();
+  };
 }

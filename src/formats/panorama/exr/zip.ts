@@ -6,9 +6,11 @@ import { ByteReader, damaged } from './byte-reader.js';
 export async function inflate(bytes: Uint8Array, length: number): Promise<Uint8Array> {
   const out = new Uint8Array(length);
   if (length === 0) return out;
+  /* eslint-disable baseline-js/use-baseline -- without it, the panorama is left out */
   const stream = new DecompressionStream('deflate');
   const writer = stream.writable.getWriter();
   const reader = stream.readable.getReader();
+  /* eslint-enable baseline-js/use-baseline */
   const ignore = (): undefined => {};
   // A failure shows on the reading side too.
   writer.write(bytes as BufferSource).catch(ignore);
