@@ -1,4 +1,4 @@
-#include "../gpu-scene/material.wgsl"
+#include "../raster/fragment.wgsl"
 #include "paint.wgsl"
 
 // Colours show as they were authored. Any other value v shows as the byte 255 v.

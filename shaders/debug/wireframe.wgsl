@@ -1,4 +1,4 @@
-#include "../raster/coverage.wgsl"
+#include "../raster/fragment.wgsl"
 #include "paint.wgsl"
 
 // This blue stands out on both light and dark surfaces. Most edges are drawn twice.

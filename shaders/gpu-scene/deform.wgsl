@@ -32,12 +32,12 @@ fn morphOffset(vertexStart: u32, field: i32) -> vec4f {
   return select(offset, vec4f(0.0), field < 0);
 }
 
-fn deform(source: Vertex, index: u32, object: Object) -> Vertex {
+fn deform(source: Vertex, index: u32, instance: Instance) -> Vertex {
   var vertex = source;
   if (MORPHED) {
     let first = deformation.morphStart + index * deformation.vertexStride;
-    for (var i = u32(poses[object.morphs].x); i > 0u; i--) {
-      let entry = poses[object.morphs + i];
+    for (var i = u32(poses[instance.morphs].x); i > 0u; i--) {
+      let entry = poses[instance.morphs + i];
       let at = first + u32(entry.x) * deformation.targetStride;
       vertex.position += morphOffset(at, deformation.position).xyz * entry.y;
       vertex.normal += morphOffset(at, deformation.normal).xyz * entry.y;
@@ -52,7 +52,7 @@ fn deform(source: Vertex, index: u32, object: Object) -> Vertex {
     var rows = mat3x4f();
     for (var i = 0u; i < deformation.influenceCount; i++) {
       let at = (index * deformation.influenceCount + i) * 2u;
-      let joint = object.joints + u32(deformation.numbers[at]) * 3u;
+      let joint = instance.joints + u32(deformation.numbers[at]) * 3u;
       rows += mat3x4f(poses[joint], poses[joint + 1u], poses[joint + 2u]) * deformation.numbers[at + 1u];
     }
     vertex = transformVertex(vertex, rows);

@@ -24,21 +24,22 @@ fn filteredNoise(point: vec3f, footprint: f32) -> vec4f {
   return sum * (1.0 - smoothstep(0.25, 0.7, footprint));
 }
 
-// Two octaves, turned off the axes so that flat faces do not show the lattice.
-fn detailNoise(local: vec3f, width: f32) -> vec4f {
+// Two octaves, turned off the axes so that flat faces do not show the lattice. `step` is the
+// distance from one sample to the next.
+fn detailNoise(local: vec3f, width: f32, step: f32) -> vec4f {
   let turn = mat3x3f(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
   let point = turn * local / max(width, 1e-9);
-  let footprint = max(length(dpdx(point)), length(dpdy(point)));
+  let footprint = step / max(width, 1e-9);
   let noise = filteredNoise(point, footprint) + 0.5 * filteredNoise(point.yzx * 2.3, footprint * 2.3).zxyw;
   return vec4f(noise.xyz * turn, noise.w) / 1.5;
 }
 
-// Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU".
-fn tiltNormal(normal: vec3f, position: vec3f, local: vec3f, gradient: vec3f) -> vec3f {
-  let alongX = safeNormalize(dpdx(position));
-  let alongY = safeNormalize(dpdy(position));
-  let slopeX = dot(gradient, safeNormalize(dpdx(local)));
-  let slopeY = dot(gradient, safeNormalize(dpdy(local)));
+// Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU". The matrices are `Gradients`'.
+fn tiltNormal(normal: vec3f, position: mat2x3f, local: mat2x3f, gradient: vec3f) -> vec3f {
+  let alongX = safeNormalize(position[0]);
+  let alongY = safeNormalize(position[1]);
+  let slopeX = dot(gradient, safeNormalize(local[0]));
+  let slopeY = dot(gradient, safeNormalize(local[1]));
   let acrossY = cross(alongY, normal);
   let area = dot(alongX, acrossY);
   let tilt = sign(area) * (slopeX * acrossY + slopeY * cross(normal, alongX));

@@ -12,7 +12,7 @@ fn shadePixel(pixel: vec2i) -> Shaded {
     return Shaded();
   }
   let surface = withLayers(baseSurfaceAt(pixel), pixel);
-  let color = shade(surface, lobesOf(surface), vec2f(pixel) + 0.5);
+  let color = shade(surface, lobesOf(surface, toViewer(surface.position)), vec2f(pixel) + 0.5);
   return Shaded(vec4f(color, 1.0), vec4f(f32(surface.unlit), f32(surface.moving), 0.0, 1.0));
 }
 

@@ -1,4 +1,4 @@
-#include "../raster/coverage.wgsl"
+#include "../raster/fragment.wgsl"
 
 // Seen from under the ground: the nearer a surface, the darker its shadow.
 @fragment

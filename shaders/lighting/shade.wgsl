@@ -42,9 +42,9 @@ fn scatteringGain(f0: vec3f, f90: f32, terms: vec3f) -> vec3f {
   return 1.0 / (1.0 - (1.0 - terms.x - terms.y) * mix(f0, vec3f(f90), 1.0 / 21.0));
 }
 
-fn lobesOf(s: Surface) -> Lobes {
+fn lobesOf(s: Surface, toViewer: vec3f) -> Lobes {
   var lobes: Lobes;
-  lobes.toViewer = toViewer(s.position);
+  lobes.toViewer = toViewer;
   // Mapped and interpolated normals can face slightly away.
   lobes.NoV = clamp(dot(s.normal, lobes.toViewer), 1e-3, 1.0);
   let terms = dfgTerms(lobes.NoV, s.roughness);

@@ -1,4 +1,4 @@
-#include "../raster/coverage.wgsl"
+#include "../raster/fragment.wgsl"
 
 @fragment
 fn castShadow(in: Varyings) {

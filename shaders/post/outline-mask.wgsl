@@ -1,4 +1,4 @@
-#include "../raster/coverage.wgsl"
+#include "../raster/fragment.wgsl"
 
 @fragment
 fn markOutlined(in: Varyings) -> @location(0) vec4f {

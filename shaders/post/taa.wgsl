@@ -8,6 +8,8 @@ struct Motion {
   reprojection: mat4x4f,
   // How far the frame was shifted, in pixels.
   jitter: vec2f,
+  // 1 if the frame has motion vectors.
+  hasVectors: f32,
 }
 
 // As in thin-parts.wgsl.
@@ -19,6 +21,8 @@ struct Marks {
 @group(2) @binding(0) var<uniform> motion: Motion;
 @group(2) @binding(1) var<storage> thinMarks: Marks;
 @group(2) @binding(2) var<storage> thinSums: array<array<u32, 3>>;
+@group(2) @binding(3) var motionVectors: texture_2d<f32>;
+@group(2) @binding(4) var lastMotionVectors: texture_2d<f32>;
 
 // Of the Gaussian that spreads a sample over the pixels around it.
 const SHARPNESS = vec2f(6.0, 2.5);
@@ -155,6 +159,36 @@ fn lastUvOf(uv: vec2f, depth: f32) -> vec2f {
   return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
 }
 
+// What moving objects do to a pixel's history.
+struct ObjectMotion {
+  // Of the nearest surface around the pixel, in UVs.
+  vector: vec2f,
+  // In pixels: how fast other surfaces there pass by, and how fast one has just left.
+  slide: f32,
+  uncovering: f32,
+}
+
+fn objectMotionAt(uv: vec2f, lastUv: vec2f) -> ObjectMotion {
+  var found: ObjectMotion;
+  var nearest = 0.0;
+  var lowest = vec2f(1.0);
+  var highest = vec2f(-1.0);
+  var before = vec2f();
+  for (var i = 0; i < 9; i++) {
+    let offset = vec2f(f32(i % 3 - 1), f32(i / 3 - 1)) * resolve.texel;
+    let depth = textureSampleLevel(depthTexture, pointSampler, uv + offset, 0.0).r;
+    let vector = textureSampleLevel(motionVectors, pointSampler, uv + offset, 0.0).xy;
+    found.vector = select(found.vector, vector, depth > nearest);
+    nearest = max(nearest, depth);
+    lowest = select(lowest, min(lowest, vector), depth > 0.0);
+    highest = select(highest, max(highest, vector), depth > 0.0);
+    before = max(before, abs(textureSampleLevel(lastMotionVectors, pointSampler, lastUv + offset, 0.0).xy));
+  }
+  found.slide = length(max(highest - lowest, vec2f()) / resolve.texel);
+  found.uncovering = select(0.0, length(before / resolve.texel), all(found.vector == vec2f()));
+  return found;
+}
+
 fn resolveAt(uv: vec2f) -> Resolved {
   let before = textureSampleLevel(maskTexture, linearSampler, uv - resolve.texel * 0.5, 0.0);
   let after = textureSampleLevel(maskTexture, linearSampler, uv + resolve.texel * 0.5, 0.0);
@@ -168,16 +202,23 @@ fn resolveAt(uv: vec2f) -> Resolved {
 
   // An edge pixel follows the nearest surface beside it.
   let depth = around.nearestDepth;
-  let lastUv = lastUvOf(uv, depth);
+  let byCamera = lastUvOf(uv, depth);
+  var object: ObjectMotion;
+  if (motion.hasVectors > 0.0) {
+    object = objectMotionAt(uv, byCamera);
+  }
+  let lastUv = byCamera + object.vector;
   let last = sharpHistory(lastUv);
   var picture = around.filtered;
   if (depth > 0.0 && !moved && abs(last.a - 0.5) <= 1.0 && all(lastUv == saturate(lastUv))) {
     // What lies behind it slides by, and would be smeared as far as the history reaches back.
-    let slide = length((lastUvOf(uv, min(around.farthestDepth, depth)) - lastUv) / resolve.texel);
+    let slide = length((lastUvOf(uv, min(around.farthestDepth, depth)) - byCamera) / resolve.texel) + object.slide;
     let haste = slide * SHARE_PER_SLIDE + length((uv - lastUv) / resolve.texel) * SHARE_PER_SPEED;
     // Any motion softens an outline. Within it, a highlight needs all the history that it can keep.
     let isOutline = around.lowest.a < around.highest.a;
-    let share = min(select(max(resolve.newShare, haste), resolve.newShare + haste, isOutline), MOST_SHARE);
+    let wanted = select(max(resolve.newShare, haste), resolve.newShare + haste, isOutline);
+    // Where an object has just left, the history shows that object.
+    let share = max(min(wanted, MOST_SHARE), saturate(object.uncovering));
     let hurry = saturate(haste / MOST_SHARE);
     let room = select(PEAK_ROOM * (1.0 - hurry), 0.0, layered);
     let peak = vec4f(saturate(mix(around.lowest, around.highest, 1.0 + room).rgb), around.highest.a);

@@ -50,6 +50,8 @@ struct Sums {
 @group(1) @binding(4) var depthTexture: texture_2d<f32>;
 @group(1) @binding(5) var maskTexture: texture_2d<f32>;
 @group(1) @binding(6) var colorTexture: texture_2d<f32>;
+// Blank in a frame without any.
+@group(1) @binding(7) var motionVectors: texture_2d<f32>;
 
 const FRAME_SLOTS = 32u;
 // A step in depth of this many pixels' widths is more than a box's edge makes.
@@ -109,7 +111,9 @@ fn rememberSample(pixel: vec2i) -> bool {
     return false;
   }
   let mask = textureLoad(maskTexture, pixel, 0);
-  if (mask.g > 0.0) {
+  // A remembered point stays where it is, so it cannot stand for something that moves.
+  let motion = textureLoad(motionVectors, min(vec2u(pixel), textureDimensions(motionVectors) - 1u), 0).xy;
+  if (mask.g > 0.0 || any(motion != vec2f())) {
     return false;
   }
   let color = toDisplay(textureLoad(colorTexture, pixel, 0), mask.r).rgb;

@@ -1,4 +1,4 @@
-#include "../gpu-scene/material.wgsl"
+#include "fragment.wgsl"
 #include "../lighting/shade.wgsl"
 
 // What lies behind glass: the picture so far, premultiplied, with mipmaps.
@@ -31,8 +31,7 @@ fn addTransmission(reflected: vec3f, s: Surface, lobes: Lobes, thickness: f32) -
     behind.r = refractedBackdrop(s, lobes.toViewer, max(ior - spread, 1.0), thickness).r;
     behind.b = refractedBackdrop(s, lobes.toViewer, ior + spread, thickness).b;
   }
-  let absorbed = pow(max(attenuationColorFactor(), vec3f(1e-9)), vec3f(thickness / attenuationDistanceFactor()));
-  let passing = s.baseColor * absorbed * s.transmission * lobes.entering * lobes.underSheen * lobes.underClearcoat;
+  let passing = s.baseColor * transmittanceOver(thickness) * s.transmission * lobes.entering * lobes.underSheen * lobes.underClearcoat;
 
   // One alpha can only dim the page evenly, so the tint is painted on, as if over a light grey.
   let page = passing * (1.0 - behind.a);
@@ -44,8 +43,8 @@ fn addTransmission(reflected: vec3f, s: Surface, lobes: Lobes, thickness: f32) -
 fn shadeForward(in: Varyings, @builtin(front_facing) front: bool) -> Shaded {
   let vertex = beginFragment(in);
   let surface = readSurface(vertex, in.flags, front);
-  let lobes = lobesOf(surface);
-  let thickness = thicknessFactor() * thicknessMap(vertex).g * in.scale;
+  let lobes = lobesOf(surface, toViewer(surface.position));
+  let thickness = thicknessAt(vertex, in.scale);
   var color = vec4f(shade(surface, lobes, in.pixel.xy), 1.0);
   if (TRANSMISSION) {
     color = addTransmission(color.rgb, surface, lobes, thickness);

@@ -1,4 +1,4 @@
-#include "../gpu-scene/material.wgsl"
+#include "fragment.wgsl"
 #include "gbuffer-packing.wgsl"
 
 fn visibleSurface(in: Varyings, front: bool) -> Surface {

@@ -1,4 +1,4 @@
-#include "coverage.wgsl"
+#include "fragment.wgsl"
 
 @group(3) @binding(0) var layerBehind: texture_2d<f32>;
 

@@ -1,4 +1,4 @@
-#include "coverage.wgsl"
+#include "fragment.wgsl"
 
 // Beyond the cut, a ray leaves one more surface than it enters for each solid that it started in.
 // Summing colours the same way leaves the colour of those solids.

@@ -1,4 +1,4 @@
-#include "coverage.wgsl"
+#include "fragment.wgsl"
 
 // Writes the depth of a blended surface where it is solid, so that it hides what lies behind it.
 @fragment

@@ -18,8 +18,8 @@ struct PackedAccumulator {
   bounced: vec2u,
 }
 
-// Diffuse, specular and, if the scene has any, clearcoat.
-const LOBES = 2u + u32(CLEARCOAT);
+// Diffuse, specular and, if any opaque surface has one, clearcoat.
+const LOBES = 2u + u32(COAT_LOBE);
 
 struct Accumulators {
   lobes: array<PackedAccumulator, LOBES>,

@@ -53,7 +53,7 @@ fn denoise(@builtin(global_invocation_id) id: vec3u) {
       var likeness = alignment(max(cosine, dot(pointMaterial.faceNormal, otherMaterial.faceNormal)));
       if (lobe == 1u) {
         likeness = glossyLikeness(cosine, point.value, other.value);
-      } else if (CLEARCOAT && lobe == 2u) {
+      } else if (COAT_LOBE && lobe == 2u) {
         likeness = glossyLikeness(dot(pointMaterial.coatNormal, otherMaterial.coatNormal), pointMaterial.coatRoughness, otherMaterial.coatRoughness);
       }
       likeness *= flatness(other.position - point.position, pointMaterial.faceNormal, pointMaterial.spacing * f32(round.gap));

@@ -45,14 +45,14 @@ fn distanceToWall(origin: vec3f, direction: vec3f) -> f32 {
   var ray = Ray(origin, direction, uncutSpan(origin, direction), false);
   var passing = 1.0;
   for (var crossings = 0u; crossings < MOST_CROSSINGS; crossings++) {
-    let nearest = intersectScene(ray, job.shift);
+    let nearest = intersectScene(ray, job.tlas);
     if (nearest.triangle == NONE) {
       break;
     }
-    let hit = hitAt(nearest, direction);
+    let hit = hitAt(nearest, direction, 1e-3 * nearest.distance);
     passing *= 1.0 - hit.coverage * (1.0 - hit.transmission * maxOf(hit.tint));
     if (passing < 0.5) {
-      return select(nearest.distance, 0.0, hit.unlit);
+      return select(nearest.distance, 0.0, hit.surface.unlit);
     }
     ray.span.x = nearest.distance * 1.00001;
   }

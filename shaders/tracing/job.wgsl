@@ -2,8 +2,8 @@
 #include "traversal.wgsl"
 
 struct Job {
-  // From the view's space to the triangles'.
-  shift: vec3f,
+  // The row of the TLAS's root.
+  tlas: u32,
   // 1 for the ground, which takes only shadows, and only from framed content.
   ground: u32,
   // Tiles of 8 x 8 points are taken in a scattered order, so that any run of them costs alike.

@@ -29,7 +29,7 @@ fn viewAbove(normal: vec3f, toViewer: vec3f) -> vec3f {
 }
 
 fn sampleDirection(at: PathVertex, source: u32, random: vec3f) -> vec3f {
-  let coat = CLEARCOAT && source == 2u;
+  let coat = COAT_LOBE && source == 2u;
   let normal = select(at.normal, at.coatNormal, coat);
   let alpha = alphaOf(select(at.roughness, at.coatRoughness, coat));
   let basis = basisAround(normal);
@@ -67,7 +67,7 @@ fn lobesTowards(at: PathVertex, l: vec3f, bounced: bool) -> vec4f {
   let diffuse = saturate(dot(at.normal, l)) / PI;
   let specular = glossyLobe(at.normal, at.toViewer, l, at.roughness, at.f0);
   var coat = vec2f(0.0);
-  if (CLEARCOAT) {
+  if (COAT_LOBE) {
     coat = glossyLobe(at.coatNormal, at.toViewer, l, at.coatRoughness, 0.04) * f32(at.shares.z > 0.0);
   }
   let density = dot(at.shares.xyz, vec3f(diffuse, specular.y, coat.y));

@@ -11,7 +11,7 @@ const EDGE_ON = 0.02;
 // A glowing face is a lamp, and goes on lighting what it faces.
 fn mayBeLookedThrough(hit: Hit, point: vec3f) -> bool {
   let turnedAway = dot(hit.front, toViewer(point)) < -EDGE_ON;
-  return turnedAway && !hit.doubleSided && hit.coverage > 0.0 && maxOf(hit.emissive) <= 0.0;
+  return turnedAway && !hit.doubleSided && hit.coverage > 0.0 && maxOf(hit.surface.emissive) <= 0.0;
 }
 
 // To the camera from `origin`, which is just before the face, so that a twin on its back is met.

@@ -3,7 +3,7 @@
 
 // A square of cells, each with its radiance and its chance to be picked. The rows below it list
 // cells, each as often as it should be picked.
-@group(1) @binding(5) var skyTable: texture_2d<f32>;
+@group(1) @binding(2) var skyTable: texture_2d<f32>;
 
 // rgb: the exposed light from a direction. a: the density that `sampleSky` has there.
 fn skyAt(direction: vec3f) -> vec4f {

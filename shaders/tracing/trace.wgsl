@@ -21,8 +21,8 @@ const BOUNCE_ROUGHNESS = 0.3;
 // The sine of the lowest angle at which a ray leaves its triangle.
 const LOWEST_RAY = 0.04;
 const LIGHT_CANDIDATES = 8u;
-// The share of light that a dielectric does not reflect.
-const ENTERING = 0.96;
+// How much wider than the gap between shading points a ray gets with each bounce.
+const SPREAD_PER_BOUNCE = 4.0;
 // In a room, fill light makes up this share of what the walls take from the environment's light.
 const FILL = 0.55;
 // Surfaces nearer than this share of the room's width hold back some of the fill, up to this much.
@@ -47,7 +47,7 @@ fn evenRandom(index: f32, texel: vec2i) -> vec2f {
 
 // How many rays of a round go to each lobe and to the sky.
 fn raysOfRound(pointMaterial: PointMaterial) -> vec4f {
-  let coat = f32(CLEARCOAT && pointMaterial.coated);
+  let coat = f32(COAT_LOBE && pointMaterial.coated);
   let rest = f32(ROUND) - job.skyRays - coat;
   let specular = select(clamp(round(rest * pointMaterial.specularShare), 1.0, rest - 1.0), 0.0, job.ground > 0u);
   return vec4f(rest - specular, specular, coat, job.skyRays);
@@ -63,7 +63,7 @@ fn isInTheOpen(texel: vec2i) -> bool {
 }
 
 // The exposed radiance of a white matte surface under one punctual light, picked by its strength.
-fn punctualLightAt(position: vec3f, normal: vec3f) -> vec3f {
+fn punctualLightAt(position: vec3f, normal: vec3f, faceNormal: vec3f) -> vec3f {
   let count = min(lighting.lightCount, LIGHT_CANDIDATES);
   let first = u32(random() * f32(lighting.lightCount));
   var sum = vec3f(0.0);
@@ -78,7 +78,7 @@ fn punctualLightAt(position: vec3f, normal: vec3f) -> vec3f {
   var s: Surface;
   s.position = position;
   s.normal = normal;
-  s.faceNormal = normal;
+  s.faceNormal = faceNormal;
   let lit = shadowAt(lights[picked], s, incidentFrom(lights[picked], position).toLight);
   return sum * lit * lighting.exposure * f32(lighting.lightCount) / (f32(max(count, 1u)) * PI);
 }
@@ -127,26 +127,36 @@ fn aim(source: u32, even: vec2f) {
 }
 
 // Where the path meets a surface, and clear of it on the side of `normal`.
-fn pointBefore(distance: f32, normal: vec3f) -> vec3f {
+fn pointBefore(hit: Hit, distance: f32, normal: vec3f) -> vec3f {
   let hitPoint = path.at.position + path.direction * distance;
-  return hitPoint + normal * 4e-6 * (maxOf(abs(hitPoint)) + maxOf(abs(hitPoint + job.shift)) + distance);
+  return hitPoint + normal * 4e-6 * (2.0 * maxOf(abs(hitPoint)) + hit.magnitude + distance);
+}
+
+// The share of light that gets past a surface's layers and its own reflection. Rays through glass are
+// not reflected at a slant either, so its reflection is taken head on.
+fn enteringOf(s: Surface, lobes: Lobes) -> f32 {
+  return (1.0 - maxOf(s.dielectricF0) * s.specularWeight) * lobes.underSheen * lobes.underClearcoat;
 }
 
 // Returns whether the path goes on, which with `through` is from the far side.
-fn bounce(hit: Hit, distance: f32, through: bool) -> bool {
-  let normal = select(hit.normal, -hit.normal, through);
-  let position = pointBefore(distance, normal);
-  let terms = dfgTerms(saturate(-dot(hit.normal, path.direction)), hit.roughness);
-  let f0 = mix(vec3f(0.04), hit.color, hit.metallic);
-  let reflected = (f0 * terms.x + terms.y) * scatteringGain(f0, 1.0, terms);
-  let albedo = select(reflected + hit.color * (1.0 - hit.metallic) * (1.0 - maxOf(reflected)), hit.diffuseTint * ENTERING, through);
-  path.specular = reflected * (1.0 - smoothstep(BOUNCE_ROUGHNESS, 0.8, hit.roughness)) * f32(!through);
+fn bounce(hit: Hit, lobes: Lobes, distance: f32, through: bool) -> bool {
+  let s = hit.surface;
+  let side = select(1.0, -1.0, through);
+  let faceNormal = s.faceNormal * side;
+  let normal = s.normal * side;
+  let position = pointBefore(hit, distance, faceNormal);
+  let layers = lobes.underSheen * lobes.underClearcoat;
+  let sheen = s.sheenColor * lobes.sheenAlbedo * lobes.underClearcoat;
+  let reflected = (saturate(s.baseColor) * lobes.entering + lobes.specularAlbedo) * layers + sheen + lobes.clearcoatAlbedo;
+  let albedo = select(reflected, s.diffuseTransmissionColor * enteringOf(s, lobes), through);
+  let sharpness = 1.0 - smoothstep(vec2f(BOUNCE_ROUGHNESS), vec2f(0.8), vec2f(s.roughness, s.clearcoatRoughness));
+  path.specular = (lobes.specularAlbedo * layers * sharpness.x + lobes.clearcoatAlbedo * sharpness.y) * f32(!through);
   path.diffuse = albedo - path.specular;
   path.bounces++;
 
-  var light = hit.emissive * lighting.exposure;
+  var light = s.emissive * lobes.underClearcoat * lighting.exposure;
   if (GLOBAL_LIGHTS || RANGED_LIGHTS) {
-    light += albedo * punctualLightAt(position, normal);
+    light += albedo * punctualLightAt(position, normal, faceNormal);
   }
   // The share of all further bounces that the environment's light stands in for. At the last, that
   // keeps a furnace white.
@@ -160,16 +170,16 @@ fn bounce(hit: Hit, distance: f32, through: bool) -> bool {
   if (standIn > 0.0) {
     light += standIn * albedo * environmentIrradiance(normal) * lighting.exposure;
   }
-  path.gathered += path.throughput * select(light, hit.color, hit.unlit);
+  path.gathered += path.throughput * select(light, s.baseColor, s.unlit);
   path.throughput *= 1.0 - standIn;
 
   let sky = job.skyRays / f32(ROUND);
   let glossy = maxOf(path.specular) / (maxOf(path.specular) + maxOf(path.diffuse) + 1e-6);
   let shares = vec4f(vec2f(1.0 - glossy, glossy) * (1.0 - sky), 0.0, sky);
-  path.at = PathVertex(position, normal, normal, -path.direction, BOUNCE_ROUGHNESS, 1.0, normal, 1.0, shares);
+  path.at = PathVertex(position, faceNormal, normal, -path.direction, BOUNCE_ROUGHNESS, 1.0, normal, 1.0, shares);
   let survival = min(maxOf(path.throughput * albedo) * 6.0, 1.0);
   path.throughput /= max(survival, 1e-6);
-  return path.bounces < MOST_BOUNCES && !hit.unlit && job.ground == 0u && maxOf(path.weights) > 0.0 && random() < survival;
+  return path.bounces < MOST_BOUNCES && !s.unlit && job.ground == 0u && maxOf(path.weights) > 0.0 && random() < survival;
 }
 
 fn accumulatePath(escaped: bool) {
@@ -240,14 +250,14 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loca
     if (!sighting) {
       next = Ray(path.at.position, path.direction, path.span, false);
     }
-    let found = intersectScene(next, job.shift);
+    let found = intersectScene(next, job.tlas);
     if (!sighting) {
       nearest = found;
     }
     let escaped = nearest.triangle == NONE;
-    let hit = hitAt(nearest, path.direction);
+    let hit = hitAt(nearest, path.direction, pointMaterial.spacing * (0.5 + SPREAD_PER_BOUNCE * f32(path.bounces)));
     let lookedThrough = sighting && found.triangle == NONE;
-    let hitPoint = pointBefore(nearest.distance, hit.front);
+    let hitPoint = pointBefore(hit, nearest.distance, hit.front);
     // The ground's shadow is kept from one view to the next.
     sighting = !sighting && !escaped && job.ground == 0u && mayBeLookedThrough(hit, hitPoint);
     if (sighting) {
@@ -263,12 +273,14 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loca
     crossing = !escaped && path.crossings < MOST_CROSSINGS && (clear || (translucent && job.ground > 0u));
     obstructed |= !escaped;
     fresh = escaped;
+    let lobes = lobesOf(hit.surface, -path.direction);
     if (crossing) {
-      path.throughput *= select(select(hit.diffuseTint, hit.tint, clear) * ENTERING, vec3f(1.0), absent);
+      let tint = select(hit.surface.diffuseTransmissionColor, hit.tint, clear);
+      path.throughput *= select(tint * enteringOf(hit.surface, lobes), vec3f(1.0), absent);
       path.span.x = nearest.distance * 1.00001;
       path.crossings++;
     } else if (!escaped) {
-      fresh = !bounce(hit, nearest.distance, translucent);
+      fresh = !bounce(hit, lobes, nearest.distance, translucent);
     }
     if (fresh) {
       accumulatePath(escaped);

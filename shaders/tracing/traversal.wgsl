@@ -1,13 +1,24 @@
 #include "../bvh/nodes.wgsl"
-#include "../common/math.wgsl"
+#include "../gpu-scene/tables.wgsl"
 
-@group(1) @binding(0) var<storage> nodes: array<BvhNode>;
-// Each triangle's corners, and the word at which its surface starts. The surfaces follow them all.
-@group(1) @binding(1) var<storage> triangles: array<vec4u>;
-@group(1) @binding(2) var<storage> positions: array<f32>;
+// The two-level BVH, as src/render/gpu-scene/tlas.ts and blas.ts pack it, in rows of four words.
+// A tree is its nodes and then its items. A node is two rows: its low corner with its link, and its
+// high corner. A link is a row counted from the tree's root, times 16, plus a leaf's number of items;
+// for an inner node it leads to two children.
+//   An item of a BLAS is a triangle's three vertices.
+//   An item of the TLAS is an instance's slot, the root of its BLAS, the float at which its positions
+//   start, and the first of its attribute rows. Those give each attribute's first float and its stride.
+
+@group(1) @binding(0) var<storage> trees: array<vec4u>;
+@group(1) @binding(1) var<storage> vertices: array<f32>;
 
 const FAR = 1e30;
 const NONE = 0xffffffffu;
+// A link that leads from a BLAS back to the TLAS.
+const LEAVE = 0xfffffff1u;
+// Set in the slot of an instance whose BLAS has posed vertices of its own.
+const IN_WORLD_SPACE = 0x80000000u;
+const TLAS_MAX_DEPTH = 24;
 // Triangles overlap by this much of their size, so that no ray slips between two.
 const SEAM = 1e-5;
 
@@ -20,75 +31,111 @@ struct Ray {
 }
 
 struct Intersection {
+  // The rows of the triangle, or NONE, and of its item in the TLAS.
   triangle: u32,
+  item: u32,
   distance: f32,
   // The weights of the second and third corners.
   within: vec2f,
 }
 
-var<private> postponed: array<u32, BVH_MAX_DEPTH + 2>;
+var<private> postponed: array<u32, BVH_MAX_DEPTH + TLAS_MAX_DEPTH + 3>;
 
-fn positionOf(vertex: u32) -> vec3f {
-  return vec3f(positions[vertex * 3u], positions[vertex * 3u + 1u], positions[vertex * 3u + 2u]);
+fn vectorAt(at: u32) -> vec3f {
+  return vec3f(vertices[at], vertices[at + 1u], vertices[at + 2u]);
 }
 
-// All that a visit needs, in one word. The low four bits hold a leaf's count, so no leaf may
-// have more than 15 triangles. They are zero for an inner node.
-fn linkOf(node: BvhNode) -> u32 {
-  return (node.first << 4u) | node.count;
+// From the space of an item's vertices to the world's.
+fn transformOf(item: vec4u) -> mat3x4f {
+  if (item.x >= IN_WORLD_SPACE) {
+    return mat3x4f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0);
+  }
+  return instances[item.x].rows;
 }
 
-fn entryInto(node: BvhNode, origin: vec3f, inverse: vec3f, start: f32, end: f32) -> f32 {
-  let low = (node.low - origin) * inverse;
-  let high = (node.high - origin) * inverse;
-  let entry = max(maxOf(min(low, high)), start);
-  return select(FAR, entry, entry <= min(minOf(max(low, high)) * 1.000001, end));
+fn entryInto(low: vec4u, high: vec4u, origin: vec3f, inverse: vec3f, start: f32, end: f32) -> f32 {
+  let toLow = (bitcast<vec3f>(low.xyz) - origin) * inverse;
+  let toHigh = (bitcast<vec3f>(high.xyz) - origin) * inverse;
+  let entry = max(maxOf(min(toLow, toHigh)), start);
+  return select(FAR, entry, entry <= min(minOf(max(toLow, toHigh)) * 1.000001, end));
 }
 
-// `shift` leads from the ray's space to the triangles'. Nodes and triangles have a loop each and
-// hardly a branch, so that threads which run in step wait little for each other.
-fn intersectScene(ray: Ray, shift: vec3f) -> Intersection {
-  let origin = ray.origin + shift;
-  let direction = ray.direction;
+fn inverseOf(direction: vec3f) -> vec3f {
+  return 1.0 / select(direction, vec3f(1e-18), abs(direction) < vec3f(1e-18));
+}
+
+// Both levels share one loop over nodes, which has hardly a branch, so that threads which run in step
+// wait little for each other. In a BLAS the direction keeps its scale, so distances stay the world's.
+fn intersectScene(ray: Ray, tlas: u32) -> Intersection {
   let start = ray.span.x;
-  let end = ray.span.y;
-  let inverse = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
-  var nearest = Intersection(NONE, end, vec2f(0.0));
+  var origin = ray.origin;
+  var direction = ray.direction;
+  var inverse = inverseOf(direction);
+  var nearest = Intersection(NONE, 0u, ray.span.y, vec2f(0.0));
+  var root = tlas;
+  var item = NONE;
+  var positions = 0u;
   var top = 1u;
   postponed[0] = NONE;
   postponed[1] = NONE;
-  var link = select(NONE, linkOf(nodes[0]), start < end);
+  var link = select(NONE, trees[root].w, start < ray.span.y);
   while (link != NONE) {
     while ((link & 15u) == 0u) {
-      let left = nodes[link >> 4u];
-      let right = nodes[(link >> 4u) + 1u];
-      let toLeft = entryInto(left, origin, inverse, start, nearest.distance);
-      let toRight = entryInto(right, origin, inverse, start, nearest.distance);
+      let row = root + (link >> 4u);
+      let left = trees[row];
+      let right = trees[row + 2u];
+      let toLeft = entryInto(left, trees[row + 1u], origin, inverse, start, nearest.distance);
+      let toRight = entryInto(right, trees[row + 3u], origin, inverse, start, nearest.distance);
       let leftFirst = toLeft <= toRight;
       let neither = min(toLeft, toRight) == FAR;
-      link = select(select(linkOf(right), linkOf(left), leftFirst), postponed[top], neither);
-      postponed[top + 1u] = select(linkOf(left), linkOf(right), leftFirst);
+      link = select(select(right.w, left.w, leftFirst), postponed[top], neither);
+      postponed[top + 1u] = select(left.w, right.w, leftFirst);
       top = top + u32(max(toLeft, toRight) < FAR) - u32(neither);
     }
-    // Möller and Trumbore's test.
-    let last = select((link >> 4u) + (link & 15u), 0u, link == NONE);
-    for (var triangle = link >> 4u; triangle < last; triangle++) {
-      let corners = triangles[triangle].xyz;
-      let first = positionOf(corners.x);
-      let edge1 = positionOf(corners.y) - first;
-      let edge2 = positionOf(corners.z) - first;
-      let across = cross(direction, edge2);
-      let determinant = dot(edge1, across);
-      let turned = cross(origin - first, edge1);
-      let found = vec3f(dot(origin - first, across), dot(direction, turned), dot(edge2, turned)) / determinant;
-      let inside = min(min(found.x, found.y), 1.0 - found.x - found.y) >= -SEAM;
-      let met = select(determinant != 0.0, determinant < 0.0, ray.meetsOnlyBacks);
-      if (met && inside && found.z > start && found.z < nearest.distance) {
-        nearest = Intersection(triangle, found.z, found.xy);
+    let first = root + (link >> 4u);
+    if (item == NONE && link != NONE) {
+      item = first;
+      let entered = trees[item];
+      let rows = transformOf(entered);
+      let cofactors = cofactorsOf(rows);
+      let volume = dot(rows[0].xyz, cofactors[0]);
+      origin = cofactors * (ray.origin - vec3f(rows[0].w, rows[1].w, rows[2].w)) / volume;
+      direction = cofactors * ray.direction / volume;
+      root = entered.y;
+      positions = entered.z;
+      top++;
+      postponed[top] = LEAVE;
+      link = trees[root].w;
+    } else {
+      // Möller and Trumbore's test.
+      let count = select(link & 15u, 0u, link >= LEAVE);
+      for (var triangle = first; triangle < first + count; triangle++) {
+        let corners = positions + trees[triangle].xyz * 3u;
+        let corner = vectorAt(corners.x);
+        let edge1 = vectorAt(corners.y) - corner;
+        let edge2 = vectorAt(corners.z) - corner;
+        let across = cross(direction, edge2);
+        let facing = dot(edge1, across);
+        let turned = cross(origin - corner, edge1);
+        let found = vec3f(dot(origin - corner, across), dot(direction, turned), dot(edge2, turned)) / facing;
+        let inside = min(min(found.x, found.y), 1.0 - found.x - found.y) >= -SEAM;
+        let met = select(facing != 0.0, facing < 0.0, ray.meetsOnlyBacks);
+        if (met && inside && found.z > start && found.z < nearest.distance) {
+          nearest = Intersection(triangle, item, found.z, found.xy);
+        }
+      }
+      link = select(link, postponed[top], count > 0u);
+      top -= u32(count > 0u);
+      if (link == LEAVE) {
+        origin = ray.origin;
+        direction = ray.direction;
+        root = tlas;
+        item = NONE;
+        link = postponed[top];
+        top--;
       }
     }
-    link = postponed[top];
-    top = max(top, 1u) - 1u;
+    inverse = inverseOf(direction);
   }
   return nearest;
 }

@@ -2,6 +2,7 @@ import { messageOf, TaosError } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
 import { follow, unlessAborted } from '../base/signals.js';
 import { nextTask } from '../base/time-slicer.js';
+import { releaseAfterUpload } from '../geometry/release.js';
 import type { ModelData } from '../scene/model-data.js';
 import { Download, DownloadMeter, nameOfUrl } from './download.js';
 import { GLB, GLTF, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
@@ -66,7 +67,7 @@ async function read(file: Download, files: SideFiles, options: LoadOptions): Pro
   await context.imagesLoaded();
   if (options.keepCpuData === false) {
     for (const { parts } of model.meshes) {
-      for (const { mesh } of parts) mesh.releaseAfterUpload = true;
+      for (const { mesh } of parts) releaseAfterUpload(mesh);
     }
   }
   return model;

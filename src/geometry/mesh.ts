@@ -44,8 +44,8 @@ export interface Mesh {
   submeshes?: Submesh[];
   influences?: Influences;
   morphTargets?: MorphTarget[];
-  /** The renderer empties the arrays once they are on the GPU, unless the mesh can be deformed. */
-  releaseAfterUpload?: boolean;
+  /** Tells the owner of a rigid mesh that a renderer will not read its arrays again. */
+  onUploaded?(): void;
 }
 
 export function vertexCountOf(mesh: Mesh): number {

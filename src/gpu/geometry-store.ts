@@ -1,4 +1,5 @@
 import type { Vec3 } from '../base/vectors.js';
+import { entryOf } from '../base/maps.js';
 import { VERTEX_ATTRIBUTES } from '../geometry/attributes.js';
 import { centerOf } from '../geometry/bounds.js';
 import {
@@ -8,10 +9,10 @@ import {
   type Mesh,
   vertexCountOf,
 } from '../geometry/mesh.js';
+import { Arena, type ArenaRange } from './arena.js';
 import type { Gpu } from './gpu.js';
-import type { ResourceScope } from './resource-scope.js';
+import { ResourceScope } from './resource-scope.js';
 import { idOf } from '../base/identity.js';
-import { StoredBuffer } from './stored-buffer.js';
 import { attributeSetOf, type Stream, streamsOf } from './vertex-layout.js';
 
 /** A mesh this many times its own size from its origin would shake in single precision. */
@@ -84,83 +85,75 @@ function edgesOf(triangles: Indices, vertexCount: number): Indices {
   return lines;
 }
 
-/** One mesh, or several with the same attributes merged into one draw, on the GPU. */
+/** One mesh, or several with the same attributes merged into one draw, in the geometry arena. */
 export interface StoredGeometry {
-  vertexBuffers: GPUBuffer[];
-  indexBuffer?: GPUBuffer;
+  /** In the order of `streamsOf`. Merged geometry has one more, of members. */
+  streams: ArenaRange[];
+  indices?: ArenaRange;
   indexFormat: GPUIndexFormat;
   cornerCount: number;
-  bytes: number;
   /** The upload, if it did not fit in one task. */
   loading?: Promise<unknown>;
 }
 
-type Hold = (key: string, create: () => StoredBuffer) => StoredBuffer;
+/** Holds the vertices and indices of every scene on a device. */
+export function geometryArena(gpu: Gpu): Arena {
+  const { VERTEX, INDEX } = GPUBufferUsage;
+  return gpu.keep('geometry arena', () => new Arena(gpu, 'geometry', VERTEX | INDEX));
+}
 
-function store(gpu: Gpu, hold: Hold, meshes: readonly Mesh[], asEdges: boolean): StoredGeometry {
+function store(
+  gpu: Gpu,
+  resources: ResourceScope,
+  meshes: readonly Mesh[],
+  asEdges: boolean,
+): StoredGeometry {
   const [first] = meshes;
   const merged = meshes.length > 1;
   const name = `${meshes.map(idOf)}`;
   const vertexCount = meshes.reduce((sum, mesh) => sum + vertexCountOf(mesh), 0);
-  const { VERTEX, INDEX } = GPUBufferUsage;
+  const cornerCount =
+    meshes.reduce((sum, mesh) => sum + cornerCountOf(mesh), 0) * (asEdges ? 2 : 1);
+  const hold = (key: string, pack: () => ArrayBufferView): ArenaRange =>
+    resources.hold(key, () => geometryArena(gpu).store(pack()));
 
   const streams = streamsOf(attributeSetOf(first)).map((stream) => {
     // The parts of one model often index into the same arrays.
     const arrays = stream.names.map((attribute) => idOf(first.attributes[attribute]!));
     const pivot = stream.names[0] === 'position' && pivotOf(first);
     const key = `${stream.names} ${merged ? `of meshes ${name}` : `${arrays} ${pivot}`}`;
-    return hold(key, () => new StoredBuffer(gpu, packStream(meshes, stream, vertexCount), VERTEX));
+    return hold(key, () => packStream(meshes, stream, vertexCount));
   });
-  if (merged) {
-    const members = (): StoredBuffer =>
-      new StoredBuffer(gpu, packMembers(meshes, vertexCount), VERTEX);
-    streams.push(hold(`members ${name}`, members));
-  }
-  let indices: StoredBuffer | undefined;
+  if (merged) streams.push(hold(`members ${name}`, () => packMembers(meshes, vertexCount)));
+  const geometry: StoredGeometry = { streams, indexFormat: 'uint32', cornerCount };
   if (asEdges || merged || first.indices) {
-    indices = hold(`indices ${asEdges} ${name}`, () => {
+    geometry.indices = hold(`indices ${asEdges} ${name}`, () => {
       const corners = packIndices(meshes, vertexCount);
-      return new StoredBuffer(gpu, asEdges ? edgesOf(corners, vertexCount) : corners, INDEX);
+      return asEdges ? edgesOf(corners, vertexCount) : corners;
     });
+    const sample = asEdges || merged ? allocateIndices(0, vertexCount) : first.indices!;
+    if (sample.BYTES_PER_ELEMENT === 2) geometry.indexFormat = 'uint16';
   }
-
-  const all = indices ? [...streams, indices] : streams;
-  const uploads = all.flatMap(({ loading }) => loading ?? []);
-  const geometry: StoredGeometry = {
-    vertexBuffers: streams.map(({ buffer }) => buffer),
-    indexBuffer: indices?.buffer,
-    indexFormat: indices?.elementSize === 2 ? 'uint16' : 'uint32',
-    cornerCount: indices?.length ?? vertexCount,
-    bytes: all.reduce((sum, { bytes }) => sum + bytes, 0),
-    loading: undefined,
-  };
+  const uploads = [...streams, geometry.indices].flatMap((range) => range?.loading ?? []);
   if (uploads.length > 0) {
     geometry.loading = Promise.all(uploads).then(() => (geometry.loading = undefined));
   }
   return geometry;
 }
 
-/** A mesh whose arrays were released cannot be uploaded again, so its buffers live as long as it. */
-function storeForGood(gpu: Gpu, mesh: Mesh, asEdges: boolean): StoredGeometry {
-  const kept = gpu.keep('released meshes', () => new WeakMap<Mesh, StoredGeometry>());
-  if (!kept.has(mesh)) {
-    kept.set(
-      mesh,
-      store(gpu, (_, create) => create(), [mesh], asEdges),
-    );
-    const emptied = Object.entries(mesh.attributes).map(([name, values]) => [
-      name,
-      values?.slice(0, 0),
-    ]);
-    mesh.attributes = Object.fromEntries(emptied);
-    mesh.indices &&= new Uint16Array(0);
-  }
-  return kept.get(mesh)!;
-}
-
-/** Deformed meshes keep their arrays, which their bounds are worked out from. */
-export function isReleased(mesh: Mesh): boolean {
-  return Boolean(mesh.releaseAfterUpload) && !mesh.influences && !mesh.morphTargets?.length;
+/** A mesh whose owner frees its arrays cannot be uploaded again, so its ranges live as long as it. */
+function storeForGood(gpu: Gpu, mesh: Mesh, asEdges: boolean): [StoredGeometry, number] {
+  const { kept, reaper } = gpu.keep('meshes without arrays', () => ({
+    kept: new WeakMap<Mesh, [StoredGeometry, number]>(),
+    reaper: new FinalizationRegistry((resources: ResourceScope) => resources.release()),
+  }));
+  return entryOf(kept, mesh, () => {
+    const resources = new ResourceScope(gpu);
+    const geometry = store(gpu, resources, [mesh], asEdges);
+    reaper.register(mesh, resources);
+    mesh.onUploaded!();
+    return [geometry, resources.bytes];
+  });
 }
 
 export function holdGeometry(
@@ -170,8 +163,8 @@ export function holdGeometry(
   asEdges: boolean,
 ): StoredGeometry {
   const [first] = meshes;
-  if (!isReleased(first)) return store(gpu, resources.hold.bind(resources), meshes, asEdges);
-  const geometry = storeForGood(gpu, first, asEdges);
-  resources.hold(`released ${idOf(first)}`, () => ({ bytes: geometry.bytes, destroy: () => {} }));
+  if (!first.onUploaded) return store(gpu, resources, meshes, asEdges);
+  const [geometry, bytes] = storeForGood(gpu, first, asEdges);
+  resources.hold(`kept ${idOf(first)}`, () => ({ bytes, destroy: () => {} }));
   return geometry;
 }

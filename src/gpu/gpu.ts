@@ -8,6 +8,7 @@ const instances = new WeakMap<GPUDevice, Gpu>();
 export type BindingKind =
   | 'uniform'
   | 'storage'
+  | 'vertexStorage'
   | 'writable'
   | 'sampler'
   | 'point'
@@ -22,12 +23,15 @@ export type BindingKind =
   | 'rgba16float'
   | 'rgba32uint';
 
-/** GPUShaderStage.COMPUTE, which does not exist where this module is loaded without WebGPU. */
+/** From GPUShaderStage, which does not exist where this module is loaded without WebGPU. */
+const VERTEX_STAGE = 1;
 const COMPUTE_STAGE = 4;
 
 const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   uniform: { buffer: {} },
   storage: { buffer: { type: 'read-only-storage' } },
+  // A stage may bind only eight storage buffers.
+  vertexStorage: { visibility: VERTEX_STAGE, buffer: { type: 'read-only-storage' } },
   writable: { visibility: COMPUTE_STAGE, buffer: { type: 'storage' } },
   sampler: { sampler: {} },
   point: { sampler: { type: 'non-filtering' } },

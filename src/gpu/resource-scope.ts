@@ -12,6 +12,12 @@ interface Shared {
   allocated: Promise<void>;
 }
 
+/** What several scopes hold, counting each resource once. */
+export function bytesIn(scopes: ResourceScope[]): number {
+  const resources = new Set(scopes.flatMap((scope) => scope.resources));
+  return [...resources].reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
 /** One user's share in resources that are reference-counted by key across a device. */
 export class ResourceScope {
   readonly #store: Map<string, Shared>;
@@ -26,10 +32,12 @@ export class ResourceScope {
     this.#store = gpu.keep('shared resources', () => new Map<string, Shared>());
   }
 
+  get resources(): Resource[] {
+    return [...this.#held.values()].map(({ resource }) => resource);
+  }
+
   get bytes(): number {
-    let sum = 0;
-    for (const { resource } of this.#held.values()) sum += resource.bytes;
-    return sum;
+    return bytesIn([this]);
   }
 
   hold<Kind extends Resource>(key: string, create: () => Kind): Kind {
@@ -42,6 +50,12 @@ export class ResourceScope {
     }
     this.#held.set(key, shared);
     return shared.resource as Kind;
+  }
+
+  /** For a resource that takes time to make, and so is looked for first. */
+  holdIfPresent<Kind extends Resource>(key: string): Kind | undefined {
+    const resource = this.#store.get(key)?.resource as Kind | undefined;
+    return resource && this.hold(key, () => resource);
   }
 
   /** Lets go of everything that `holdAgain` does not hold again. */

@@ -8,6 +8,13 @@ const WELCOME_FEATURES: GPUFeatureName[] = [
   'timestamp-query',
 ];
 
+/** Everything works at the defaults. More lets larger scenes be traced, and layers have motion vectors. */
+const WELCOME_LIMITS = [
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxColorAttachmentBytesPerSample',
+] as const;
+
 let shared: Promise<GPUDevice> | undefined;
 let losses = 0;
 
@@ -28,6 +35,9 @@ async function requestDevice(): Promise<GPUDevice> {
     if (!adapter) throw unavailable('the browser found no graphics adapter that it can use.');
     return await adapter.requestDevice({
       requiredFeatures: WELCOME_FEATURES.filter((feature) => adapter.features.has(feature)),
+      requiredLimits: Object.fromEntries(
+        WELCOME_LIMITS.map((name) => [name, adapter.limits[name]]),
+      ),
     });
   } catch (error) {
     throw error instanceof TaosError ? error : unavailable(messageOf(error), error);

@@ -74,6 +74,10 @@ export class StoredImage implements Resource {
     private readonly format: GPUTextureFormat,
   ) {}
 
+  get size(): [number, number] {
+    return [this.#texture?.width ?? 0, this.#texture?.height ?? 0];
+  }
+
   /** Starts an upload if the image is newer than the texture. */
   refresh(): void {
     if (this.#busy || this.#version === this.image.version) return;

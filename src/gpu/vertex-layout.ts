@@ -62,7 +62,7 @@ export function bufferLayouts(set: AttributeSet, merged: boolean): GPUVertexBuff
 }
 
 /** The declarations that shaders/raster/vertex.wgsl leaves to the vertex layout. */
-export function vertexInterface(set: AttributeSet, merged: boolean): string {
+export function vertexInterface(set: AttributeSet, merged: boolean, varying?: string): string {
   const names = namesIn(set);
   const fields = names
     .map((name) => {
@@ -86,9 +86,10 @@ struct Varyings {
   @location(${free}) local: vec3f,
   @location(${free + 1}) @interpolate(flat) material: u32,
   @location(${free + 2}) @interpolate(flat) flags: u32,
-  @location(${free + 3}) @interpolate(flat) scale: f32
+  @location(${free + 3}) @interpolate(flat) scale: f32,
+  ${varying ? `@location(${free + 4}) ${varying}` : ''}
 }
-fn objectOf(in: VertexInput) -> u32 { return in.instance${merged ? ' + in.member' : ''}; }
+fn entryOf(in: VertexInput) -> u32 { return in.instance${merged ? ' + in.member' : ''}; }
 fn readVertex(in: VertexInput) -> Vertex { ${toVertex} out.local = in.position; return out; }
 fn fromVaryings(in: Varyings) -> Vertex { ${toVertex} out.local = in.local; return out; }
 fn toVaryings(in: Vertex) -> Varyings { var out: Varyings; ${copy} out.local = in.local; return out; }`;

@@ -25,7 +25,7 @@ export class Changes {
     const { scene, settings, gpuScene, output } = frame;
     const { lights } = gpuScene;
     const watch = this.#plan;
-    watch.see(gpuScene.structureVersion).see(gpuScene.hasOutlines);
+    watch.see(gpuScene.structureVersion).see(gpuScene.hasOutlines).see(gpuScene.animated);
     watch.see(lights.hasGlobal).see(lights.hasRanged).see(lights.hasShadows);
     watch.see(scene.environment).see(scene.skybox);
     watch.see(scene.skyboxBlur > 0).see(scene.shadowIntensity > 0);

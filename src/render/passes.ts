@@ -61,6 +61,16 @@ export const PASSES: readonly PassRow[] = [
     pass: GBuffer,
   }),
   row({
+    name: 'motion vectors',
+    tier: 'refinement',
+    when: (frame) => wantsTaa(frame) && frame.gpuScene.animated,
+    phases: ['moving'],
+    drawsTo: ['gbuffer'],
+    makes: ['motion'],
+    replaces: 'G-buffer',
+    load: () => lazy(() => import('./raster/motion-vectors.js')),
+  }),
+  row({
     name: 'section caps',
     tier: 'effect',
     // A debug view's own cut has none.
@@ -180,6 +190,7 @@ export const PASSES: readonly PassRow[] = [
     when: wantsTaa,
     phases: ['moving'],
     reads: ['color', 'depth', 'history'],
+    mayRead: ['motion'],
     makes: ['thinLayer'],
     load: () => lazy(() => import('./post/thin-parts.js')),
   }),
@@ -196,6 +207,7 @@ export const PASSES: readonly PassRow[] = [
     when: wantsTaa,
     phases: ['moving'],
     reads: ['color', 'depth', 'thinLayer'],
+    mayRead: ['motion'],
     drawsTo: ['history'],
     replaces: 'FXAA',
     load: () => lazy(() => import('./post/taa.js')),

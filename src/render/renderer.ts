@@ -232,6 +232,7 @@ export class Renderer {
     this.#passes.draw();
     if (!encoder) this.device.queue.submit([frame.encoder.finish()]);
 
+    gpuScene.endFrame();
     gpuScene.materials.showing = gpuScene.draws.length > 0 && output.keepsPicture;
     if (change && !frame.shown && gpuScene.draws.length > 0) {
       // By the time a microtask runs, a caller's encoder has been submitted too.

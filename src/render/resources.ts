@@ -23,6 +23,7 @@ export interface Resources {
   punctualLights: { shader: ShaderSource; bins: LightBinTable };
   lighting: LightBindings;
   gbuffer: GBufferTargets;
+  motion: MotionVectors;
   ssao: ShadingPoints;
   tracedLight: TracedLight;
   history: History;
@@ -65,6 +66,11 @@ export interface GBufferTargets {
   layout: GPUBindGroupLayout;
   bindGroup(): GPUBindGroup;
   pass(label: string, loadOp: GPULoadOp): GPURenderPassDescriptor;
+}
+
+export interface MotionVectors {
+  /** Those of the frame so many before this one, if it drew any. See shaders/raster/motion-vectors.wgsl. */
+  viewAt(age: 0 | 1): GPUTextureView | undefined;
 }
 
 /** One surface point for each small block of pixels, as in shaders/lighting/shading-points.wgsl. */

@@ -10,7 +10,7 @@ import type { GpuScene } from './gpu-scene/gpu-scene.js';
 const UNIFORM_LENGTH = 44;
 
 export function viewLayout(gpu: Gpu): GPUBindGroupLayout {
-  return gpu.layout(['uniform', 'storage', 'storage', 'storage']);
+  return gpu.layout(['uniform', 'storage', 'storage', 'vertexStorage', 'vertexStorage']);
 }
 
 /** A camera's matrices and uniform. Its space is the world's, less the content's origin. */
@@ -66,7 +66,7 @@ export class View {
     mat4.multiply(this.viewProjection, projection, this.viewMatrix);
 
     const uniform = this.#uniform;
-    const { origin, objects, materials, poses } = this.gpuScene;
+    const { origin, instances, materials, poses, drawLists } = this.gpuScene;
     uniform.set(this.viewProjection);
     for (let i = 0; i < 3; i++) {
       const right = this.#right[i] * halfWidth;
@@ -92,13 +92,14 @@ export class View {
     this.gpu.device.queue.writeBuffer(this.buffer, 0, uniform);
     this.bindGroup = this.#groups.of(
       this.buffer,
-      objects.table.buffer,
+      instances.current.buffer,
       materials.table.buffer,
       poses.buffer,
+      drawLists.buffer,
     );
   }
 
-  /** False only if the box, in world space, is wholly beyond one side of the view. */
+  /** The frustum test. False only if the box, in world space, is wholly beyond one side of the view. */
   intersectsFrustum({ min, max }: Bounds): boolean {
     if (!(min[0] <= max[0])) return false;
     const matrix = this.viewProjection;

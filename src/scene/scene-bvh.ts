@@ -30,8 +30,8 @@ async function buildSceneBvh(snapshot: Snapshot): Promise<SceneBvh> {
 }
 
 /**
- * One BVH over all the triangles in a snapshot of `root`, shared by the distance field, traced light
- * and picking. It is built again only when the triangles have changed: lights, cameras and materials
+ * One BVH over all the triangles in a snapshot of `root`, for distance fields.
+ * It is built again only when the triangles have changed: lights, cameras and materials
  * may come and go. Do not write to its arrays.
  */
 export async function sceneBvhOf(root: SceneNode, snapshot: Snapshot): Promise<SceneBvh> {

@@ -1,6 +1,8 @@
 import { expect } from 'chai';
 import { box, sphere } from '../../src/geometry/index.js';
+import { releaseAfterUpload } from '../../src/geometry/release.js';
 import { Gpu } from '../../src/gpu/gpu.js';
+import { profileOf } from '../../src/gpu/profile.js';
 import { Renderer } from '../../src/render/renderer.js';
 import { Animator } from '../../src/scene/animation/animator.js';
 import { Camera } from '../../src/scene/camera.js';
@@ -389,7 +391,7 @@ describe('submission', () => {
   });
 
   it('frees the arrays of a mesh that asks for it, and still draws it', async () => {
-    const mesh = { ...quad(0.5), releaseAfterUpload: true };
+    const mesh = releaseAfterUpload(quad(0.5));
     const scene = sceneOf(shape(mesh, WHITE));
     await renderScene(scene);
     expect(mesh.attributes.position).to.have.length(0);
@@ -408,9 +410,9 @@ describe('submission', () => {
   it('draws the same to a canvas with compute passes as with render passes', async () => {
     const scene = sceneOf(shape(sphere(0.8).value, { clearcoat: 1 }), light({}, [1, 1, 1]));
     const pictures = [];
-    for (const prefersCompute of [false, true]) {
+    for (const computePasses of [false, true]) {
       const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-      Gpu.of(device).prefersCompute = prefersCompute;
+      Gpu.of(device, { ...profileOf(device), computePasses });
       device.pushErrorScope('validation');
       const renderer = new Renderer(device);
       const canvas = Object.assign(document.createElement('canvas'), { width: 61, height: 45 });

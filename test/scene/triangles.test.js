@@ -4,8 +4,6 @@ import { mat4, vec3 } from 'gl-matrix';
 import { box, sphere, unwrap, wireframe } from '../../src/geometry/index.js';
 import { createLight } from '../../src/scene/light.js';
 import { SceneNode } from '../../src/scene/node.js';
-import { preparePicking } from '../../src/scene/picking.js';
-import { meshBvhOf } from '../../src/scene/picking/mesh-bvh.js';
 import { posedVertices } from '../../src/scene/pose.js';
 import { sceneBvhOf } from '../../src/scene/scene-bvh.js';
 import { motionBetween, takeSnapshot } from '../../src/scene/snapshot.js';
@@ -98,21 +96,6 @@ describe('sceneBvhOf', () => {
     const all = await sceneBvhOf(scene, takeSnapshot(scene));
     assert.equal((await sceneBvhOf(scene, takeSnapshot(scene, true))).bounds, framed.bounds);
     assert.equal((await sceneBvhOf(content, takeSnapshot(content))).bounds, all.bounds);
-  });
-
-  it('is where picks get their trees', async () => {
-    // A tree built for a turned mesh in its own space would sort the triangles differently.
-    const meshes = [unwrap(sphere(1, 24)), unwrap(sphere(1.1, 32))];
-    const root = groupOf(...meshes.map((mesh) => nodeOf(mesh).setRotation([0.6, 0, 0, 0.8])));
-    await preparePicking(root);
-    const { order, firstTriangles } = await sceneBvhOf(root, takeSnapshot(root));
-    meshes.forEach((mesh, place) => {
-      const own = [...order].map((triangle) => triangle - firstTriangles[place]);
-      const expected = own.filter(
-        (triangle) => triangle >= 0 && triangle < mesh.indices.length / 3,
-      );
-      assert.deepEqual([...meshBvhOf(mesh).order], expected);
-    });
   });
 });
 

@@ -77,7 +77,7 @@ export function pretendTracing(pathsPerMillisecond = Infinity) {
   let busyUntil = 0;
   const { writeBuffer } = GPUQueue.prototype;
   GPUQueue.prototype.writeBuffer = function (buffer, offset, data, ...rest) {
-    if (buffer.label === 'trace job') paths = data[7] - data[6];
+    if (buffer.label === 'trace job') paths = data[5] - data[4];
     writeBuffer.call(this, buffer, offset, data, ...rest);
   };
   const { beginComputePass } = GPUCommandEncoder.prototype;

@@ -3,8 +3,8 @@ import { lazy } from '../../base/lazy.js';
 import { WorkerClient } from '../../base/worker-client.js';
 import type { BuiltBranch } from './branches.js';
 import { buffersOf } from './buffers.js';
+import type { TreeShape } from './build.js';
 import type { Bvh } from './bvh.js';
-import type { Piece } from './carve.js';
 import type { Job, Jobs } from './jobs.js';
 import type { TriangleBvh, Triangles } from './triangle-bvh.js';
 
@@ -65,13 +65,21 @@ export function startWorkersFor(triangleCount: number): void {
   for (const worker of workersFor(triangleCount)) run(worker, 'nothing').catch(() => {});
 }
 
-export function buildBvhInBackground(boxes: Float32Array): Promise<Bvh> {
-  return run(0, 'buildBvh', boxes);
+export function gainsFromWorkers(triangleCount: number): boolean {
+  return workersFor(triangleCount).length > 1;
 }
 
-/** Leaves the whole tree to its other users. */
-export function carveBvhsInBackground({ links, order }: Bvh, pieces: Piece[]): Promise<Bvh[]> {
-  return run(0, 'carveBvhs', links.slice(), order.slice(), pieces);
+export function buildBvhInBackground(boxes: Float32Array, shape?: TreeShape): Promise<Bvh> {
+  return run(0, 'buildBvh', boxes, shape);
+}
+
+/** Job number `turn` of several that have `triangleTotal` between them, and take turns at the workers. */
+export function buildBvhsInBackground(
+  lists: Float32Array[],
+  turn: number,
+  triangleTotal: number,
+): Promise<Bvh[]> {
+  return run(turn % workersFor(triangleTotal).length, 'buildBvhs', lists);
 }
 
 export async function buildTriangleBvhInBackground(triangles: Triangles): Promise<TriangleBvh> {

@@ -1,13 +1,13 @@
 import { buildBranch, cutBranches, graftBranches } from './branches.js';
 import { buildBvh } from './build.js';
-import { carveBvhs } from './carve.js';
+import type { Bvh } from './bvh.js';
 import { buildTriangleBvh } from './triangle-bvh.js';
 
 /** What a worker can be asked to do. */
 const JOBS = {
   buildBvh,
   buildTriangleBvh,
-  carveBvhs,
+  buildBvhs: (lists: Float32Array[]): Bvh[] => lists.map((boxes) => buildBvh(boxes)),
   cutBranches,
   buildBranch,
   graftBranches,

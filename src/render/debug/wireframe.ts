@@ -1,5 +1,5 @@
 import shader from '../../../shaders/debug/wireframe.wgsl';
-import { holdGeometry, isReleased } from '../../gpu/geometry-store.js';
+import { holdGeometry } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
 import type { DebugTargets, DebugView } from './debug-view.js';
@@ -28,9 +28,8 @@ export default class WireframeView implements DebugView {
     const edges: Draw[] = [];
     this.#resources.renew(() => {
       for (const draw of frame.gpuScene.draws) {
-        const { variant, placements } = draw;
-        const meshes = (variant.merged ? placements : [placements[0]]).map(({ mesh }) => mesh);
-        if (variant.topology !== 'triangles' || isReleased(meshes[0])) continue;
+        const { variant, meshes } = draw;
+        if (variant.topology !== 'triangles' || meshes[0].onUploaded) continue;
         if (!variants.has(variant)) variants.set(variant, { ...variant, topology: 'lines' });
         const geometry = holdGeometry(frame.gpu, this.#resources, meshes, true);
         pending.add(geometry.loading);

@@ -94,7 +94,7 @@ export class DeformedMesh implements Resource {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
     this.#buffer = gpu.device.createBuffer({ size: this.bytes, usage });
     gpu.device.queue.writeBuffer(this.#buffer, 0, data);
-    this.group = gpu.bindGroup(gpu.layout(['storage']), [this.#buffer]);
+    this.group = gpu.bindGroup(gpu.layout(['vertexStorage']), [this.#buffer]);
     this.jointSpheres = Float64Array.from(jointSpheres(mesh));
     this.morphReaches = morphReaches(mesh);
   }

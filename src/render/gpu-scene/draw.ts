@@ -2,6 +2,7 @@ import type { Vec3 } from '../../base/vectors.js';
 import type { Bounds } from '../../geometry/bounds.js';
 import type { Mesh, Topology } from '../../geometry/mesh.js';
 import type { StoredGeometry } from '../../gpu/geometry-store.js';
+import type { ResourceScope } from '../../gpu/resource-scope.js';
 import type { AttributeSet } from '../../gpu/vertex-layout.js';
 import type { SceneNode, Skin } from '../../scene/node.js';
 import type { MaterialStructure } from './material-structure.js';
@@ -10,27 +11,35 @@ import type { MaterialBinding, MaterialRecord } from './materials.js';
 /** From this alpha up, a blended surface hides what is behind it. Compressed images fall short of 1. */
 export const SOLID_ALPHA = 0.98;
 
-/** One part of one node: one object on the GPU, or one for each of its instances. */
-export interface Placement {
-  node: SceneNode;
-  mesh: Mesh;
+/** One part of one node. It has a slot in the instance table, or one for each copy of its shape. */
+export interface Instance {
+  readonly node: SceneNode;
+  readonly mesh: Mesh;
+  /** Which of the shape's `instances` it stands for. */
+  readonly copies: number[] | null;
+  readonly skin: Skin | null;
+  readonly morphed: boolean;
+  readonly pivot: Vec3 | null;
+  /** Its first slot, which it keeps for as long as it is in the scene. */
+  readonly slot: number;
   material: MaterialRecord;
-  /** Which of the node's instances it stands for. */
-  instances: number[] | null;
-  skin: Skin | null;
-  morphed: boolean;
   /** Its transform turns the winding over. */
   mirrored: boolean;
-  pivot: Vec3 | null;
-  firstObject: number;
+  /** Absent until it is batched, and once it has left. */
+  draw: Draw | undefined;
+  /** In a merged draw: which of the meshes is its own, and where that one's vertices start. */
+  member: number;
+  firstVertex: number;
   /** Where its joints and its morph weights start in the pose table, in rows of four. */
   joints: number;
   morphs: number;
   /** In world space. Empty while it is hidden. */
-  bounds: Bounds;
-  /** The node's `version` when the objects were last written. */
+  readonly bounds: Bounds;
+  /** The node's `version` when the slots were last written, and a count of those writes. */
   version: number;
-  movedInRound: number;
+  revision: number;
+  /** The number of the last frame in which it moved. */
+  movedAt: number;
 }
 
 /** All about a draw that shapes a pipeline. Equal variants are the same object. */
@@ -44,19 +53,27 @@ export interface Variant {
   morphed: boolean;
 }
 
-/** One call: copies of one mesh, or many small meshes merged. */
+/** One call: instances of one mesh, or many small meshes merged. */
 export interface Draw {
-  variant: Variant;
-  binding: MaterialBinding;
-  geometry: StoredGeometry;
-  placements: Placement[];
-  instanceCount: number;
+  readonly variant: Variant;
+  readonly binding: MaterialBinding;
+  /** Those in `geometry`, whether or not their instances are still there. */
+  readonly meshes: Mesh[];
+  readonly geometry: StoredGeometry;
+  readonly resources: ResourceScope;
+  instances: Instance[];
+  /** Its stretch of the draw lists, which holds a slot for each copy or each merged mesh. */
+  firstEntry: number;
+  entryCount: number;
   /** The influences and morph targets of a deformed mesh. */
   deformation?: GPUBindGroup;
-  /** Of all its placements, in world space. */
-  bounds: Bounds;
+  /** Of its visible instances, and of those that framing covers. In world space. */
+  readonly bounds: Bounds;
+  readonly framedBounds: Bounds;
+  hasOutlines: boolean;
+  hasUnframed: boolean;
   /** An opaque draw that stays where the file's order put it. */
-  keepsOrder: boolean;
+  readonly keepsOrder: boolean;
   /** The key that it was last sorted by. */
   distance: number;
 }
@@ -70,6 +87,6 @@ export function isTransparent(structure: MaterialStructure): boolean {
   return structure.alphaMode === 'blend' || isGlass(structure);
 }
 
-export function objectCountOf(placement: Placement): number {
-  return placement.instances?.length ?? 1;
+export function slotCountOf({ copies }: Pick<Instance, 'copies'>): number {
+  return copies?.length ?? 1;
 }

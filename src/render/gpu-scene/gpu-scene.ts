@@ -1,162 +1,218 @@
 import type { WarningSink } from '../../base/errors.js';
 import type { Vec3 } from '../../base/vectors.js';
-import {
-  clearBounds,
-  emptyBounds,
-  includeBounds,
-  isEmpty,
-  type Bounds,
-} from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import { ResourceScope } from '../../gpu/resource-scope.js';
+import { bytesIn } from '../../gpu/resource-scope.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import type { SceneNode } from '../../scene/node.js';
 import type { Scene } from '../../scene/scene.js';
 import type { Pending } from '../pending.js';
-import { Watch } from '../../base/watch.js';
-import { batch } from './batching.js';
+import { Batcher } from './batcher.js';
 import type { Deformer } from './deformer.js';
-import { type Draw, isTransparent, type Placement } from './draw.js';
+import { type Draw, type Instance, isTransparent } from './draw.js';
+import { InstanceTable } from './instance-table.js';
+import { instancesOf, isCopyMirrored, measure } from './instances.js';
 import { Lights } from './lights.js';
 import { Materials } from './materials.js';
-import { measure, Objects } from './instance-table.js';
-import { fetchCodeFor, isDeformed, optionalCode } from './optional-code.js';
-import { isCopyMirrored, placeShape } from './instances.js';
+import { fetchCodeForInstances, optionalCode } from './optional-code.js';
+import { SceneBounds } from './scene-bounds.js';
+import { SceneMirror } from './scene-mirror.js';
 
 /** The origin moves to the content when that is this many times its own size away. */
 const DRIFT_LIMIT = 4;
 
-/** A scene's shapes as the GPU holds them, kept in step with the scene. */
-export class GpuScene {
+const isDeformed = ({ skin, morphed }: Instance): boolean => skin !== null || morphed;
+
+/** A scene as the GPU holds it, for the rasteriser and the tracer alike. `sync` keeps it in step. */
+export class GpuScene extends SceneBounds {
   /** Sorted by pipeline. The next three divide them by how they are shaded. */
   draws: Draw[] = [];
   deferred: Draw[] = [];
   forward: Draw[] = [];
   transparent: Draw[] = [];
   lightNodes: SceneNode[] = [];
-
   /** The GPU's positions are measured from here, which keeps single precision enough. */
   readonly origin: Vec3 = [0, 0, 0];
-  /** In world space: of all that is visible, and of the part that framing covers. */
-  readonly bounds = emptyBounds();
-  readonly framedBounds = emptyBounds();
-  hasOutlines = false;
-  /** Whether something visible, such as a floor, is left out of framing. */
-  hasUnframed = false;
 
-  /** Rises when the draws are made anew. */
+  /** Rises when anything is added or removed, or goes to another draw. */
   structureVersion = 0;
   /** Rises when any shape moves or is drawn differently. */
   version = 0;
-  /** The `version` at which a material's values or images last changed. */
+  /** The `version` at which a shape last moved, came or went, and that at which a material last changed. */
+  shapeVersion = 0;
   materialVersion = 0;
   /** Rises when a shape at rest starts to move, and so would leave a ghost in the history. */
   departures = 0;
+  /** Whether anything has moved in two frames running since the scene was last empty. */
+  animated = false;
 
-  readonly objects: Objects;
+  readonly instances: InstanceTable;
   readonly materials: Materials;
-  readonly poses: StorageTable;
   readonly lights: Lights;
-  deformer?: Deformer;
+  readonly poses: StorageTable;
 
-  readonly #resources: ResourceScope;
-  readonly #structure = new Watch();
-  #placements: Placement[] = [];
-  /** Starts with the placements that changed in the last `sync`. Emptying it would free its room. */
-  #moved: Placement[] = [];
+  readonly #batcher: Batcher;
+  readonly #mirror: SceneMirror;
+  #deformer?: Deformer;
+  /** Those that had a draw at the last commit. */
+  #all: Instance[] = [];
+  /** Those that have moved since the last frame. Emptying the list would free its room. */
+  readonly #moved: (Instance | undefined)[] = [];
   #movedCount = 0;
+  readonly #changedDraws = new Set<Draw>();
+  #frameNumber = 0;
   #poseVersion = -1;
-  #round = 0;
+  #uncommitted = false;
+  #deformedChanged = false;
+  #fetching?: Promise<unknown>;
 
   constructor(
     private readonly gpu: Gpu,
     warn: WarningSink,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.#resources = new ResourceScope(gpu, onError);
-    this.objects = new Objects(gpu);
-    this.materials = new Materials(gpu, this.#resources, warn);
+    super();
+    this.instances = new InstanceTable(gpu);
+    this.materials = new Materials(gpu, warn);
     this.lights = new Lights(gpu);
     this.poses = new StorageTable(gpu, 'joints and morph weights');
+    this.#batcher = new Batcher(gpu);
+    this.#mirror = new SceneMirror({
+      add: (node) => this.#add(node),
+      remove: (instance) => this.#remove(instance),
+    });
   }
 
-  /** The framed part, or all that is visible if nothing is framed. */
-  get subjectBounds(): Bounds {
-    return isEmpty(this.framedBounds) ? this.bounds : this.framedBounds;
+  get drawLists(): StorageTable {
+    return this.#batcher.lists;
+  }
+
+  /** Whether any instance has moved since the last frame. */
+  get moving(): boolean {
+    return this.#movedCount > 0;
   }
 
   get bytes(): number {
-    const tables = this.objects.table.bytes + this.materials.table.bytes + this.poses.bytes;
-    return this.#resources.bytes + tables + this.lights.table.bytes;
+    const scopes = [...this.draws, ...this.materials.records].map(({ resources }) => resources);
+    return this.#tables.reduce((sum, { bytes }) => sum + bytes, bytesIn(scopes));
   }
 
-  /** Follows the scene. `pending` gets what must arrive first, `updates` newer images. */
-  sync(scene: Scene, forceForward: boolean, pending: Pending, updates: Pending): void {
+  /** Follows the scene. `blocking` gets what must arrive first, and `updates` newer images. */
+  sync(scene: Scene, forceForward: boolean, blocking: Pending, updates: Pending): void {
+    const { materials } = this;
     scene.update();
-    this.#round++;
-    while (this.#movedCount > 0) this.objects.markAtRest(this.#moved[--this.#movedCount]);
+    const change = materials.sync(forceForward);
+    if (change !== 'none') this.materialVersion = ++this.version;
+    if (!this.#mirror.isCurrent(scene)) {
+      this.#mirror.follow(scene);
+      this.#uncommitted = true;
+    }
+    if (change === 'structure') {
+      for (const instance of [...this.#all, ...this.#batcher.waiting]) {
+        const present = instance.draw ?? this.#batcher.waiting.has(instance);
+        if (present && instance.material.outdated) this.#rebatch(instance);
+      }
+    }
+    if (scene.poseVersion !== this.#poseVersion) this.#followMoves(scene.poseVersion);
 
-    this.#structure.see(scene).see(scene.structureVersion).see(forceForward);
-    let rebuild = this.#structure.changed();
-    if (!rebuild) {
-      const change = this.materials.sync();
-      if (change === 'values') this.materialVersion = ++this.version;
-      rebuild = change === 'structure';
-    }
-    const posed = scene.poseVersion !== this.#poseVersion;
-    this.#poseVersion = scene.poseVersion;
-    if (!rebuild && posed) rebuild = !this.#pose(false);
-    if (rebuild) {
-      pending.clear();
+    if ((this.#uncommitted || this.#batcher.hasChanges) && this.#hasCode(blocking)) {
+      blocking.clear();
       updates.clear();
-      this.#rebuild(scene, forceForward, pending);
-    }
-    this.objects.table.upload();
+      this.gpu.guardMemory(() => this.#commit()).catch(this.onError);
+      for (const { geometry } of this.draws) blocking.add(geometry.loading, true);
+    } else if (this.#changedDraws.size > 0) this.#finishMoves();
+    this.instances.current.upload();
     this.poses.upload();
     this.lights.sync(this.lightNodes, this.origin);
-    for (const image of this.materials.images.keys()) {
-      (this.materials.canDoWithout(image) ? updates : pending).add(image.loading, true);
+    for (const image of materials.images.keys()) {
+      (materials.canDoWithout(image) ? updates : blocking).add(image.loading, true);
+    }
+  }
+
+  /** Call once a frame has been recorded. What it drew becomes the previous transforms. */
+  endFrame(): void {
+    this.#frameNumber++;
+    while (this.#movedCount > 0) {
+      const instance = this.#moved[--this.#movedCount]!;
+      this.#moved[this.#movedCount] = undefined;
+      if (instance.draw) this.instances.markAtRest(instance);
     }
   }
 
   /** Lets go of the scene. The next `sync` starts afresh. */
   release(): void {
-    this.#resources.release();
-    this.materials.clear();
-    this.#adopt([]);
-    this.#structure.force();
+    this.#mirror.clear();
+    this.#commit();
   }
 
   destroy(): void {
     this.release();
-    for (const table of [this.objects.table, this.materials.table, this.poses, this.lights.table])
-      table.destroy();
+    for (const table of this.#tables) table.destroy();
   }
 
-  #rebuild(scene: Scene, forceForward: boolean, pending: Pending): void {
-    const placements: Placement[] = [];
-    this.lightNodes = [];
-    const holdAgain = (): void => {
-      this.materials.clear();
-      scene.traverse((node) => {
-        if (node.light) this.lightNodes.push(node);
-        if (node.shape) placeShape(placements, node, this.materials, forceForward);
-      });
-      this.materials.commit();
-      const draws = batch(this.gpu, this.#resources, placements);
-      const variants = draws.map(({ variant }) => variant);
-      const fetching = fetchCodeFor(variants);
-      pending.add(fetching?.then(() => this.#structure.force()));
-      this.#adopt(fetching ? [] : draws);
-      if (!fetching && variants.some(isDeformed)) {
-        this.deformer ??= new optionalCode.deformer!.Deformer(this.gpu, this.poses, this.origin);
+  get #tables(): StorageTable[] {
+    const { instances, materials, lights } = this;
+    return [
+      instances.current,
+      instances.previous,
+      materials.table,
+      lights.table,
+      this.poses,
+      this.drawLists,
+    ];
+  }
+
+  #add(node: SceneNode): Instance[] {
+    const added = instancesOf(node, this.instances, this.materials);
+    for (const instance of added) this.#batcher.add(instance);
+    return added;
+  }
+
+  #remove(instance: Instance): void {
+    this.#deformedChanged ||= isDeformed(instance);
+    this.#batcher.remove(instance);
+    this.instances.free(instance);
+    this.materials.release(instance.material);
+  }
+
+  /** For an instance whose material or winding needs another draw. It keeps its slots. */
+  #rebatch(instance: Instance): void {
+    const { node, mesh, skin, copies, material } = instance;
+    this.#batcher.remove(instance);
+    instance.material = this.materials.acquire(material.material, mesh.topology !== 'triangles');
+    instance.mirrored = isCopyMirrored(node, skin, copies?.[0]);
+    this.materials.release(material);
+    this.#batcher.add(instance);
+  }
+
+  #hasCode(blocking: Pending): boolean {
+    const forget = (): void => (this.#fetching = undefined);
+    this.#fetching ??= fetchCodeForInstances(this.#batcher.waiting)?.finally(forget);
+    blocking.add(this.#fetching);
+    return !this.#fetching;
+  }
+
+  /** Gives each waiting instance its draw, and writes its slots. */
+  #commit(): void {
+    const arrivals = [...this.#batcher.waiting];
+    // They may have moved while their code was on its way.
+    for (const it of arrivals) it.mirrored = isCopyMirrored(it.node, it.skin, it.copies?.[0]);
+    for (const draw of this.#batcher.commit()) this.#changedDraws.add(draw);
+    this.materials.commit();
+    this.instances.current.fit();
+    this.#adopt(this.#batcher.draws);
+
+    let written = arrivals;
+    if (this.#deformedChanged || arrivals.some(isDeformed)) {
+      const deformed = this.#all.filter(isDeformed);
+      if (deformed.length > 0) {
+        this.#deformer ??= new optionalCode.deformer!.Deformer(this.gpu, this.poses, this.origin);
       }
-      this.deformer?.allocate(this.draws, this.#resources);
-      this.objects.allocate(this.#placements);
-    };
-    this.gpu.guardMemory(() => this.#resources.renew(holdAgain)).catch(this.onError);
-    for (const { geometry } of this.draws) pending.add(geometry.loading, true);
-    this.#pose(true);
+      this.#deformer?.allocate(deformed);
+      written = [...arrivals.filter((instance) => !isDeformed(instance)), ...deformed];
+    }
+    this.#uncommitted = this.#deformedChanged = false;
+    this.#writeAtRest(written);
+    this.#finishMoves();
   }
 
   #adopt(draws: Draw[]): void {
@@ -165,54 +221,61 @@ export class GpuScene {
     const opaque = draws.filter(({ variant }) => !isTransparent(variant.structure));
     this.deferred = opaque.filter(({ variant }) => !variant.structure.forward);
     this.forward = opaque.filter(({ variant }) => variant.structure.forward);
-    this.#placements = draws.flatMap((draw) => draw.placements);
-    this.#moved = [];
-    this.#movedCount = 0;
+    this.lightNodes = this.#mirror.lightNodes;
+    this.#all = draws.flatMap(({ instances }) => instances);
+    this.animated &&= draws.length > 0;
     this.structureVersion++;
-    this.version++;
   }
 
-  /** Updates what moved. Returns false if a winding turned over, which needs other draws. */
-  #pose(everything: boolean): boolean {
-    let count = 0;
-    this.deformer?.beginRound(this.#poseVersion, everything);
-    for (const placement of this.#placements) {
-      const { node, skin } = placement;
-      const nodeChanged = everything || node.version !== placement.version;
-      if (skin || placement.morphed) {
-        if (!this.deformer!.pose(placement, nodeChanged)) continue;
-      } else if (nodeChanged) measure(placement, placement.mesh.bounds);
-      else continue;
-      if (isCopyMirrored(node, skin, placement.instances?.[0]) !== placement.mirrored) return false;
-      placement.version = node.version;
-      if (placement.movedInRound !== this.#round - 1) this.departures++;
-      placement.movedInRound = everything ? -1 : this.#round;
-      this.#moved[count++] = placement;
-    }
-    if (count === 0 && !everything) return true;
-
-    this.version++;
-    this.#gatherBounds();
-    if (this.#followContent()) return this.#pose(true);
-    for (let i = 0; i < count; i++) this.objects.write(this.#moved[i], this.origin, !everything);
-    if (!everything) this.#movedCount = count;
-    return true;
-  }
-
-  #gatherBounds(): void {
-    clearBounds(this.bounds);
-    clearBounds(this.framedBounds);
-    this.hasOutlines = this.hasUnframed = false;
-    for (const draw of this.draws) {
-      clearBounds(draw.bounds);
-      for (const { bounds, node } of draw.placements) {
-        includeBounds(draw.bounds, bounds);
-        if (node.worldFramed) includeBounds(this.framedBounds, bounds);
-        else this.hasUnframed ||= node.worldVisible;
-        this.hasOutlines ||= node.worldOutlined;
+  #followMoves(poseVersion: number): void {
+    const now = this.#frameNumber;
+    this.#poseVersion = poseVersion;
+    this.#deformer?.beginRound(poseVersion, now, false);
+    for (const instance of this.#all) {
+      const { node, skin, draw } = instance;
+      if (!draw || !this.#pose(instance, node.version !== instance.version)) continue;
+      if (isCopyMirrored(node, skin, instance.copies?.[0]) !== instance.mirrored) {
+        this.#rebatch(instance);
+        continue;
       }
-      includeBounds(this.bounds, draw.bounds);
+      if (instance.movedAt !== now) {
+        if (instance.movedAt === now - 1) this.animated = true;
+        else this.departures++;
+        instance.movedAt = now;
+        this.instances.keepPrevious(instance);
+        this.#moved[this.#movedCount++] = instance;
+      }
+      this.instances.write(instance, this.origin, true);
+      this.#changedDraws.add(draw);
     }
+  }
+
+  /** Brings an instance's joints, morphs and bounds up to date. Returns whether it has changed. */
+  #pose(instance: Instance, nodeChanged: boolean): boolean {
+    if (isDeformed(instance)) return this.#deformer!.pose(instance, nodeChanged);
+    if (nodeChanged) measure(instance, instance.mesh.bounds);
+    return nodeChanged;
+  }
+
+  #writeAtRest(instances: Instance[]): void {
+    this.#deformer?.beginRound(this.#poseVersion, this.#frameNumber, true);
+    for (const instance of instances) {
+      if (!instance.draw) continue;
+      this.#pose(instance, true);
+      this.instances.write(instance, this.origin, false);
+      this.#changedDraws.add(instance.draw);
+    }
+  }
+
+  #finishMoves(): void {
+    this.shapeVersion = ++this.version;
+    this.gatherBounds(this.draws, this.#changedDraws);
+    if (this.#followContent()) {
+      this.#writeAtRest(this.#all);
+      // A skin's bounds were worked out in single precision, from the old origin.
+      this.gatherBounds(this.draws, this.#changedDraws);
+    }
+    this.#changedDraws.clear();
   }
 
   /** Returns whether the origin moved. */

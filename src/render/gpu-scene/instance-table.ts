@@ -1,12 +1,11 @@
-import { identityMatrix, type Vec3 } from '../../base/vectors.js';
-import { type Bounds, clearBounds, includeTransformed } from '../../geometry/bounds.js';
+import { identityMatrix, type Matrix, type Vec3 } from '../../base/vectors.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import { copyMatrixOf } from '../../scene/pose.js';
-import { objectCountOf, type Placement } from './draw.js';
+import { type Instance, slotCountOf } from './draw.js';
 
-/** As `Object` in shaders/raster/vertex.wgsl. */
-const OBJECT_LENGTH = 16;
+/** As `Instance` in shaders/gpu-scene/tables.wgsl. */
+const SLOT_LENGTH = 16;
 const FLAGS_FIELD = 13;
 const HIDDEN = 1;
 const MOVING = 2;
@@ -15,38 +14,44 @@ const UNFRAMED = 8;
 
 const IDENTITY = new Float64Array(identityMatrix());
 
-/** Sets the bounds of a placement without a skin, from those of its mesh. */
-export function measure({ node, instances, bounds }: Placement, local: Bounds): void {
-  clearBounds(bounds);
-  if (!node.worldVisible) return;
-  if (!instances) return includeTransformed(bounds, local, node.numbers, node.offset);
-  for (let i = 0; i < instances.length; i++) {
-    includeTransformed(bounds, local, copyMatrixOf(node, instances[i]));
-  }
-}
-
-/** The transform, material and flags of every object, in one buffer. */
-export class Objects {
-  readonly table: StorageTable;
+/** The transform, material and flags of every instance. Slot 0 is always hidden. */
+export class InstanceTable {
+  readonly current: StorageTable;
+  /** For slots that are flagged as moving: what they held in the last frame. */
+  readonly previous: StorageTable;
 
   constructor(gpu: Gpu) {
-    this.table = new StorageTable(gpu, 'objects');
+    this.current = new StorageTable(gpu, 'instances');
+    this.previous = new StorageTable(gpu, 'previous instances');
+    this.allocate(1);
+    this.current.uints[FLAGS_FIELD] = HIDDEN;
+    this.current.touch(0, SLOT_LENGTH);
   }
 
-  /** Numbers the objects in the order given. */
-  allocate(placements: Placement[]): void {
-    let count = 0;
-    for (const placement of placements) {
-      placement.firstObject = count;
-      count += objectCountOf(placement);
-    }
-    this.table.reserve(count * OBJECT_LENGTH);
+  /** Returns the first of `count` slots. Call `current.fit` before writing them. */
+  allocate(count: number): number {
+    return this.current.allocate(count * SLOT_LENGTH) / SLOT_LENGTH;
   }
 
-  write(placement: Placement, origin: Vec3, moving: boolean): void {
-    const { node, pivot, skin, instances } = placement;
-    const { floats, uints } = this.table;
-    const count = objectCountOf(placement);
+  free(instance: Instance): void {
+    this.current.free(instance.slot * SLOT_LENGTH, slotCountOf(instance) * SLOT_LENGTH);
+  }
+
+  /** Call before an instance's first move in a frame. */
+  keepPrevious(instance: Instance): void {
+    const { current, previous } = this;
+    if (previous.bytes !== current.bytes) previous.reserve(current.uints.length);
+    const start = instance.slot * SLOT_LENGTH;
+    const end = start + slotCountOf(instance) * SLOT_LENGTH;
+    const [from, to] = [current.uints, previous.uints];
+    for (let at = start; at < end; at++) to[at] = from[at];
+    previous.touch(start, end - start);
+  }
+
+  write(instance: Instance, origin: Vec3, moving: boolean): void {
+    const { node, pivot, skin, copies, slot } = instance;
+    const { floats, uints } = this.current;
+    const count = slotCountOf(instance);
     const flags =
       (node.worldVisible ? 0 : HIDDEN) |
       (moving ? MOVING : 0) |
@@ -54,10 +59,10 @@ export class Objects {
       (node.worldFramed ? 0 : UNFRAMED);
     // The joints of a skin take it all the way to its place.
     const numbers = skin ? IDENTITY : node.numbers;
-    const from = skin || instances ? 0 : node.offset;
+    const from = skin || copies ? 0 : node.offset;
     for (let copy = 0; copy < count; copy++) {
-      const at = (placement.firstObject + copy) * OBJECT_LENGTH;
-      const matrix = instances ? copyMatrixOf(node, instances[copy]) : numbers;
+      const at = (slot + copy) * SLOT_LENGTH;
+      const matrix = copies ? copyMatrixOf(node, copies[copy]) : numbers;
       for (let row = 0; row < 3; row++) {
         let translation = skin ? 0 : matrix[from + 12 + row] - origin[row];
         for (let column = 0; column < 3; column++) {
@@ -67,20 +72,29 @@ export class Objects {
         }
         floats[at + row * 4 + 3] = translation;
       }
-      uints[at + 12] = placement.material.offset / 4;
+      uints[at + 12] = instance.material.offset / 4;
       uints[at + FLAGS_FIELD] = flags;
-      uints[at + 14] = placement.joints;
-      uints[at + 15] = placement.morphs;
+      uints[at + 14] = instance.joints;
+      uints[at + 15] = instance.morphs;
     }
-    this.table.touch(placement.firstObject * OBJECT_LENGTH, count * OBJECT_LENGTH);
+    this.current.touch(slot * SLOT_LENGTH, count * SLOT_LENGTH);
+    instance.version = node.version;
+    instance.revision++;
   }
 
-  markAtRest(placement: Placement): void {
-    const start = placement.firstObject * OBJECT_LENGTH;
-    const length = objectCountOf(placement) * OBJECT_LENGTH;
-    for (let at = start; at < start + length; at += OBJECT_LENGTH) {
-      this.table.uints[at + FLAGS_FIELD] &= ~MOVING;
+  /** A slot's transform, column by column. It takes the mesh, less its pivot, to the scene's origin. */
+  matrixOf(slot: number, out: Matrix): Matrix {
+    const { floats } = this.current;
+    for (let i = 0; i < 12; i++) out[(i & 3) * 4 + (i >> 2)] = floats[slot * SLOT_LENGTH + i];
+    return out;
+  }
+
+  markAtRest(instance: Instance): void {
+    const start = instance.slot * SLOT_LENGTH;
+    const length = slotCountOf(instance) * SLOT_LENGTH;
+    for (let at = start; at < start + length; at += SLOT_LENGTH) {
+      this.current.uints[at + FLAGS_FIELD] &= ~MOVING;
     }
-    this.table.touch(start, length);
+    this.current.touch(start, length);
   }
 }

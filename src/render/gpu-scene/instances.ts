@@ -1,20 +1,36 @@
 import { mirrors } from '../../base/vectors.js';
-import { emptyBounds } from '../../geometry/bounds.js';
-import { isReleased, pivotOf } from '../../gpu/geometry-store.js';
+import {
+  type Bounds,
+  clearBounds,
+  emptyBounds,
+  includeTransformed,
+} from '../../geometry/bounds.js';
+import { cornerCountOf } from '../../geometry/mesh.js';
+import { pivotOf } from '../../gpu/geometry-store.js';
 import type { SceneNode, Shape, Skin } from '../../scene/node.js';
-import type { Placement } from './draw.js';
+import { copyMatrixOf } from '../../scene/pose.js';
+import { type Instance, slotCountOf } from './draw.js';
+import type { InstanceTable } from './instance-table.js';
 import type { Materials } from './materials.js';
 
 /** What `isMirrored` says of a pose, read from the nodes without making one. */
-export function isCopyMirrored(node: SceneNode, skin: Skin | null, instance?: number): boolean {
+export function isCopyMirrored(node: SceneNode, skin: Skin | null, copy?: number): boolean {
   const { numbers, offset } = skin ? skin.joints[0] : node;
   if (skin) return mirrors(numbers, offset) !== mirrors(skin.inverseBindMatrices);
-  const own = instance !== undefined && mirrors(node.shape!.instances!, instance * 16);
+  const own = copy !== undefined && mirrors(node.shape!.instances!, copy * 16);
   return mirrors(numbers, offset) !== own;
 }
 
-/** One draw has one winding, so mirrored instances are kept apart from the rest. */
-function instancesByWinding({ instances }: Shape): (number[] | null)[] {
+/** Sets the bounds of an instance without a skin, from those of its mesh. */
+export function measure({ node, copies, bounds }: Instance, local: Bounds): void {
+  clearBounds(bounds);
+  if (!node.worldVisible) return;
+  if (!copies) return includeTransformed(bounds, local, node.numbers, node.offset);
+  for (const copy of copies) includeTransformed(bounds, local, copyMatrixOf(node, copy));
+}
+
+/** One draw has one winding, so mirrored copies are kept apart from the rest. */
+function copiesByWinding({ instances }: Shape): (number[] | null)[] {
   if (!instances) return [null];
   const groups: number[][] = [[], []];
   for (let i = 0; i < instances.length / 16; i++)
@@ -22,36 +38,40 @@ function instancesByWinding({ instances }: Shape): (number[] | null)[] {
   return groups.filter((group) => group.length > 0);
 }
 
-/** Adds a placement for each part of the node that has anything to draw. */
-export function placeShape(
-  placements: Placement[],
+/** An instance, with its slots and its material, for each part of a node that has anything to draw. */
+export function instancesOf(
   node: SceneNode,
+  table: InstanceTable,
   materials: Materials,
-  forceForward: boolean,
-): void {
+): Instance[] {
   const shape = node.shape!;
-  const groups = instancesByWinding(shape);
+  const groups = copiesByWinding(shape);
+  const instances: Instance[] = [];
   for (const { mesh, material } of shape.parts) {
-    const empty = (mesh.indices ?? mesh.attributes.position).length === 0;
-    if (empty && !isReleased(mesh)) continue;
+    if (cornerCountOf(mesh) === 0 && !mesh.onUploaded) continue;
     const skin = mesh.influences && shape.skin?.joints.length ? shape.skin : null;
-    for (const instances of skin ? [null] : groups) {
-      placements.push({
+    for (const copies of skin ? [null] : groups) {
+      instances.push({
         node,
         mesh,
-        material: materials.recordOf(material, forceForward || mesh.topology !== 'triangles'),
-        instances,
+        copies,
         skin,
         morphed: Boolean(mesh.morphTargets?.length),
-        mirrored: isCopyMirrored(node, skin, instances?.[0]),
         pivot: pivotOf(mesh),
-        firstObject: 0,
+        slot: table.allocate(slotCountOf({ copies })),
+        material: materials.acquire(material, mesh.topology !== 'triangles'),
+        mirrored: isCopyMirrored(node, skin, copies?.[0]),
+        draw: undefined,
+        member: 0,
+        firstVertex: 0,
         joints: 0,
         morphs: 0,
         bounds: emptyBounds(),
         version: -1,
-        movedInRound: -1,
+        revision: 0,
+        movedAt: -2,
       });
     }
   }
+  return instances;
 }

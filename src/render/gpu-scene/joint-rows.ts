@@ -1,7 +1,7 @@
 // The loops that run for every joint of every moving skin. They are written out so that each
 // number is read once: a write to one typed array makes the engine read all others again.
 import type { Vec3 } from '../../base/vectors.js';
-import type { Placement } from './draw.js';
+import type { Instance } from './draw.js';
 
 /** As `jointSpheres` in deformed-mesh.ts. */
 const SPHERE_LENGTH = 5;
@@ -68,11 +68,11 @@ export function writeJoints(out: Float32Array, source: JointSource, origin: Vec3
 }
 
 /**
- * Sets a skinned placement's bounds. A vertex is a blend of points in its joints' spheres, grown by
+ * Sets a skinned instance's bounds. A vertex is a blend of points in its joints' spheres, grown by
  * the `reach` of its morphs, so their box holds it.
  */
 export function boundJoints(
-  { bounds: { min, max }, joints: firstRow, skin }: Placement,
+  { bounds: { min, max }, joints: firstRow, skin }: Instance,
   rows: Float32Array,
   spheres: Float64Array,
   reach: number,

@@ -1,11 +1,5 @@
 import { constants } from '../../gpu/pipelines.js';
-import {
-  MATERIAL_PROPERTIES,
-  PROPERTY_NAMES,
-  SLOT_NAMES,
-  type SlotName,
-  TEXTURE_SLOTS,
-} from '../../scene/material-table.js';
+import { SLOT_NAMES, type SlotName, TEXTURE_SLOTS } from '../../scene/material-table.js';
 import type { Material } from '../../scene/material.js';
 import type { Texture } from '../../scene/texture.js';
 
@@ -48,20 +42,6 @@ export const LAYER_FEATURES: Feature[] = [
 /** Sixteen a stage, of which the forward pass takes five for light. */
 const DEFERRED_TEXTURES = 16;
 const FORWARD_TEXTURES = 11;
-
-/** Where each property starts in a material's record, in floats. Vectors come first. */
-export const PROPERTY_OFFSETS: number[] = [];
-export const PROPERTIES_LENGTH = (() => {
-  let end = 0;
-  for (const name of PROPERTY_NAMES) {
-    PROPERTY_OFFSETS.push(end);
-    end += typeof MATERIAL_PROPERTIES[name].initial === 'number' ? 1 : 4;
-  }
-  return Math.ceil(end / 4) * 4;
-})();
-
-/** After the properties, each slot in use has two rows of a UV transform. */
-export const TRANSFORM_LENGTH = 8;
 
 export interface SlotUse {
   name: SlotName;
@@ -138,52 +118,4 @@ export function structureOf(material: Material, options: StructureOptions): Mate
 
 export function featureConstants(features: readonly Feature[]): string {
   return constants(Object.fromEntries(FEATURES.map((name) => [name, features.includes(name)])));
-}
-
-function propertyAccessors(): string[] {
-  return PROPERTY_NAMES.map((name, row) => {
-    const { initial } = MATERIAL_PROPERTIES[name];
-    const offset = PROPERTY_OFFSETS[row];
-    const size = typeof initial === 'number' ? 1 : initial.length;
-    const fields = 'xyzw'.slice(offset % 4, (offset % 4) + size);
-    const type = size === 1 ? 'f32' : `vec${size}f`;
-    return `fn ${name}Factor() -> ${type} { return materials[material + ${offset >> 2}].${fields}; }`;
-  });
-}
-
-function slotAccessor(name: SlotName, slots: SlotUse[]): string {
-  const position = slots.findIndex((slot) => slot.name === name);
-  let texel = 'vec4f(1)';
-  if (position >= 0) {
-    const { binding, uvSet, transformed } = slots[position];
-    const row = (PROPERTIES_LENGTH + position * TRANSFORM_LENGTH) / 4;
-    const rows = `mat2x3f(materials[material + ${row}].xyz, materials[material + ${row + 1}].xyz)`;
-    const uv = transformed ? `vec3f(vertex.uv${uvSet}, 1) * ${rows}` : `vertex.uv${uvSet}`;
-    texel = `textureSampleBias(map${binding}, mapSampler${binding}, ${uv}, view.mipBias)`;
-  }
-  return `const ${name}Mapped = ${position >= 0};
-fn ${name}Map(vertex: Vertex) -> vec4f { return ${texel}; }`;
-}
-
-/** The declarations that shaders/raster/coverage.wgsl leaves to the material. */
-export function materialInterface(structure: MaterialStructure): string {
-  const { slots, bindingCount, alphaMode, unlit } = structure;
-  const bindings = Array.from(
-    { length: bindingCount },
-    (_, i) => `@group(1) @binding(${i * 2}) var map${i}: texture_2d<f32>;
-@group(1) @binding(${i * 2 + 1}) var mapSampler${i}: sampler;`,
-  );
-  const tangentSlot = slots.find(({ name }) => /normal|anisotropy/i.test(name));
-  return [
-    featureConstants(structure.features),
-    constants({
-      UNLIT: unlit,
-      ALPHA_MASK: alphaMode === 'mask',
-      ALPHA_BLEND: alphaMode === 'blend',
-    }),
-    ...bindings,
-    ...propertyAccessors(),
-    ...SLOT_NAMES.map((name) => slotAccessor(name, slots)),
-    `fn tangentUv(vertex: Vertex) -> vec2f { return vertex.uv${tangentSlot?.uvSet ?? 0}; }`,
-  ].join('\n');
 }

@@ -1,22 +1,16 @@
 import type { WarningSink } from '../../base/errors.js';
-import type { BindingKind, Gpu } from '../../gpu/gpu.js';
-import type { ResourceScope } from '../../gpu/resource-scope.js';
 import { idOf } from '../../base/identity.js';
+import { entryOf } from '../../base/maps.js';
+import type { BindingKind, Gpu } from '../../gpu/gpu.js';
+import { RangeAllocator } from '../../gpu/range-allocator.js';
+import { ResourceScope } from '../../gpu/resource-scope.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import { gpuSampler, holdImage, type StoredImage } from '../../gpu/texture-store.js';
-import { PROPERTY_NAMES, type SlotName, TEXTURE_SLOTS } from '../../scene/material-table.js';
+import { type SlotName, TEXTURE_SLOTS } from '../../scene/material-table.js';
 import type { Material } from '../../scene/material.js';
 import type { Sampler, Texture } from '../../scene/texture.js';
-import {
-  type MaterialStructure,
-  PROPERTIES_LENGTH,
-  PROPERTY_OFFSETS,
-  structureOf,
-  TRANSFORM_LENGTH,
-} from './material-structure.js';
-
-/** Stands in for infinity, which shaders need not honour. */
-const HUGE = 1e30;
+import { packMaterial, recordLengthOf } from './material-packing.js';
+import { type MaterialStructure, structureOf } from './material-structure.js';
 
 export function materialLayout(gpu: Gpu, structure: MaterialStructure): GPUBindGroupLayout {
   const pair: BindingKind[] = ['texture', 'sampler'];
@@ -25,6 +19,9 @@ export function materialLayout(gpu: Gpu, structure: MaterialStructure): GPUBindG
 
 /** A structure and its textures. Materials that differ only in numbers share one, and so a draw. */
 export interface MaterialBinding {
+  id: number;
+  key: string;
+  users: number;
   structure: MaterialStructure;
   images: StoredImage[];
   samplers: Sampler[];
@@ -34,13 +31,29 @@ export interface MaterialBinding {
   movingGroup?: GPUBindGroup;
 }
 
+/** A material as some instances use it. */
 export interface MaterialRecord {
-  material: Material;
-  forward: boolean;
+  readonly material: Material;
+  /** It is on lines or points, which the G-buffer cannot hold. */
+  readonly onLines: boolean;
+  /** Holds its images, also those that it goes without for now. */
+  readonly resources: ResourceScope;
+  readonly images: Set<StoredImage>;
   binding: MaterialBinding;
   /** Where its numbers start in the table, in floats. */
   offset: number;
   version: number;
+  users: number;
+  /** It needs another binding now, so its users must acquire the material anew. */
+  outdated: boolean;
+}
+
+export interface ImageUse {
+  /** Stands for the image in the table. */
+  readonly id: number;
+  readonly records: Set<MaterialRecord>;
+  /** The last one that was seen. */
+  revision: number;
 }
 
 export type MaterialChange = 'none' | 'values' | 'structure';
@@ -48,80 +61,72 @@ export type MaterialChange = 'none' | 'values' | 'structure';
 /** The materials in a scene: their numbers in one buffer, their textures in bind groups. */
 export class Materials {
   readonly table: StorageTable;
-  /** Each image in use, and the revision of it that was last seen. */
-  readonly images = new Map<StoredImage, number>();
+  readonly records = new Set<MaterialRecord>();
+  readonly images = new Map<StoredImage, ImageUse>();
   /** Some picture has been drawn, which a slow download must not hold still. */
   showing = false;
-  readonly #records: MaterialRecord[] = [];
-  readonly #deferredRecords = new Map<Material, MaterialRecord>();
-  readonly #forwardRecords = new Map<Material, MaterialRecord>();
+  /** The record that is up to date for each material: on triangles, and on lines. */
+  readonly #current = [0, 1].map(() => new Map<Material, MaterialRecord>());
   readonly #bindings = new Map<string, MaterialBinding>();
+  readonly #imageIds = new RangeAllocator();
   /** Images that are left out until they arrive. */
   readonly #lateImages = new WeakSet<StoredImage>();
-  #length = 0;
+  /** Records that have got their first user or lost their last since `commit`. */
+  readonly #uncommitted = new Set<MaterialRecord>();
+  #forceForward = false;
+  #bindingsMade = 0;
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly resources: ResourceScope,
     private readonly warn: WarningSink,
   ) {
     this.table = new StorageTable(gpu, 'materials');
   }
 
-  clear(): void {
-    this.#records.length = this.#length = 0;
-    this.#deferredRecords.clear();
-    this.#forwardRecords.clear();
-    this.#bindings.clear();
-    this.images.clear();
-  }
-
-  recordOf(material: Material, forward: boolean): MaterialRecord {
-    const records = forward ? this.#forwardRecords : this.#deferredRecords;
-    let record = records.get(material);
-    if (!record) {
-      const binding = this.#bindingOf(material, forward);
-      record = { material, forward, binding, offset: this.#length, version: material.version };
-      this.#length += PROPERTIES_LENGTH + binding.structure.slots.length * TRANSFORM_LENGTH;
-      records.set(material, record);
-      this.#records.push(record);
-      const { dropped } = binding.structure;
-      if (dropped.length > 0) {
-        const message = `Material "${material.name}" has more textures than a GPU can bind at once. These were left out: ${dropped.join(', ')}.`;
-        this.warn({ code: 'texture-dropped', message });
-      }
-    }
+  acquire(material: Material, onLines: boolean): MaterialRecord {
+    const record = entryOf(this.#current[Number(onLines)], material, () =>
+      this.#create(material, onLines),
+    );
+    record.users++;
     return record;
   }
 
-  /** Call once every material has its record. */
-  commit(): void {
-    this.table.reserve(this.#length);
-    for (const record of this.#records) this.#write(record);
-    this.table.upload();
-    this.#bindImages();
+  release(record: MaterialRecord): void {
+    if (--record.users === 0) this.#uncommitted.add(record);
   }
 
-  /** Follows changes to materials and images, as far as that needs no new draws. */
-  sync(): MaterialChange {
-    let change: MaterialChange = 'none';
-    for (const record of this.#records) {
-      if (record.version === record.material.version) continue;
-      if (this.#bindingOf(record.material, record.forward) !== record.binding) return 'structure';
+  /** Writes the new records and frees the unused, whose images a new one may have taken over. */
+  commit(): void {
+    for (const record of this.#uncommitted) if (record.users === 0) this.#destroy(record);
+    this.table.fit();
+    for (const record of this.#uncommitted) {
+      if (record.users === 0) continue;
       this.#write(record);
-      change = 'values';
+      if (!record.binding.group) this.#bind(record.binding);
+    }
+    this.#uncommitted.clear();
+    this.table.upload();
+  }
+
+  /** Follows changes to materials and images. After `structure`, some records are `outdated`. */
+  sync(forceForward: boolean): MaterialChange {
+    let change: MaterialChange = this.#syncImages() ? 'values' : 'none';
+    const all = forceForward !== this.#forceForward;
+    this.#forceForward = forceForward;
+    for (const record of this.records) {
+      if (record.outdated || (!all && record.version === record.material.version)) continue;
+      const { key, imageCount } = this.#describe(record);
+      // It may hold an image that it went without, and now has no use for.
+      if (key !== record.binding.key || imageCount !== record.images.size) {
+        record.outdated = true;
+        this.#current[Number(record.onLines)].delete(record.material);
+        change = 'structure';
+      } else if (!this.#uncommitted.has(record)) {
+        this.#write(record);
+        if (change === 'none') change = 'values';
+      }
     }
     this.table.upload();
-
-    for (const image of this.images.keys()) {
-      image.refresh();
-      if (image.revision === this.images.get(image)) continue;
-      this.images.set(image, image.revision);
-      // A slot without its image changes the shader, and so does one that gets it back.
-      if (image.failure || !this.#isBound(image)) return 'structure';
-      this.#bindImages(image);
-      change = 'values';
-    }
     return change;
   }
 
@@ -130,78 +135,138 @@ export class Materials {
     return image.revision > 0 || this.#lateImages.has(image);
   }
 
-  #isBound(image: StoredImage): boolean {
-    return [...this.#bindings.values()].some(({ images }) => images.includes(image));
+  /** Returns whether any image has changed. */
+  #syncImages(): boolean {
+    let changed = false;
+    for (const [image, use] of this.images) {
+      image.refresh();
+      if (image.revision === use.revision) continue;
+      use.revision = image.revision;
+      changed = true;
+      const bindings = new Set<MaterialBinding>();
+      for (const record of use.records) {
+        // A slot without its image changes the shader, and so does one that gets it back.
+        if (image.failure || !record.binding.images.includes(image)) record.version = -1;
+        else bindings.add(record.binding);
+      }
+      for (const binding of bindings) this.#bind(binding);
+    }
+    return changed;
   }
 
-  #imageOf(texture: Texture, slot: SlotName): StoredImage {
-    const image = holdImage(this.gpu, this.resources, texture.image, TEXTURE_SLOTS[slot].srgb);
-    image.refresh();
-    if (!this.images.has(image)) {
-      this.images.set(image, image.revision);
-      if (this.showing && texture.image.remote) this.#lateImages.add(image);
+  #create(material: Material, onLines: boolean): MaterialRecord {
+    const { version } = material;
+    const held = { resources: new ResourceScope(this.gpu), images: new Set<StoredImage>() };
+    const record = {
+      material,
+      onLines,
+      ...held,
+      version,
+      users: 0,
+      outdated: false,
+    } as MaterialRecord;
+    const wanted = this.#describe(record);
+    const { structure } = wanted;
+    record.binding = entryOf(this.#bindings, wanted.key, () => ({
+      ...wanted,
+      id: this.#bindingsMade++,
+      users: 0,
+    }));
+    record.binding.users++;
+    record.offset = this.table.allocate(recordLengthOf(structure));
+    this.records.add(record);
+    this.#uncommitted.add(record);
+    if (structure.dropped.length > 0) {
+      const message = `Material "${material.name}" has more textures than a GPU can bind at once. These were left out: ${structure.dropped.join(', ')}.`;
+      this.warn({ code: 'texture-dropped', message });
     }
-    return image;
+    return record;
   }
 
-  readonly #isUsable = (texture: Texture, slot: SlotName): boolean => {
-    const image = this.#imageOf(texture, slot);
-    const { failure } = image;
-    if (failure) {
-      const message = `The texture "${texture.image.name}" was left out. ${failure}`;
-      this.warn({ code: 'texture-failed', message });
+  #destroy(record: MaterialRecord): void {
+    const { binding } = record;
+    this.records.delete(record);
+    if (!record.outdated) this.#current[Number(record.onLines)].delete(record.material);
+    this.table.free(record.offset, recordLengthOf(binding.structure));
+    if (--binding.users === 0) this.#bindings.delete(binding.key);
+    for (const image of record.images) {
+      const { records, id } = this.images.get(image)!;
+      records.delete(record);
+      if (records.size > 0) continue;
+      this.images.delete(image);
+      this.#imageIds.free(id, 1);
     }
-    return !failure && (image.revision > 0 || !this.#lateImages.has(image));
-  };
+    record.resources.release();
+  }
 
-  #bindingOf(material: Material, forward: boolean): MaterialBinding {
-    const structure = structureOf(material, { forward, isUsable: this.#isUsable });
+  /** The binding that a record's material needs as it now is. */
+  #describe(
+    record: MaterialRecord,
+  ): Omit<MaterialBinding, 'id' | 'users'> & { imageCount: number } {
+    const { material, onLines } = record;
+    const wanted = new Set<StoredImage>();
+    const structure = structureOf(material, {
+      forward: onLines || this.#forceForward,
+      isUsable: (texture, slot) => {
+        const image = this.#hold(record, texture, slot);
+        wanted.add(image);
+        return this.#isUsable(image);
+      },
+    });
     const images: StoredImage[] = [];
     const samplers: Sampler[] = [];
     for (const { name, binding } of structure.slots) {
       const texture = material.textures[name]!;
-      images[binding] = this.#imageOf(texture, name);
+      images[binding] = this.#hold(record, texture, name);
       samplers[binding] = texture.sampler;
     }
     const key = `${[structure, ...images].map(idOf)} ${JSON.stringify(samplers)}`;
-    if (!this.#bindings.has(key)) this.#bindings.set(key, { structure, images, samplers });
-    return this.#bindings.get(key)!;
+    return { key, structure, images, samplers, imageCount: wanted.size };
   }
 
-  /** Makes the bind groups that hold `only`, or all. */
-  #bindImages(only?: StoredImage): void {
-    for (const binding of this.#bindings.values()) {
-      const { structure, images, samplers } = binding;
-      if ((only && !images.includes(only)) || !images.every(({ view }) => view)) continue;
-      const { gpu } = this;
-      const bind = (anisotropic: boolean): GPUBindGroup =>
-        gpu.bindGroup(
-          materialLayout(gpu, structure),
-          images.flatMap(({ view }, i) => [view!, gpuSampler(gpu, samplers[i], anisotropic)]),
-        );
-      binding.group = bind(true);
-      binding.movingGroup = gpu.profile.movingAnisotropy ? binding.group : bind(false);
+  #hold(record: MaterialRecord, texture: Texture, slot: SlotName): StoredImage {
+    const image = holdImage(this.gpu, record.resources, texture.image, TEXTURE_SLOTS[slot].srgb);
+    image.refresh();
+    const use = entryOf(this.images, image, () => {
+      if (this.showing && texture.image.remote) this.#lateImages.add(image);
+      return {
+        id: this.#imageIds.allocate(1),
+        records: new Set<MaterialRecord>(),
+        revision: image.revision,
+      };
+    });
+    use.records.add(record);
+    record.images.add(image);
+    return image;
+  }
+
+  #isUsable(image: StoredImage): boolean {
+    const { failure } = image;
+    if (failure) {
+      const message = `The texture "${image.image.name}" was left out. ${failure}`;
+      this.warn({ code: 'texture-failed', message });
     }
+    return !failure && (image.revision > 0 || !this.#lateImages.has(image));
+  }
+
+  #bind(binding: MaterialBinding): void {
+    const { gpu } = this;
+    const { structure, images, samplers } = binding;
+    if (!images.every(({ view }) => view)) return;
+    const bind = (anisotropic: boolean): GPUBindGroup =>
+      gpu.bindGroup(
+        materialLayout(gpu, structure),
+        images.flatMap(({ view }, i) => [view!, gpuSampler(gpu, samplers[i], anisotropic)]),
+      );
+    binding.group = bind(true);
+    binding.movingGroup = gpu.profile.movingAnisotropy ? binding.group : bind(false);
   }
 
   #write(record: MaterialRecord): void {
     const { material, offset, binding } = record;
-    const { floats } = this.table;
-    PROPERTY_NAMES.forEach((name, row) => {
-      const value = material[name];
-      if (typeof value === 'number') floats[offset + PROPERTY_OFFSETS[row]] = Math.min(value, HUGE);
-      else floats.set(value, offset + PROPERTY_OFFSETS[row]);
-    });
-    let end = offset + PROPERTIES_LENGTH;
-    for (const { name } of binding.structure.slots) {
-      const { offset: shift, scale, rotation } = material.textures[name]!;
-      const cos = Math.cos(rotation);
-      const sin = Math.sin(rotation);
-      floats.set([cos * scale[0], sin * scale[1], shift[0]], end);
-      floats.set([-sin * scale[0], cos * scale[1], shift[1]], end + 4);
-      end += TRANSFORM_LENGTH;
-    }
-    this.table.touch(offset, end - offset);
+    const imageIds = binding.images.map((image) => this.images.get(image)!.id);
+    packMaterial(this.table.floats.subarray(offset), material, binding.structure, imageIds);
+    this.table.touch(offset, recordLengthOf(binding.structure));
     record.version = material.version;
   }
 }

@@ -2,9 +2,11 @@ import noIridescence from '../../../shaders/lighting/no-iridescence.wgsl';
 import { lazy } from '../../base/lazy.js';
 import type { ShaderSource } from '../../gpu/pipelines.js';
 import { attributeSetFrom } from '../../gpu/vertex-layout.js';
-import type { Variant } from './draw.js';
+import type { Instance, Variant } from './draw.js';
 
 const DETAIL_ATTRIBUTE = attributeSetFrom(['detail']);
+
+type Needs = Pick<Variant, 'structure' | 'attributes' | 'skinned' | 'morphed'>;
 
 /** Code that only some meshes need. A draw exists only once the code for its variant is here. */
 export const optionalCode: {
@@ -12,16 +14,20 @@ export const optionalCode: {
   layers?: typeof import('./layer-shaders.js');
 } = {};
 
-export function isLayered({ structure, attributes }: Variant): boolean {
-  return structure.features.length > 0 || (attributes & DETAIL_ATTRIBUTE) !== 0;
+export function hasDetail({ attributes }: Needs): boolean {
+  return (attributes & DETAIL_ATTRIBUTE) !== 0;
 }
 
-export function isDeformed({ skinned, morphed }: Variant): boolean {
+export function isLayered(needs: Needs): boolean {
+  return needs.structure.features.length > 0 || hasDetail(needs);
+}
+
+export function isDeformed({ skinned, morphed }: Needs): boolean {
   return skinned || morphed;
 }
 
 /** Fetches what these variants need. Returns nothing if it is all here. */
-export function fetchCodeFor(variants: Variant[]): Promise<unknown> | undefined {
+export function fetchCodeFor(variants: Needs[]): Promise<unknown> | undefined {
   const fetches: Promise<unknown>[] = [];
   if (!optionalCode.deformer && variants.some(isDeformed)) {
     fetches.push(
@@ -34,6 +40,17 @@ export function fetchCodeFor(variants: Variant[]): Promise<unknown> | undefined 
     );
   }
   return fetches.length > 0 ? Promise.all(fetches) : undefined;
+}
+
+export function fetchCodeForInstances(instances: Set<Instance>): Promise<unknown> | undefined {
+  return fetchCodeFor(
+    [...instances].map(({ material, mesh, skin, morphed }) => ({
+      structure: material.binding.structure,
+      attributes: mesh.attributes.detail ? DETAIL_ATTRIBUTE : 0,
+      skinned: skin !== null,
+      morphed,
+    })),
+  );
 }
 
 /** What shaders/lighting/shade.wgsl needs beside it. */

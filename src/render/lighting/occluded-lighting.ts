@@ -1,5 +1,6 @@
 import shader from '../../../shaders/lighting/occluded-ambient.wgsl';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import { constants } from '../../gpu/pipelines.js';
 import type { Frame } from '../frame.js';
 import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
@@ -25,7 +26,11 @@ export default class OccludedLighting implements Pass<In> {
   }
 
   plan(frame: Frame, inputs: In, pending: Pending): void {
-    this.#lighting.plan(frame, inputs, pending, { shader, layout: this.#groups.layout });
+    const coat = constants({ COAT_LOBE: inputs.gbuffer.layers.includes('CLEARCOAT') });
+    this.#lighting.plan(frame, inputs, pending, {
+      shader: [coat, ...shader],
+      layout: this.#groups.layout,
+    });
   }
 
   draw(frame: Frame, inputs: In): void {

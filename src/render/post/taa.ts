@@ -9,7 +9,7 @@ import type { Inputs } from '../resources.js';
 import { Resolve, type ResolveInputs } from './resolve.js';
 import { hasThinLayer } from './thin-parts.js';
 
-type In = ResolveInputs & Inputs<'thinLayer'>;
+type In = ResolveInputs & Inputs<'thinLayer', 'motion'>;
 
 /** A moving frame's least share in the picture. Less is smoother, but slower to follow highlights. */
 const LEAST_SHARE = 0.14;
@@ -21,11 +21,16 @@ export default class Taa implements Pass<In> {
   /** As `Motion` in the shader. */
   readonly #uniform = new Float32Array(20);
   readonly #buffer: GPUBuffer;
+  readonly #blank: GPUTextureView;
   readonly #reprojection = identityMatrix();
 
   constructor({ gpu }: Frame) {
     this.#resolve = new Resolve(gpu);
-    this.#groups = new BindGroupCache(gpu, gpu.layout(['uniform', 'storage', 'storage']));
+    this.#groups = new BindGroupCache(
+      gpu,
+      gpu.layout(['uniform', 'storage', 'storage', 'texture', 'texture']),
+    );
+    this.#blank = gpu.blankView('rg16float');
     this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
   }
 
@@ -39,14 +44,22 @@ export default class Taa implements Pass<In> {
 
   draw(frame: Frame, inputs: In): void {
     const { view, gpu } = frame;
-    const { history, thinLayer } = inputs;
+    const { history, thinLayer, motion } = inputs;
+    const vectors = motion?.viewAt(0);
     mat4.invert(this.#reprojection, view.viewProjection);
     mat4.multiply(this.#reprojection, history.viewProjection, this.#reprojection);
     this.#uniform.set(this.#reprojection);
     this.#uniform[16] = view.jitter[0];
     this.#uniform[17] = -view.jitter[1];
+    this.#uniform[18] = Number(vectors !== undefined);
     gpu.device.queue.writeBuffer(this.#buffer, 0, this.#uniform);
-    const group = this.#groups.of(this.#buffer, thinLayer.marks, thinLayer.sums);
+    const group = this.#groups.of(
+      this.#buffer,
+      thinLayer.marks,
+      thinLayer.sums,
+      vectors ?? this.#blank,
+      motion?.viewAt(1) ?? this.#blank,
+    );
     // The first frames after a cut all count alike.
     const { wasStill, lastShare } = history;
     const share = wasStill ? LEAST_SHARE : Math.max(lastShare / (1 + lastShare), LEAST_SHARE);

@@ -13,7 +13,7 @@ import { viewLayout } from '../view.js';
 import type { History } from './history.js';
 import { toneMapperOf } from './resolve.js';
 
-type In = Inputs<'color' | 'depth' | 'history'>;
+type In = Inputs<'color' | 'depth' | 'history', 'motion'>;
 
 /** Sizes in shaders/post/thin-parts.wgsl. */
 const RING_HEADER_BYTES = 16 + 32 * 32;
@@ -75,13 +75,15 @@ export default class ThinParts implements Pass<In, Outputs<'thinLayer'>> {
   readonly #directions = Array.from({ length: MOST_FRAMES }, vec3.create);
   readonly #uniform: GPUBuffer;
   readonly #groups: BindGroupCache;
+  readonly #blank: GPUTextureView;
   #find?: Kernel;
   #draw?: Kernel;
 
   constructor({ gpu }: Frame) {
     this.#gpu = gpu;
+    this.#blank = gpu.blankView('rg16float');
     const buffers = ['uniform', 'writable', 'writable', 'writable'] as const;
-    const layout = gpu.layout([...buffers, 'unfiltered', 'unfiltered', 'unfiltered']);
+    const layout = gpu.layout([...buffers, 'unfiltered', 'unfiltered', 'unfiltered', 'unfiltered']);
     this.#groups = new BindGroupCache(gpu, layout);
     this.#uniform = gpu.uniformBuffer(this.#memory.byteLength);
   }
@@ -115,7 +117,7 @@ export default class ThinParts implements Pass<In, Outputs<'thinLayer'>> {
   }
 
   /** Takes in this frame's samples, and draws the layer. */
-  draw(frame: Frame, { color, depth, history }: In): void {
+  draw(frame: Frame, { color, depth, history, motion }: In): void {
     const { encoder, targets, view } = frame;
     const afterCut = history.lastShare === 1 && !history.wasStill;
     if (this.#isRecolored(frame) || afterCut) this.#forget();
@@ -131,6 +133,7 @@ export default class ThinParts implements Pass<In, Outputs<'thinLayer'>> {
       depth.view,
       color.mask.view,
       color.light.view,
+      motion?.viewAt(0) ?? this.#blank,
     );
     const groups = [view.bindGroup, group];
     runKernel(encoder, this.#find!, groups, targets);

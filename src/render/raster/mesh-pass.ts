@@ -8,7 +8,8 @@ import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import { type View, viewLayout } from '../view.js';
 import { type Draw, SOLID_ALPHA, type Variant } from '../gpu-scene/draw.js';
-import { materialInterface, structureOf } from '../gpu-scene/material-structure.js';
+import { materialInterface } from '../gpu-scene/material-interface.js';
+import { structureOf } from '../gpu-scene/material-structure.js';
 import { materialLayout } from '../gpu-scene/materials.js';
 import { isDeformed, isLayered, optionalCode } from '../gpu-scene/optional-code.js';
 
@@ -20,9 +21,12 @@ const PRIMITIVES: Record<Topology, GPUPrimitiveTopology> = {
 
 const PLAIN = structureOf(createMaterial(), { forward: false, isUsable: () => true });
 
-/** What a pass does with meshes. Its shader includes raster/coverage.wgsl or gpu-scene/material.wgsl. */
+/** What a pass does with meshes. Its shader includes raster/fragment.wgsl. */
 export interface Technique {
   shader: ShaderSource;
+  /** `meshVertex` by default. Another may pass on one more value, declared in `varyings`. */
+  vertex?: string;
+  varyings?: string;
   fragment?: string;
   targets?: GPUColorTargetState[];
   depthStencil?: GPUDepthStencilState;
@@ -55,13 +59,13 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
         SECTION: frame.section !== null,
         SOLID_ALPHA,
       }),
-      vertexInterface(attributes, merged),
+      vertexInterface(attributes, merged, technique.varyings),
       materialInterface(structure),
       ...(deformed ? optionalCode.deformer!.shader : rigid),
       ...(layered ? optionalCode.layers!.material : unlayered),
       ...technique.shader,
     ],
-    vertex: 'meshVertex',
+    vertex: technique.vertex ?? 'meshVertex',
     buffers: bufferLayouts(attributes, merged),
     fragment: technique.fragment,
     targets: technique.targets,
@@ -74,7 +78,7 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
     layouts: [
       viewLayout(gpu),
       materialLayout(gpu, structure),
-      gpu.layout(deformed ? ['storage'] : []),
+      gpu.layout(deformed ? ['vertexStorage'] : []),
       ...(technique.layout ? [technique.layout] : []),
     ],
   });
@@ -119,7 +123,7 @@ export class MeshPass {
     for (let i = start; i < end; i++) {
       const draw = this.draws[i];
       if (!view.intersectsFrustum(draw.bounds)) continue;
-      const { variant, binding, geometry, deformation, instanceCount } = draw;
+      const { variant, binding, geometry, deformation, firstEntry } = draw;
       if (variant !== last?.variant) {
         const state = this.#states.get(variant)!;
         pass.setPipeline(state.pipeline.value!);
@@ -131,16 +135,18 @@ export class MeshPass {
       }
       if (!last || deformation !== last.deformation)
         pass.setBindGroup(2, deformation ?? emptyGroup);
-      const { vertexBuffers, indexBuffer, cornerCount } = geometry;
+      const { streams, indices, cornerCount } = geometry;
       if (geometry !== last?.geometry) {
-        for (let slot = 0; slot < vertexBuffers.length; slot++) {
-          pass.setVertexBuffer(slot, vertexBuffers[slot]);
+        for (let slot = 0; slot < streams.length; slot++) {
+          const { buffer, offset, bytes } = streams[slot];
+          pass.setVertexBuffer(slot, buffer, offset, bytes);
         }
-        if (indexBuffer) pass.setIndexBuffer(indexBuffer, geometry.indexFormat);
+        if (indices)
+          pass.setIndexBuffer(indices.buffer, geometry.indexFormat, indices.offset, indices.bytes);
       }
-      const { firstObject } = draw.placements[0];
-      if (indexBuffer) pass.drawIndexed(cornerCount, instanceCount, 0, 0, firstObject);
-      else pass.draw(cornerCount, instanceCount, 0, firstObject);
+      const instanceCount = variant.merged ? 1 : draw.entryCount;
+      if (indices) pass.drawIndexed(cornerCount, instanceCount, 0, 0, firstEntry);
+      else pass.draw(cornerCount, instanceCount, 0, firstEntry);
       frame.draws++;
       if (variant.topology === 'triangles') frame.triangles += (cornerCount / 3) * instanceCount;
       last = draw;

@@ -19,8 +19,8 @@ const isBlendedSurface = ({ structure, topology }: Variant): boolean =>
   topology === 'triangles' && !isGlass(structure);
 const hasTwoSides = (variant: Variant): boolean =>
   isBlendedSurface(variant) && variant.structure.doubleSided;
-const mayBeSolid = ({ placements }: Draw): boolean =>
-  placements[0].material.material.baseColor[3] >= SOLID_ALPHA;
+const mayBeSolid = ({ instances }: Draw): boolean =>
+  instances[0].material.material.baseColor[3] >= SOLID_ALPHA;
 
 export function sortBackToFront(draws: Draw[], frame: Frame): void {
   for (const draw of draws) draw.distance = distanceOf(draw, frame);

@@ -1,4 +1,3 @@
-import type { Vec3 } from '../../base/vectors.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
 import type { TracingEffort } from '../../gpu/profile.js';
@@ -31,12 +30,13 @@ export interface GiBufferOptions extends TracingEffort {
   groundSpread?: number;
 }
 
-/** What rays meet, as bind group 1 of shaders/tracing/trace.wgsl. */
+/** What rays meet. */
 export interface TraceBindings {
-  group: GPUBindGroup;
+  /** Bind groups 0 and 1 of shaders/tracing/trace.wgsl. */
+  groups: GPUBindGroup[];
   lighting: LightBindings;
-  /** The point in world space that the triangles are measured from. */
-  origin: Vec3;
+  /** The row of the TLAS's root. */
+  root: number;
   /** How many rays of a round should aim at the environment's bright parts. */
   skyRays: number;
 }
@@ -86,7 +86,7 @@ export class GiBuffer {
     this.pointMaterials = new RenderTexture(gpu, 'pointMaterials', shape);
     this.#accumulators = gpu.storageBuffer('accumulators', size);
     this.result = gpu.storageBuffer('denoised accumulators', size);
-    this.#job = gpu.uniformBuffer(48);
+    this.#job = gpu.uniformBuffer(32);
     this.#job.label = 'trace job';
     this.#enclosure = gpu.device.createBuffer({
       label: 'enclosure',
@@ -151,23 +151,27 @@ export class GiBuffer {
   }
 
   #trace(
-    { encoder, gpuScene, view }: Frame,
-    { group, lighting, origin, skyRays }: TraceBindings,
+    { encoder }: Frame,
+    { groups: shared, lighting, root, skyRays }: TraceBindings,
     tiles: number,
     timestampWrites?: GPUComputePassTimestampWrites,
   ): void {
     const { gpu } = this;
     const { enclosure, trace } = this.kernels;
     const { groundSpread } = this.options;
-    const words = new Uint32Array(12);
-    const floats = new Float32Array(words.buffer);
-    floats.set(origin.map((value, axis) => gpuScene.origin[axis] - value));
-    words[3] = Number(groundSpread !== undefined);
-    words.set([this.#nextTile, scatteringStep(this.#tileCount), this.#firstRay, this.#endRay], 4);
-    floats.set([skyRays, groundSpread ?? 0], 8);
+    // As `Job` in shaders/tracing/job.wgsl.
+    const words = new Uint32Array(8);
+    words.set([
+      root,
+      Number(groundSpread !== undefined),
+      this.#nextTile,
+      scatteringStep(this.#tileCount),
+      this.#firstRay,
+      this.#endRay,
+    ]);
+    new Float32Array(words.buffer).set([skyRays, groundSpread ?? 0], 6);
     gpu.device.queue.writeBuffer(this.#job, 0, words);
 
-    const shared = [gpu.bindGroup(trace.layouts[0], [view.buffer]), group];
     if (this.#steps === 1 && groundSpread === undefined) {
       const result = gpu.bindGroup(enclosure.layouts[2], [this.#job, this.#enclosure]);
       runKernel(encoder, enclosure, [...shared, result], { width: TILE, height: TILE });

@@ -1,30 +1,18 @@
 import { messageOf } from '../../base/errors.js';
+import { idOf } from '../../base/identity.js';
 import { nextTask } from '../../base/time-slicer.js';
-import { isReleased } from '../../gpu/geometry-store.js';
+import { Watch } from '../../base/watch.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
-import { idOf } from '../../base/identity.js';
-import type { Material } from '../../scene/material.js';
-import { sceneBvhOf } from '../../scene/scene-bvh.js';
-import {
-  isSameGeometry,
-  type Snapshot,
-  takeSnapshot,
-  triangleCountOf,
-} from '../../scene/snapshot.js';
-import type { GpuScene } from '../gpu-scene/gpu-scene.js';
+import { triangleCountOf } from '../../scene/snapshot.js';
 import type { Frame } from '../frame.js';
-import type { TraceBindings } from './gi-buffer.js';
+import { slotCountOf } from '../gpu-scene/draw.js';
+import type { GpuScene } from '../gpu-scene/gpu-scene.js';
+import { Tlas, traceableInstancesOf } from '../gpu-scene/tlas.js';
 import type { Inputs } from '../resources.js';
+import type { TraceBindings } from './gi-buffer.js';
+import { ImageBindings, resamplePipeline, tracedImagesOf } from './image-bindings.js';
 import { SkyTable } from './sky-table.js';
-import {
-  isVolume,
-  mappingsOf,
-  type MaterialUse,
-  thumbnailPipeline,
-  TracedMaterials,
-} from './traced-materials.js';
-import { TracedTriangles } from './traced-triangles.js';
 import type { TracingKernels } from './tracing-kernels.js';
 
 export function warnOfFailure({ warn }: Frame, error: unknown): void {
@@ -34,59 +22,39 @@ export function warnOfFailure({ warn }: Frame, error: unknown): void {
 
 function canTrace(gpu: Gpu, gpuScene: GpuScene): boolean {
   let triangles = 0;
-  for (const { placements } of gpuScene.draws) {
-    for (const { node, mesh, instances } of placements) {
-      if (!node.worldVisible) continue;
-      if (isReleased(mesh)) return false;
-      triangles += triangleCountOf(mesh) * (instances?.length ?? 1);
-    }
+  for (const instance of traceableInstancesOf(gpuScene)) {
+    if (instance.mesh.onUploaded) return false;
+    triangles += triangleCountOf(instance.mesh) * slotCountOf(instance);
   }
   return triangles > 0 && triangles <= gpu.profile.tracing.mostTriangles;
 }
 
-/** The distinct uses of materials, and which of them each part of the snapshot has. */
-function usesIn(snapshot: Snapshot): { uses: MaterialUse[]; rows: number[] } {
-  const uses: MaterialUse[] = [];
-  const known = [new Map<Material, number>(), new Map<Material, number>()];
-  const rows = snapshot.map(({ node, part: { material } }) => {
-    const framed = node.worldFramed;
-    const rowOf = known[Number(framed)];
-    if (!rowOf.has(material)) rowOf.set(material, uses.push({ material, framed }) - 1);
-    return rowOf.get(material)!;
-  });
-  return { uses, rows };
-}
-
-/** All that is written into the triangles, apart from their shape. */
-function surfaceKeyOf(uses: readonly MaterialUse[], rows: readonly number[]): string {
-  const layouts = uses.map(({ material }) => [isVolume(material), mappingsOf(material)]);
-  return JSON.stringify([rows, layouts]);
-}
-
-/** The scene as rays see it. It is made when first wanted, and again only where it has changed. */
+/** Readies the GPU scene for rays: its BVH, its images and its sky, each when first wanted. */
 export class TracedScene {
-  readonly #resources: ResourceScope;
-  #materials?: TracedMaterials;
-  #geometry?: { triangles: TracedTriangles; snapshot: Snapshot; key: string };
+  readonly #sky: ResourceScope;
+  readonly #imageChanges = new Watch();
+  readonly #structure = new Watch();
+  #tlas?: Tlas;
+  #images?: ImageBindings;
   #loading?: AbortController;
   #state: 'loading' | 'ready' | 'untraceable' = 'loading';
-  #contentVersion = -1;
-  #structureVersion = -1;
+  /** The GPU scene's `version` that the state is of, and its `shapeVersion` that the TLAS is of. */
+  #version = -1;
+  #shapeVersion = -1;
 
   constructor(private readonly gpu: Gpu) {
-    this.#resources = new ResourceScope(gpu);
+    this.#sky = new ResourceScope(gpu);
   }
 
   get bytes(): number {
-    const own = (this.#geometry?.triangles.bytes ?? 0) + (this.#materials?.bytes ?? 0);
-    return own + this.#resources.bytes;
+    return (this.#tlas?.bytes ?? 0) + (this.#images?.bytes ?? 0) + this.#sky.bytes;
   }
 
-  /** Lets go of what a scene with other shapes has no use for. */
+  /** Stops work for a scene that has changed since. What is finished stays, for the parts that have not. */
   follow({ gpuScene }: Frame): void {
-    if (gpuScene.structureVersion === this.#structureVersion) return;
-    this.#structureVersion = gpuScene.structureVersion;
-    this.release();
+    if (gpuScene.version !== this.#version) this.#loading?.abort();
+    if (this.#structure.see(gpuScene.structureVersion).changed() && this.#tlas?.obsolete)
+      this.release();
   }
 
   /** Starts whatever work is needed, and says how it stands. */
@@ -96,80 +64,101 @@ export class TracedScene {
     kernels: TracingKernels,
   ): TraceBindings | 'loading' | 'untraceable' {
     const { gpu } = this;
-    this.follow(frame);
-    if (frame.gpuScene.version !== this.#contentVersion) this.#reload(frame);
+    const { gpuScene } = frame;
+    if (gpuScene.version !== this.#version) {
+      this.#version = gpuScene.version;
+      this.#start(frame, (signal) => this.#load(gpuScene, signal));
+    }
     if (this.#state === 'untraceable') return this.#state;
     if (!kernels.sky.value) return 'loading';
 
     const { environment } = ibl;
-    let sky!: SkyTable;
-    this.#resources.renew(() => {
-      const key = `sky table ${environment && idOf(environment)}`;
-      sky = this.#resources.hold(key, () => new SkyTable(gpu, kernels.sky, environment));
-    });
+    const key = `sky table ${environment && idOf(environment)}`;
+    const sky = this.#sky.renew(() =>
+      this.#sky.hold(key, () => new SkyTable(gpu, kernels.sky, environment)),
+    );
     if (sky.state === 'failed') return 'untraceable';
     if (sky.state === 'loading' || this.#state === 'loading') return 'loading';
 
-    const { buffers, origin } = this.#geometry!.triangles;
-    const { table, thumbnails } = this.#materials!;
-    const resources = [...buffers, table, thumbnails, sky.view];
-    return {
-      group: gpu.bindGroup(kernels.trace.layouts[1], resources),
-      lighting,
-      origin,
-      skyRays: sky.rays,
-    };
+    const tlas = this.#tlas!;
+    const located = tlas.locate();
+    if (!located) {
+      this.#start(frame, () => tlas.gather());
+      return 'loading';
+    }
+    const { trees, vertices, root } = located;
+    const [tablesLayout, sceneLayout] = kernels.trace.layouts;
+    const tables = [
+      frame.view.buffer,
+      gpuScene.instances.current.buffer,
+      gpuScene.materials.table.buffer,
+    ];
+    const scene = [trees, vertices, sky.view, ...this.#images!.resources];
+    const groups = [gpu.bindGroup(tablesLayout, tables), gpu.bindGroup(sceneLayout, scene)];
+    return { groups, lighting, root, skyRays: sky.rays };
   }
 
   release(): void {
     this.#loading?.abort();
-    this.#geometry?.triangles.destroy();
-    this.#materials?.destroy();
-    this.#geometry = this.#materials = undefined;
-    this.#contentVersion = -1;
-    this.#resources.release();
+    this.#tlas?.destroy();
+    this.#images?.destroy();
+    this.#tlas = this.#images = undefined;
+    this.#version = this.#shapeVersion = -1;
+    this.#sky.release();
   }
 
-  #reload(frame: Frame): void {
-    this.#contentVersion = frame.gpuScene.version;
+  /** `work` resolves to whether there is anything to trace. */
+  #start(frame: Frame, work: (signal: AbortSignal) => Promise<boolean>): void {
     this.#loading?.abort();
     const { signal } = (this.#loading = new AbortController());
-    this.#state = canTrace(this.gpu, frame.gpuScene) ? 'loading' : 'untraceable';
-    if (this.#state === 'untraceable') return;
-    void this.#load(frame, signal)
+    this.#state = 'loading';
+    void work(signal)
       .catch((error) => {
         if (!signal.aborted) warnOfFailure(frame, error);
         return false;
       })
-      .then((loaded) => {
-        if (!signal.aborted) this.#state = loaded ? 'ready' : 'untraceable';
+      .then((traceable) => {
+        if (signal.aborted) return;
+        this.#state = traceable ? 'ready' : 'untraceable';
+        if (!traceable) this.#replaceTlas(undefined, -1);
       });
   }
 
-  /** Resolves to whether there is anything to trace. */
-  async #load({ scene, gpuScene }: Frame, signal: AbortSignal): Promise<boolean> {
+  async #load(gpuScene: GpuScene, signal: AbortSignal): Promise<boolean> {
     const { gpu } = this;
-    const thumbnailer = thumbnailPipeline(gpu);
-    // A snapshot of many parts takes a task of its own.
+    const resampler = resamplePipeline(gpu);
+    // A look at many parts takes a task of its own.
     await nextTask();
     signal.throwIfAborted();
-    const snapshot = takeSnapshot(scene);
-    await nextTask();
-    signal.throwIfAborted();
-    if (snapshot.length === 0) return false;
-    const { uses, rows } = usesIn(snapshot);
-    const key = surfaceKeyOf(uses, rows);
-    if (this.#geometry?.key !== key || !isSameGeometry(this.#geometry.snapshot, snapshot)) {
-      this.#geometry?.triangles.destroy();
-      this.#geometry = undefined;
-      const bvh = await sceneBvhOf(scene, snapshot);
-      const triangles = await TracedTriangles.upload(gpu, bvh, rows, signal);
-      this.#geometry = { triangles, snapshot, key };
+    if (!canTrace(gpu, gpuScene)) return false;
+    const { shapeVersion, materials } = gpuScene;
+    if (shapeVersion !== this.#shapeVersion) {
+      const tlas = new Tlas(gpu);
+      try {
+        if (!(await tlas.build(gpuScene, signal))) return false;
+        signal.throwIfAborted();
+        this.#replaceTlas(tlas, shapeVersion);
+      } finally {
+        if (this.#tlas !== tlas) tlas.destroy();
+      }
     }
-    await Promise.all([thumbnailer.ready, nextTask()]);
+    await resampler.ready;
     signal.throwIfAborted();
-    this.#materials?.destroy();
-    await gpu.guardMemory(() => (this.#materials = new TracedMaterials(gpu, gpuScene, uses)));
+    const images = tracedImagesOf(materials);
+    const marks = images.map(
+      (image) => `${idOf(image)} ${image.revision} ${materials.images.get(image)!.id}`,
+    );
+    if (this.#imageChanges.seeEach(marks).changed() || !this.#images) {
+      this.#images?.destroy();
+      await gpu.guardMemory(() => (this.#images = new ImageBindings(gpu, materials, images)));
+    }
     return true;
+  }
+
+  /** The old one goes last, since the new one shares its BLASes. */
+  #replaceTlas(tlas: Tlas | undefined, shapeVersion: number): void {
+    this.#tlas?.destroy();
+    this.#tlas = tlas;
+    this.#shapeVersion = shapeVersion;
   }
 }

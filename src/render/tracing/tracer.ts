@@ -49,7 +49,6 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
 
   plan(frame: Frame, inputs: In): Outputs<'tracedLight'> {
     this.#inputs = inputs;
-    this.#scene.follow(frame);
     this.#kernels = undefined;
     if (this.#gpu.profile.tracing.compilesAhead) tracingKernels(frame, inputs);
     return { tracedLight: this };
@@ -76,6 +75,7 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   }
 
   draw(frame: Frame): void {
+    this.#scene.follow(frame);
     if (frame.phase === 'moving') this.#restart();
     if (this.#groundChanged(frame)) this.#dropGround();
     if (frame.phase === 'placing') this.#placePoints(frame);

@@ -8,11 +8,11 @@ import traceShader from '../../../shaders/tracing/trace.wgsl';
 import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
 import type { Kernel } from '../../gpu/kernel.js';
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
-import { featureConstants } from '../gpu-scene/material-structure.js';
-import { shadingTerms } from '../gpu-scene/optional-code.js';
 import type { Frame } from '../frame.js';
 import type { Inputs } from '../resources.js';
 import { viewLayout } from '../view.js';
+import { IMAGE_BINDINGS } from './image-bindings.js';
+import { tracedMaterialInterface } from './material-record.js';
 
 /** Rays come in rounds, each of which samples every lobe and the sky. */
 export const ROUND = 8;
@@ -36,7 +36,7 @@ export interface TracingKernels {
 
 /** Starts compiling what the frame's scene needs. */
 export function tracingKernels(
-  { gpu, scene }: Frame,
+  { gpu, scene, gpuScene }: Frame,
   { gbuffer, lighting }: Inputs<'gbuffer' | 'lighting'>,
 ): TracingKernels {
   const compiles: Promise<unknown>[] = [];
@@ -50,20 +50,21 @@ export function tracingKernels(
     return Object.assign(kernel, { layouts });
   };
   const coated = gbuffer.layers.includes('CLEARCOAT');
-  const features = featureConstants(coated ? ['CLEARCOAT'] : []);
+  const lobes = constants({ COAT_LOBE: coated });
+  const materials = tracedMaterialInterface(gpuScene);
   const placing = gpu.layout(['uniform', 'rgba32uint', 'rgba32uint']);
   const viewAndScene = [
-    gpu.layout(['uniform']),
-    gpu.layout(['storage', 'storage', 'storage', 'storage', 'layers', 'unfiltered']),
+    gpu.layout(['uniform', 'storage', 'storage']),
+    gpu.layout(['storage', 'storage', 'unfiltered', ...IMAGE_BINDINGS]),
   ];
 
   const trace = stage(
     [
-      features,
+      lobes,
+      ...materials,
       constants({ ROUND, PILOT_RAYS }),
       ...lighting.shader,
       ...bakedOcclusion,
-      ...shadingTerms(false),
       ...traceShader,
     ],
     'trace',
@@ -72,7 +73,7 @@ export function tracingKernels(
     lighting.layout,
   );
   const enclosure = stage(
-    enclosureShader,
+    [...materials, ...enclosureShader],
     'measureEnclosure',
     ...viewAndScene,
     gpu.layout(['uniform', 'writable']),
@@ -85,7 +86,7 @@ export function tracingKernels(
     placing,
   );
   const denoise = stage(
-    [features, ...denoiseShader],
+    [lobes, ...denoiseShader],
     'denoise',
     gpu.layout(['uniform', 'uint', 'uint', 'storage', 'writable']),
   );
@@ -93,7 +94,7 @@ export function tracingKernels(
   const groundStages = (): TracingKernels['ground'] => ({
     place: stage(groundSitesShader, 'placeGroundPoints', placing),
     shade: stage(
-      [features, ...groundShadeShader],
+      [lobes, ...groundShadeShader],
       'shadeGroundPoints',
       gpu.layout(['storage', 'rgba8unorm']),
     ),

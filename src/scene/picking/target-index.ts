@@ -4,11 +4,13 @@ import { enterBox, traverseRay, type Segment } from '../../geometry/bvh/ray.js';
 import type { SceneNode } from '../node.js';
 import { copyCountOf } from '../pose.js';
 import { triangleCountOf } from '../snapshot.js';
-import { buildMeshBvhs } from './mesh-bvh.js';
+import { buildMeshBvhs } from '../mesh-bvh.js';
 import { Target } from './target.js';
 
 /** Fewer boxes are as quickly tested one by one. */
 const FEWEST_FOR_BVH = 256;
+/** Testing every triangle of a smaller mesh takes a few microseconds. */
+const FEWEST_TRIANGLES = 128;
 /** A refitted tree is built anew once a ray meets this many times as many nodes as at first. */
 const MOST_LOOSENING = 2;
 
@@ -53,8 +55,11 @@ export class TargetIndex {
     this.#structureVersion = root.structureVersion;
     this.#boxes = new Float32Array(targets.length * BOX_SIZE);
     this.#follow();
-    const meshes = targets.map(({ part }) => part.mesh);
-    this.ready = Promise.all([this.#build(), buildMeshBvhs(root, meshes)]);
+    const meshes = targets
+      .map(({ part }) => part.mesh)
+      .filter((mesh) => triangleCountOf(mesh) >= FEWEST_TRIANGLES);
+    // Picks stay right without a BVH, so a failed build costs only speed.
+    this.ready = Promise.all([this.#build(), buildMeshBvhs(meshes).catch(() => {})]);
   }
 
   /** Visits the visible targets whose boxes the segment meets. `visit` may shorten the segment. */

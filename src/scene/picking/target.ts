@@ -18,7 +18,7 @@ import { applyPose, copyMatrixOf, isMorphed, poseOf, skinOf } from '../pose.js';
 import { morphedBounds } from '../rough-bounds.js';
 import { isMirrored, relativeTo, triangleCountOf } from '../snapshot.js';
 import { isDrawnAt } from './coverage.js';
-import { meshBvhOf, refittedBvhOf } from './mesh-bvh.js';
+import { meshBvhOf, refittedBvhOf } from '../mesh-bvh.js';
 
 /** More than the rounding of a 32-bit float, so that a stored box still holds its part. */
 const BOX_GROWTH = 2e-7;

@@ -363,7 +363,7 @@ describe('glTF materials, scenes and clips', () => {
     file.animate({ node: 0, path: 'scale' }, [0, 1], Array(6).fill(1), 'VEC3');
     const model = await file.model({ keepCpuData: false });
     const [{ times, values }] = model.clips[0].tracks;
-    assert.equal(meshOf(model).releaseAfterUpload, true);
+    assert.equal(typeof meshOf(model).onUploaded, 'function');
     assert.deepEqual([times.buffer.byteLength, values.buffer.byteLength], [8, 24]);
   });
 });

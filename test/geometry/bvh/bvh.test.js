@@ -5,7 +5,6 @@ import { MeshBVH } from 'three-mesh-bvh';
 import { buildBranch, cutBranches, graftBranches } from '../../../src/geometry/bvh/branches.js';
 import { buildBvh } from '../../../src/geometry/bvh/build.js';
 import { looseness, MAX_DEPTH } from '../../../src/geometry/bvh/bvh.js';
-import { carveBvhs } from '../../../src/geometry/bvh/carve.js';
 import { closestPoint } from './closest-point.js';
 import { crossTriangle, traverseRay } from '../../../src/geometry/bvh/ray.js';
 import { buildTriangleBvh } from '../../../src/geometry/bvh/triangle-bvh.js';
@@ -49,18 +48,6 @@ describe('buildBvh', () => {
   };
   for (const [name, boxes] of Object.entries(inputs)) {
     it(`holds each item once, within the depth limit, for ${name}`, () => assertSound(boxes));
-
-    it(`gives sound trees over parts of ${name}, in another space`, () => {
-      const { links, order } = buildBvh(boxes);
-      const moved = boxes.map((value, i) => boxes[i - (i % 3) + ((i + 1) % 3)] + 5);
-      const middle = order.length >> 1;
-      const pieces = [
-        { first: middle, boxes: moved.slice(middle * 6) },
-        { first: 0, boxes: moved.slice(0, 6) },
-        { first: 0, boxes: moved },
-      ];
-      carveBvhs(links, order, pieces).forEach((bvh, i) => assertSound(pieces[i].boxes, bvh));
-    });
   }
 
   it('has no nodes without items', () => {

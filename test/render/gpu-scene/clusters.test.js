@@ -84,7 +84,7 @@ test('merged draws of one state go nearest first, and the others stay in place',
     ...[6, 7].map((z) => draw(merged, 'b', z)),
   ];
   const orderFacing = (forward) => {
-    sortMergedNearestFirst(draws, { view: { forward }, content: { origin: ORIGIN } });
+    sortMergedNearestFirst(draws, { view: { forward }, gpuScene: { origin: ORIGIN } });
     return draws.map(({ bounds }) => bounds.min[2]);
   };
   assert.deepEqual(orderFacing([0, 0, -1]), [1, 2, 5, 4, 3, 7, 6]);

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { box, sphere } from '../../../src/geometry/index.js';
+import { releaseAfterUpload } from '../../../src/geometry/release.js';
 import { Renderer } from '../../../src/render/renderer.js';
 import { Camera } from '../../../src/scene/camera.js';
 import { SceneNode } from '../../../src/scene/node.js';
@@ -162,7 +163,7 @@ describe('occlusion', function () {
 
     it('falls back on the depth buffer when the triangles are gone', async () => {
       const dark = { ...MATTE, baseColor: grey(0.2) };
-      const block = shape({ ...box(1, 4, 2).value, releaseAfterUpload: true }, dark, [0.5, 0, 0]);
+      const block = shape(releaseAfterUpload(box(1, 4, 2).value), dark, [0.5, 0, 0]);
       const scene = sceneOf(wall(dark), block, evenLight(2));
       const picture = await refined(
         scene,
@@ -254,8 +255,8 @@ describe('occlusion', function () {
         camera.setPosition([0.1, 0, 10]);
         while ((await step()).drew);
         // After a new plan, the tracer spends a step on looking up its kernels.
-        if (!labels.includes('tallies')) await step();
-        expect(labels, 'tracing has begun').to.include('tallies');
+        if (!labels.includes('accumulators')) await step();
+        expect(labels, 'tracing has begun').to.include('accumulators');
         camera.setPosition([0.2, 0, 10]);
         expect(await step()).to.eql({ status: 'refining', drew: true });
         await settle();

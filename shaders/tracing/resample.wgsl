@@ -4,6 +4,6 @@
 @group(0) @binding(1) var linearSampler: sampler;
 
 @fragment
-fn drawThumbnail(screen: Screen) -> @location(0) vec4f {
+fn resample(screen: Screen) -> @location(0) vec4f {
   return textureSample(image, linearSampler, screen.uv);
 }
