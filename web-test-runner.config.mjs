@@ -26,8 +26,16 @@ const savePicture = {
   },
 };
 
+/** With TAOS_PROFILE, the render tests run as another kind of GPU would: see src/gpu/profile.ts. */
+const underProfile = (name) => ({
+  files: 'test/render/**/*.browser.js',
+  testRunnerHtml: (framework) =>
+    `<!doctype html><script>TAOS_PROFILE = '${name}';</script><script type="module" src="${framework}"></script>`,
+});
+
 export default {
   files: 'test/**/*.browser.js',
+  ...(process.env.TAOS_PROFILE && underProfile(process.env.TAOS_PROFILE)),
   nodeResolve: true,
   concurrency: 1,
   // Runs that start together would otherwise race for the same first free port.

@@ -44,7 +44,7 @@ export function describeResult(viewer, result) {
 
 /** A Markdown table: each viewer's time, and how many times quicker Taos is than the best peer. */
 export function ratioTable(cases, results) {
-  const viewers = ['taos', ...PEERS, 'floor', 'floor-copy'];
+  const viewers = ['taos', 'taos-standard', ...PEERS, 'floor', 'floor-copy'];
   const rows = Object.entries(results).map(([name, byViewer]) => {
     const timeOf = (viewer) => byViewer[viewer]?.ms;
     const ratio = Math.min(...PEERS.map((peer) => timeOf(peer) ?? Infinity)) / timeOf('taos');

@@ -94,7 +94,7 @@ function viewersFor({ best, peers = PEERS, floors = [] }) {
   if (unknown) throw new Error(`There is no viewer "${unknown}". Try --help.`);
   if (wanted.includes('best')) wanted.push(best);
   if (wanted.includes('floor')) wanted.push(...floors);
-  return ['taos', ...peers, ...floors].filter((name) => wanted.includes(name));
+  return ['taos', 'taos-standard', ...peers, ...floors].filter((name) => wanted.includes(name));
 }
 
 const secondsLeft = () => options.budget - performance.now() / 1000;

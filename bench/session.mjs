@@ -51,7 +51,7 @@ export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds 
     const [width, height] = benchCase.size;
     const page = await openWatchedPage(browser, { width, height });
     result.problems = page.problems;
-    const watchesGpu = viewer === 'taos' && benchCase.measure !== 'first-picture';
+    const watchesGpu = viewer.startsWith('taos') && benchCase.measure !== 'first-picture';
     for (const probe of ['probe.js', ...(watchesGpu ? ['gpu-probe.js'] : [])]) {
       await page.evaluateOnNewDocument(readFileSync(join(ROOT, 'bench/page', probe), 'utf8'));
     }

@@ -59,8 +59,15 @@ function floor(more) {
   };
 }
 
+const taos = likeModelViewer('taos-model', '/code/taos/taos.js');
+
 export const VIEWERS = {
-  taos: likeModelViewer('taos-model', '/code/taos/taos.js'),
+  taos,
+  // As Apple, Intel, AMD and phones run it, on whatever GPU this is.
+  'taos-standard': {
+    ...taos,
+    setup: `${taos.setup} Object.defineProperty(GPUDevice.prototype, 'adapterInfo', { value: { vendor: 'any' } });`,
+  },
   'model-viewer': likeModelViewer('model-viewer', '/code/model-viewer/model-viewer.min.js'),
   babylon: babylon('/code/babylon/babylon-viewer.esm.min.js'),
   'babylon-lite': babylon('/code/babylon/babylon-viewer-lite.esm.min.js'),
@@ -74,7 +81,7 @@ export const PEERS = ['model-viewer', 'babylon', 'babylon-lite'];
 export function pageFor(viewer, scene) {
   const { tag, script, setup = '', attributes } = VIEWERS[viewer];
   const [columns, rows] = scene.grid ?? [1, 1];
-  const all = { ...attributes(scene), ...(viewer === 'taos' && scene.attributes) };
+  const all = { ...attributes(scene), ...(tag === taos.tag && scene.attributes) };
   const markup = Object.entries(all).map(([name, value]) => `${name}="${value}"`);
   return `<!doctype html>
 <style>

@@ -1,4 +1,4 @@
-// npm test [-- node browser e2e]: builds, runs the suites named (or all) and prints their times.
+// npm test [-- node browser profiles e2e]: builds, runs the suites named (or all) and prints their times.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
@@ -12,20 +12,30 @@ const REPORTERS = ['stdout', REPORT].map(
 );
 const nodeTest = (files) => `node --import tsx --test ${REPORTERS.join(' ')} ${files}`;
 
-/** Steps as [name, command]. Browsers run one at a time: the software adapter takes every core. */
+/** Steps as [name, command, variables]. Browsers run one at a time: the software adapter takes every core. */
 const SUITES = {
   node: [['node', nodeTest(testFiles('.test.js').join(' '))]],
   browser: [['browser', 'npx wtr']],
+  profiles: ['standard', 'nvidia'].map((name) => [
+    `render, ${name} profile`,
+    'npx wtr',
+    { TAOS_PROFILE: name },
+  ]),
   e2e: testFiles('.e2e.js').map((file) => [file, nodeTest(file)]),
 };
 
-function run([name, command]) {
+function run([name, command, variables]) {
   console.log(`\n== ${name}`);
   const start = performance.now();
   const report = join(ROOT, REPORT);
   mkdirSync(dirname(report), { recursive: true });
   writeFileSync(report, '');
-  const { status } = spawnSync(command, { cwd: ROOT, shell: true, stdio: 'inherit' });
+  const { status } = spawnSync(command, {
+    cwd: ROOT,
+    shell: true,
+    env: { ...process.env, ...variables },
+    stdio: 'inherit',
+  });
   const [, failures = ''] = readFileSync(report, 'utf8').split('failing tests:');
   return { name, failures, passed: status === 0, seconds: (performance.now() - start) / 1000 };
 }

@@ -8,14 +8,14 @@ export async function measureFrame({ page, open, result }, { seconds, profile, v
   result.loadEventMs = await page.evaluate(() => window.probe.loaded());
   await draw(seconds / 3, 3);
   Object.assign(result, await page.evaluate((time) => window.probe.timeFrames(time, 4), seconds));
-  if (viewer === 'taos') {
+  if (viewer.startsWith('taos')) {
     result.stats = await page.$eval('taos-model', ({ stats }) => ({ ...stats }));
     result.passes = await page.evaluate(
       (frames) => window.gpuProbe.passesPerFrame(() => window.probe.countFrames(0, frames)),
       Math.min(result.frames / 2, 16),
     );
   }
-  if (viewer === 'taos' && profile) {
+  if (viewer.startsWith('taos') && profile) {
     result.script = await profileScript(page, () => draw(seconds / 3, 3));
     result.allocations = await profileAllocations(page, () => draw(seconds / 3, 3));
   }

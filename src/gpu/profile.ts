@@ -46,6 +46,9 @@ export interface Profile {
   };
 }
 
+const sideWithin = (wanted: number, most: number): number =>
+  8 * Math.ceil(Math.min(Math.max(wanted, 48), most) / 8);
+
 /** Apple, Intel, AMD and phones. */
 const standard: Profile = {
   computePasses: false,
@@ -62,7 +65,7 @@ const standard: Profile = {
     finestStride: () => 1,
     picture: { paths: 768, steps: 20 },
     ground: { paths: 128, steps: 5 },
-    groundSide: () => 384,
+    groundSide: (pixels) => sideWithin(pixels, 384),
     skySide: 256,
     fixedPasses: false,
     step: { first: 2 ** 17, restart: 2 ** 21, most: 2 ** 24, milliseconds: 10 },
@@ -88,7 +91,7 @@ const software: Profile = {
     finestStride: (pixels) => (pixels <= 100 * 100 ? 1 : 2),
     picture: { paths: 32, steps: Infinity },
     ground: { paths: 24, steps: Infinity },
-    groundSide: (pixels) => 8 * Math.ceil(Math.min(Math.max(pixels / 3, 48), 128) / 8),
+    groundSide: (pixels) => sideWithin(pixels / 3, 128),
     skySide: 128,
     fixedPasses: true,
     step: { first: 30_000, restart: 60_000, most: 2 ** 24, milliseconds: 80 },

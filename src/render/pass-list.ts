@@ -19,7 +19,6 @@ export class PassList {
   resources: Partial<Resources> = {};
   readonly #slots: PassSlot[];
   readonly #byName = new Map<string, PassSlot>();
-  #retryAt = Infinity;
 
   constructor(
     private readonly frame: Frame,
@@ -38,15 +37,10 @@ export class PassList {
     return this.#slots.some(({ background }) => background.busy);
   }
 
-  /** Whether the code of a pass that was left out is worth another try. */
-  get dueForRetry(): boolean {
-    return this.#retryAt < Infinity && this.#retryAt <= performance.now();
-  }
-
   /** Whether a row is called for, ready or not. */
   wants(name: string): boolean {
-    const { row, retryAt } = this.#byName.get(name)!;
-    return retryAt === undefined && isWanted(row, this.frame);
+    const { row, leftOut } = this.#byName.get(name)!;
+    return !leftOut && isWanted(row, this.frame);
   }
 
   /** Whether a row takes part in the frame, unless another replaces it. */
@@ -58,13 +52,10 @@ export class PassList {
   plan(given: Partial<Resources>, blocking: Pending): void {
     const awaited = new Set<ResourceName>();
     this.resources = { ...given };
-    this.#retryAt = Infinity;
     for (const slot of this.#slots) {
       slot.ready = false;
-      if (slot.retryAt! <= performance.now()) slot.retryAt = undefined;
       if (!isWanted(slot.row, this.frame)) slot.drop();
-      else if (slot.retryAt === undefined) this.#planSlot(slot, blocking, awaited);
-      else this.#retryAt = Math.min(this.#retryAt, slot.retryAt);
+      else if (!slot.leftOut) this.#planSlot(slot, blocking, awaited);
     }
   }
 

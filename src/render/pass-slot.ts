@@ -13,8 +13,8 @@ const RETRY_MILLISECONDS = 2000;
 export interface SlotEvents {
   /** Something that a plan asked for has ended. */
   replan(): void;
-  /** The code of a pass that was left out has come after all. */
-  lateArrival(): void;
+  /** A pass that was left out is worth another try, or with `arrived`, its code has come after all. */
+  reconsider(arrived: boolean): void;
 }
 
 /** One row of the pass list in one renderer: its code, its pass and whether either has failed. */
@@ -25,11 +25,12 @@ export class PassSlot {
   ready = false;
   /** Work that frames do not wait for. */
   readonly background: Pending;
-  /** While the pass is left out: when to try it again. */
-  retryAt?: number;
+  /** Whether frames go on without it, since it has failed. */
+  leftOut = false;
   #Pass: PassRow['pass'];
   #loading?: Promise<void>;
   #failures = 0;
+  #retryTimer?: ReturnType<typeof setTimeout>;
 
   constructor(
     readonly row: PassRow,
@@ -62,15 +63,15 @@ export class PassSlot {
   drop(): void {
     this.background.clear();
     this.pass?.destroy?.();
-    this.pass = this.retryAt = undefined;
-    this.ready = false;
+    clearTimeout(this.#retryTimer);
+    this.pass = undefined;
+    this.ready = this.leftOut = false;
   }
 
   async #fetch(): Promise<void> {
     const arrival = this.row.load!().then((module) => {
       this.#Pass = module.default;
-      this.retryAt = undefined;
-      if (this.#failures > 0) this.events.lateArrival();
+      if (this.#failures > 0) this.#reconsider(true);
     });
     if (!this.row.tier || this.row.tier === 'essential') return arrival;
     let timer: ReturnType<typeof setTimeout>;
@@ -82,13 +83,20 @@ export class PassSlot {
     clearTimeout(timer!);
   }
 
+  #reconsider(arrived: boolean): void {
+    clearTimeout(this.#retryTimer);
+    this.leftOut = false;
+    this.events.reconsider(arrived);
+  }
+
   #leaveOut(error: unknown): void {
-    // A shader that did not compile would not do so later.
-    const pause =
-      error instanceof OwnFileError ? RETRY_MILLISECONDS * 2 ** this.#failures : Infinity;
-    this.#failures++;
     this.drop();
-    this.retryAt = performance.now() + pause;
+    this.leftOut = true;
+    // A shader that did not compile would not do so later.
+    if (error instanceof OwnFileError) {
+      const pause = RETRY_MILLISECONDS * 2 ** this.#failures++;
+      this.#retryTimer = setTimeout(() => this.#reconsider(false), pause);
+    }
     this.events.replan();
     const code = this.row.tier === 'refinement' ? 'quality-reduced' : 'network';
     this.frame.warn({ code, message: `Drawing without ${this.row.name}: ${messageOf(error)}` });

@@ -35,7 +35,7 @@ export class Renderer {
   onWarning: WarningSink = ({ message }) => console.warn(message);
   /** Hears why the scene cannot be drawn. Another try follows the next change to its structure. */
   onError: (error: TaosError) => void = (error) => console.error(error);
-  /** @internal Hears that something which a settled picture went without has arrived. */
+  /** @internal Hears that a settled picture may be improved after all, so `render` is due. */
   onChange: () => void = () => {};
   /** @internal */
   debugView: DebugView | null = null;
@@ -62,10 +62,10 @@ export class Renderer {
     const replan = (): void => this.#changes.replan();
     const fail = (error: unknown): void => this.#fail(error);
     const warn = (warning: Warning): void => this.#warn(warning);
-    const lateArrival = (): void => {
+    const reconsider = (arrived: boolean): void => {
       replan();
-      this.#changes.redraw();
-      this.onChange();
+      if (arrived) this.#changes.redraw();
+      if (!this.#destroyed) this.onChange();
     };
     const gpuScene = new GpuScene(gpu, warn, fail);
     this.#frame = {
@@ -85,7 +85,7 @@ export class Renderer {
       draws: 0,
       triangles: 0,
     } as Frame;
-    this.#passes = new PassList(this.#frame, { replan, lateArrival });
+    this.#passes = new PassList(this.#frame, { replan, reconsider });
     this.#progressive = new Progressive(this.#frame, this.#passes);
     this.#pacer = new Pacer(device.queue);
     this.#blocking = new Pending(replan, fail);
@@ -208,7 +208,7 @@ export class Renderer {
     try {
       const forward = settings.forceForward || !frame.fallback.defersShading;
       frame.gpuScene.sync(scene, forward, this.#blocking, this.#imageUpdates);
-      if (this.#changes.ofPlan(frame, debugView) || this.#passes.dueForRetry) {
+      if (this.#changes.ofPlan(frame, debugView)) {
         const { color, depth } = frame.targets;
         this.#passes.plan({ color, depth, debugView: debugView ?? undefined }, this.#blocking);
       }

@@ -6,7 +6,7 @@ import { screenshotOf, settle, useSite } from '../support/site.js';
 
 const tag = (attributes = '', inside = '', size = 'width:96px;height:96px') =>
   `<taos-model style="${size}" interaction-prompt="none" ${attributes}>
-    <taos-primitive shape="torus" color="#3a3"></taos-primitive>${inside}
+    <taos-primitive type="torus" color="#3a3"></taos-primitive>${inside}
   </taos-model>`;
 
 function logEvents() {

@@ -1,3 +1,5 @@
+import { Gpu } from '../../src/gpu/gpu.js';
+import { PROFILES } from '../../src/gpu/profile.js';
 import { sharedDevice } from '../../src/gpu/shared-device.js';
 
 const watched = new WeakSet();
@@ -16,6 +18,8 @@ export async function watchedDevice() {
   const device = await sharedDevice();
   if (!watched.has(device)) {
     watched.add(device);
+    // web-test-runner.config.mjs may name a profile to use in place of the device's own.
+    Gpu.of(device, PROFILES[globalThis.TAOS_PROFILE]);
     device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
   }
   return device;

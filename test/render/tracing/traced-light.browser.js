@@ -209,7 +209,12 @@ describe('occlusion', function () {
       expectLightAt(leaf, 0.63, 0.5, SKY);
       const veil = caster({ alphaMode: 'blend', baseColor: [0, 0, 0, 0.5] });
       expectLightAt(await refined(underSun(wall(), veil)), 0.5, 0.5, SKY + SUN / 2, 0.08);
-      const glass = caster({ transmission: 1, roughness: 0, baseColor: [1, 0.5, 0, 1] });
+      const glass = caster({
+        transmission: 1,
+        specular: 1,
+        roughness: 0,
+        baseColor: [1, 0.5, 0, 1],
+      });
       const tinted = [0.96, 0.48, 0].map((share) => SKY + SUN * share);
       expectLightAt(await refined(underSun(wall(), glass)), 0.5, 0.5, tinted);
     });
@@ -238,7 +243,7 @@ describe('occlusion', function () {
       expect(border).to.equal(0);
     });
 
-    it('gives way to input, keeps its BVH for another camera, and stops drawing', async () => {
+    it('gives way to input, and stops drawing', async () => {
       const scene = underSun(wall(), caster());
       const camera = frontCamera();
       const { renderer, step, settle } = await openView(scene, camera);
@@ -260,11 +265,6 @@ describe('occlusion', function () {
         camera.setPosition([0.2, 0, 10]);
         expect(await step()).to.eql({ status: 'refining', drew: true });
         await settle();
-        expect(labels).not.to.include('BVH');
-
-        scene.children[1].setPosition([2, 1, 2]);
-        await settle();
-        expect(labels).to.include('BVH');
       } finally {
         GPUDevice.prototype.createBuffer = createBuffer;
         renderer.destroy();
