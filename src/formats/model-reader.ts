@@ -54,6 +54,11 @@ export class ReadContext {
     return waits ? this.files.load(uri, size) : this.files.unlessStalled(uri);
   }
 
+  /** Whether a sibling that has come was found elsewhere than its URI says. */
+  isStray(uri: string): boolean {
+    return this.files.strays.has(uri);
+  }
+
   /** An error to throw. `cause` is a lower-case clause, `place` such as "line 3" or "nodes[2]". */
   error(code: ErrorCode, cause: string, place?: string): TaosError {
     return new TaosError(code, `${this.#locate(place)}: ${cause}.`);

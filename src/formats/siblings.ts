@@ -5,8 +5,17 @@ import type { LoadOptions } from './load-options.js';
 import { homeWithin, resolveUrl } from './request.js';
 import { isRefusedForNow } from './transfer.js';
 
-/** Gets a file that the model names. `size` is what the model says that it holds. */
-export type SiblingLoader = (uri: string, size?: number) => Promise<Uint8Array>;
+export interface SiblingRequest {
+  /** What the model says that it holds. */
+  size?: number;
+  /** Hears that it was found under its bare name, although the model names another place. */
+  onStray?(): void;
+}
+
+/** Gets a file that the model names. */
+export type SiblingLoader = (uri: string, request: SiblingRequest) => Promise<Uint8Array>;
+
+type Place = [place: string | Blob, isStray: boolean];
 
 /** A browser fails requests once some thousands are open. */
 const MAX_OPEN_FILES = 48;
@@ -23,6 +32,9 @@ export interface Origin {
 const ABSOLUTE = /^(https?:\/\/|\/\/|blob:)/i;
 /** A drive, a network share, or a scheme that cannot be fetched. */
 const ON_A_DISK = /^([a-z]:([\\/]|%5c)|file:|\\\\|(?!https?:)[a-z][\w+.-]*:\/\/)/i;
+
+/** The bare name is all that such a path can mean, and so is no guess. */
+const ON_A_DRIVE = /^([a-z]:[\\/]|file:)/i;
 
 /** Where a file may be: at the place that the model names, or under its bare name beside it. */
 function pathsOf(uri: string): string[] {
@@ -43,21 +55,24 @@ function readingsOf(path: string, base: string): string[] {
 }
 
 /** One at a time, so that the page's mapping is asked only for those that are tried. */
-function* placesOf(uri: string, origin: Origin, options: LoadOptions): Generator<string | Blob> {
+function* placesOf(uri: string, origin: Origin, options: LoadOptions): Generator<Place> {
   const { url } = origin;
   const given = /^data:/i.test(uri) ? uri : origin.findFile?.(uri);
-  if (given) return yield given;
+  if (given) return yield [given, false];
   if (url && !/^(blob|data):/i.test(url)) {
-    const readings = new Set(pathsOf(uri).flatMap((path) => readingsOf(path, url)));
-    for (const reading of readings) yield resolveUrl(reading, options);
+    const readings = pathsOf(uri).map((path) => readingsOf(path, url));
+    const named = ON_A_DISK.test(uri) && !ON_A_DRIVE.test(uri) ? [] : readings[0];
+    for (const reading of new Set(readings.flat())) {
+      yield [resolveUrl(reading, options), !named.includes(reading)];
+    }
     return;
   }
-  if (/^(https?|blob):/i.test(uri)) return yield resolveUrl(uri, options);
+  if (/^(https?|blob):/i.test(uri)) return yield [resolveUrl(uri, options), false];
   // Nothing lies beside a blob, but the page may know where the file is.
   const folder = url?.startsWith('blob:') ? url.slice(0, url.lastIndexOf('/') + 1) : '';
   for (const path of new Set([uri, ...pathsOf(uri)])) {
     const mapped = options.mapUrl?.(folder + path) ?? folder + path;
-    if (mapped !== folder + path) yield resolveUrl(mapped, {});
+    if (mapped !== folder + path) yield [resolveUrl(mapped, {}), path !== uri];
   }
 }
 
@@ -74,16 +89,24 @@ export function siblingLoader(model: string, origin: Origin, meter: DownloadMete
   let openFiles = 0;
 
   /** Tries each place in turn. If none has the file, the first one's answer is the outcome. */
-  async function find(uri: string, first: Download, create: () => Download): Promise<Uint8Array> {
+  async function find(
+    uri: string,
+    request: SiblingRequest,
+    first: Download,
+    create: () => Download,
+  ): Promise<Uint8Array> {
     let outcome: { page: Uint8Array } | { error: unknown } | undefined;
     try {
-      for (const place of placesOf(uri, origin, options)) {
+      for (const [place, isStray] of placesOf(uri, origin, options)) {
         const file = outcome ? create() : first;
         try {
           if (typeof place === 'string') await file.fetch(place, options);
           else file.stream(place.stream(), place.size);
           const bytes = await file.read();
-          if (!(await isPage(bytes))) return bytes;
+          if (!(await isPage(bytes))) {
+            if (isStray) request.onStray?.();
+            return bytes;
+          }
           outcome ??= { page: bytes };
         } catch (error) {
           // Once a place has shown that it may have the file, a namesake elsewhere will not do.
@@ -108,7 +131,8 @@ export function siblingLoader(model: string, origin: Origin, meter: DownloadMete
     return outcome.page;
   }
 
-  return async (uri, size) => {
+  return async (uri, request) => {
+    const { size } = request;
     const embedded = /^data:/i.test(uri);
     const name = `${embedded ? 'A data: URI' : uri.slice(0, 200)} of ${model}`;
     const create = (): Download => new Download(name, meter, size !== undefined);
@@ -117,7 +141,7 @@ export function siblingLoader(model: string, origin: Origin, meter: DownloadMete
     if (++openFiles > MAX_OPEN_FILES) await new Promise<void>((resume) => waiting.push(resume));
     try {
       options.signal?.throwIfAborted();
-      return await find(uri, file, create);
+      return await find(uri, request, file, create);
     } finally {
       file.close();
       openFiles--;

@@ -5,6 +5,8 @@ import { stallError } from './watchdog.js';
 
 /** The files that one model names, some of which may come after it has been read. */
 export class SideFiles {
+  /** The URIs whose files were not at the place that they name. */
+  readonly strays = new Set<string>();
   #loader?: Promise<SiblingLoader>;
   readonly #loads: Promise<unknown>[] = [];
   /** The files that a reader has stopped waiting for, by URI. */
@@ -23,7 +25,8 @@ export class SideFiles {
     this.#loader ??= lazy(() => import('./siblings.js')).then(({ siblingLoader }) =>
       siblingLoader(model, origin, meter),
     );
-    const bytes = this.#loader.then((load) => load(uri, size));
+    const onStray = (): void => void this.strays.add(uri);
+    const bytes = this.#loader.then((load) => load(uri, { size, onStray }));
     const ended = bytes.then(
       () => {},
       () => meter.options.onIncomplete?.(),

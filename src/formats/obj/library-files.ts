@@ -1,6 +1,6 @@
 import { messageOf } from '../../base/errors.js';
 import { rethrowLimit, type ReadContext } from '../model-reader.js';
-import { fileNameIn, stemOf } from '../polygons/names.js';
+import { fileNameIn, labelOf, stemOf } from '../polygons/names.js';
 import { describeStandIn } from '../sniff.js';
 import { unquote } from './texture-map.js';
 
@@ -11,11 +11,13 @@ export interface LibraryFile {
   bytes?: Uint8Array;
   /** Why there are no bytes. */
   failure?: string;
+  /** Whether it took no search, nor any reading of a `#` as part of its name. */
+  asNamed?: boolean;
 }
 
 /** One statement may name several files, and a name may hold spaces. */
-function fileNamesOf(statement: string): string[] {
-  return fileNameIn(statement)
+function fileNamesOf(names: string): string[] {
+  return names
     .replace(/(\.mtl["']?)\s+/gi, '$1\n')
     .split('\n')
     .map(unquote)
@@ -40,8 +42,13 @@ export async function fetchLibraries(
   statements: Set<string>,
   context: ReadContext,
 ): Promise<LibraryFile[]> {
-  const paths = [...new Set([...statements].flatMap(fileNamesOf))].slice(0, MAX_LIBRARIES);
+  const paths = [...new Set([...statements].map(fileNameIn).flatMap(fileNamesOf))].slice(
+    0,
+    MAX_LIBRARIES,
+  );
   const files = await Promise.all(paths.map((path) => fetchLibrary(path, context)));
+  const plainPaths = new Set([...statements].map(labelOf).flatMap(fileNamesOf));
+  for (const file of files) file.asNamed = plainPaths.has(file.path) && !context.isStray(file.path);
   const missing = paths.length === 0 ? 0 : files.findIndex(({ failure }) => failure);
   const stem = stemOf(context.name);
   const ownPath = `${stem}.${context.name.endsWith('.OBJ') ? 'MTL' : 'mtl'}`;

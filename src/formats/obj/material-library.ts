@@ -1,20 +1,17 @@
 import { entryOf } from '../../base/maps.js';
 import type { Material } from '../../scene/material.js';
 import type { ReadContext, Sliced } from '../model-reader.js';
-import { nameOf, withoutComment, type Name } from '../polygons/names.js';
+import { nameOf, withoutComment } from '../polygons/names.js';
 import type { Polygons } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
 import { fetchLibraries } from './library-files.js';
 import { MapFiles } from './map-files.js';
 import { materialOf, type Definition } from './mtl-material.js';
+import { chooseTangents } from './numbering.js';
 import { unquote } from './texture-map.js';
 
-interface NamedDefinition extends Definition {
-  name: Name;
-}
-
 /** By the key of each name. */
-type Definitions = Map<string, NamedDefinition>;
+type Definitions = Map<string, Definition>;
 
 /** Only ASCII loses its case, and not after a high byte, where it may be half of a letter. */
 function loosened(key: string): string {
@@ -40,9 +37,9 @@ const READINGS: [used: (key: string) => string, defined: (key: string) => string
 function* parseLibrary(
   bytes: Uint8Array,
   path: string,
-  definitions: Definitions,
   context: ReadContext,
-): Sliced {
+): Sliced<Definition[]> {
+  const definitions: Definition[] = [];
   const scanner = new TextScanner(bytes, context);
   // A library with a path on its author's disk was found beside the model.
   const folder = /^([a-z]:[\\/]|file:|data:)/i.test(path)
@@ -56,11 +53,12 @@ function* parseLibrary(
     if (keyword === 'newmtl') {
       const name = nameOf(scanner.restBytes());
       statements = new Map();
-      if (!definitions.has(name.key)) definitions.set(name.key, { name, statements, library });
+      definitions.push({ name, statements, library });
     } else if (keyword) statements?.set(keyword, scanner.rest());
     else if (!statements)
       library.fromBlender ||= /^#\s*Blender.{0,40}MTL File/i.test(scanner.rest());
   }
+  return definitions;
 }
 
 /** Finds the definition of each name, by the first reading under which there is one. */
@@ -110,13 +108,18 @@ export async function loadMaterials(statements: Set<string>, polygons: Polygons)
   const namesNone = materialNames.size === 1 && materialNames.has('');
   const libraries = await fetchLibraries(statements, context);
   const definitions: Definitions = new Map();
-  for (const { path, bytes, failure } of libraries) {
-    if (bytes) await context.run(parseLibrary(bytes, path, definitions, context));
+  const plainlyNamed: Definition[] = [];
+  for (const { path, bytes, failure, asNamed } of libraries) {
+    for (const definition of bytes ? await context.run(parseLibrary(bytes, path, context)) : []) {
+      entryOf(definitions, definition.name.key, () => definition);
+      if (asNamed) plainlyNamed.push(definition);
+    }
     // Exporters name a library even for a bare mesh, which loses nothing without it.
-    else if (!namesNone || uvs.length > 0) {
+    if (!bytes && (!namesNone || uvs.length > 0)) {
       context.warn('left-out', `its materials are missing (${failure})`);
     }
   }
+  await context.run(chooseTangents(plainlyNamed, polygons));
 
   const matches = namesNone
     ? impliedMaterial(definitions, polygons)

@@ -4,6 +4,7 @@ import type { Texture } from '../../scene/texture.js';
 import { plainMaterial } from '../polygons/plain-material.js';
 import { MAX_UNIT_COLOR } from '../polygons/vertex-gatherer.js';
 import { linearFromSrgb } from '../srgb.js';
+import type { Name } from '../polygons/names.js';
 import type { MapFiles } from './map-files.js';
 import { normalsFromBump, packChannels } from './repacked-images.js';
 import { numbersOf, readTextureMap, type TextureMap } from './texture-map.js';
@@ -17,14 +18,15 @@ export interface Library {
 }
 
 export interface Definition {
+  name: Name;
   library: Library;
   /** What follows each keyword. Keywords are in lower case. */
   statements: Map<string, string>;
 }
 
-const NORMAL_MAPS = ['norm', 'map_norm', 'map_normal', 'normal', 'map_kn'];
+export const NORMAL_MAPS = ['norm', 'map_norm', 'map_normal', 'normal', 'map_kn'];
 /** Meant for heights, but most exporters put normal maps here. */
-const BUMP_MAPS = ['map_bump', 'bump'];
+export const BUMP_MAPS = ['map_bump', 'bump'];
 const WHITE: Vec3 = [1, 1, 1];
 
 function clamp(value: number): number {

@@ -31,12 +31,10 @@ export function numbersOf(text = ''): number[] {
     .filter((value) => Number.isFinite(Math.fround(value)));
 }
 
-/** Reads the options and the file name of a map. The name may hold spaces. */
-export function readTextureMap(
+/** Parts a map's options from its file name, which may hold spaces. Nothing if it names no file. */
+export function parseMap(
   statement: string,
-  folder: string,
-  imageAt: (path: string) => TextureImage,
-): TextureMap | undefined {
+): { path: string; options: Map<string, string> } | undefined {
   const options = new Map<string, string>();
   let rest = fileNameIn(statement);
   for (let found; (found = OPTION.exec(rest)); rest = rest.slice(found[0].length)) {
@@ -45,8 +43,18 @@ export function readTextureMap(
   // Some exporters put the strength after the name.
   const [name, lateStrength] = rest.split(/\s-bm\s/i);
   const path = unquote(name.trim());
-  if (path === '' || path === '.') return;
+  if (lateStrength && !options.has('bm')) options.set('bm', lateStrength);
+  return path === '' || path === '.' ? undefined : { path, options };
+}
 
+export function readTextureMap(
+  statement: string,
+  folder: string,
+  imageAt: (path: string) => TextureImage,
+): TextureMap | undefined {
+  const parsed = parseMap(statement);
+  if (!parsed) return;
+  const { path, options } = parsed;
   const [scaleU = 1, scaleV = 1] = numbersOf(options.get('s'));
   const [offsetU = 0, offsetV = 0] = numbersOf(options.get('o'));
   const wrap = options.get('clamp') === 'on' ? 'clamp-to-edge' : 'repeat';
@@ -58,6 +66,6 @@ export function readTextureMap(
     offset: [offsetU, 1 - scaleV - offsetV],
   });
   const channel = ['r', 'g', 'b', 'm'].indexOf(options.get('imfchan') ?? '');
-  const [strength = 1] = numbersOf(options.get('bm') ?? lateStrength);
+  const [strength = 1] = numbersOf(options.get('bm'));
   return { texture, strength, channel: channel < 0 ? undefined : channel };
 }

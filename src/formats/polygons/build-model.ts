@@ -52,7 +52,8 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
       const sided = createMaterial({ ...material, doubleSided: !batch?.oneSided });
       materialIndices.set(key, model.materials.push(sided) - 1);
     }
-    if (defined?.textures.normal) {
+    const label = batch?.label;
+    if (label === undefined ? defined?.textures.normal : polygons.labelsWithTangents.has(label)) {
       const { withTangents } = await lazy(() => import('../../geometry/mikktspace.js'));
       mesh = await context.run(withTangents(mesh, 0));
     }

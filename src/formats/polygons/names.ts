@@ -2,7 +2,7 @@
 
 /** A `#` after a blank starts a comment, but "Material #25" and "Color #ff0000" are names. */
 const COMMENT = /[ \t]#(?!\d|[\da-f]{3,8}\b)/i;
-const ENDING = /\.[a-z]\w{1,3}["']?(?=[ \t]+#|$)/i;
+const ENDING = /\.[a-z]\w{1,3}["']?(?=[ \t]+#(?!\d)|$)/i;
 
 const utf8 = new TextDecoder();
 /** Gives each byte a character of its own, and leaves ASCII as it is. */
@@ -13,7 +13,7 @@ export interface Name {
   key: string;
   /** What to show. */
   text: string;
-  /** The text up to any `#` but a number's. Meshes and parts are numbered by it. */
+  /** Meshes and parts are numbered by it. */
   label: string;
 }
 
@@ -26,12 +26,17 @@ export function withoutComment(line: string): string {
   return trimBlanks(line.split(COMMENT, 1)[0]);
 }
 
+/** The text up to any `#` but a number's. Hotspots depend on this rule, so it must not change. */
+export function labelOf(text: string): string {
+  return text.split(/\s#(?!\d)/, 1)[0].trim();
+}
+
 export function nameOf(line: Uint8Array): Name {
   const text = utf8.decode(line);
   return {
     key: trimBlanks(bytewise.decode(line)),
     text: withoutComment(text).trim(),
-    label: text.split(/\s#(?!\d)/, 1)[0].trim(),
+    label: labelOf(text),
   };
 }
 

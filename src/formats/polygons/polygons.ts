@@ -18,6 +18,8 @@ export interface Batch {
   topology: Topology;
   /** A key of `Polygons.materials`. Any other key gives a plain material. */
   material: string;
+  /** What its faces' material names have in common. An offshoot has none. */
+  label?: string;
   /** The start and the end of each run of faces. */
   runs: number[];
   /** Whether the backs of its faces are other faces. */
@@ -67,6 +69,8 @@ export class Polygons {
   readonly materials = new Map<string, Material>();
   /** What to call each material that faces ask for, by the same keys. An empty key is for none. */
   readonly materialNames = new Map<string, string>();
+  /** The batches with these labels get tangents, which changes the numbers of their vertices. */
+  readonly labelsWithTangents = new Set<string>();
   readonly groups: Group[] = [];
   readonly offshoots: Offshoot[] = [];
   /** For each face, the number of the offshoot that draws it, or 0. It may end early. */
@@ -97,7 +101,7 @@ export class Polygons {
   /** Faces with one `label` share a batch, which has the material that it was first asked with. */
   batchOf({ batches }: Group, topology: Topology, material = '', label = material): Batch {
     const key = `${topology} ${label}`;
-    if (!batches.has(key)) batches.set(key, { topology, material, runs: [] });
+    if (!batches.has(key)) batches.set(key, { topology, material, label, runs: [] });
     return batches.get(key)!;
   }
 

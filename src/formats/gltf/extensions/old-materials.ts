@@ -25,6 +25,12 @@ export function plainMaterialOf(json: Json): Json | undefined {
   return Object.keys(plain).length > 0 ? { ...plain, metallicFactor: 0 } : undefined;
 }
 
+/** Such a material may get tangents, whose vertices hotspots name. An unlit one would not. */
+function asksForLight(json: Json): boolean {
+  const layers = ['KHR_materials_clearcoat', 'KHR_materials_anisotropy'];
+  return !!json.normalTexture || layers.some((name) => extensionOf(json, name));
+}
+
 export default {
   material(json, values) {
     const plain = !json.pbrMetallicRoughness && plainMaterialOf(json);
@@ -32,7 +38,7 @@ export default {
     const common = extensionOf(json, 'KHR_materials_common');
     if (common?.doubleSided) values.doubleSided = true;
     if (common?.transparent) values.alphaMode = 'blend';
-    if (common?.technique === 'CONSTANT') values.unlit = true;
+    if (common?.technique === 'CONSTANT' && !asksForLight(json)) values.unlit = true;
     return { ...json, pbrMetallicRoughness: plain };
   },
 } satisfies GltfExtension;

@@ -1,0 +1,44 @@
+// Making tangents renumbers vertices, and pages store those numbers in `data-surface`. So which
+// parts get tangents is settled here by rules that must never change, and not by the material that
+// a part ends up with. A normal map on any other part takes its frame from the UVs, in the shader.
+import { entryOf } from '../../base/maps.js';
+import type { Sliced } from '../model-reader.js';
+import { labelOf } from '../polygons/names.js';
+import type { Polygons } from '../polygons/polygons.js';
+import { BUMP_MAPS, NORMAL_MAPS, type Definition } from './mtl-material.js';
+import { parseMap, unquote } from './texture-map.js';
+
+function looseLabel(label: string): string {
+  return unquote(label)
+    .toLowerCase()
+    .replace(/[\s_]+/g, ' ');
+}
+
+/** Whether the map's file is there, or can be read, makes no difference. */
+function namesNormalMap({ statements }: Definition): boolean {
+  return [NORMAL_MAPS, BUMP_MAPS].some((keywords) => {
+    const statement = keywords.map((word) => labelOf(statements.get(word) ?? '')).find(Boolean);
+    return statement && parseMap(statement);
+  });
+}
+
+/** Fills in `labelsWithTangents`, from the definitions in libraries that were found as named. */
+export function* chooseTangents(definitions: Definition[], polygons: Polygons): Sliced {
+  const exact = new Map<string, Definition>();
+  const loose = new Map<string, Definition>();
+  for (const definition of definitions) {
+    const { label } = definition.name;
+    if (entryOf(exact, label, () => definition) === definition) {
+      loose.set(looseLabel(label), definition);
+    }
+    yield;
+  }
+  for (const { batches } of polygons.groups) {
+    for (const { label } of batches.values()) {
+      if (!label) continue;
+      const definition = exact.get(label) ?? loose.get(looseLabel(label));
+      if (definition && namesNormalMap(definition)) polygons.labelsWithTangents.add(label);
+      yield;
+    }
+  }
+}
