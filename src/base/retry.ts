@@ -1,10 +1,11 @@
 import { delay } from './signals.js';
 
-const PAUSES_MILLISECONDS = [100, 300, 900];
+/** The wait before each further try, for a page's files and for Taos's own. */
+export const RETRY_MILLISECONDS: readonly number[] = [300, 1200];
 
-/** The one policy for fetching Taos's own files: a few more tries, soon after each other. */
+/** For a chunk, a worker or a decoder, whose failure does not say if it will pass. */
 export async function retrying<Result>(attempt: () => Promise<Result>): Promise<Result> {
-  for (const pause of PAUSES_MILLISECONDS) {
+  for (const pause of RETRY_MILLISECONDS) {
     try {
       return await attempt();
     } catch {

@@ -1,11 +1,10 @@
 import { messageOf, TaosError } from '../base/errors.js';
+import { RETRY_MILLISECONDS } from '../base/retry.js';
 import { delay, follow } from '../base/signals.js';
 import type { LoadOptions } from './load-options.js';
 import { isRepeatable, originOf, requestInitFor } from './request.js';
 import { hasRoom, isStalled, TICK_MILLISECONDS, type Watchdog, type Watched } from './watchdog.js';
 
-/** The waits before each further try. */
-const RETRY_MILLISECONDS = [300, 1200];
 /** A server that asks for a longer wait is not tried again. */
 const MAX_RETRY_AFTER_MILLISECONDS = 3000;
 const MADE_WAY = Symbol();
