@@ -1,3 +1,5 @@
+import type { Sliced } from './sliced.js';
+
 const SLICE_MILLISECONDS = 20;
 
 /** Gives the page a turn. A message, unlike a timer, is not throttled in a background tab. */
@@ -26,5 +28,13 @@ export class TimeSlicer {
     await nextTask();
     this.signal?.throwIfAborted();
     this.#sliceStart = performance.now();
+  }
+
+  async run<Result>(work: Sliced<Result>): Promise<Result> {
+    for (;;) {
+      const step = work.next();
+      if (step.done) return step.value;
+      if (this.due) await this.pause();
+    }
   }
 }

@@ -1,5 +1,6 @@
 import { TaosError, type ErrorCode, type Warning } from '../base/errors.js';
 import { entryOf } from '../base/maps.js';
+import type { Sliced } from '../base/sliced.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import type { ModelData } from '../scene/model-data.js';
 import type { TextureImage } from '../scene/texture.js';
@@ -10,15 +11,9 @@ import type { SideFiles } from './side-files.js';
 import { stallError } from './watchdog.js';
 
 const MAX_WARNINGS = 100;
-/** A multiple of 2, 3 and 4, so that a block never ends inside a line, a triangle or a vector. */
-const BLOCK = 3 * 2 ** 13;
-const NO_PAUSES: void[] = [];
 
 /** Reads one format. It must not change `bytes`, and may keep views on them. */
 export type ModelReader = (bytes: Uint8Array, context: ReadContext) => Promise<ModelData>;
-
-/** Long work that yields wherever it may be paused. `ReadContext.run` runs it. */
-export type Sliced<Result = void> = Generator<void, Result>;
 
 /** What a reader gets besides the bytes: sibling files, limits, and a way to report. */
 export class ReadContext {
@@ -109,12 +104,8 @@ export class ReadContext {
     if (this.#awaited.size) this.options.onIncomplete?.();
   }
 
-  async run<Result>(work: Sliced<Result>): Promise<Result> {
-    for (;;) {
-      const step = work.next();
-      if (step.done) return step.value;
-      if (this.slicer.due) await this.slicer.pause();
-    }
+  run<Result>(work: Sliced<Result>): Promise<Result> {
+    return this.slicer.run(work);
   }
 
   /** A model with nothing in it, and this context's warnings, for a reader to fill. */
@@ -162,22 +153,4 @@ export function rethrowLimit(error: unknown): void {
 export function inBackground<Value>(promise: Promise<Value>): Promise<Value> {
   promise.catch(() => {});
   return promise;
-}
-
-function* inManyBlocks(count: number, work: (start: number, end: number) => void): Sliced {
-  for (let start = 0; start < count; start += BLOCK) {
-    work(start, Math.min(start + BLOCK, count));
-    yield;
-  }
-}
-
-/** Use with `yield*`. Does `work` on the numbers below `count`, a few milliseconds at a time. */
-export function inBlocks(
-  count: number,
-  work: (start: number, end: number) => void,
-): Iterable<void> {
-  if (count > BLOCK) return inManyBlocks(count, work);
-  // For a small mesh, a generator would cost more than the work.
-  if (count > 0) work(0, count);
-  return NO_PAUSES;
 }

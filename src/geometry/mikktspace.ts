@@ -4,11 +4,12 @@
 // It is written out because the WebAssembly builds are five times the size and cannot be paused.
 
 import { vec3 } from 'gl-matrix';
+import { forEach, type Sliced } from '../base/sliced.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import type { Vec3 } from '../base/vectors.js';
 import type { AttributeName } from './attributes.js';
 import { allocateIndices, cornerCountOf, vertexCountOf, type Mesh } from './mesh.js';
-import { flatShaded, forEach, selectVertices, type Steps } from './vertices.js';
+import { flatShaded, selectVertices } from './vertices.js';
 
 const NONE = -1;
 
@@ -19,17 +20,11 @@ const previousCorner = (corner: number): number => (corner % 3 === 0 ? corner + 
  * The mesh with MikkTSpace tangents, its vertices split where one needs two. A mesh that has no
  * triangles or lacks the UV set comes back as it is. Long work gives the page turns.
  */
-export async function generateTangents(mesh: Mesh, uvSet = 0, signal?: AbortSignal): Promise<Mesh> {
-  const slicer = new TimeSlicer(signal);
-  const steps = withTangents(mesh, uvSet);
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-    if (slicer.due) await slicer.pause();
-  }
+export function generateTangents(mesh: Mesh, uvSet = 0, signal?: AbortSignal): Promise<Mesh> {
+  return new TimeSlicer(signal).run(withTangents(mesh, uvSet));
 }
 
-export function* withTangents(mesh: Mesh, uvSet: number): Steps<Mesh> {
+export function* withTangents(mesh: Mesh, uvSet: number): Sliced<Mesh> {
   const uvName = `uv${uvSet}` as AttributeName;
   if (mesh.topology !== 'triangles' || !mesh.attributes[uvName]) return mesh;
   if (!mesh.attributes.normal) {
@@ -55,7 +50,7 @@ function* findEqualVertices(
   position: Float32Array,
   normal: Float32Array,
   uv: Float32Array,
-): Steps<Uint32Array> {
+): Sliced<Uint32Array> {
   const count = position.length / 3;
   const firstEqual = new Uint32Array(count);
   // Open addressing; a slot holds a vertex plus one.
@@ -90,7 +85,7 @@ function* cornerShares(
   position: Float32Array,
   normal: Float32Array,
   uv: Float32Array,
-): Steps<Float32Array> {
+): Sliced<Float32Array> {
   const shares = new Float32Array(corners.length * 4);
   const [up, toNext, toPrevious, alongU] = [0, 0, 0, 0].map((): Vec3 => [0, 0, 0]);
   const flatten = (vector: Vec3): void => {
@@ -132,7 +127,7 @@ function* groupCorners(
   corners: Uint32Array,
   shares: Float32Array,
   vertexCount: number,
-): Steps<Int32Array> {
+): Sliced<Int32Array> {
   const parent = new Int32Array(corners.length);
   const firstAtVertex = new Int32Array(vertexCount).fill(NONE);
   const nextAtVertex = new Int32Array(corners.length);
@@ -173,7 +168,7 @@ function* groupCorners(
   return parent;
 }
 
-function* assignTangents(mesh: Mesh, groups: Int32Array, sums: Float32Array): Steps<Mesh> {
+function* assignTangents(mesh: Mesh, groups: Int32Array, sums: Float32Array): Sliced<Mesh> {
   const vertexCount = vertexCountOf(mesh);
   // A vertex takes the first group that uses it. Each further group gets a copy of the vertex.
   const groupOf = new Int32Array(vertexCount + groups.length);

@@ -1,8 +1,9 @@
+import { runToEnd } from '../base/sliced.js';
 import { boundsOfPositions } from './bounds.js';
 import { allocateIndices, vertexCountOf, type Mesh } from './mesh.js';
 import { attempt, refuse, type Result } from './result.js';
 import { readMesh } from './validate.js';
-import { runToEnd, selectVertices } from './vertices.js';
+import { selectVertices } from './vertices.js';
 
 /** A mesh of only the vertices that `corners` lists, numbered as they first appear. */
 export function compact(mesh: Mesh, corners: readonly number[]): Mesh {

@@ -1,35 +1,12 @@
 import { vec3 } from 'gl-matrix';
+import { forEach, type Sliced } from '../base/sliced.js';
 import type { Vec3 } from '../base/vectors.js';
 import { ATTRIBUTE_NAMES } from './attributes.js';
 import { vertexCountOf, type Attributes, type Mesh, type MorphTarget } from './mesh.js';
 
-/** Work that yields now and then, so that its caller can give the page a turn. */
-export type Steps<Value = void> = Generator<void, Value>;
-
-const BATCH = 4096;
-
-export function* forEach(count: number, visit: (index: number) => void): Steps {
-  for (let start = 0; start < count; start += BATCH) {
-    visitRange(start, Math.min(start + BATCH, count), visit);
-    yield;
-  }
-}
-
-// Apart from the generator, where engines optimise loops poorly.
-function visitRange(start: number, end: number, visit: (index: number) => void): void {
-  for (let index = start; index < end; index++) visit(index);
-}
-
-export function runToEnd<Value>(steps: Steps<Value>): Value {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}
-
 /** A mesh whose vertex i copies the vertex `sources[i]`. The caller sets its indices. */
-export function* selectVertices(mesh: Mesh, sources: ArrayLike<number>): Steps<Mesh> {
-  function* select<Values extends Float32Array | Uint16Array>(values: Values): Steps<Values> {
+export function* selectVertices(mesh: Mesh, sources: ArrayLike<number>): Sliced<Mesh> {
+  function* select<Values extends Float32Array | Uint16Array>(values: Values): Sliced<Values> {
     const size = values.length / vertexCountOf(mesh);
     const selected = new (values.constructor as new (length: number) => Values)(
       sources.length * size,
@@ -41,7 +18,7 @@ export function* selectVertices(mesh: Mesh, sources: ArrayLike<number>): Steps<M
     return selected;
   }
 
-  function* selectAll(attributes: MorphTarget): Steps<MorphTarget> {
+  function* selectAll(attributes: MorphTarget): Sliced<MorphTarget> {
     const selected: MorphTarget = {};
     for (const name of ATTRIBUTE_NAMES) {
       if (attributes[name]) selected[name] = yield* select(attributes[name]);
@@ -64,7 +41,7 @@ export function* selectVertices(mesh: Mesh, sources: ArrayLike<number>): Steps<M
 }
 
 /** Gives each triangle its own three vertices, with its face's normal. */
-export function* flatShaded(mesh: Mesh): Steps<Mesh> {
+export function* flatShaded(mesh: Mesh): Sliced<Mesh> {
   const split = mesh.indices ? yield* selectVertices(mesh, mesh.indices) : mesh;
   const { position } = split.attributes;
   const normal = new Float32Array(position.length);

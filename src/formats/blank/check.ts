@@ -1,10 +1,11 @@
 // Whether a model shows anything at all. For nearly every file the first triangle says so.
 import { lazy } from '../../base/lazy.js';
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { sizeOf } from '../../geometry/bounds.js';
 import { cornerCountOf, type Mesh } from '../../geometry/mesh.js';
 import type { Material } from '../../scene/material.js';
 import type { ModelData, NodeData, PartData } from '../../scene/model-data.js';
-import { inBlocks, type ReadContext, type Sliced } from '../model-reader.js';
+import type { ReadContext } from '../model-reader.js';
 
 /** Squares of lengths near this overflow the GPU's floats. One stray vertex is the usual cause. */
 const MAX_SIZE = 1e18;

@@ -1,8 +1,9 @@
 // Mends a model that would show nothing, or says why it does. Nodes and meshes keep their numbers.
+import type { Sliced } from '../../base/sliced.js';
 import type { Vec3 } from '../../base/vectors.js';
 import type { Material } from '../../scene/material.js';
 import type { ModelData, NodeData, TrackTarget } from '../../scene/model-data.js';
-import type { ReadContext, Sliced } from '../model-reader.js';
+import type { ReadContext } from '../model-reader.js';
 import { hasExtent, hasNoScale, isClear, nodesBelow, partsOf, showsAnything } from './check.js';
 
 const hasParts = (model: ModelData, roots: number[]): boolean =>

@@ -1,5 +1,5 @@
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import type { Indices } from '../../geometry/mesh.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
 import {
   FLOAT,
   readAccessor,

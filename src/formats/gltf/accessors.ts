@@ -1,4 +1,4 @@
-import { inBlocks, type Sliced } from '../model-reader.js';
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { bytesOfView } from './buffers.js';
 import type { GltfFile } from './gltf-file.js';
 import { asText, isAbsent, isIndex, type Json } from './schema.js';

@@ -1,6 +1,6 @@
 import { TaosError } from '../../base/errors.js';
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import type { Clip, ModelData, Track, TrackTarget } from '../../scene/model-data.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
 import { accessorAt, type Accessor } from './accessors.js';
 import { lasting } from './buffers.js';
 import type { GltfExtension } from './extension.js';

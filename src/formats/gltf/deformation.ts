@@ -1,3 +1,4 @@
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { VERTEX_ATTRIBUTES } from '../../geometry/attributes.js';
 import {
   vertexCountOf,
@@ -5,7 +6,6 @@ import {
   type Mesh,
   type MorphTarget,
 } from '../../geometry/mesh.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
 import { accessorAt, readAccessor, UNSIGNED_SHORT } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import type { Geometry } from './meshes.js';

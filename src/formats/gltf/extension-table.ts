@@ -1,6 +1,6 @@
 import { lazy } from '../../base/lazy.js';
+import type { Sliced } from '../../base/sliced.js';
 import { MATERIAL_PROPERTIES } from '../../scene/material-table.js';
-import type { Sliced } from '../model-reader.js';
 import type { GltfExtension } from './extension.js';
 import { otherImage } from './extensions/other-image.js';
 import textureTransform from './extensions/texture-transform.js';

@@ -1,7 +1,7 @@
+import type { Sliced } from '../../base/sliced.js';
 import type { Material } from '../../scene/material.js';
 import type { ModelData } from '../../scene/model-data.js';
 import type { Texture } from '../../scene/texture.js';
-import type { Sliced } from '../model-reader.js';
 import type { Accessor, Numbers, Reading } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import type { PrimitivePlan } from './primitive-plan.js';

@@ -1,4 +1,4 @@
-import type { Sliced } from '../model-reader.js';
+import type { Sliced } from '../../base/sliced.js';
 import { asObject } from './schema.js';
 
 const PIECE_BYTES = 2 ** 17;

@@ -1,3 +1,4 @@
+import type { Sliced } from '../../base/sliced.js';
 import {
   MATERIAL_PROPERTIES,
   PROPERTY_NAMES,
@@ -5,7 +6,6 @@ import {
   TEXTURE_SLOTS,
 } from '../../scene/material-table.js';
 import { createMaterial, type Material } from '../../scene/material.js';
-import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { asObject, asText, isObject, type Json } from './schema.js';
 import type { TextureReader } from './textures.js';

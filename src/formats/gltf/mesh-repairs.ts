@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { emptyBounds, includePoint } from '../../geometry/bounds.js';
 import {
   allocateIndices,
@@ -7,7 +8,6 @@ import {
   vertexCountOf,
   type Mesh,
 } from '../../geometry/mesh.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
 import { areFinite } from './accessor-cache.js';
 import type { GltfFile } from './gltf-file.js';
 import type { Geometry } from './meshes.js';

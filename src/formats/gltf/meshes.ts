@@ -1,8 +1,9 @@
 import { lazy } from '../../base/lazy.js';
+import type { Sliced } from '../../base/sliced.js';
 import { cornerCountOf, CORNERS_PER_PRIMITIVE, type Mesh } from '../../geometry/mesh.js';
 import type { Material } from '../../scene/material.js';
 import type { MeshData } from '../../scene/model-data.js';
-import { inBackground, type Sliced } from '../model-reader.js';
+import { inBackground } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { isListMode, tangentUvSet, type PrimitivePlan } from './primitive-plan.js';
 import { isSound, readPrimitive } from './primitive.js';

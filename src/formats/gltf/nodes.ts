@@ -1,6 +1,6 @@
+import type { Sliced } from '../../base/sliced.js';
 import { identityMatrix, type Quat, type Vec3 } from '../../base/vectors.js';
 import type { ModelData, NodeData } from '../../scene/model-data.js';
-import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { asList, asText, isAbsent, isIndex, type Json } from './schema.js';
 

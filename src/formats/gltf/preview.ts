@@ -1,8 +1,8 @@
+import type { Sliced } from '../../base/sliced.js';
 import { MATERIAL_PROPERTIES, PROPERTY_NAMES } from '../../scene/material-table.js';
 import type { Material } from '../../scene/material.js';
 import type { TextureImage } from '../../scene/texture.js';
 import type { PipelineHint } from '../../scene/model-data.js';
-import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import {
   semanticOf,

@@ -1,7 +1,7 @@
+import type { Sliced } from '../../base/sliced.js';
 import type { AttributeName } from '../../geometry/attributes.js';
 import type { Topology } from '../../geometry/mesh.js';
 import { createMaterial, type Material } from '../../scene/material.js';
-import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { asList, asObject, isAbsent, isIndex, type Json } from './schema.js';
 

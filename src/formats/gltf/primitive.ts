@@ -1,7 +1,7 @@
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { VERTEX_ATTRIBUTES } from '../../geometry/attributes.js';
 import { emptyBounds, includePoint, sizeOf, type Bounds } from '../../geometry/bounds.js';
 import type { Attributes, Mesh } from '../../geometry/mesh.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
 import { areFinite, type FloatOptions, type IndexList } from './accessor-cache.js';
 import { accessorAt, type Accessor } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';

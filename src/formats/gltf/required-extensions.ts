@@ -1,5 +1,5 @@
 // Which of the unknown extensions that a file requires it can be shown without all the same.
-import type { Sliced } from '../model-reader.js';
+import type { Sliced } from '../../base/sliced.js';
 import { OLD_MATERIALS, plainMaterialOf } from './extensions/old-materials.js';
 import type { GltfFile } from './gltf-file.js';
 import { asList, asObject, extensionOf, isAbsent, isObject, type Json } from './schema.js';

@@ -1,7 +1,7 @@
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { identityMatrix } from '../../base/vectors.js';
 import type { Influences } from '../../geometry/mesh.js';
 import type { MeshData, SkinData } from '../../scene/model-data.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
 import { accessorAt } from './accessors.js';
 import { lasting } from './buffers.js';
 import type { GltfExtension } from './extension.js';

@@ -1,4 +1,4 @@
-import { inBlocks, type Sliced } from '../model-reader.js';
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import {
   describeAccessor,
   readAccessor,

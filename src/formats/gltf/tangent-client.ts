@@ -1,8 +1,9 @@
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { WorkerClient } from '../../base/worker-client.js';
 import type { AttributeName } from '../../geometry/attributes.js';
 import type { Indices, Mesh } from '../../geometry/mesh.js';
 import { selectVertices } from '../../geometry/vertices.js';
-import { inBlocks, type ReadContext, type Sliced } from '../model-reader.js';
+import type { ReadContext } from '../model-reader.js';
 import type { Tangents } from './tangents.worker.js';
 import workerUrl from './tangents.worker.js?worker';
 

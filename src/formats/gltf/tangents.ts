@@ -1,8 +1,9 @@
 import { lazy } from '../../base/lazy.js';
+import { forEach, type Sliced } from '../../base/sliced.js';
 import { allocateIndices, cornerCountOf, vertexCountOf, type Mesh } from '../../geometry/mesh.js';
 import { withTangents } from '../../geometry/mikktspace.js';
-import { forEach, selectVertices } from '../../geometry/vertices.js';
-import { inBackground, type ReadContext, type Sliced } from '../model-reader.js';
+import { selectVertices } from '../../geometry/vertices.js';
+import { inBackground, type ReadContext } from '../model-reader.js';
 import type { Geometry } from './meshes.js';
 
 /** From here on, the work is worth the start of a worker. */

@@ -1,7 +1,7 @@
+import { runToEnd } from '../../base/sliced.js';
 import { serve } from '../../base/worker-server.js';
 import { vertexCountOf, type Indices, type Mesh } from '../../geometry/mesh.js';
 import { withTangents } from '../../geometry/mikktspace.js';
-import { runToEnd } from '../../geometry/vertices.js';
 
 export interface Tangents {
   tangent: Float32Array;

@@ -1,7 +1,7 @@
 import { entryOf } from '../../base/maps.js';
+import type { Sliced } from '../../base/sliced.js';
 import type { ModelData, NodeData } from '../../scene/model-data.js';
 import { nodesBelow } from '../blank/check.js';
-import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { BYTES_PER_DRAW } from './nodes.js';
 

@@ -1,7 +1,7 @@
+import type { Sliced } from '../../base/sliced.js';
 import { UV_SET_COUNT, type AttributeName } from '../../geometry/attributes.js';
 import type { SlotName } from '../../scene/material-table.js';
 import type { Material } from '../../scene/material.js';
-import type { Sliced } from '../model-reader.js';
 import type { GltfFile } from './gltf-file.js';
 import { materialsOf, type PrimitivePlan } from './primitive-plan.js';
 import { isAbsent } from './schema.js';

@@ -1,7 +1,7 @@
 // SketchUp and others give a surface two looks by writing each face twice, once for each side. Drawn
 // two-sided, as other faces are, the two would fight over the same pixels.
 import { entryOf } from '../../base/maps.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { Face } from '../polygons/face.js';
 import { POSITION, UV, type Batch, type Offshoot, type Polygons } from '../polygons/polygons.js';
 

@@ -1,6 +1,7 @@
 import { entryOf } from '../../base/maps.js';
+import type { Sliced } from '../../base/sliced.js';
 import type { Material } from '../../scene/material.js';
-import type { ReadContext, Sliced } from '../model-reader.js';
+import type { ReadContext } from '../model-reader.js';
 import { nameOf, withoutComment } from '../polygons/names.js';
 import type { Polygons } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';

@@ -2,7 +2,7 @@
 // parts get tangents is settled here by rules that must never change, and not by the material that
 // a part ends up with. A normal map on any other part takes its frame from the UVs, in the shader.
 import { entryOf } from '../../base/maps.js';
-import type { Sliced } from '../model-reader.js';
+import type { Sliced } from '../../base/sliced.js';
 import { labelOf } from '../polygons/names.js';
 import type { Polygons } from '../polygons/polygons.js';
 import { BUMP_MAPS, NORMAL_MAPS, type Definition } from './mtl-material.js';

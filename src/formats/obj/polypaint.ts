@@ -1,5 +1,5 @@
 // ZBrush writes vertex colours in comments: "#MRGB", then MMRRGGBB in hex for each vertex.
-import type { Sliced } from '../model-reader.js';
+import type { Sliced } from '../../base/sliced.js';
 import type { NumberList } from '../polygons/number-list.js';
 
 export interface PaintLine {

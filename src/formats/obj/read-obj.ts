@@ -1,6 +1,7 @@
 import { lazy } from '../../base/lazy.js';
+import type { Sliced } from '../../base/sliced.js';
 import type { Topology } from '../../geometry/mesh.js';
-import type { ModelReader, Sliced } from '../model-reader.js';
+import type { ModelReader } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
 import { nameOf } from '../polygons/names.js';
 import type { NumberList } from '../polygons/number-list.js';

@@ -1,4 +1,4 @@
-import { inBlocks, type Sliced } from '../model-reader.js';
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import type { NumberList } from '../polygons/number-list.js';
 import type { Element } from './header.js';
 import type { Row } from './rows.js';

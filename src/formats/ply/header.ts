@@ -1,3 +1,4 @@
+import type { Sliced } from '../../base/sliced.js';
 import { fileNameIn } from '../polygons/names.js';
 import type { TextScanner } from '../polygons/text-scanner.js';
 
@@ -77,7 +78,7 @@ function readProperty(scanner: TextScanner): Property {
 }
 
 /** Leaves the scanner at the first byte of the data. Unknown lines are taken as comments. */
-export function* readHeader(scanner: TextScanner): Generator<void, Header> {
+export function* readHeader(scanner: TextScanner): Sliced<Header> {
   const header: Header = { format: '', elements: [], textures: [] };
   for (let word; (word = scanner.word()) !== 'end_header'; scanner.nextLine()) {
     if (scanner.done) throw scanner.error('its header has no "end_header"');

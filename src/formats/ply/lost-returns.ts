@@ -1,6 +1,7 @@
 // Git and FTP turn CR LF into LF in a file that they take for text, as a PLY's header makes them.
 // In binary data each lost byte shifts all the rows after it.
-import type { ReadContext, Sliced } from '../model-reader.js';
+import type { Sliced } from '../../base/sliced.js';
+import type { ReadContext } from '../model-reader.js';
 import { TextScanner } from '../polygons/text-scanner.js';
 import type { Element, Header } from './header.js';
 

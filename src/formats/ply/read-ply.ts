@@ -1,5 +1,6 @@
+import type { Sliced } from '../../base/sliced.js';
 import { createTexture } from '../../scene/texture.js';
-import type { ModelReader, Sliced } from '../model-reader.js';
+import type { ModelReader } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
 import { stemOf } from '../polygons/names.js';
 import { plainMaterial } from '../polygons/plain-material.js';

@@ -1,5 +1,6 @@
 import type { TaosError } from '../../base/errors.js';
-import type { ReadContext, Sliced } from '../model-reader.js';
+import type { Sliced } from '../../base/sliced.js';
+import type { ReadContext } from '../model-reader.js';
 import type { TextScanner } from '../polygons/text-scanner.js';
 import type { Element, NumberType } from './header.js';
 

@@ -1,6 +1,6 @@
+import type { Sliced } from '../../base/sliced.js';
 import type { Vec3 } from '../../base/vectors.js';
 import { triangulateFace } from '../../geometry/triangulate.js';
-import type { Sliced } from '../model-reader.js';
 import { NORMAL, POSITION, type Batch, type Polygons } from './polygons.js';
 
 /** Ear clipping cannot be paused, and takes more than linear time on a tangled outline. */

@@ -1,5 +1,5 @@
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import { allocateIndices, type Indices, type Mesh } from '../../geometry/mesh.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
 import { CornerTable } from './corner-table.js';
 import { Face } from './face.js';
 import { NumberList } from './number-list.js';

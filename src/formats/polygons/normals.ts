@@ -1,4 +1,4 @@
-import type { Sliced } from '../model-reader.js';
+import type { Sliced } from '../../base/sliced.js';
 import { CornerTable } from './corner-table.js';
 import { Face } from './face.js';
 import { NumberList } from './number-list.js';

@@ -1,3 +1,4 @@
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import {
   allocateIndices,
   cornerCountOf,
@@ -5,7 +6,7 @@ import {
   vertexCountOf,
   type Mesh,
 } from '../../geometry/mesh.js';
-import { inBlocks, type ReadContext, type Sliced } from '../model-reader.js';
+import type { ReadContext } from '../model-reader.js';
 import { addToRuns, type Polygons } from './polygons.js';
 
 /** Fills in the runs of each offshoot, once all faces are handed over. */

@@ -1,7 +1,7 @@
+import { inBlocks, type Sliced } from '../../base/sliced.js';
 import type { Vec3 } from '../../base/vectors.js';
 import { centerOf, emptyBounds, includePoint, isEmpty, sizeOf } from '../../geometry/bounds.js';
 import type { Attributes, Mesh } from '../../geometry/mesh.js';
-import { inBlocks, type Sliced } from '../model-reader.js';
 import { LINEAR_FROM_SRGB_BYTE, linearFromSrgb } from '../srgb.js';
 import { COLOR, NORMAL, POSITION, UV, type Polygons, type Slot } from './polygons.js';
 

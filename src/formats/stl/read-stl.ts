@@ -1,5 +1,6 @@
 // A facet's normal is not read: it only repeats the winding, and exporters often leave it out.
-import { inBlocks, type ModelReader, type ReadContext, type Sliced } from '../model-reader.js';
+import { inBlocks, type Sliced } from '../../base/sliced.js';
+import type { ModelReader, ReadContext } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
 import { withoutComment } from '../polygons/names.js';
 import { NONE, Polygons, type Batch } from '../polygons/polygons.js';

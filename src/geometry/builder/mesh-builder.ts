@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import { runToEnd } from '../../base/sliced.js';
 import type { Vec3 } from '../../base/vectors.js';
 import { checkCounts, checkRange, checkSizes, checkVectors } from '../checks.js';
 import { between, combine, unit } from '../math.js';
@@ -12,7 +13,7 @@ import { uprightFrame } from '../solids/path.js';
 import { sphere } from '../solids/sphere.js';
 import { sweep, type Points3 } from '../solids/sweep.js';
 import { readMesh, type MeshInput } from '../validate.js';
-import { flatShaded, runToEnd } from '../vertices.js';
+import { flatShaded } from '../vertices.js';
 import { blobMesh, type SurfaceFunction } from './blob.js';
 import { merge } from './merge.js';
 import { painted, readColor, type Color, type Paint } from './paint.js';

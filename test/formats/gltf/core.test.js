@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
+import { runToEnd } from '../../../src/base/sliced.js';
 import { parseInSlices } from '../../../src/formats/gltf/large-json.js';
 import { loadModel } from '../../../src/formats/load-model.js';
-import { runToEnd } from '../../../src/geometry/vertices.js';
 import { assertClose, FACING_Z, Fixture, meshOf, TRIANGLE, UVS } from './fixture.js';
 
 describe('glTF accessors', () => {

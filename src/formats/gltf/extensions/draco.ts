@@ -1,6 +1,6 @@
 import wasmUrl from 'three/examples/jsm/libs/draco/draco_decoder.wasm?url';
+import type { Sliced } from '../../../base/sliced.js';
 import { DecoderPool, type Outcome } from '../../decoder-pool.js';
-import type { Sliced } from '../../model-reader.js';
 import { accessorAt } from '../accessors.js';
 import { bytesOfView } from '../buffers.js';
 import { readDracoCounts } from '../decoders/draco-header.js';

@@ -1,5 +1,5 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
-import { inBlocks, type Sliced } from '../../model-reader.js';
+import { inBlocks, type Sliced } from '../../../base/sliced.js';
 import { accessorAt, type Accessor } from '../accessors.js';
 import type { GltfExtension } from '../extension.js';
 import type { GltfFile } from '../gltf-file.js';
