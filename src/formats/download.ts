@@ -8,6 +8,12 @@ import { Watchdog } from './watchdog.js';
 /** What progress takes a file to hold until its size is known. */
 const GUESSED_BYTES = 2 ** 18;
 
+/** A browser may know kinds of image that Taos does not, so a file up to this size is read anyway. */
+const MAX_UNKNOWN_BYTES = 2 ** 20;
+
+/** Tells from a file's start whether it is of a kind that can be read. */
+export type KindTest = (start: Uint8Array) => boolean;
+
 /** Holds all the files of one load to `maxBytes`, and turns their arrival into one fraction. */
 export class DownloadMeter {
   /** Bytes still to come. It starts above 0 because a file may name others. */
@@ -128,6 +134,16 @@ export class Download {
       if (slicer.due) await slicer.pause();
     }
     return this.soFar();
+  }
+
+  /** The whole file, or only the start of a large one of no known kind, for its decoder to refuse. */
+  async readIfKnown(isKnown?: KindTest): Promise<Uint8Array> {
+    if (!isKnown) return this.read();
+    const start = await this.read(MAX_UNKNOWN_BYTES);
+    if (this.ended || isKnown(start)) return this.read();
+    this.discard();
+    // A copy, which frees the room that was made for the rest.
+    return start.slice();
   }
 
   async soFar(): Promise<Uint8Array> {

@@ -97,6 +97,21 @@ function readHeader(bytes: Uint8Array, header: ImageHeader, keepProfile: boolean
   }
 }
 
+function headerOf(bytes: Uint8Array, keepProfile: boolean): ImageHeader {
+  const header: ImageHeader = { type: '', width: 0, height: 0, parts: [bytes] };
+  try {
+    readHeader(bytes, header, keepProfile);
+  } catch {
+    // The file ends early. The decoder will say so.
+  }
+  return header;
+}
+
+/** A JPEG's size may come only after megabytes of metadata, so its first marker is enough. */
+export function startsLikeImage(start: Uint8Array): boolean {
+  return (start[0] === 0xff && start[1] === 0xd8) || headerOf(start, true).type !== '';
+}
+
 /**
  * Reads an image's type and size without decoding it. Throws if it has too many pixels. Safari
  * applies a colour profile whatever it is asked, so only a photograph should `keepProfile`.
@@ -107,12 +122,7 @@ export function inspectImage(
   limits: Limits,
   keepProfile = false,
 ): ImageHeader {
-  const header: ImageHeader = { type: '', width: 0, height: 0, parts: [bytes] };
-  try {
-    readHeader(bytes, header, keepProfile);
-  } catch {
-    // The file ends early. The decoder will say so.
-  }
+  const header = headerOf(bytes, keepProfile);
   const pixels = header.width * header.height;
   if (pixels > limits.maxImagePixels) throw limitError(name, 'maxImagePixels', pixels, limits);
   return header;

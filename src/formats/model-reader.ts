@@ -4,7 +4,7 @@ import type { Sliced } from '../base/sliced.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import type { ModelData } from '../scene/model-data.js';
 import type { TextureImage } from '../scene/texture.js';
-import { inspectImage } from './image-header.js';
+import { inspectImage, startsLikeImage } from './image-header.js';
 import { imageFromBytes } from './image.js';
 import { limitError, limitsOf, type Limits, type LoadOptions } from './load-options.js';
 import type { SideFiles } from './side-files.js';
@@ -45,8 +45,9 @@ export class ReadContext {
    * is also rejected if it stalls, unless it is asked for as the bytes of an `image`.
    */
   sibling(uri: string, size?: number): Promise<Uint8Array> {
-    const waits = size !== undefined || this.#loadingImage;
-    return waits ? this.files.load(uri, size) : this.files.unlessStalled(uri);
+    if (size !== undefined) return this.files.load(uri, { size });
+    if (this.#loadingImage) return this.files.load(uri, { isKnown: startsLikeImage });
+    return this.files.unlessStalled(uri);
   }
 
   /** Whether a sibling that has come was found elsewhere than its URI says. */

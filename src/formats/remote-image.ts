@@ -1,5 +1,6 @@
 import type { TextureImage } from '../scene/texture.js';
 import { nameOfUrl } from './download.js';
+import { startsLikeImage } from './image-header.js';
 import { imageFromBytes } from './image.js';
 import { limitsOf, type LoadOptions } from './load-options.js';
 import { download } from './whole-file.js';
@@ -13,7 +14,7 @@ export function imageFromUrl(url: string | URL, options: LoadOptions = {}): Text
 
   function start(): void {
     const stalled = new Promise<string>((onStall) => {
-      loading = download(url, { ...options, onStall });
+      loading = download(url, { ...options, onStall }, startsLikeImage);
     });
     void stalled.then(() => options.onIncomplete?.());
     const forget = (): void => void (stall = Promise.resolve());

@@ -1,6 +1,6 @@
 import { TaosError } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
-import { Download, type DownloadMeter } from './download.js';
+import { Download, type DownloadMeter, type KindTest } from './download.js';
 import type { LoadOptions } from './load-options.js';
 import { homeWithin, resolveUrl } from './request.js';
 import { isRefusedForNow } from './transfer.js';
@@ -8,6 +8,7 @@ import { isRefusedForNow } from './transfer.js';
 export interface SiblingRequest {
   /** What the model says that it holds. */
   size?: number;
+  isKnown?: KindTest;
   /** Hears that it was found under its bare name, although the model names another place. */
   onStray?(): void;
 }
@@ -102,7 +103,7 @@ export function siblingLoader(model: string, origin: Origin, meter: DownloadMete
         try {
           if (typeof place === 'string') await file.fetch(place, options);
           else file.stream(place.stream(), place.size);
-          const bytes = await file.read();
+          const bytes = await file.readIfKnown(request.isKnown);
           if (!(await isPage(bytes))) {
             if (isStray) request.onStray?.();
             return bytes;

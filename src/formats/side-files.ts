@@ -1,6 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import type { DownloadMeter } from './download.js';
-import type { Origin, SiblingLoader } from './siblings.js';
+import type { Origin, SiblingLoader, SiblingRequest } from './siblings.js';
 import { stallError } from './watchdog.js';
 
 /** The files that one model names, some of which may come after it has been read. */
@@ -20,13 +20,13 @@ export class SideFiles {
   ) {}
 
   /** Waits for as long as it takes. Only a file with a `size` is essential. */
-  load(uri: string, size?: number): Promise<Uint8Array> {
+  load(uri: string, request?: SiblingRequest): Promise<Uint8Array> {
     const { model, origin, meter } = this;
     this.#loader ??= lazy(() => import('./siblings.js')).then(({ siblingLoader }) =>
       siblingLoader(model, origin, meter),
     );
     const onStray = (): void => void this.strays.add(uri);
-    const bytes = this.#loader.then((load) => load(uri, { size, onStray }));
+    const bytes = this.#loader.then((load) => load(uri, { ...request, onStray }));
     const ended = bytes.then(
       () => {},
       () => meter.options.onIncomplete?.(),

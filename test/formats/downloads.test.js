@@ -4,6 +4,7 @@ import { getEventListeners } from 'node:events';
 import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
+import { startsLikeImage } from '../../src/formats/image-header.js';
 import { loadModel } from '../../src/formats/load-model.js';
 import { imageFromUrl } from '../../src/formats/remote-image.js';
 import { download } from '../../src/formats/whole-file.js';
@@ -101,6 +102,38 @@ describe('a download that fails', TIMEOUT, () => {
     const image = imageFromUrl(`${origin}/a.png`);
     for (let i = 0; i < 2; i++) await assert.rejects(image.decode({}), /could not be decoded/);
     assert.equal(requestsFor('/a.png').length, 2);
+  });
+});
+
+describe('a large file of no known kind', TIMEOUT, () => {
+  /** Claims 400 MB, but sends 2 MB and then waits, so that only a refusal ends the download. */
+  const endless = (response) =>
+    response.writeHead(200, { 'content-length': 400e6 }).write(Buffer.alloc(2e6, 'junk'));
+  const IMAGES = {
+    'a map': () => imageFromUrl(`${origin}/big`),
+    "a glTF's texture": async () => {
+      routes.set('/a.glb', triangle('big').glb());
+      return (await loadModel(`${origin}/a.glb`)).materials[0].textures.emissive.image;
+    },
+    "an MTL's map": async () => {
+      routes.set('/a.obj', OBJ).set('/a.mtl', `${MTL}map_Kd big`);
+      return (await loadModel(`${origin}/a.obj`)).materials[0].textures.baseColor.image;
+    },
+  };
+
+  for (const [use, imageOf] of Object.entries(IMAGES)) {
+    it(`is refused from its start as ${use}`, async () => {
+      routes.set('/big', endless);
+      await assert.rejects((await imageOf()).decode({}), /not a PNG/);
+      await requestsFor('/big')[0].closed;
+    });
+  }
+
+  it('is not mistaken for a JPEG whose size comes late', async () => {
+    const comment = Buffer.concat([Buffer.of(0xff, 0xfe, 0xff, 0xff), Buffer.alloc(0xfffd)]);
+    const jpeg = Buffer.concat([Buffer.of(0xff, 0xd8), ...Array(64).fill(comment)]);
+    routes.set('/a.jpg', jpeg);
+    assert.ok(jpeg.equals(await download(`${origin}/a.jpg`, {}, startsLikeImage)));
   });
 });
 

@@ -133,8 +133,9 @@ export async function loadMaterials(statements: Set<string>, polygons: Polygons)
 
   const files = new MapFiles(context);
   await context.run(makeMaterials(matches, polygons, files));
-  if (!files.trusted) return;
+  if (files.trusted.size === 0) return;
   // Making them asked for their maps. Now it is known which of those came.
   await context.imagesLoaded();
+  await files.tryDecoding();
   await context.run(makeMaterials(matches, polygons, files));
 }

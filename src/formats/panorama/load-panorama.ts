@@ -4,7 +4,7 @@ import { nameOfUrl } from '../download.js';
 import { limitsOf, type LoadOptions } from '../load-options.js';
 import { cacheUseOf, resolveUrl, type CacheUse } from '../request.js';
 import { download } from '../whole-file.js';
-import { decodePanorama } from './decode-panorama.js';
+import { decodePanorama, startsLikePanorama } from './decode-panorama.js';
 
 /** How much of the latest panoramas is kept although nothing may be using them. */
 const KEPT_BYTES = 2 ** 26;
@@ -53,7 +53,7 @@ function start({ key, writes }: CacheUse, url: string, name: string, options: Lo
       callers.forEach((caller) => caller.onStall?.(reason));
     },
   };
-  const panorama = download(url, shared)
+  const panorama = download(url, shared, startsLikePanorama)
     .then((bytes) => decodePanorama({ bytes, name, limits: limitsOf(options) }))
     .then((decoded) => {
       if (stopper.signal.aborted || !writes) return decoded;

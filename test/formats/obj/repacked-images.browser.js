@@ -52,6 +52,24 @@ describe('the maps of an MTL material', () => {
     expect(await baseColor.image.decode(TARGET)).to.be.instanceOf(ImageBitmap);
   });
 
+  it('does without a map that has a sound header but a corrupt body, and says so', async () => {
+    const color = await plain([10, 20, 30]);
+    const corrupt = [color.slice(0, 33), 'no chunks follow the header'];
+    for (const keyword of ['map_d', 'map_Pr', 'map_Ke']) {
+      const { materials, warnings } = await loadModel([
+        new File([OBJ], 'a.obj'),
+        new File([`newmtl a\nmap_Kd color\nPr 0.25\n${keyword} corrupt\nnewmtl b`], 'a.mtl'),
+        new File([color], 'color'),
+        new File(corrupt, 'corrupt'),
+      ]);
+      const { alphaMode, roughness, emissive, textures } = materials[0];
+      expect([alphaMode, roughness, emissive]).to.eql(['opaque', 0.25, [0, 0, 0]]);
+      expect(textures).to.have.keys('baseColor');
+      expect(warnings.map(({ code }) => code)).to.eql(['texture-failed']);
+      expect(warnings[0].message).to.match(/corrupt of a\.obj could not be decoded/);
+    }
+  });
+
   it('turns a grey bump map into normals that lean downhill, and leaves a normal map alone', async () => {
     const ramp = await encodeImage(256, 64, (x, y) => Array(3).fill(Math.min(20 * (x + y), 255)));
     const [right, up, out] = await texelOf((await texturesOf('bump ramp', { ramp })).normal, 3, 3);

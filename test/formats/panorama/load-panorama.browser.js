@@ -150,4 +150,15 @@ describe('loadPanorama', () => {
       expect(error.message).to.match(message);
     }
   });
+
+  it('refuses a large file of no known kind from its start', async () => {
+    const megabyte = new Uint8Array(2 ** 20).fill(0x55);
+    let sent = 0;
+    const pull = (stream) => (++sent > 400 ? stream.close() : stream.enqueue(megabyte));
+    const { fetch } = window;
+    window.fetch = async () => new Response(new ReadableStream({ pull }));
+    const error = await failureOf(loadPanorama('/large.hdr')).finally(() => (window.fetch = fetch));
+    expect(error.code).to.equal('not-a-model');
+    expect(sent).to.be.below(4);
+  });
 });
