@@ -146,7 +146,7 @@ describe('glTF decoders and images', () => {
     };
     page.digest = () => page.evaluate(`(${digest})(window.model)`);
     page.decode = async (image, target, extension) => {
-      const file = new Fixture();
+      const file = grid(1);
       const source = file.add('images', { name: 'Glow', bufferView: file.view(image) });
       const index = file.add(
         'textures',

@@ -85,7 +85,10 @@ describe("a file's glare", () => {
   });
 
   it('is judged at the origin of a file that has only lamps', async () => {
-    const bare = (gltf) => delete gltf.nodes[0].mesh;
+    const bare = (gltf) => {
+      delete gltf.nodes[0].mesh;
+      delete gltf.meshes;
+    };
     assertDims(await gainUnder([POINT], bare), BLENDER_CANDELA / 5.5 ** 2);
   });
 
