@@ -137,3 +137,11 @@ export function mutateGlb(bytes, random) {
   glb.writeUInt32LE(padded.length, 12);
   return glb;
 }
+
+/** The case of this number, for one of the targets. */
+export function inputOf(number, { seeds, mutations }) {
+  const random = randomSource(number);
+  let bytes = Buffer.from(random.pick(seeds));
+  for (let count = 1 + random(4); count > 0; count--) bytes = random.pick(mutations)(bytes, random);
+  return bytes;
+}

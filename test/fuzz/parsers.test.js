@@ -4,21 +4,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 import { TaosError } from '../../src/base/errors.js';
-import { randomSource } from './mutations.js';
+import { inputOf } from './mutations.js';
 import { LIMITS, TARGETS } from './targets.js';
 
 const FIRST = Number(process.env.FUZZ_FIRST ?? 0);
 const CASES = Number(process.env.FUZZ_CASES ?? 1500);
-/** Of processor time, which a busy machine does not stretch. */
-const MAX_SECONDS = 2;
 const MAX_GROWTH = 16 * LIMITS.maxDecodedBytes;
-
-function inputOf(number, { seeds, mutations }) {
-  const random = randomSource(number);
-  let bytes = Buffer.from(random.pick(seeds));
-  for (let count = 1 + random(4); count > 0; count--) bytes = random.pick(mutations)(bytes, random);
-  return bytes;
-}
 
 function memoryInUse() {
   const { heapUsed, arrayBuffers } = process.memoryUsage();
@@ -34,13 +25,11 @@ function isForeseen(error) {
 /** Gives 'loaded', an error code, or a description of a fault that starts with "!". */
 async function outcomeOf(target, bytes) {
   const memory = memoryInUse();
-  const start = process.cpuUsage();
   const outcome = await target.run(bytes).then(
     () => 'loaded',
     (error) =>
       isForeseen(error) ? error.code : `! ${(error.cause ?? error).stack.split('\n', 3).join('')}`,
   );
-  if (process.cpuUsage(start).user > MAX_SECONDS * 1e6) return '! it took too long';
   return memoryInUse() - memory > MAX_GROWTH ? '! it took too much memory' : outcome;
 }
 

@@ -136,35 +136,37 @@ describe('pick', () => {
 });
 
 describe('a pick among a million triangles', () => {
-  /** The median is what a busy machine disturbs least. */
-  async function medianMilliseconds(t, root, beforeEach = () => {}) {
+  /** How many triangles a pick tries on average: it asks a mesh for its indices once for each. */
+  async function triesPerPick(root, meshes, beforeEach = () => {}) {
     const random = randomSource();
     await preparePicking(root);
+    let tries = 0;
+    for (const mesh of meshes) {
+      const { indices } = mesh;
+      Object.defineProperty(mesh, 'indices', { get: () => (tries++, indices) });
+    }
     let hits = 0;
-    const times = Array.from({ length: 301 }, () => {
+    for (let i = 0; i < 300; i++) {
       beforeEach(random);
-      const start = performance.now();
       hits += Boolean(pick(root, from(random() / 2, random() / 2)));
-      return performance.now() - start;
-    });
-    assert.ok(hits > 250);
-    const median = times.sort((a, b) => a - b)[150];
-    t.diagnostic(`median ${median.toFixed(3)} ms`);
-    return median;
+    }
+    assert.ok(hits > 250 && tries >= hits);
+    return tries / 300;
   }
 
-  it('takes under 1 ms in one mesh', async (t) => {
-    assert.ok((await medianMilliseconds(t, nodeOf(unwrap(sphere(1, 1000, 501))))) < 1);
+  it('tries under one in 10,000 of one mesh', async () => {
+    const mesh = unwrap(sphere(1, 1000, 501));
+    assert.ok((await triesPerPick(nodeOf(mesh), [mesh])) < 100);
   });
 
-  it('takes under 1 ms in 20,000 meshes, and stays quick while one moves', async (t) => {
+  it('tries under one in 1,000 of 20,000 meshes, also while one moves', async () => {
     const random = randomSource();
     const ball = unwrap(sphere(0.03, 5, 6));
-    const root = groupOf();
-    for (let i = 0; i < 20_000; i++) root.add(nodeOf({ ...ball }).setPosition(random.vector()));
-    assert.ok((await medianMilliseconds(t, root)) < 1);
+    const meshes = Array.from({ length: 20_000 }, () => ({ ...ball }));
+    const root = groupOf(...meshes.map((mesh) => nodeOf(mesh).setPosition(random.vector())));
+    assert.ok((await triesPerPick(root, meshes)) < 1000);
     const move = () => root.children[7].setPosition(random.vector()).update();
-    assert.ok((await medianMilliseconds(t, root, move)) < 5);
+    assert.ok((await triesPerPick(root, meshes, move)) < 1000);
     assert.equal(pick(root, from(0, 0, 9), { maxDistance: 7 }), null);
     root.children[7].setPosition([0, 0, 3]);
     assert.equal(pick(root, from(0, 0, 9), { maxDistance: 7 }).node, root.children[7]);
