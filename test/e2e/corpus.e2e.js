@@ -2,38 +2,45 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
+import { buildSync } from 'esbuild';
 import { writeContactSheet } from '../../scripts/contact-sheet.mjs';
 import { hasTestData, ROOT, TEST_DATA } from '../../scripts/paths.mjs';
+import { Outline } from '../formats/outlines/outline.js';
 import { needsTestData, useSite } from '../support/site.js';
 
-const SIZE = 64;
+const SIZE = 96;
 const TILES_PER_SHEET = 96;
-/** Its alpha cutoff is above 1, which by the specification hides everything. */
-const INVISIBLE = 'generator/Material_AlphaMask/Material_AlphaMask_03.gltf';
+/** From opposite sides, since a one-sided sheet faces away from one of them. */
+const ORBITS = ['20deg 75deg auto', '200deg 105deg auto'];
+/**
+ * The share of an outline that may lie over a pixel from the other. Cut-outs and parts thinner than
+ * a pixel need it, as the two renderers filter and sample them differently.
+ */
+const MOST_ASTRAY = 0.01;
 const models = hasTestData ? JSON.parse(readFileSync(join(TEST_DATA, 'corpus/index.json'))) : [];
 
 /** Runs in the page. */
-async function show(src) {
+async function show(src, orbits) {
   const element = document.querySelector('taos-model');
   const warnings = [];
   const listening = new AbortController();
   element.addEventListener('warning', ({ detail }) => warnings.push(detail), listening);
   element.src = src;
   try {
-    // A one-sided sheet may face away from the first camera.
-    for (const orbit of ['20deg 75deg auto', '200deg 105deg auto']) {
+    const views = [];
+    const pictures = [];
+    for (const orbit of orbits) {
       element.cameraOrbit = orbit;
       element.jumpCameraToGoal();
-      const bitmap = await createImageBitmap(await element.toBlob());
-      const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d', {
-        willReadFrequently: true,
+      await element.whenSettled();
+      pictures.push(element.toDataURL());
+      views.push({
+        orbit: { ...element.getCameraOrbit() },
+        target: { ...element.getCameraTarget() },
+        fieldOfView: element.getFieldOfView(),
       });
-      context.drawImage(bitmap, 0, 0);
-      const { data } = context.getImageData(0, 0, bitmap.width, bitmap.height);
-      const drawn = data.filter((value, i) => i % 4 === 3 && value > 0).length;
-      if (drawn > 0) return { drawn, warnings, url: element.toDataURL() };
     }
-    return { drawn: 0, warnings };
+    return { views, pictures, warnings };
   } catch ({ code, message }) {
     return { code, message };
   } finally {
@@ -41,8 +48,20 @@ async function show(src) {
   }
 }
 
+/** Runs in the page. */
+async function showInThree(...args) {
+  return (await import('/three.js')).drawWithThree(...args);
+}
+
+const outlinesOf = (pictures) => Promise.all(pictures.map(Outline.fromDataUrl));
+
 describe('the corpus, from the built bundle', needsTestData, () => {
-  const site = useSite();
+  const entryPoints = [join(ROOT, 'test/formats/outlines/three-page.js')];
+  const [three] = buildSync({ entryPoints, bundle: true, format: 'esm', write: false }).outputFiles;
+  const site = useSite({
+    routes: { '/three.js': three.text },
+    folders: { '/three-libs/': join(ROOT, 'node_modules/three/examples/jsm/libs') },
+  });
   const tiles = [];
   let page;
 
@@ -56,7 +75,7 @@ describe('the corpus, from the built bundle', needsTestData, () => {
       const file = join(ROOT, `out/pictures/corpus-${sheet}.png`);
       await writeContactSheet(file, tiles.splice(0, TILES_PER_SHEET), {
         columns: 12,
-        size: 2 * SIZE,
+        size: 128,
       });
     }
   });
@@ -67,23 +86,50 @@ describe('the corpus, from the built bundle', needsTestData, () => {
     const src = `/test-data/corpus/${path}`;
     if (mustRefuse) {
       it(`refuses ${path} as ${mustRefuse}`, async () => {
-        assert.equal((await page.evaluate(show, src)).code, mustRefuse);
+        assert.equal((await page.evaluate(show, src, ORBITS)).code, mustRefuse);
       });
       continue;
     }
-    it(`draws ${path}`, async (test) => {
-      const { message, drawn, warnings, url } = await page.evaluate(show, src);
+    it(`draws ${path} with the outline that three gives it`, async (test) => {
+      const { message, views, pictures, warnings } = await page.evaluate(show, src, ORBITS);
       assert.equal(message, undefined);
       for (const warning of warnings) test.diagnostic(warning.message);
-      if (url)
-        tiles.push({
-          image: Buffer.from(url.split(',')[1], 'base64'),
-          label: basename(path).slice(-26),
-        });
-      assert.ok(path === INVISIBLE ? drawn === 0 : drawn >= 10, `${drawn} pixels were drawn`);
+      const ours = await outlinesOf(pictures);
+      const drawing = page.evaluate(showInThree, src, views, SIZE);
+
+      // Three cannot read a file that has lost bytes, so there is nothing to compare with.
+      if (warnings.some((warning) => /line endings/.test(warning.message))) {
+        await assert.rejects(drawing, /outside the bounds/);
+        for (const { area } of ours) assert.ok(area > SIZE ** 2 / 100, `${area} pixels`);
+        assert.deepEqual(
+          warnings.map(({ code }) => code),
+          ['repaired'],
+        );
+        return;
+      }
+
+      const theirs = await outlinesOf(await drawing);
+      const pairs = ours.map((our, view) => {
+        const their = theirs[view];
+        const astray = our.pixelsBeyond(their) + their.pixelsBeyond(our);
+        return { our, their, share: astray / Math.max(our.area, their.area, 1) };
+      });
+      const [{ our, their, share }] = pairs.sort(
+        (a, b) => b.share - a.share || b.our.area - a.our.area,
+      );
+      tiles.push(
+        { image: our.png, label: basename(path).slice(-26) },
+        { image: their.png, label: 'three' },
+      );
+      const verdict = `${(100 * share).toFixed(2)}% of the outlines lie apart`;
+      if (share > 0) test.diagnostic(verdict);
+      assert.ok(share <= MOST_ASTRAY, verdict);
+
+      // Two empty pictures agree, but only a file that hides everything may give them.
+      const isBlank = theirs.every(({ area }) => area === 0);
       assert.deepEqual(
         warnings.map(({ code }) => code).filter((code) => code !== 'repaired'),
-        path === INVISIBLE ? ['left-out'] : [],
+        isBlank ? ['left-out'] : [],
       );
     });
   }

@@ -30,10 +30,43 @@ function withMaterials(root, replace) {
   return root;
 }
 
+/** Three fills every face as if it were convex, so its own triangulator cuts them up first. */
+function withTriangles(obj) {
+  const points = [];
+  return obj.replace(/^([vf])[ \t]+(.*)/gm, (line, keyword, rest) => {
+    const words = rest.trim().split(/\s+/);
+    if (keyword === 'v') points.push(new THREE.Vector3(...words.map(Number)));
+    if (keyword === 'v' || words.length < 4) return line;
+    const corners = words.map((word) => parseInt(word)).map((i) => points.at(i < 0 ? i : i - 1));
+    const normal = new THREE.Vector3();
+    corners.forEach((corner, i) =>
+      normal.add(
+        corners
+          .at(i - 1)
+          .clone()
+          .cross(corner),
+      ),
+    );
+    const flatten = new THREE.Quaternion().setFromUnitVectors(
+      normal.normalize(),
+      new THREE.Vector3(0, 0, 1),
+    );
+    const flat = corners.map((corner) =>
+      new THREE.Vector2().copy(corner.clone().applyQuaternion(flatten)),
+    );
+    return THREE.ShapeUtils.triangulateShape(flat, [])
+      .map((triangle) => `f ${triangle.map((i) => words[i]).join(' ')}`)
+      .join('\n');
+  });
+}
+
 const READERS = {
   gltf: async (url) => withMaterials((await gltfLoader.loadAsync(url)).scene, unlit),
   glb: (url) => READERS.gltf(url),
-  obj: async (url) => withMaterials(await new OBJLoader().loadAsync(url), () => twoSided),
+  async obj(url) {
+    const text = await (await fetch(url)).text();
+    return withMaterials(new OBJLoader().parse(withTriangles(text)), () => twoSided);
+  },
   stl: async (url) => new THREE.Mesh(await new STLLoader().loadAsync(url), twoSided),
   async ply(url) {
     const geometry = await new PLYLoader().loadAsync(url);
@@ -46,15 +79,23 @@ export async function drawWithThree(url, views, size) {
   const root = await READERS[url.split('.').pop().toLowerCase()](url);
   root.traverse((node) => {
     node.frustumCulled = false;
-    if (node.isPoints) node.material = new THREE.PointsMaterial({ sizeAttenuation: false });
+    // Three passes this extension on unread.
+    node.visible = node.userData.gltfExtensions?.KHR_node_visibility?.visible ?? true;
+    if (node.isPoints)
+      node.material = new THREE.PointsMaterial({ size: 2, sizeAttenuation: false });
   });
-  renderer.setSize(size, size);
+  // Twice the size makes 16 samples a pixel. With 4, slivers come out as scattered dots.
+  renderer.setSize(2 * size, 2 * size);
+  const canvas = Object.assign(document.createElement('canvas'), { width: size, height: size });
+  const context = canvas.getContext('2d', { willReadFrequently: true });
+  context.globalCompositeOperation = 'copy';
   const pictures = views.map(({ orbit: { radius, phi, theta }, target, fieldOfView }) => {
     const camera = new THREE.PerspectiveCamera(fieldOfView, 1, radius / 100, radius * 100);
     camera.position.setFromSphericalCoords(radius, phi, theta).add(target);
     camera.lookAt(target.x, target.y, target.z);
     renderer.render(root, camera);
-    return renderer.domElement.toDataURL();
+    context.drawImage(renderer.domElement, 0, 0, size, size);
+    return canvas.toDataURL();
   });
   root.traverse(({ geometry, material }) => {
     geometry?.dispose();
