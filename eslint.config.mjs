@@ -65,6 +65,12 @@ const oldestBrowsers = {
   },
 };
 
+/** The elements see a renderer only through its interface and the function that makes one. */
+const BEHIND_THE_BACKEND = {
+  regex: '^(\\.\\./)+(gpu/|render/(?!(webgpu-)?backend\\.js$))',
+  message: 'src/elements reaches the GPU only through render/backend.ts.',
+};
+
 const importDirection = LAYERS.flatMap((row, level) =>
   row.map((folder) => {
     const forbidden = LAYERS.slice(level)
@@ -79,7 +85,7 @@ const importDirection = LAYERS.flatMap((row, level) =>
     }
     if (folder !== 'elements') {
       patterns.push({ regex: '^(lit|@lit/)', message: 'Only src/elements may use Lit.' });
-    }
+    } else patterns.push(BEHIND_THE_BACKEND);
     // The rule for static imports does not see import().
     const dynamic = patterns.map(({ regex, message }) => ({
       selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\u002F')}/]`,

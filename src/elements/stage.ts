@@ -4,8 +4,7 @@ import type { Model } from '../scene/model.js';
 import type { SceneNode } from '../scene/node.js';
 import type { Scene } from '../scene/scene.js';
 import type { LoadOptions } from '../formats/load-options.js';
-import type { Renderer } from '../render/renderer.js';
-import type { RenderSettings } from '../render/settings.js';
+import type { Backend, RenderSettings } from '../render/backend.js';
 
 /** Runs before a frame is drawn. Returns true while it keeps changing the picture. */
 export type Ticker = (elapsedSeconds: number) => boolean;
@@ -15,8 +14,8 @@ export type StageEvent =
   | 'model'
   /** A frame was drawn, with `scene` and `camera` as they are now. */
   | 'frame'
-  /** `renderer` was created, or replaced after a device loss. */
-  | 'renderer';
+  /** `backend` was created, or replaced after a device loss. */
+  | 'backend';
 
 /**
  * What a `<taos-model>` shares with its controllers and child elements.
@@ -35,7 +34,7 @@ export interface Stage {
   readonly surroundings: SceneNode;
   readonly camera: Camera;
   readonly settings: RenderSettings;
-  readonly renderer: Renderer | undefined;
+  readonly backend: Backend | undefined;
   readonly model: Model | undefined;
   /** The element's content box, in CSS pixels before any transform. */
   readonly width: number;

@@ -1,7 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import type { Limits, ModelSource } from '../formats/load-options.js';
 import { centerOf, sizeOf } from '../geometry/bounds.js';
-import { sharedDevice } from '../gpu/shared-device.js';
 import type { AppendOptions, DetachOptions, PlayOptions } from '../scene/animation/animator.js';
 import { pendingChildChanges } from './children/pending-changes.js';
 import type { HotspotConfig, HotspotData } from './content/hotspots.js';
@@ -13,6 +12,7 @@ import type { ModelTexture } from './content/textures.js';
 import type { Inspector } from './inspection/inspector.js';
 import { trimModelCache } from './model-cache.js';
 import { STAGE } from './stage.js';
+import { canDraw } from './viewer/backend-link.js';
 import type { Finger } from './viewer/controls/demonstration.js';
 import {
   degreesOfLog,
@@ -70,7 +70,7 @@ export class TaosModel extends ViewerElement {
 
   /** Whether this browser can draw with WebGPU. */
   static isSupported(): Promise<boolean> {
-    return sharedDevice().then(Boolean, () => false);
+    return canDraw();
   }
 
   /** Gives the focus to the picture if it has controls. */

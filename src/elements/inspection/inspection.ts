@@ -9,7 +9,7 @@ export class Inspection {
   constructor(stage: ViewerStage) {
     this.#stage = stage;
     stage.watch(['debug', 'sdfResolution', 'sdfSlice'], () => this.#update());
-    stage.on('renderer', () => this.#inspector ?? this.#update());
+    stage.on('backend', () => this.#inspector ?? this.#update());
     stage.on('unseen', () => {
       if (stage.host.isConnected) return;
       this.#inspector?.destroy();

@@ -1,13 +1,9 @@
 import { messageOf, TaosError } from '../../base/errors.js';
 import { lazy, OwnFileError } from '../../base/lazy.js';
-import { Gpu } from '../../gpu/gpu.js';
-import type { DebugView } from '../../render/debug/debug-view.js';
-import type { ViewInputs } from '../../render/debug/inputs.js';
-import { DEBUG_VIEW_TABLE } from '../../render/debug/views.js';
-import type { DebugViewName } from '../../render/settings.js';
+import type { DebugInputs, DebugViewHandle, DebugViewName } from '../../render/backend.js';
 import { Watch } from '../../base/watch.js';
 import type { Sdf } from '../../sdf/sdf-field.js';
-import type { ContentField, PlacedField } from './content-field.js';
+import type { ContentField, PlacedField } from '../../sdf/content-field.js';
 import type { Stage } from '../stage.js';
 
 interface InspectorValues {
@@ -17,15 +13,17 @@ interface InspectorValues {
   sdfSlice: string;
 }
 
+const readsField = (name: DebugViewName | null): boolean => !!name?.startsWith('sdf-');
+
 /** Shows the view that `debug` names, and answers `getSdf()`. */
 export class Inspector {
   readonly #stage: Stage;
-  readonly #inputs: ViewInputs;
+  readonly #inputs: DebugInputs;
   readonly #stopListening: (() => void)[];
   readonly #content = new Watch();
   #name: DebugViewName | null = null;
   #resolution = 64;
-  #view: DebugView | null = null;
+  #view: DebugViewHandle | null = null;
   #viewName: DebugViewName | null = null;
   /** Counts requests for a view, so that one that arrives late is dropped. */
   #request = 0;
@@ -46,7 +44,7 @@ export class Inspector {
     this.#stopListening = [
       stage.on('frame', () => this.#afterFrame()),
       stage.on('model', () => this.#startOver()),
-      stage.on('renderer', () => {
+      stage.on('backend', () => {
         this.#dropView();
         this.#loadView();
         this.#startOver();
@@ -62,7 +60,7 @@ export class Inspector {
       this.#name = debug;
       this.#loadView();
     }
-    if (this.#showsField && this.#stage.renderer) this.#stage.track(this.#refreshField());
+    if (this.#showsField && this.#stage.backend) this.#stage.track(this.#refreshField());
     this.#present();
   }
 
@@ -87,20 +85,20 @@ export class Inspector {
   }
 
   get #showsField(): boolean {
-    return Boolean(this.#name && DEBUG_VIEW_TABLE[this.#name].readsField);
+    return readsField(this.#name);
   }
 
   /** The view that is on screen stays until the next has arrived. */
   #loadView(): void {
     const name = this.#name;
-    const { renderer } = this.#stage;
+    const { backend } = this.#stage;
     const request = ++this.#request;
-    if (!name || !renderer) return this.#dropView();
-    const loading = DEBUG_VIEW_TABLE[name].load().then(
-      ({ default: View }) => {
-        if (request !== this.#request) return;
-        this.#view?.destroy?.();
-        this.#view = new View(Gpu.of(renderer.device), this.#inputs, name);
+    if (!name || !backend) return this.#dropView();
+    const loading = backend.createDebugView(name, this.#inputs).then(
+      (view) => {
+        if (request !== this.#request) return view.destroy();
+        this.#view?.destroy();
+        this.#view = view;
         this.#viewName = name;
         this.#present();
       },
@@ -110,7 +108,7 @@ export class Inspector {
   }
 
   #dropView(): void {
-    this.#view?.destroy?.();
+    this.#view?.destroy();
     this.#view = this.#viewName = null;
     this.#present();
   }
@@ -121,14 +119,12 @@ export class Inspector {
     const inputs = this.#inputs;
     inputs.field = placed ? { ...placed.field, texture: placed.texture } : null;
     inputs.version++;
-    const waiting = this.#viewName && DEBUG_VIEW_TABLE[this.#viewName].readsField && !placed;
-    const { renderer } = this.#stage;
-    if (renderer) renderer.debugView = waiting ? null : this.#view;
+    this.#view?.setShown(!!placed || !readsField(this.#viewName));
     this.#stage.invalidate();
   }
 
   async #latestField(): Promise<PlacedField> {
-    const { ContentField } = await lazy(() => import('./content-field.js'));
+    const { ContentField } = await lazy(() => import('../../sdf/content-field.js'));
     if (this.#destroyed) throw new DOMException('The element left the page.', 'AbortError');
     this.#field ??= new ContentField(this.#stage.content, () => this.#present());
     return this.#field.latest(this.#resolution);

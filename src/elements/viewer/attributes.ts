@@ -1,5 +1,5 @@
 import type { Vec4 } from '../../base/vectors.js';
-import { DEBUG_VIEWS, TONE_MAPPINGS, type DebugViewName } from '../../render/settings.js';
+import { DEBUG_VIEWS, TONE_MAPPINGS, type DebugViewName } from '../../render/backend.js';
 import type { AttributeType, ValuesOf } from '../values/attributes.js';
 import { LENGTH, parseQuantity, RADIANS, UNITLESS, type Units } from '../values/quantities.js';
 import {

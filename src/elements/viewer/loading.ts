@@ -2,7 +2,6 @@ import { OwnFileError } from '../../base/lazy.js';
 import { unlessAborted } from '../../base/signals.js';
 import { nextTask } from '../../base/time-slicer.js';
 import type { ModelSource } from '../../formats/load-options.js';
-import { lateImageListeners } from '../../gpu/texture-store.js';
 import type { Material } from '../../scene/material.js';
 import { expectLamps } from '../content/stage-models.js';
 import { acquireModel, urlOf, type Lease } from '../model-cache.js';
@@ -45,11 +44,6 @@ export class Loading {
       if (stage.host.isConnected) return;
       if (!stage.loaded && !stage.error) this.#abandon();
       this.#release();
-    });
-    const wake = (): void => stage.wake();
-    stage.host.addController({
-      hostConnected: () => lateImageListeners.add(wake),
-      hostDisconnected: () => lateImageListeners.delete(wake),
     });
   }
 
@@ -146,7 +140,7 @@ export class Loading {
         onRevised: () => this.#reset(),
         onProgress: (fraction) => report(DOWNLOAD_SHARE * fraction),
         onPreview: (hints) => {
-          void connected.then(() => stage.renderer?.warm(hints));
+          void connected.then(() => stage.backend?.warm(hints));
           this.#expect(hints.map(({ material }) => material));
         },
       });
@@ -155,7 +149,7 @@ export class Loading {
     download.catch(() => {});
     camera.start();
     await step(connected);
-    if (!stage.model) stage.renderer?.prepare(stage.scene).catch(() => {});
+    if (!stage.model) stage.backend?.prepare(stage.scene).catch(() => {});
     const [data] = await step(download);
 
     data?.warnings.forEach((warning) => stage.warn(warning));

@@ -1,8 +1,8 @@
 import { nextTask } from '../../base/time-slicer.js';
-import type { Renderer } from '../../render/renderer.js';
+import type { Backend } from '../../render/backend.js';
 import { AdaptiveResolution } from './adaptive-resolution.js';
 import type { CameraController } from './camera-controller.js';
-import { DeviceLink } from './device-link.js';
+import { BackendLink } from './backend-link.js';
 import { windowOf } from './dom.js';
 import { requestFrame, sleep } from './frame-loop.js';
 import type { ViewerStage } from './viewer-stage.js';
@@ -22,7 +22,7 @@ interface Waiter {
 /** Decides when to draw, and tells those who wait when the picture is there. */
 export class Presenter {
   readonly viewport: Viewport;
-  readonly link: DeviceLink;
+  readonly link: BackendLink;
   /** Whether the canvas holds the finished picture of a scene at rest. */
   settled = false;
 
@@ -36,16 +36,16 @@ export class Presenter {
   #paused = 0;
   /** 0 after a rest. */
   #lastFrame = 0;
-  #preparing?: Renderer;
+  #preparing?: Backend;
   #refusal?: Promise<void>;
-  /** The scene's structure when the renderer gave up on it. */
+  /** The scene's structure when the backend gave up on it. */
   #refusedStructure?: number;
 
   constructor(stage: ViewerStage, camera: CameraController) {
     this.#stage = stage;
     this.#camera = camera;
     this.viewport = new Viewport(stage);
-    this.link = new DeviceLink(stage);
+    this.link = new BackendLink(stage, (error) => this.#refuse(error));
     this.#resolution = new AdaptiveResolution(stage);
     stage.on('invalidate', () => {
       this.#changed = true;
@@ -56,7 +56,6 @@ export class Presenter {
       if (stage.error) this.#release(true);
       this.#schedule();
     });
-    stage.on('renderer', () => (stage.renderer!.onError = (error) => this.#refuse(error)));
   }
 
   /** Resolves once the scene as it is now has been drawn, or the stage has an error. */
@@ -70,13 +69,13 @@ export class Presenter {
       if (patience) this.#schedule();
       else this.#hurry();
     });
-    const { renderer } = stage;
+    const { backend } = stage;
     if (!stage.error && !this.#refusal) onDrawn?.();
-    const rejected = (await renderer?.finish()) === false;
+    const rejected = (await backend?.finish()) === false;
     const refused = this.#refusal;
     await refused;
     // After a loss, a rejected frame or a refusal that no longer stands, the picture is still to come.
-    if (renderer !== stage.renderer || refused || rejected)
+    if (backend !== stage.backend || refused || rejected)
       return this.nextPicture(patience, onDrawn);
   }
 
@@ -104,7 +103,7 @@ export class Presenter {
     this.link.drop();
   }
 
-  /** Keeps the scene still and the renderer free until `work` has ended. */
+  /** Keeps the scene still and the backend free until `work` has ended. */
   async pauseFor<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#paused++;
     try {
@@ -132,11 +131,11 @@ export class Presenter {
     const seconds = this.#lastFrame ? Math.max(now - this.#lastFrame, 0) / 1000 : 1 / 60;
     this.#lastFrame = 0;
     this.#retry();
-    const { renderer, visible } = stage;
-    if (!renderer || renderer === this.#preparing || this.#paused || stage.error) return;
+    const { backend, visible } = stage;
+    if (!backend || backend === this.#preparing || this.#paused || stage.error) return;
     if (!visible && !this.#waiters.size) return;
     try {
-      if (this.#draw(renderer, now, visible ? seconds : 0)) {
+      if (this.#draw(backend, now, visible ? seconds : 0)) {
         this.#lastFrame = now;
         this.#schedule();
       }
@@ -146,7 +145,7 @@ export class Presenter {
   };
 
   /** Returns whether another frame is needed. */
-  #draw(renderer: Renderer, now: number, seconds: number): boolean {
+  #draw(backend: Backend, now: number, seconds: number): boolean {
     const stage = this.#stage;
     const { canvas } = stage.tree;
     let moving = false;
@@ -158,9 +157,9 @@ export class Presenter {
     this.#resolution.follow(pixelWidth / stage.width);
     if (canvas.width !== pixelWidth) canvas.width = pixelWidth;
     if (canvas.height !== pixelHeight) canvas.height = pixelHeight;
-    const status = renderer.render(stage.scene, stage.camera, canvas.getContext('webgpu')!);
+    const status = backend.render(stage.scene, stage.camera, canvas);
     this.settled = status === 'settled' && !moving && !easing;
-    if (status === 'loading') this.#prepare(renderer);
+    if (status === 'loading') this.#prepare(backend);
     if (status === 'loading' || status === 'waiting') return status === 'waiting';
 
     this.#changed = false;
@@ -180,23 +179,23 @@ export class Presenter {
     }
   }
 
-  #prepare(renderer: Renderer): void {
+  #prepare(backend: Backend): void {
     const stage = this.#stage;
     const { structureVersion } = stage.scene;
-    this.#preparing = renderer;
+    this.#preparing = backend;
     // A change may have taken away the very thing that is awaited, such as a stalled texture.
     const stop = stage.on('invalidate', () => resume());
     const resume = (): void => {
       stop();
-      if (this.#preparing === renderer) this.#preparing = undefined;
+      if (this.#preparing === backend) this.#preparing = undefined;
       this.#schedule();
     };
     const ready = (): void => {
       resume();
       if (!stage.loaded) this.#hurry();
     };
-    renderer.prepare(stage.scene).then(ready, (error: unknown) => {
-      const current = renderer === stage.renderer;
+    backend.prepare(stage.scene).then(ready, (error: unknown) => {
+      const current = backend === stage.backend;
       if (current && structureVersion === stage.scene.structureVersion) this.#refuse(error);
       resume();
     });
@@ -205,12 +204,12 @@ export class Presenter {
   /** Work on a dying device fails just before its loss is reported, and is no fault of the scene. */
   #refuse(error: unknown): void {
     const stage = this.#stage;
-    const { renderer } = stage;
+    const { backend } = stage;
     const { structureVersion } = stage.scene;
     const refusal = sleep(LOSS_REPORT_MILLISECONDS).then(() => {
       if (this.#refusal === refusal) this.#refusal = undefined;
       const current =
-        renderer === stage.renderer && structureVersion === stage.scene.structureVersion;
+        backend === stage.backend && structureVersion === stage.scene.structureVersion;
       if (!current || stage.error) return this.#schedule();
       this.#refusedStructure = structureVersion;
       stage.fail(error);
@@ -218,7 +217,7 @@ export class Presenter {
     stage.track((this.#refusal = refusal));
   }
 
-  /** What the renderer refused may have been taken out of the scene since. */
+  /** What the backend refused may have been taken out of the scene since. */
   #retry(): void {
     const stage = this.#stage;
     if (!stage.error) this.#refusedStructure = undefined;

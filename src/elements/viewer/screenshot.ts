@@ -21,7 +21,7 @@ export interface BlobOptions {
 /** A scene that a video or a script changes all the time must still give its picture. */
 const RETAKES = { changed: 1, restructured: 3 };
 
-/** Captures of one element take turns, since a debug view serves one renderer at a time. */
+/** Captures of one element take turns, since a debug view serves one backend at a time. */
 const turns = new WeakMap<Viewer, Promise<void>>();
 
 const ignore = (): void => {};
@@ -63,17 +63,15 @@ function copyOf(shown: HTMLCanvasElement): HTMLCanvasElement | undefined {
 /** The picture of the scene as it is now, from the canvas if that holds it. */
 async function draw(viewer: Viewer, options: BlobOptions): Promise<HTMLCanvasElement> {
   const { stage, presenter } = viewer;
-  const { renderer, tree } = stage;
+  const { backend, tree } = stage;
   const [width, height] = sizeOf(viewer, options);
   const fits = tree.canvas.width === width && tree.canvas.height === height;
   const copy = presenter.settled && fits && copyOf(tree.canvas);
   if (copy) return copy;
   const context = blankCanvas(width, height);
-  if (!renderer) return context.canvas;
+  if (!backend) return context.canvas;
   const camera = cameraFor(viewer, width / height);
-  const image = await presenter.pauseFor(() =>
-    renderer.capture(stage.scene, camera, width, height),
-  );
+  const image = await presenter.pauseFor(() => backend.capture(stage.scene, camera, width, height));
   context.putImageData(image, 0, 0);
   return context.canvas;
 }
@@ -83,7 +81,7 @@ async function drawWhole(viewer: Viewer, options: BlobOptions): Promise<HTMLCanv
   const { stage, presenter } = viewer;
   for (let retakes = 0; ; retakes++) {
     await presenter.whenSettled();
-    const { renderer, scene } = stage;
+    const { backend, scene } = stage;
     const { structureVersion } = scene;
     let changed = false;
     const stop = stage.on('invalidate', () => (changed = true));
@@ -95,8 +93,8 @@ async function drawWhole(viewer: Viewer, options: BlobOptions): Promise<HTMLCanv
       }
     } catch (error) {
       await presenter.whenSettled();
-      // A renderer is replaced when its device is lost.
-      if (stage.renderer === renderer) throw error;
+      // A backend is replaced when its device is lost.
+      if (stage.backend === backend) throw error;
     } finally {
       stop();
     }

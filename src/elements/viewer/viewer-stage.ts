@@ -3,8 +3,7 @@ import { messageOf, TaosError, type Warning } from '../../base/errors.js';
 import { unlessAborted } from '../../base/signals.js';
 import type { LoadOptions } from '../../formats/load-options.js';
 import { homeBeside } from '../../formats/request.js';
-import type { Renderer } from '../../render/renderer.js';
-import { defaultSettings } from '../../render/settings.js';
+import { defaultSettings, type Backend } from '../../render/backend.js';
 import { Camera } from '../../scene/camera.js';
 import type { Model } from '../../scene/model.js';
 import { SceneNode } from '../../scene/node.js';
@@ -47,7 +46,7 @@ export class ViewerStage implements Stage {
   readonly values: Values = initialValues(ATTRIBUTES);
   readonly tickers = new Set<Ticker>();
   readonly pending = new Set<Promise<unknown>>();
-  renderer: Renderer | undefined;
+  backend: Backend | undefined;
   model: Model | undefined;
   width = 300;
   height = 150;

@@ -1,21 +1,18 @@
 import { lazy } from '../../base/lazy.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import type { DebugView } from './debug-view.js';
 import type { DebugViewName } from '../settings.js';
+import type { DebugView } from './debug-view.js';
 import type { ViewInputs } from './inputs.js';
 
-interface Entry {
-  load(): Promise<{
-    default: new (gpu: Gpu, inputs: ViewInputs, name: DebugViewName) => DebugView;
-  }>;
-  readsField?: boolean;
-}
+type LoadView = () => Promise<{
+  default: new (gpu: Gpu, inputs: ViewInputs, name: DebugViewName) => DebugView;
+}>;
 
-const channel: Entry = { load: () => lazy(() => import('./channel.js')) };
-const traced: Entry = { load: () => lazy(() => import('./sdf-traced.js')), readsField: true };
+const channel: LoadView = () => lazy(() => import('./channel.js'));
+const traced: LoadView = () => lazy(() => import('./sdf-traced.js'));
 
 /** Views that share a file differ only in their fragment shader, which is named after the view. */
-export const DEBUG_VIEW_TABLE: Record<DebugViewName, Entry> = {
+export const DEBUG_VIEW_TABLE: Record<DebugViewName, LoadView> = {
   'base-color': channel,
   normal: channel,
   roughness: channel,
@@ -24,11 +21,11 @@ export const DEBUG_VIEW_TABLE: Record<DebugViewName, Entry> = {
   emissive: channel,
   depth: channel,
   uv: channel,
-  wireframe: { load: () => lazy(() => import('./wireframe.js')) },
-  bounds: { load: () => lazy(() => import('./bounds.js')) },
-  skeleton: { load: () => lazy(() => import('./skeleton.js')) },
-  lights: { load: () => lazy(() => import('./lights.js')) },
-  'sdf-slice': { load: () => lazy(() => import('./sdf-slice.js')), readsField: true },
+  wireframe: () => lazy(() => import('./wireframe.js')),
+  bounds: () => lazy(() => import('./bounds.js')),
+  skeleton: () => lazy(() => import('./skeleton.js')),
+  lights: () => lazy(() => import('./lights.js')),
+  'sdf-slice': () => lazy(() => import('./sdf-slice.js')),
   'sdf-surface': traced,
   'sdf-gradient': traced,
   'sdf-steps': traced,

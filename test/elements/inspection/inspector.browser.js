@@ -191,14 +191,20 @@ describe('debug', () => {
   });
 
   it('keeps baking, and still settles, while the content never rests', async () => {
-    const element = await show('debug="sdf-gradient"', GREY_BOX);
+    const element = await show('', GREY_BOX);
     const stage = element[STAGE];
+    const { backend } = stage;
+    const createDebugView = backend.createDebugView.bind(backend);
+    let inputs;
+    backend.createDebugView = (name, given) => createDebugView(name, (inputs = given));
+    element.debug = 'sdf-gradient';
+    await element.whenSettled();
     let stretch = 1;
     const stop = stage.addTicker(() => Boolean(stage.content.setScale([(stretch += 0.001), 1, 1])));
     const bakes = await bakesDuring(async () => {
       for (let i = 0; i < 2; i++) {
-        const { version } = stage.renderer.debugView;
-        await until(() => stage.renderer.debugView.version > version);
+        const { version } = inputs;
+        await until(() => inputs.version > version);
         await element.whenSettled();
       }
     });

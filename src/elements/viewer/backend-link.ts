@@ -1,7 +1,7 @@
 import type { ReactiveController } from '@lit/reactive-element';
 import { messageOf, TaosError } from '../../base/errors.js';
-import { sharedDevice } from '../../gpu/shared-device.js';
-import { Renderer } from '../../render/renderer.js';
+import type { RequestBackend } from '../../render/backend.js';
+import { requestWebGpuBackend } from '../../render/webgpu-backend.js';
 import { sleep } from './frame-loop.js';
 import type { Stats } from './measures.js';
 import type { ViewerStage } from './viewer-stage.js';
@@ -13,35 +13,31 @@ const REVIVAL_MILLISECONDS = 3000;
 const MAX_LOSSES_IN_A_ROW = 12;
 const SOON_MILLISECONDS = 10_000;
 
-/** `device.lost` cannot be unsubscribed from, so it must not hold the elements itself. */
-const lossListeners = new WeakMap<GPUDevice, Set<() => void>>();
+/** The one place where the elements choose a backend. */
+const requestBackend: RequestBackend = requestWebGpuBackend;
 
-function onLoss(device: GPUDevice, listener: () => void): () => void {
-  if (!lossListeners.has(device)) awaitLoss(device, new Set());
-  const listeners = lossListeners.get(device)!.add(listener);
-  return () => listeners.delete(listener);
+/** Whether this browser has a backend. */
+export function canDraw(): Promise<boolean> {
+  return requestBackend().then(Boolean, () => false);
 }
 
-function awaitLoss(device: GPUDevice, listeners: Set<() => void>): void {
-  lossListeners.set(device, listeners);
-  void device.lost.then(() => [...listeners].forEach((listener) => listener()));
-}
-
-/** Keeps a renderer on the stage while the element needs one, through any loss of the device. */
-export class DeviceLink implements ReactiveController {
+/** Keeps a backend on the stage while the element needs one, through any loss of the device. */
+export class BackendLink implements ReactiveController {
   readonly #stage: ViewerStage;
+  readonly #onError: (error: TaosError) => void;
   #connecting?: Promise<void>;
-  #unwatch?: () => void;
-  /** Drawn by renderers that are gone. */
+  /** Frames drawn by backends that are gone. */
   #earlierFrames = 0;
   #losses = 0;
   #lastLoss = 0;
 
-  constructor(stage: ViewerStage) {
+  /** `onError` hears why the backend cannot draw the scene. */
+  constructor(stage: ViewerStage, onError: (error: TaosError) => void) {
     this.#stage = stage;
+    this.#onError = onError;
     stage.host.addController(this);
     stage.on('unseen', () =>
-      stage.host.isConnected ? stage.renderer?.releaseTargets() : this.drop(),
+      stage.host.isConnected ? stage.backend?.releaseTargets() : this.drop(),
     );
   }
 
@@ -55,13 +51,13 @@ export class DeviceLink implements ReactiveController {
       triangles = 0,
       gpuBytes = 0,
       framesDrawn = 0,
-    } = this.#stage.renderer?.stats ?? {};
+    } = this.#stage.backend?.stats ?? {};
     return { draws, triangles, gpuBytes, framesDrawn: framesDrawn + this.#earlierFrames };
   }
 
-  /** Resolves once the stage has a renderer or an error. */
+  /** Resolves once the stage has a backend or an error. */
   connect(afterLoss = false): Promise<void> {
-    if (!this.#stage.renderer && !this.#stage.error && !this.#connecting) {
+    if (!this.#stage.backend && !this.#stage.error && !this.#connecting) {
       this.#stage.track((this.#connecting = this.#acquire(afterLoss)));
     }
     return this.#connecting ?? Promise.resolve();
@@ -70,14 +66,17 @@ export class DeviceLink implements ReactiveController {
   async #acquire(afterLoss: boolean): Promise<void> {
     const stage = this.#stage;
     try {
-      const device = await (afterLoss ? this.#replacement() : sharedDevice());
+      const createBackend = await (afterLoss ? this.#replacement() : requestBackend());
       this.#connecting = undefined;
       if (!stage.host.isConnected && !stage.demanded) return;
-      const renderer = (stage.renderer = new Renderer(device));
-      renderer.settings = stage.settings;
-      renderer.onWarning = (warning) => stage.warn(warning);
-      this.#unwatch = onLoss(device, () => this.#lost());
-      stage.notify('renderer');
+      stage.backend = createBackend({
+        settings: stage.settings,
+        onWarning: (warning) => stage.warn(warning),
+        onError: this.#onError,
+        onChange: () => stage.wake(),
+        onLost: () => this.#lost(),
+      });
+      stage.notify('backend');
       stage.invalidate();
     } catch (error) {
       // Gives the page's scripts a chance to listen: without WebGPU, the refusal is immediate.
@@ -88,24 +87,24 @@ export class DeviceLink implements ReactiveController {
     }
   }
 
-  /** Keeps asking, at leisure, for as long as the error stands. */
+  /** Asks for a device every few seconds, for as long as the element shows this error. */
   async #revive(error: unknown): Promise<void> {
     const stage = this.#stage;
     while (stage.error === error && stage.host.isConnected) {
       await sleep(REVIVAL_MILLISECONDS);
-      if ((await sharedDevice().catch(() => {})) && stage.error === error) {
+      if ((await canDraw()) && stage.error === error) {
         stage.set({ error: undefined });
         void this.connect();
       }
     }
   }
 
-  async #replacement(): Promise<GPUDevice> {
+  async #replacement(): ReturnType<RequestBackend> {
     let reason = 'it is lost again and again.';
     for (const delay of this.#losses < MAX_LOSSES_IN_A_ROW ? RETRY_MILLISECONDS : []) {
       await sleep(delay);
       try {
-        return await sharedDevice();
+        return await requestBackend();
       } catch (error) {
         reason = messageOf(error);
       }
@@ -123,11 +122,9 @@ export class DeviceLink implements ReactiveController {
 
   drop(): void {
     const stage = this.#stage;
-    if (!stage.renderer) return;
-    this.#unwatch?.();
-    this.#earlierFrames += stage.renderer.stats.framesDrawn;
-    stage.renderer.destroy();
-    stage.tree.canvas.getContext('webgpu')?.unconfigure();
-    stage.renderer = undefined;
+    if (!stage.backend) return;
+    this.#earlierFrames += stage.backend.stats.framesDrawn;
+    stage.backend.destroy();
+    stage.backend = undefined;
   }
 }

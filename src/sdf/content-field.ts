@@ -1,15 +1,10 @@
-import { nextTask } from '../../base/time-slicer.js';
-import { sharedDevice } from '../../gpu/shared-device.js';
-import type { SceneNode } from '../../scene/node.js';
-import {
-  isSameGeometry,
-  motionBetween,
-  takeSnapshot,
-  type Snapshot,
-} from '../../scene/snapshot.js';
-import { bakeField, type BakedField } from '../../sdf/bake.js';
-import { SdfField } from '../../sdf/sdf-field.js';
-import { uniformScaleOf } from '../../sdf/similarity.js';
+import { nextTask } from '../base/time-slicer.js';
+import { sharedDevice } from '../gpu/shared-device.js';
+import type { SceneNode } from '../scene/node.js';
+import { isSameGeometry, motionBetween, takeSnapshot, type Snapshot } from '../scene/snapshot.js';
+import { bakeField, type BakedField } from './bake.js';
+import { SdfField } from './sdf-field.js';
+import { uniformScaleOf } from './similarity.js';
 
 export interface PlacedField {
   field: SdfField;
