@@ -24,7 +24,7 @@ import {
 } from './viewer/measures.js';
 import { clamp, LOG_FOV, TARGET } from './viewer/orbit.js';
 import { pageSettings } from './viewer/page-settings.js';
-import type { Playback } from './viewer/playback.js';
+import type { AnimationController } from './viewer/animation-controller.js';
 import type { BlobOptions } from './viewer/screenshot.js';
 import { UPDATE, VIEWER, ViewerElement } from './viewer/viewer-element.js';
 import type { Viewer } from './viewer/viewer.js';
@@ -212,31 +212,31 @@ export class TaosModel extends ViewerElement {
 
   /** The names of the model's clips. */
   get availableAnimations(): string[] {
-    return [...(this.#playback?.animator?.names ?? [])];
+    return [...(this.#animation?.animator?.names ?? [])];
   }
 
   /** The names of the clips that play along with the chosen one. */
   get appendedAnimations(): string[] {
-    return this.#playback?.animator?.appendedNames ?? [];
+    return this.#animation?.animator?.appendedNames ?? [];
   }
 
   /** The length of the chosen clip, in seconds. */
   get duration(): number {
-    return this.#playback?.animator?.duration ?? 0;
+    return this.#animation?.animator?.duration ?? 0;
   }
 
   /** Whether the animation stands still. */
   get paused(): boolean {
-    return this.#playback?.animator?.paused ?? true;
+    return this.#animation?.animator?.paused ?? true;
   }
 
   /** The position in the chosen clip, in seconds. */
   get currentTime(): number {
-    return this.#playback?.animator?.currentTime ?? 0;
+    return this.#animation?.animator?.currentTime ?? 0;
   }
 
   set currentTime(seconds: number) {
-    this.#playback?.control((animator) => (animator.currentTime = seconds));
+    this.#animation?.control((animator) => (animator.currentTime = seconds));
   }
 
   /** The speed of the animation. A negative one plays it backwards. */
@@ -251,26 +251,26 @@ export class TaosModel extends ViewerElement {
 
   /** Plays the chosen clip, for ever or for a number of `repetitions`. */
   play(options?: PlayOptions): void {
-    this.#playback?.control((animator) => animator.play(options), 'play');
+    this.#animation?.control((animator) => animator.play(options), 'play');
   }
 
   /** Stops the animation where it is. */
   pause(): void {
-    if (!this.paused) this.#playback?.control((animator) => animator.pause(), 'pause');
+    if (!this.paused) this.#animation?.control((animator) => animator.pause(), 'pause');
   }
 
   /** Plays another clip along with the chosen one. */
   appendAnimation(name: string, options?: AppendOptions): void {
-    this.#playback?.control((animator) => animator.append(name, options), 'append-animation');
+    this.#animation?.control((animator) => animator.append(name, options), 'append-animation');
   }
 
   /** Fades out a clip that was appended. */
   detachAnimation(name: string, options?: DetachOptions): void {
-    this.#playback?.control((animator) => animator.detach(name, options), 'detach-animation');
+    this.#animation?.control((animator) => animator.detach(name, options), 'detach-animation');
   }
 
-  get #playback(): Playback | undefined {
-    return this[UPDATE]().features.running.playback;
+  get #animation(): AnimationController | undefined {
+    return this[UPDATE]().features.running.animation;
   }
 
   // Content
@@ -287,7 +287,7 @@ export class TaosModel extends ViewerElement {
 
   /** A copy of the glTF document as it was written. */
   get originalGltfJson(): object | null {
-    return this[VIEWER].placement.gltfJson;
+    return this[VIEWER].model.gltfJson;
   }
 
   /** The size of the box around the framed content, in metres. */

@@ -115,7 +115,12 @@ describe('a feature whose file is missing or stalls', () => {
     BOUNDED,
     async () => {
       const page = await showWithout(
-        ['drivers/primitive.ts', 'content/hotspots.ts', 'viewer/playback.ts', 'debug/channel.ts'],
+        [
+          'drivers/primitive.ts',
+          'content/hotspots.ts',
+          'viewer/animation-controller.ts',
+          'debug/channel.ts',
+        ],
         `<taos-model src="/rich.gltf" autoplay debug="normal" ${SMALL}>
         <taos-primitive size="5"></taos-primitive>
         <button slot="hotspot-a" data-position="1 0 0"></button>

@@ -6,13 +6,13 @@ import type { Controls } from './controls/controls.js';
 import type { FileCamera } from './file-camera.js';
 import { sleep } from './frame-loop.js';
 import type { Inspection } from '../inspection/inspection.js';
-import type { Playback } from './playback.js';
+import type { AnimationController } from './animation-controller.js';
 import type { Schema } from './schema.js';
 import type { Viewer } from './viewer.js';
 
 interface Instances {
   controls: Controls;
-  playback: Playback;
+  animation: AnimationController;
   bakedShadows: BakedShadows;
   ar: AugmentedReality;
   fileCamera: FileCamera;
@@ -26,7 +26,8 @@ type Name = keyof Instances;
 const MAKERS: { [Key in Name]: (viewer: Viewer) => Promise<Instances[Key]> } = {
   controls: async (viewer) =>
     new (await lazy(() => import('./controls/controls.js'))).Controls(viewer),
-  playback: async ({ stage }) => new (await lazy(() => import('./playback.js'))).Playback(stage),
+  animation: async ({ stage }) =>
+    new (await lazy(() => import('./animation-controller.js'))).AnimationController(stage),
   bakedShadows: async ({ stage }) =>
     new (await lazy(() => import('./baked-shadows.js'))).BakedShadows(stage),
   ar: async ({ stage }) => new (await lazy(() => import('./ar.js'))).AugmentedReality(stage),
@@ -39,8 +40,8 @@ const MAKERS: { [Key in Name]: (viewer: Viewer) => Promise<Instances[Key]> } = {
 
 /** The attributes that call for one at once. */
 const TRIGGERS: [AttributeName, Name][] = [
-  ['autoplay', 'playback'],
-  ['animationName', 'playback'],
+  ['autoplay', 'animation'],
+  ['animationName', 'animation'],
   ['ar', 'ar'],
   ['camera', 'fileCamera'],
   ['debug', 'inspector'],
@@ -84,7 +85,7 @@ export class Features {
       const starting = this.#start(name);
       this.#starting.set(name, starting);
       // Listeners of `load` count on the animation methods.
-      const patience = name === 'playback' ? [] : [sleep(PATIENCE_MILLISECONDS)];
+      const patience = name === 'animation' ? [] : [sleep(PATIENCE_MILLISECONDS)];
       this.#awaited.set(name, Promise.race([starting, ...patience]));
     }
     await this.#starting.get(name);
@@ -96,7 +97,7 @@ export class Features {
     await stage.use(MAKERS[name](this.#viewer), (instance) => {
       this.running[name] = instance;
       // A model that loaded without it has yet to start playing.
-      if (name === 'playback' && stage.loaded) this.running.playback!.start();
+      if (name === 'animation' && stage.loaded) this.running.animation!.start();
       stage.invalidate();
     });
     if (this.running[name]) return;

@@ -64,7 +64,7 @@ export class Loading {
     this.#release();
     this.#wanting = false;
     this.#viewer.environment.forgetFailure();
-    if (!source) this.#viewer.placement.show();
+    if (!source) this.#viewer.model.show();
     this.#reset();
   }
 
@@ -95,7 +95,7 @@ export class Loading {
   }
 
   async #run(signal: AbortSignal): Promise<void> {
-    const { stage, progress, placement } = this.#viewer;
+    const { stage, progress, model } = this.#viewer;
     const report = progress.begin('model-load');
     try {
       await this.#show(signal, report);
@@ -103,7 +103,7 @@ export class Loading {
       if (signal.aborted) return;
       this.#release();
       if (this.#source) {
-        placement.show();
+        model.show();
         this.#viewer.presenter.giveUp();
       } else this.#attempt = undefined;
       stage.fail(error);
@@ -116,7 +116,7 @@ export class Loading {
   }
 
   async #show(signal: AbortSignal, report: Report): Promise<void> {
-    const { stage, presenter, environment, placement, features, camera, content, poster } =
+    const { stage, presenter, environment, model, features, camera, content, poster } =
       this.#viewer;
     const source = this.#source;
     /** Every wait, and every event, gives the page a chance to ask for something else. */
@@ -159,23 +159,23 @@ export class Loading {
 
     // Reading, building and framing a large model each take a while, so each gets its own task.
     await step(nextTask());
-    const model = data && placement.build(data);
+    const built = data && model.build(data);
     await step(nextTask());
-    placement.show(model);
-    features.running.playback?.pose();
+    model.show(built);
+    features.running.animation?.pose();
     await step(presenter.nextPicture(0, () => signal.aborted || poster.afterPicture()));
     if (!this.#drawnBefore) await step(presented());
     this.#drawnBefore = true;
 
     // What is synchronous once the model has loaded is fetched now, behind the first picture.
     if (stage.values.cameraControls) void features.get('controls');
-    if (data?.clips.length) void features.get('playback');
+    if (data?.clips.length) void features.get('animation');
     await step(Promise.all([content.prepare(), features.ready]));
     stage.set({ loaded: true });
-    features.running.playback?.start();
+    features.running.animation?.start();
     camera.jump();
     await step(stage.emit('before-render'));
-    await step(placement.applyVariant(!!data?.variants.length));
+    await step(model.applyVariant(!!data?.variants.length));
     stage.emit('load', { url: urlOf(source) ?? null });
     poster.afterLoad();
   }

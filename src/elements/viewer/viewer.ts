@@ -1,10 +1,10 @@
 import { ContentController } from '../content/content-controller.js';
 import type { AttributeName } from './attributes.js';
 import { CameraController } from './camera-controller.js';
-import { Environment } from './environment.js';
+import { EnvironmentController } from './environment-controller.js';
 import { Features } from './features.js';
 import { Loading } from './loading.js';
-import { Placement } from './placement.js';
+import { ModelController } from './model-controller.js';
 import { Poster } from './poster.js';
 import { Presenter } from './presenter.js';
 import { Progress } from './progress.js';
@@ -14,9 +14,9 @@ import type { ViewerStage } from './viewer-stage.js';
 export class Viewer {
   readonly progress: Progress;
   readonly poster: Poster;
-  readonly environment: Environment;
+  readonly environment: EnvironmentController;
   readonly camera: CameraController;
-  readonly placement: Placement;
+  readonly model: ModelController;
   readonly presenter: Presenter;
   readonly content: ContentController;
   readonly features: Features;
@@ -25,9 +25,9 @@ export class Viewer {
   constructor(readonly stage: ViewerStage) {
     this.progress = new Progress(stage);
     this.poster = new Poster(stage);
-    this.environment = new Environment(this);
+    this.environment = new EnvironmentController(this);
     this.camera = new CameraController(stage);
-    this.placement = new Placement(stage, this.camera);
+    this.model = new ModelController(stage, this.camera);
     this.presenter = new Presenter(stage, this.camera);
     this.content = new ContentController(stage);
     this.features = new Features(this);

@@ -3,7 +3,7 @@ import type { Vec3 } from '../../base/vectors.js';
 import { between, combine, cross, rightOf, unit } from '../math.js';
 
 /** Axes at right angles, with z along the path. */
-export interface Frame {
+export interface PathFrame {
   x: Vec3;
   y: Vec3;
   z: Vec3;
@@ -12,15 +12,15 @@ export interface Frame {
 /** A point of a path, with the frames that arrive at it and leave it. */
 export interface Station {
   point: Vec3;
-  before: Frame;
-  after: Frame;
+  before: PathFrame;
+  after: PathFrame;
   /** The share of the path's length that lies before the point. */
   along: number;
   pathLength: number;
 }
 
 /** Turns a frame by the least rotation that points it along `z` (parallel transport). */
-function transport(frame: Frame, z: Vec3): Frame {
+function transport(frame: PathFrame, z: Vec3): PathFrame {
   const halfway = combine([frame.z, 1], [z, 1]);
   const x = unit(
     combine([frame.x, 1], [halfway, -vec3.dot(frame.x, z) / (1 + vec3.dot(frame.z, z))]),
@@ -28,7 +28,7 @@ function transport(frame: Frame, z: Vec3): Frame {
   return { x, y: cross(z, x), z };
 }
 
-function twist({ x, y, z }: Frame, angle: number): Frame {
+function twist({ x, y, z }: PathFrame, angle: number): PathFrame {
   const turned = combine([x, Math.cos(angle)], [y, Math.sin(angle)]);
   return { x: turned, y: cross(z, turned), z };
 }
@@ -67,7 +67,7 @@ export function stationsOf(points: Vec3[], closed: boolean): Station[] {
 }
 
 /** The frame whose y is as nearly up as `z` allows. */
-export function uprightFrame(z: Vec3): Frame {
+export function uprightFrame(z: Vec3): PathFrame {
   const y = unit(cross(z, rightOf(z)));
   return { x: cross(y, z), y, z };
 }

@@ -8,7 +8,7 @@ import type { Mesh } from '../mesh.js';
 import { coincide, readContour, withoutRepeats, type Points2 } from '../outline.js';
 import { CREASE_ANGLE, smoothRuns, type ProfilePoint } from '../profile.js';
 import { attempt, refuse, type Result } from '../result.js';
-import { headingsOf, stationsOf, type Frame, type Station } from './path.js';
+import { headingsOf, stationsOf, type PathFrame, type Station } from './path.js';
 
 export type Points3 = readonly Readonly<Vec3>[];
 
@@ -80,7 +80,7 @@ function readSection(
   return { section: run.slice(0, -1).map(({ point }) => point), runs: [run] };
 }
 
-function inFrame(frame: Frame, [x, y]: Readonly<Vec2>): Vec3 {
+function inFrame(frame: PathFrame, [x, y]: Readonly<Vec2>): Vec3 {
   return combine([frame.x, x], [frame.y, y]);
 }
 
@@ -92,7 +92,7 @@ function placeAt({ point, before, after }: Station, sectionPoint: Readonly<Vec2>
 }
 
 function addWall(draft: Draft, stations: Station[], run: ProfilePoint[]): void {
-  const addRow = (station: Station, frames: Frame[]): number[] =>
+  const addRow = (station: Station, frames: PathFrame[]): number[] =>
     run.map(({ point, normal, along }) => {
       const mean = (vector: Vec2): Vec3 =>
         combine(...frames.map((frame): [Vec3, number] => [inFrame(frame, vector), 1]));

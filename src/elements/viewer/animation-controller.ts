@@ -3,7 +3,7 @@ import type { EventDetails } from './events.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 /** Runs the animator of whichever model is on the stage. */
-export class Playback {
+export class AnimationController {
   readonly #stage: ViewerStage;
   #animator?: Animator;
   /** The attributes for which the clip's reach was last looked at. */

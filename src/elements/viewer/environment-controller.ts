@@ -15,7 +15,7 @@ function builtIn(name: string | null): Found {
 }
 
 /** Passes the attributes of light and look to the scene and the renderer, and fetches panoramas. */
-export class Environment {
+export class EnvironmentController {
   readonly #stage: ViewerStage;
   readonly #viewer: Viewer;
   /** Undefined while the scene does not match the attributes and nothing is on its way. */

@@ -6,7 +6,7 @@ import type { CameraController } from './camera-controller.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 /** Puts the model on the stage, with its scene, variant, orientation and scale. */
-export class Placement {
+export class ModelController {
   readonly #stage: ViewerStage;
   readonly #camera: CameraController;
   #gltfJson?: object;
