@@ -56,7 +56,7 @@ describe('debug', () => {
   it('fetches a view when it is first named, and restores the picture afterwards', async () => {
     const element = await show('', GREY_BOX);
     const plain = await Picture.of(element);
-    expect(fetched('render/debug/')).to.equal(false);
+    expect([fetched('debug/views'), fetched('debug/channel')]).to.deep.equal([false, false]);
     expect((await pictureWith(element, { debug: 'normal' })).distanceTo(plain)).to.be.above(10);
     expect([fetched('debug/channel'), fetched('sdf/bake')]).to.deep.equal([true, false]);
     element.removeAttribute('debug');
