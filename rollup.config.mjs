@@ -5,6 +5,7 @@ import { pruneOutput } from './scripts/build/prune-output.mjs';
 import {
   assets,
   litOnServers,
+  litUnderOwnPolicy,
   minified,
   minifiedCss,
   oldestSyntax,
@@ -36,6 +37,7 @@ function entry(name, input, { output, plugins = [] } = {}) {
       ...plugins,
       minifiedCss(),
       litOnServers(),
+      litUnderOwnPolicy(),
       pureGlMatrix(),
       nodeResolve(),
       oldestSyntax(),

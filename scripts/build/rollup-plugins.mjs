@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { transform, transformSync } from 'esbuild';
 import MagicString from 'magic-string';
 import { minify } from 'terser';
-import { DIST } from '../paths.mjs';
+import { DIST, ROOT } from '../paths.mjs';
 import { bundleWorker, wgslToModule } from './assets.mjs';
 import { TARGETS } from './targets.mjs';
 
@@ -103,13 +103,50 @@ export function minifiedCss() {
   });
 }
 
+/** Edits a file of Lit's, and stops the build if a new version no longer has the text. */
+function patchingLit(name, file, pattern, replacement) {
+  const { transform } = replacing(name, file, pattern, replacement);
+  return {
+    name,
+    transform(code, id) {
+      if (!file.test(id)) return null;
+      return transform(code, id) ?? this.error(`${id} no longer has ${pattern}.`);
+    },
+  };
+}
+
+const LIT_HTML = /lit-html[\\/]lit-html\.js$/;
+
 /** Lets the one bundle be imported where there is no DOM, as Lit's own Node build does. */
 export function litOnServers() {
-  return replacing(
-    'lit-on-servers',
-    /reactive-element\.js$/,
-    'extends HTMLElement',
-    'extends (globalThis.HTMLElement ?? Object)',
+  return [
+    patchingLit(
+      'lit-element-on-servers',
+      /reactive-element\.js$/,
+      'extends HTMLElement',
+      'extends (globalThis.HTMLElement ?? Object)',
+    ),
+    patchingLit(
+      'lit-html-on-servers',
+      LIT_HTML,
+      '=document,',
+      '=globalThis.document ?? { createTreeWalker() {} },',
+    ),
+  ];
+}
+
+/**
+ * lit-html has no setting for its Trusted Types policy, whose name pages do not allow. It is given
+ * ours, on first use, so that a second copy of the script which renders nothing creates none.
+ */
+export function litUnderOwnPolicy() {
+  const module = JSON.stringify(join(ROOT, 'src/base/trusted-types.ts'));
+  return patchingLit(
+    'lit-under-own-policy',
+    LIT_HTML,
+    /^([^]*?)\w+\.createPolicy\("lit-html",\{createHTML:\w+=>\w+\}\)/g,
+    (_, before) =>
+      `import { ownPolicy } from ${module};${before}{ createHTML: (markup) => ownPolicy().createHTML(markup) }`,
   );
 }
 

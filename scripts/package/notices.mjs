@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import { ROOT } from '../paths.mjs';
 
 /** The packages whose code ends up in dist/, beside the decoders that three ships. */
-const BUNDLED_PACKAGES = ['@lit/reactive-element', 'earcut', 'gl-matrix', 'meshoptimizer'];
+const BUNDLED_PACKAGES = [
+  '@lit/reactive-element',
+  'lit-element',
+  'lit-html',
+  'earcut',
+  'gl-matrix',
+  'meshoptimizer',
+];
 
 function noticeOfPackage(name) {
   const folder = join(ROOT, 'node_modules', name);

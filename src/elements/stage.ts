@@ -6,16 +6,15 @@ import type { Scene } from '../scene/scene.js';
 import type { LoadOptions } from '../formats/load-options.js';
 import type { Backend, RenderSettings } from '../render/backend.js';
 
-/** Runs before a frame is drawn. Returns true while it keeps changing the picture. */
+/** Runs before a frame is drawn, after the host's animation. Returns true while it keeps changing the picture. */
 export type Ticker = (elapsedSeconds: number) => boolean;
 
+/** Listeners run in no set order, after the host's own controllers. */
 export type StageEvent =
   /** `model` was replaced or removed. */
   | 'model'
   /** A frame was drawn, with `scene` and `camera` as they are now. */
-  | 'frame'
-  /** `backend` was created, or replaced after a device loss. */
-  | 'backend';
+  | 'frame';
 
 /**
  * What a `<taos-model>` shares with its controllers and child elements.

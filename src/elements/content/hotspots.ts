@@ -1,4 +1,4 @@
-import { css } from '@lit/reactive-element';
+import { css } from 'lit';
 import type { Stage } from '../stage.js';
 import { addStyles } from '../viewer/dom.js';
 import { HotspotOcclusion } from './hotspot-occlusion.js';
@@ -59,9 +59,6 @@ export class Hotspots {
 
   constructor(stage: Stage) {
     this.#stage = stage;
-    const { overlay } = stage;
-    // Keeps the hotspots' z-indices from lifting them over the element's other slots.
-    overlay.style.isolation = 'isolate';
     addStyles(stage.host, STYLES);
     this.#observer.observe(stage.host, {
       childList: true,

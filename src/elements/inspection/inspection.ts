@@ -1,28 +1,45 @@
 import { Inspector } from './inspector.js';
+import type { Changed } from '../viewer/update-order.js';
 import type { ViewerStage } from '../viewer/viewer-stage.js';
+import type { Viewer } from '../viewer/viewer.js';
 
 /** Hands the debug attributes to an inspector, whose GPU memory goes when the element does. */
 export class Inspection {
   readonly #stage: ViewerStage;
   #inspector?: Inspector;
 
-  constructor(stage: ViewerStage) {
+  constructor({ stage }: Viewer) {
     this.#stage = stage;
-    stage.watch(['debug', 'sdfResolution', 'sdfSlice'], () => this.#update());
-    stage.on('backend', () => this.#inspector ?? this.#update());
-    stage.on('unseen', () => {
-      if (stage.host.isConnected) return;
-      this.#inspector?.destroy();
-      this.#inspector = undefined;
-    });
-    this.#update();
+    this.#apply();
+  }
+
+  update(changed: Changed): void {
+    if (changed('debug', 'sdfResolution', 'sdfSlice')) this.#apply();
+  }
+
+  modelChanged(): void {
+    this.#inspector?.discardField();
+  }
+
+  backendChanged(): void {
+    if (this.#inspector) this.#inspector.backendChanged();
+    else this.#apply();
+  }
+
+  afterFrame(): void {
+    this.#inspector?.afterFrame();
+  }
+
+  release(): void {
+    this.#inspector?.destroy();
+    this.#inspector = undefined;
   }
 
   getSdf(): ReturnType<Inspector['getSdf']> {
-    return (this.#inspector ?? this.#update()).getSdf();
+    return (this.#inspector ?? this.#apply()).getSdf();
   }
 
-  #update(): Inspector {
+  #apply(): Inspector {
     const inspector = (this.#inspector ??= new Inspector(this.#stage));
     inspector.update(this.#stage.values);
     return inspector;

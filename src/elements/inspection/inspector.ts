@@ -19,7 +19,6 @@ const readsField = (name: DebugViewName | null): boolean => !!name?.startsWith('
 export class Inspector {
   readonly #stage: Stage;
   readonly #inputs: DebugInputs;
-  readonly #stopListening: (() => void)[];
   readonly #content = new Watch();
   #name: DebugViewName | null = null;
   #resolution = 64;
@@ -41,15 +40,13 @@ export class Inspector {
       field: null,
       slice: { axis: 2, share: 0.5 },
     };
-    this.#stopListening = [
-      stage.on('frame', () => this.#afterFrame()),
-      stage.on('model', () => this.#startOver()),
-      stage.on('backend', () => {
-        this.#dropView();
-        this.#loadView();
-        this.#startOver();
-      }),
-    ];
+  }
+
+  /** The view and the field were on the last backend's device, so both are made again. */
+  backendChanged(): void {
+    this.#dropView();
+    this.#loadView();
+    this.discardField();
   }
 
   update({ debug, sdfResolution, sdfSlice }: InspectorValues): void {
@@ -79,7 +76,6 @@ export class Inspector {
   destroy(): void {
     this.#destroyed = true;
     this.#request++;
-    for (const stop of this.#stopListening) stop();
     this.#dropView();
     this.#field?.destroy();
   }
@@ -138,14 +134,14 @@ export class Inspector {
     });
   }
 
-  #startOver(): void {
+  discardField(): void {
     this.#field?.discard();
     // The next frame starts the bake, by when a new model has been placed and posed.
     this.#content.force();
     this.#changedLastFrame = false;
   }
 
-  #afterFrame(): void {
+  afterFrame(): void {
     if (!this.#showsField) return;
     const stage = this.#stage;
     const { poseVersion, structureVersion } = stage.content;

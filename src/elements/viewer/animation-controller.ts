@@ -1,22 +1,31 @@
 import { Animator } from '../../scene/animation/animator.js';
 import type { EventDetails } from './events.js';
+import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
+import type { Viewer } from './viewer.js';
 
 /** Runs the animator of whichever model is on the stage. */
 export class AnimationController {
   readonly #stage: ViewerStage;
   #animator?: Animator;
-  /** The attributes for which the clip's reach was last looked at. */
+  /** `autoplay` and `animation-name` as they were when the clip was last framed. */
   #framedChoice?: string;
 
-  constructor(stage: ViewerStage) {
+  constructor({ stage }: Viewer) {
     this.#stage = stage;
-    stage.on('model', () => this.#attach());
-    stage.watch(['animationName'], () => stage.loaded && this.#select());
-    stage.watch(['autoplay'], () => this.animator?.paused && this.#autoplay());
-    stage.watch(['animationName', 'autoplay'], () => stage.loaded && this.#frameClip());
-    stage.addTicker((seconds) => stage.visible && !!this.animator?.update(seconds));
-    this.#attach();
+    this.modelChanged();
+  }
+
+  update(changed: Changed): void {
+    const stage = this.#stage;
+    if (changed('animationName') && stage.loaded) this.#select();
+    if (changed('autoplay') && this.animator?.paused) this.#autoplay();
+    if (changed('animationName', 'autoplay') && stage.loaded) this.#frameClip();
+  }
+
+  /** Returns true while a clip plays. */
+  advance(seconds: number): boolean {
+    return this.#stage.visible && !!this.animator?.update(seconds);
   }
 
   /** Undefined until a model with clips has loaded. */
@@ -66,7 +75,7 @@ export class AnimationController {
     if (this.#stage.values.autoplay) this.control((animator) => animator.play(), 'play');
   }
 
-  #attach(): void {
+  modelChanged(): void {
     const stage = this.#stage;
     this.#animator = stage.model?.data.clips.length ? new Animator(stage.model) : undefined;
     this.#framedChoice = undefined;

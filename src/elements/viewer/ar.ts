@@ -1,7 +1,9 @@
-import { css } from '@lit/reactive-element';
+import { css, html, type TemplateResult } from 'lit';
 import { addStyles, create, slotLayer } from './dom.js';
-import { icon } from './icon.js';
+import { icon, ICON_STYLES } from './icon.js';
+import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
+import type { Viewer } from './viewer.js';
 
 type Mode = 'scene-viewer' | 'quick-look';
 
@@ -60,39 +62,49 @@ export class AugmentedReality {
   mode?: Mode;
 
   readonly #stage: ViewerStage;
-  readonly #button = create('button', { part: 'default-ar-button' }, icon(CUBE));
-  readonly #layer = slotLayer('ar-button', this.#button);
-  /** Quick Look wants a link that holds an image. */
+  /** Quick Look wants a link that holds an image. It is pointed and clicked in one go. */
   readonly #link = create('a', { hidden: '' }, create('img', { alt: '' }));
 
-  constructor(stage: ViewerStage) {
+  constructor({ stage }: Viewer) {
     this.#stage = stage;
     addStyles(stage.host, STYLES);
-    // Above the fallback, as AR works without WebGPU.
-    stage.tree.fallback.after(this.#layer, this.#link);
-    this.#layer.addEventListener('click', (event) => {
-      event.preventDefault();
-      this.activate();
-    });
+    addStyles(stage.host, ICON_STYLES);
     this.#link.addEventListener('click', (event) => event.stopPropagation());
     this.#link.addEventListener('message', (event) => {
       const tapped = (event as MessageEvent).data === '_apple_ar_quicklook_button_tapped';
       if (tapped) stage.emit('quick-look-button-tapped');
     });
-    stage.watch(['ar', 'arModes', 'src', 'iosSrc', 'a11y'], () => this.#update());
-    this.#update();
+    this.#chooseMode();
   }
 
-  #update(): void {
-    const { ar, arModes, src, a11y } = this.#stage.values;
+  update(changed: Changed): void {
+    if (changed('ar', 'arModes', 'src', 'iosSrc')) this.#chooseMode();
+  }
+
+  render(): TemplateResult {
+    const label = this.#stage.values.a11y['ar-button'] ?? 'View in your space';
+    const button = html`<button part="default-ar-button" aria-label=${label}>
+      ${icon(CUBE)}
+    </button>`;
+    const layer = slotLayer('ar-button', button, !this.mode);
+    return html`<div class="layer" @click=${this.#clicked}>${layer}</div>
+      ${this.#link}`;
+  }
+
+  readonly #clicked = (event: Event): void => {
+    event.preventDefault();
+    this.activate();
+  };
+
+  #chooseMode(): void {
+    const { ar, arModes, src } = this.#stage.values;
     // Scene Viewer is another app, so it cannot read a blob or a data URL.
     const shareable = /^https?:/.test(absolute(src)?.protocol ?? '');
     if (!ar) this.mode = undefined;
     else if (shareable && /scene-viewer/i.test(arModes) && hasSceneViewer()) {
       this.mode = 'scene-viewer';
     } else this.mode = this.#quickLookUrl() && hasQuickLook() ? 'quick-look' : undefined;
-    this.#layer.hidden = !this.mode;
-    this.#button.setAttribute('aria-label', a11y['ar-button'] ?? 'View in your space');
+    this.#stage.host.requestUpdate();
   }
 
   activate(): void {
@@ -147,7 +159,7 @@ export class AugmentedReality {
     if (location.hash !== FAILURE_HASH) return;
     sceneViewerMissing = true;
     history.back();
-    this.#update();
+    this.#chooseMode();
     this.#stage.host.setAttribute('ar-status', 'failed');
     this.#stage.emit('ar-status', { status: 'failed' });
   };

@@ -1,4 +1,4 @@
-import type { ReactiveController } from '@lit/reactive-element';
+import type { ReactiveController } from 'lit';
 import { messageOf, TaosError } from '../../base/errors.js';
 import type { RequestBackend } from '../../render/backend.js';
 import { requestWebGpuBackend } from '../../render/webgpu-backend.js';
@@ -36,9 +36,6 @@ export class BackendLink implements ReactiveController {
     this.#stage = stage;
     this.#onError = onError;
     stage.host.addController(this);
-    stage.on('unseen', () =>
-      stage.host.isConnected ? stage.backend?.releaseTargets() : this.drop(),
-    );
   }
 
   hostConnected(): void {
@@ -76,8 +73,7 @@ export class BackendLink implements ReactiveController {
         onChange: () => stage.wake(),
         onLost: () => this.#lost(),
       });
-      stage.notify('backend');
-      stage.invalidate();
+      stage.order.backendChanged();
     } catch (error) {
       // Gives the page's scripts a chance to listen: without WebGPU, the refusal is immediate.
       await sleep(20);

@@ -1,13 +1,15 @@
-import type { ReactiveController } from '@lit/reactive-element';
+import type { ReactiveController } from 'lit';
 import { CameraGoals } from './camera-goals.js';
 import { CameraRig } from './camera-rig.js';
+import { windowOf } from './dom.js';
 import type { ChangeSource } from './events.js';
 import { Framing } from './framing.js';
 import { LOG_FOV, Orbit, PHI, RADIUS, TARGET, THETA, ZOOM_STEP } from './orbit.js';
 import { Turntable } from './turntable.js';
+import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
 
-/** The axes that each attribute takes back from whoever has moved the camera. */
+/** The orbit's axes that each attribute sets. Setting it undoes a user's moves along them. */
 const AXES = {
   cameraOrbit: [THETA, PHI, RADIUS],
   fieldOfView: [LOG_FOV],
@@ -29,17 +31,17 @@ export class CameraController implements ReactiveController {
   source: ChangeSource = 'none';
   /** Multiplies the effect of all input. */
   inputSensitivity = 1;
-  /** A file's camera takes the orbit's place through this. It returns false to leave it be. */
+  /** Places the camera in the orbit's stead, for a file's camera. Returns false if it did not. */
   substitute?: () => boolean;
 
   readonly #stage: ViewerStage;
   readonly #rig: CameraRig;
   /** The view that the attributes last asked for. */
   #asked: number[] = [];
-  /** The same within the limits, which tells the axes that have been moved since. */
+  /** That view clamped to the limits. Where the goal differs from it, someone has moved the camera. */
   #aimed: number[] = [];
-  /** The axes of the attributes that this update has set. Undefined if it is not about the camera. */
-  #retaken?: number[];
+  /** The window whose scrolling is followed. */
+  #window: Window = window;
   #started = false;
   /** Whether a change of the content has moved the camera since the last frame. */
   #reframed = false;
@@ -53,34 +55,35 @@ export class CameraController implements ReactiveController {
     this.goals = new CameraGoals(stage, this.framing, this.orbit);
     this.#rig = new CameraRig(stage, this.orbit, this.framing, this.turntable);
     stage.host.addController(this);
-    for (const name of AIMING)
-      stage.watch([name], () => (this.#retaken ??= []).push(...AXES[name]));
-    stage.watch(['minFieldOfView', 'maxFieldOfView', 'minCameraOrbit', 'maxCameraOrbit'], () => {
-      this.#retaken ??= [];
-      this.#jump = true;
-    });
-    stage.on('reframe', () => (this.#stale = true));
-    stage.on('resize', () => {
-      this.#aim();
-      this.jump();
-    });
-    this.reset();
   }
 
   hostConnected(): void {
-    addEventListener('scroll', this.#scrolled, { passive: true });
+    const previous = this.#window;
+    this.#window = windowOf(this.#stage.host);
+    this.#window.addEventListener('scroll', this.#scrolled, { passive: true });
+    if (this.#window !== previous) this.#scrolled();
   }
 
   hostDisconnected(): void {
-    removeEventListener('scroll', this.#scrolled);
+    this.#window.removeEventListener('scroll', this.#scrolled);
   }
 
-  /** Call once an update's attributes have all been read. */
-  afterUpdate(): void {
-    if (this.#retaken) {
+  extentChanged(): void {
+    this.#stale = true;
+  }
+
+  resized(): void {
+    this.#aim();
+    this.jump();
+  }
+
+  update(changed: Changed): void {
+    const aiming = AIMING.filter((name) => changed(name));
+    const limited = changed('minFieldOfView', 'maxFieldOfView', 'minCameraOrbit', 'maxCameraOrbit');
+    this.#jump ||= limited;
+    if (limited || aiming.length > 0) {
       this.flush();
-      this.#aim(this.#retaken);
-      this.#retaken = undefined;
+      this.#aim(aiming.flatMap((name) => AXES[name]));
       this.source = 'none';
     }
     if (!this.#jump) return;
@@ -98,7 +101,7 @@ export class CameraController implements ReactiveController {
   /** Skips the easing, also for attributes that are set later in this task. */
   jumpSoon(): void {
     this.#jump = true;
-    this.#stage.host.requestUpdate();
+    this.#stage.requestUpdate();
   }
 
   jump(): void {
@@ -123,7 +126,7 @@ export class CameraController implements ReactiveController {
     if (this.#stale) this.follow(false);
   }
 
-  /** The same, whether or not a change was announced. */
+  /** Frames the content as `flush()` does, even if no change was announced. */
   follow(asPosed: boolean): void {
     const { goal } = this.orbit;
     const before = [...goal];
@@ -134,10 +137,7 @@ export class CameraController implements ReactiveController {
   /** Says that the orbit's goal was moved directly. */
   moved(source: ChangeSource): void {
     this.source = source;
-    if (source === 'user-interaction') {
-      this.turntable.rest();
-      this.#stage.notify('interaction');
-    }
+    if (source === 'user-interaction') this.#stage.order.userMovedCamera();
     this.#stage.wake();
   }
 
@@ -183,7 +183,7 @@ export class CameraController implements ReactiveController {
     this.#stage.invalidate();
   }
 
-  /** Sets the goal by the attributes, but for axes that have been moved and are not `retaken`. */
+  /** Sets the goal from the attributes. An axis that someone has moved stays, unless `retaken`. */
   #aim(retaken: number[] = []): void {
     const { goals, orbit } = this;
     const { goal } = orbit;

@@ -12,8 +12,8 @@ const MARGIN = 1.05;
 /** The default nearest distance, in radii of the content. */
 const NEAREST = 2.2;
 
-function angleOfView(text: string, whole: number, scroll?: number): number | undefined {
-  const [angle] = evaluate(text, ONE_ANGLE, [whole], scroll)!;
+function angleOfView(text: string, whole: number, host?: Element): number | undefined {
+  const [angle] = evaluate(text, ONE_ANGLE, [whole], host)!;
   return angle === undefined ? angle : clamp(angle, 0.001 * DEGREE, 179 * DEGREE);
 }
 
@@ -22,7 +22,7 @@ export class CameraGoals {
   readonly #stage: ViewerStage;
   readonly #framing: Framing;
   readonly #orbit: Orbit;
-  /** The limits that the page has set, and what stands in for the others. */
+  /** The limits that the page has set. Where one is `auto`, `#autoLower` or `#autoUpper` applies. */
   readonly #lower: Terms = [];
   readonly #upper: Terms = [];
   readonly #autoLower = [-Infinity, 0, 0, Math.log(DEFAULT_MIN_FOV)];
@@ -39,28 +39,29 @@ export class CameraGoals {
 
   /** Reads all of the attributes. Returns the view that they ask for, before any limit. */
   read(): number[] {
-    const { cameraOrbit, fieldOfView } = this.#stage.values;
+    const { host, values } = this.#stage;
+    const { cameraOrbit, fieldOfView } = values;
     // An angle that follows the scroll zooms, so the distance is that for the top of the page.
-    const framedFov = angleOfView(fieldOfView, DEFAULT_FOV, 0) ?? DEFAULT_FOV;
+    const framedFov = angleOfView(fieldOfView, DEFAULT_FOV) ?? DEFAULT_FOV;
     this.#framing.fit(framedFov);
     const fitting = this.#framing.distanceFor(framedFov);
     this.#readOrbitLimits(MARGIN * fitting);
     this.#readFovLimits();
 
     const wholes = [0, DEFAULT_PHI, fitting];
-    const [theta = 0, phi = DEFAULT_PHI, radius] = evaluate(cameraOrbit, ORBIT, wholes)!;
-    const logFov = this.#logWidened(angleOfView(fieldOfView, DEFAULT_FOV) ?? DEFAULT_FOV);
+    const [theta = 0, phi = DEFAULT_PHI, radius] = evaluate(cameraOrbit, ORBIT, wholes, host)!;
+    const logFov = this.#logWidened(angleOfView(fieldOfView, DEFAULT_FOV, host) ?? DEFAULT_FOV);
     this.#authored[RADIUS] = radius && Math.max(radius, 0);
     this.#authored[LOG_FOV] = logFov;
     return [theta, phi, radius ?? MARGIN * fitting, logFov, ...this.#framing.target];
   }
 
-  /** Widens the `auto` limits to hold a value that came from elsewhere, or without one, no longer. */
+  /** Widens the `auto` limits to hold a file camera's `value`. Without a value, it undoes that. */
   admit(axis: number, value?: number): void {
     this.#admitted[axis] = value;
   }
 
-  /** Call after any of the others. */
+  /** Gives the orbit its limits. Call it after `read()` or `admit()`. */
   constrain(): void {
     const { lower, upper } = this.#orbit;
     for (let axis = 0; axis < TARGET; axis++) {
@@ -76,18 +77,23 @@ export class CameraGoals {
   }
 
   #readOrbitLimits(furthest: number): void {
-    const { minCameraOrbit, maxCameraOrbit } = this.#stage.values;
+    const { host, values } = this.#stage;
+    const { minCameraOrbit, maxCameraOrbit } = values;
     const nearest = NEAREST * this.#framing.radius;
     this.#autoLower[RADIUS] = Math.min(nearest, furthest);
     this.#autoUpper[RADIUS] = furthest;
-    Object.assign(this.#lower, evaluate(minCameraOrbit, ORBIT, [-Infinity, 0, nearest]));
-    Object.assign(this.#upper, evaluate(maxCameraOrbit, ORBIT, [Infinity, Math.PI, furthest]));
+    Object.assign(this.#lower, evaluate(minCameraOrbit, ORBIT, [-Infinity, 0, nearest], host));
+    Object.assign(
+      this.#upper,
+      evaluate(maxCameraOrbit, ORBIT, [Infinity, Math.PI, furthest], host),
+    );
   }
 
   #readFovLimits(): void {
-    const { minFieldOfView, maxFieldOfView } = this.#stage.values;
-    const min = angleOfView(minFieldOfView, DEFAULT_MIN_FOV);
-    const max = angleOfView(maxFieldOfView, DEFAULT_FOV);
+    const { host, values } = this.#stage;
+    const { minFieldOfView, maxFieldOfView } = values;
+    const min = angleOfView(minFieldOfView, DEFAULT_MIN_FOV, host);
+    const max = angleOfView(maxFieldOfView, DEFAULT_FOV, host);
     this.#lower[LOG_FOV] = min && Math.log(min);
     this.#upper[LOG_FOV] = max && this.#logWidened(max);
     this.#autoUpper[LOG_FOV] = this.#logWidened(DEFAULT_FOV);

@@ -1,6 +1,6 @@
-import type { CSSResult } from '@lit/reactive-element';
+import { html, type CSSResult, type TemplateResult } from 'lit';
 
-/** Builds without markup, so that it needs no Trusted Types policy. */
+/** An element that is in no template. */
 export function create<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Record<string, string> = {},
@@ -13,8 +13,10 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 /** A box that covers the picture and holds the slot `name`, with its default content. */
-export function slotLayer(name: string, ...content: Node[]): HTMLDivElement {
-  return create('div', { class: `layer ${name}` }, create('slot', { name }, ...content));
+export function slotLayer(name: string, content: unknown, hidden = false): TemplateResult {
+  // White space beside the slot would show on a page that sets `white-space: pre`.
+  const slot = html`<slot name=${name}>${content}</slot>`;
+  return html`<div class="layer ${name}" ?hidden=${hidden}>${slot}</div>`;
 }
 
 /** The window that shows an element. After a move to a frame, that is not the script's own. */
@@ -25,7 +27,7 @@ export function windowOf(element: Element): typeof window {
 const stylesByHost = new WeakMap<HTMLElement, CSSResult[]>();
 const sheetsByDocument = new WeakMap<Document, Map<CSSResult, CSSStyleSheet>>();
 
-/** Gives the host's shadow root more styles. */
+/** Adds to the shadow root's styles. Lit's `static styles` would be lost in another document. */
 export function addStyles(host: HTMLElement, styles: CSSResult): void {
   // Safari adopts no sheets before 16.4.
   if (!('adoptedStyleSheets' in ShadowRoot.prototype)) {
@@ -52,6 +54,13 @@ export function adoptStyles(host: HTMLElement): void {
   const root = host.shadowRoot!;
   root.adoptedStyleSheets = [...new Set([...root.adoptedStyleSheets, ...own])];
   /* eslint-enable baseline-js/use-baseline */
+}
+
+/** How far the element's window is scrolled, from 0 to 1. */
+export function scrollFractionOf(element: Element): number {
+  const { document, innerHeight, scrollY } = windowOf(element);
+  const range = document.documentElement.scrollHeight - innerHeight;
+  return range > 0 ? scrollY / range : 0;
 }
 
 export function hasFocus(host: HTMLElement): boolean {

@@ -1,12 +1,13 @@
 import { lazy } from '../../base/lazy.js';
 import type { EnvironmentSource } from '../../scene/scene.js';
+import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
 import type { Viewer } from './viewer.js';
 
 /** model-viewer brightens its own studio by this much under neutral tone mapping. */
 const STUDIO_EXPOSURE = 1.3;
 
-/** Undefined for a panorama that is not there. */
+/** Null for `none`, and undefined for a panorama that has not arrived. */
 type Found = EnvironmentSource | null | undefined;
 
 function builtIn(name: string | null): Found {
@@ -20,24 +21,33 @@ export class EnvironmentController {
   readonly #viewer: Viewer;
   /** Undefined while the scene does not match the attributes and nothing is on its way. */
   #loading?: Promise<void>;
-  /** Belongs to the latest load. */
+  /** Aborts the latest load. Undefined before the first. */
   #stopper?: AbortController;
   #failed = false;
   #announced?: EnvironmentSource | null;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
-    const stage = (this.#stage = viewer.stage);
-    stage.watch(['environmentImage', 'skyboxImage'], () => {
-      this.#loading = undefined;
-      // Spares the GPU from making a studio that would never be seen.
-      if (!this.#stopper) stage.scene.environment = builtIn(this.#environmentName) ?? null;
-    });
-    stage.on('state', () => this.#stopper && stage.wanted && this.load());
-    stage.on('unseen', () => stage.host.isConnected || this.#stopper?.abort());
+    this.#stage = viewer.stage;
   }
 
-  /** Call after each update. */
+  update(changed: Changed): void {
+    if (!changed('environmentImage', 'skyboxImage')) return;
+    this.#loading = undefined;
+    // Spares the GPU from making a studio that would never be seen.
+    if (!this.#stopper) this.#stage.scene.environment = builtIn(this.#environmentName) ?? null;
+  }
+
+  /** Fetches panoramas that have changed. The first ones are fetched along with the model. */
+  reloadIfWanted(): void {
+    if (this.#stopper && this.#stage.wanted) void this.load();
+  }
+
+  stop(): void {
+    this.#stopper?.abort();
+  }
+
+  /** Copies the attributes to the scene and the render settings. */
   apply(): void {
     const { scene, settings, values } = this.#stage;
     const { toneMapping, exposure, quality, bloom, section } = values;

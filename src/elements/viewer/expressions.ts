@@ -1,4 +1,5 @@
 import { ANGLE, LENGTH, type Units } from '../values/quantities.js';
+import { scrollFractionOf } from './dom.js';
 
 // model-viewer's syntax for camera values: a list of terms, each a quantity, a percentage, `auto`
 // or a `calc()` that may read `env(window-scroll-y)`.
@@ -15,21 +16,15 @@ const TOKEN =
 /** Limits are often written as `Infinity`, which model-viewer reads as `auto`. */
 const AUTO = /^(auto|[+-]?infinity[a-z]*)$/;
 
-/** How far the page is scrolled, from 0 to 1. */
-function scrollFraction(): number {
-  const range = document.documentElement.scrollHeight - innerHeight;
-  return range > 0 ? scrollY / range : 0;
-}
-
 /**
  * One value for each of `kinds`, in radians or metres, or undefined if the text is bad.
- * `wholes` says what 100% is for each term. `scroll` stands in for the page's.
+ * `wholes` says what 100% is for each term. The scroll is that of `host`'s window, or else 0.
  */
 export function evaluate(
   text: string,
   kinds: Units[],
   wholes: number[] = [],
-  scroll?: number,
+  host?: Element,
 ): Terms | undefined {
   const tokens: string[] = text.toLowerCase().match(TOKEN) ?? [];
   let bad = tokens.length > 1000;
@@ -39,7 +34,7 @@ export function evaluate(
 
     function factor(): number {
       const token = tokens.shift() ?? '';
-      if (token.startsWith('env(')) return scroll ?? scrollFraction();
+      if (token.startsWith('env(')) return host ? scrollFractionOf(host) : 0;
       if (token.endsWith('(') && !bad) {
         const value = sum();
         bad ||= tokens.shift() !== ')';

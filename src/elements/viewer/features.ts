@@ -8,6 +8,7 @@ import { sleep } from './frame-loop.js';
 import type { Inspection } from '../inspection/inspection.js';
 import type { AnimationController } from './animation-controller.js';
 import type { Schema } from './schema.js';
+import type { Changed } from './update-order.js';
 import type { Viewer } from './viewer.js';
 
 interface Instances {
@@ -22,23 +23,20 @@ interface Instances {
 
 type Name = keyof Instances;
 
-/** Each of these follows its attributes by itself once it is made. */
-const MAKERS: { [Key in Name]: (viewer: Viewer) => Promise<Instances[Key]> } = {
-  controls: async (viewer) =>
-    new (await lazy(() => import('./controls/controls.js'))).Controls(viewer),
-  animation: async ({ stage }) =>
-    new (await lazy(() => import('./animation-controller.js'))).AnimationController(stage),
-  bakedShadows: async ({ stage }) =>
-    new (await lazy(() => import('./baked-shadows.js'))).BakedShadows(stage),
-  ar: async ({ stage }) => new (await lazy(() => import('./ar.js'))).AugmentedReality(stage),
-  fileCamera: async (viewer) =>
-    new (await lazy(() => import('./file-camera.js'))).FileCamera(viewer),
-  inspector: async ({ stage }) =>
-    new (await lazy(() => import('../inspection/inspection.js'))).Inspection(stage),
-  schema: async ({ stage }) => new (await lazy(() => import('./schema.js'))).Schema(stage),
+type Constructor<Key extends Name> = new (viewer: Viewer) => Instances[Key];
+
+const LOADERS: { [Key in Name]: () => Promise<Constructor<Key>> } = {
+  controls: async () => (await lazy(() => import('./controls/controls.js'))).Controls,
+  animation: async () =>
+    (await lazy(() => import('./animation-controller.js'))).AnimationController,
+  bakedShadows: async () => (await lazy(() => import('./baked-shadows.js'))).BakedShadows,
+  ar: async () => (await lazy(() => import('./ar.js'))).AugmentedReality,
+  fileCamera: async () => (await lazy(() => import('./file-camera.js'))).FileCamera,
+  inspector: async () => (await lazy(() => import('../inspection/inspection.js'))).Inspection,
+  schema: async () => (await lazy(() => import('./schema.js'))).Schema,
 };
 
-/** The attributes that call for one at once. */
+/** The attributes that have a controller fetched as soon as they are set. */
 const TRIGGERS: [AttributeName, Name][] = [
   ['autoplay', 'animation'],
   ['animationName', 'animation'],
@@ -57,21 +55,24 @@ export class Features {
 
   readonly #viewer: Viewer;
   readonly #starting = new Map<Name, Promise<void>>();
-  /** For each that was ever asked for, what a model waits for. */
+  /** Each resolves when its controller is running, has failed or is overdue. */
   readonly #awaited = new Map<Name, Promise<void>>();
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
-    const { stage } = viewer;
+  }
+
+  update(changed: Changed): void {
+    const { values } = this.#viewer.stage;
     for (const [attribute, name] of TRIGGERS) {
-      stage.watch([attribute], () => stage.values[attribute] && this.get(name));
+      if (changed(attribute) && values[attribute]) void this.get(name);
     }
-    // Controls wait for the first picture, which does not need them.
-    const startControls = (): unknown =>
-      stage.loaded && stage.values.cameraControls && this.get('controls');
-    stage.watch(['cameraControls'], startControls);
-    // The state changes too often to be a reason for trying again.
-    stage.on('state', () => this.#awaited.has('controls') || startControls());
+    if (changed('cameraControls')) this.#startControls();
+  }
+
+  /** Only the first request starts here: the state changes too often to retry a failed one. */
+  stateChanged(): void {
+    if (!this.#awaited.has('controls')) this.#startControls();
   }
 
   /** Resolves when those that were asked for so far are running, have failed or are overdue. */
@@ -84,18 +85,24 @@ export class Features {
     if (!this.#starting.has(name)) {
       const starting = this.#start(name);
       this.#starting.set(name, starting);
-      // Listeners of `load` count on the animation methods.
-      const patience = name === 'animation' ? [] : [sleep(PATIENCE_MILLISECONDS)];
-      this.#awaited.set(name, Promise.race([starting, ...patience]));
+      this.#awaited.set(name, Promise.race([starting, sleep(PATIENCE_MILLISECONDS)]));
     }
     await this.#starting.get(name);
     return this.running[name];
   }
 
+  /** Controls wait for the first picture, which does not need them. */
+  #startControls(): void {
+    const { loaded, values } = this.#viewer.stage;
+    if (loaded && values.cameraControls) void this.get('controls');
+  }
+
   async #start<Key extends Name>(name: Key): Promise<void> {
     const { stage } = this.#viewer;
-    await stage.use(MAKERS[name](this.#viewer), (instance) => {
-      this.running[name] = instance;
+    await stage.use(LOADERS[name](), (Controller: Constructor<Key>) => {
+      this.running[name] = new Controller(this.#viewer);
+      // It may have parts to add to the shadow tree.
+      stage.host.requestUpdate();
       // A model that loaded without it has yet to start playing.
       if (name === 'animation' && stage.loaded) this.running.animation!.start();
       stage.invalidate();

@@ -3,6 +3,7 @@ import { identityMatrix, type Quat, type Vec3 } from '../../base/vectors.js';
 import type { Lens } from '../../scene/camera.js';
 import type { ModelCamera } from '../../scene/model.js';
 import { clamp, LOG_FOV, PHI, RADIUS, TARGET, THETA } from './orbit.js';
+import type { Changed } from './update-order.js';
 import type { Viewer } from './viewer.js';
 
 const UP: Vec3 = [0, 1, 0];
@@ -27,12 +28,20 @@ export class FileCamera {
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
-    const { stage, camera } = viewer;
-    camera.substitute = () => this.#lead();
-    stage.on('model', () => this.#choose());
-    stage.watch(['camera'], () => this.#choose());
-    stage.on('interaction', () => (this.#leading = false));
+    viewer.camera.substitute = () => this.#lead();
     this.#choose();
+  }
+
+  update(changed: Changed): void {
+    if (changed('camera')) this.#choose();
+  }
+
+  modelChanged(): void {
+    this.#choose();
+  }
+
+  yieldToUser(): void {
+    this.#leading = false;
   }
 
   #choose(): void {

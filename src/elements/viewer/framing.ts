@@ -40,7 +40,7 @@ export class Framing {
 
   /** Where `camera-target` points. */
   get target(): Vec3 {
-    return this.#targetAt();
+    return this.#targetAt(this.#stage.host);
   }
 
   /** From how far the sphere just fills a view of this angle. */
@@ -63,7 +63,7 @@ export class Framing {
   /** Fits the sphere about the target. One that follows the scroll is taken at the top of the page. */
   fit(fieldOfView: number): void {
     const extent = this.#extent;
-    this.center = this.#targetAt(0);
+    this.center = this.#targetAt();
     const fitting = `${this.center} ${fieldOfView}`;
     if (fitting === this.#fitted) return;
     this.#fitted = fitting;
@@ -74,9 +74,9 @@ export class Framing {
     this.idealAspect = +tangent / Math.tan(fieldOfView / 2);
   }
 
-  #targetAt(scroll?: number): Vec3 {
+  #targetAt(host?: Element): Vec3 {
     const center = centerOf(boxOf(this.#extent));
-    const terms = evaluate(this.#stage.values.cameraTarget, POINT, center, scroll)!;
+    const terms = evaluate(this.#stage.values.cameraTarget, POINT, center, host)!;
     return center.map((auto, axis) => terms[axis] ?? auto) as Vec3;
   }
 

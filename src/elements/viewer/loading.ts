@@ -7,6 +7,7 @@ import { expectLamps } from '../content/stage-models.js';
 import { acquireModel, urlOf, type Lease } from '../model-cache.js';
 import { presented } from './frame-loop.js';
 import type { Report } from './progress.js';
+import type { Changed } from './update-order.js';
 import type { Viewer } from './viewer.js';
 
 /** The share of the progress bar that the download fills. The rest waits for the picture. */
@@ -17,34 +18,32 @@ export class Loading {
   readonly #viewer: Viewer;
   #source: ModelSource | null = null;
   #lease?: Lease;
-  /** Ends the attempt at the present source. It stays once the attempt is over. */
+  /** Aborts the load of the present source. It is kept afterwards, so that the load runs once. */
   #attempt?: AbortController;
   #ended?: Promise<void>;
   /** Some of the source has failed or stalled, so setting it again is worth another download. */
-  #wanting = false;
+  #incomplete = false;
   #drawnBefore = false;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
-    const { stage } = viewer;
-    // These come first, so that attributes meant for the new model are not tried on the old one.
-    stage.watch(['scene'], () => this.#reset(), true);
-    stage.watch(
-      ['src'],
-      () => {
-        const source = stage.values.src || null;
-        stage.given = undefined;
-        if (source !== this.#source || stage.error || this.#wanting) this.#setSource(source);
-      },
-      true,
-    );
-    stage.on('state', () => this.#consider());
-    stage.on('invalidate', () => this.#consider());
-    stage.on('unseen', () => {
-      if (stage.host.isConnected) return;
-      if (!stage.loaded && !stage.error) this.#abandon();
-      this.#release();
-    });
+  }
+
+  update(changed: Changed): void {
+    const { stage } = this.#viewer;
+    if (changed('src')) {
+      const source = stage.values.src || null;
+      stage.given = undefined;
+      if (source !== this.#source || stage.error || this.#incomplete) this.#setSource(source);
+    }
+    if (changed('scene')) this.#reset();
+  }
+
+  /** Lets go of the file, and of a load under way, once the element has left the page. */
+  stop(): void {
+    const { loaded, error } = this.#viewer.stage;
+    if (!loaded && !error) this.#abandon();
+    this.#release();
   }
 
   /** Shows `source` in place of `src`. */
@@ -62,7 +61,7 @@ export class Loading {
   #setSource(source: ModelSource | null): void {
     this.#source = source;
     this.#release();
-    this.#wanting = false;
+    this.#incomplete = false;
     this.#viewer.environment.forgetFailure();
     if (!source) this.#viewer.model.show();
     this.#reset();
@@ -85,7 +84,8 @@ export class Loading {
     this.#lease = undefined;
   }
 
-  #consider(): void {
+  /** Starts the load if there is something to show and the stage wants it now. */
+  startIfWanted(): void {
     const { stage } = this.#viewer;
     if (this.#attempt || stage.error || !stage.wanted) return;
     const children = stage.content.children.length + stage.surroundings.children.length;
@@ -119,7 +119,7 @@ export class Loading {
     const { stage, presenter, environment, model, features, camera, content, poster } =
       this.#viewer;
     const source = this.#source;
-    /** Every wait, and every event, gives the page a chance to ask for something else. */
+    /** Awaits `work`, and ends the load if the page has changed the source meanwhile. */
     const step = async <Result>(work?: Result): Promise<Awaited<Result>> => {
       const result = await unlessAborted(work as Result, signal);
       signal.throwIfAborted();
@@ -133,15 +133,15 @@ export class Loading {
     if (source && !signal.aborted) {
       this.#lease ??= acquireModel(source, {
         ...stage.loadOptions(),
-        // This is the file that `requestInit` was written for.
+        // `home` limits where `requestInit` is sent, and the model itself always gets it.
         home: undefined,
-        onStall: () => (this.#wanting = true),
-        onIncomplete: () => (this.#wanting = true),
+        onStall: () => (this.#incomplete = true),
+        onIncomplete: () => (this.#incomplete = true),
         onRevised: () => this.#reset(),
         onProgress: (fraction) => report(DOWNLOAD_SHARE * fraction),
         onPreview: (hints) => {
           void connected.then(() => stage.backend?.warm(hints));
-          this.#expect(hints.map(({ material }) => material));
+          this.#expectBakedShadows(hints.map(({ material }) => material));
         },
       });
     }
@@ -153,7 +153,7 @@ export class Loading {
     const [data] = await step(download);
 
     data?.warnings.forEach((warning) => stage.warn(warning));
-    this.#expect(data?.materials ?? []);
+    this.#expectBakedShadows(data?.materials ?? []);
     await step(features.ready);
     await step(expectLamps(stage, data));
 
@@ -167,10 +167,11 @@ export class Loading {
     if (!this.#drawnBefore) await step(presented());
     this.#drawnBefore = true;
 
-    // What is synchronous once the model has loaded is fetched now, behind the first picture.
+    // Methods that answer at once after `load` need their code, which the picture did not wait for.
     if (stage.values.cameraControls) void features.get('controls');
-    if (data?.clips.length) void features.get('animation');
-    await step(Promise.all([content.prepare(), features.ready]));
+    // Listeners of `load` count on the animation methods, so those are awaited without a limit.
+    const animation = data?.clips.length && features.get('animation');
+    await step(Promise.all([content.prepare(), features.ready, animation]));
     stage.set({ loaded: true });
     features.running.animation?.start();
     camera.jump();
@@ -180,8 +181,8 @@ export class Loading {
     poster.afterLoad();
   }
 
-  /** Only a see-through material can be a shadow that framing has to leave out. */
-  #expect(materials: Material[]): void {
+  /** Fetches the code that finds baked shadows, if a blended material could be one. */
+  #expectBakedShadows(materials: Material[]): void {
     if (materials.some(({ alphaMode }) => alphaMode === 'blend')) {
       void this.#viewer.features.get('bakedShadows');
     }

@@ -3,6 +3,7 @@ import type { ModelData } from '../../scene/model-data.js';
 import { findScene, Model } from '../../scene/model.js';
 import { reframeAfterMove } from '../children/drivers/reframing.js';
 import type { CameraController } from './camera-controller.js';
+import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 /** Puts the model on the stage, with its scene, variant, orientation and scale. */
@@ -14,14 +15,17 @@ export class ModelController {
   constructor(stage: ViewerStage, camera: CameraController) {
     this.#stage = stage;
     this.#camera = camera;
-    stage.watch(['orientation', 'scale'], () => {
-      if (!stage.model) return;
+  }
+
+  update(changed: Changed): void {
+    const stage = this.#stage;
+    if (changed('orientation', 'scale') && stage.model) {
       this.#transform(stage.model);
-      // The box and the ground keep up with an animation, while the camera waits for its end.
-      camera.framing.forgetBounds();
+      // While a script animates these, the box and the ground follow, and the camera waits.
+      this.#camera.framing.forgetBounds();
       reframeAfterMove(stage, stage.model.root);
-    });
-    stage.watch(['variantName'], () => stage.loaded && this.applyVariant());
+    }
+    if (changed('variantName') && stage.loaded) this.applyVariant();
   }
 
   /** A copy, as the data is shared with other elements. */
@@ -53,8 +57,7 @@ export class ModelController {
       stage.content.add(model.root);
     }
     stage.model = model;
-    stage.notify('model');
-    this.#camera.frame();
+    stage.order.modelChanged();
   }
 
   applyVariant(announce = true): void {

@@ -1,5 +1,6 @@
 import { create, windowOf } from './dom.js';
 import { sleep } from './frame-loop.js';
+import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 function overlapsWindow(element: Element): boolean {
@@ -8,28 +9,41 @@ function overlapsWindow(element: Element): boolean {
   return right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
 }
 
-/** What stands in for the picture: the poster before it, and the fallback when it fails. */
+/** Decides when the poster is fetched, and when the picture takes its place. */
 export class Poster {
+  /** Absolute, so that it means the same after a move to another document. */
+  imageUrl = '';
+  imageLoading: 'lazy' | 'eager' = 'lazy';
+
   readonly #stage: ViewerStage;
   /** Whether the page has been told that the poster is gone. */
   #dismissed = false;
   #dismissalAsked = false;
   #announcedVisible = false;
-  /** The `poster` that the image has, and whether the element's place was looked at for it. */
+  /** The `poster` attribute that `imageUrl` was made from. */
   #url = '';
+  /** Whether the element's place in the window was measured for this image. That forces layout. */
   #placeChecked = false;
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
-    stage.on('state', () => this.#refresh());
-    stage.watch(['reveal'], () => stage.loaded && this.afterLoad());
+  }
+
+  update(changed: Changed): void {
+    if (changed('reveal') && this.#stage.loaded) this.afterLoad();
+  }
+
+  stateChanged(): void {
+    const stage = this.#stage;
+    this.#chooseImage(!stage.uncovered || !!stage.error);
+    if (this.#open !== this.#announcedVisible) stage.track(sleep().then(() => this.#announce()));
   }
 
   get modelIsVisible(): boolean {
     return this.#stage.loaded && this.#open;
   }
 
-  /** The last picture stays up while the next model loads, so that makes no `model-visibility`. */
+  /** Ignores `loaded`: the last picture stays up during a swap, which fires no `model-visibility`. */
   get #open(): boolean {
     const { onScreen, error } = this.#stage;
     return onScreen && !error && this.#dismissed;
@@ -59,45 +73,22 @@ export class Poster {
     this.#dismissalAsked = false;
     if (this.#dismissed || !this.#stage.uncovered) return;
     this.#dismissed = true;
-    this.#refresh();
+    this.stateChanged();
     this.#stage.emit('poster-dismissed');
   }
 
-  #refresh(): void {
-    const stage = this.#stage;
-    const { tree, values, error } = stage;
-    const { alt, a11y, cameraControls } = values;
-    const name = alt || '3D model';
-    const advice = a11y['interaction-prompt'] ?? 'Drag it, or use the arrow keys, to look around.';
-    const usable = cameraControls && !error;
-    tree.view.setAttribute('aria-label', usable ? `${name.replace(/\.$/, '')}. ${advice}` : name);
-    if (usable) tree.view.tabIndex = 0;
-    else tree.view.removeAttribute('tabindex');
-    tree.container.classList.toggle('uncovered', stage.uncovered && !error);
-    this.#refreshImage(!stage.uncovered || !!error);
-    tree.fallback.hidden = !error;
-    const message = error ? `${alt ?? ''}\n${error.message}`.trim() : '';
-    if (tree.message.textContent !== message) tree.message.textContent = message;
-    if (this.#open !== this.#announcedVisible) {
-      stage.track(sleep().then(() => this.#announce()));
-    }
-  }
-
   /** A lazy image waits for the page's first frame, which is too late for one that is in view. */
-  #refreshImage(shown: boolean): void {
-    const { host, tree, values, onScreen } = this.#stage;
+  #chooseImage(shown: boolean): void {
+    const { host, values, onScreen } = this.#stage;
     const { poster } = values;
-    const image = tree.posterImage;
-    image.hidden = !poster;
     if (!poster) return;
     const isNew = poster !== this.#url;
     if (isNew) this.#placeChecked = false;
     const check = shown && host.isConnected && !this.#placeChecked;
     this.#placeChecked ||= check;
-    if (shown && (onScreen || (check && overlapsWindow(host)))) image.loading = 'eager';
-    else if (isNew) image.loading = 'lazy';
-    // Made absolute, so that it means the same after a move to another document.
-    if (isNew) image.src = create('a', { href: (this.#url = poster) }).href;
+    if (shown && (onScreen || (check && overlapsWindow(host)))) this.imageLoading = 'eager';
+    else if (isNew) this.imageLoading = 'lazy';
+    if (isNew) this.imageUrl = create('a', { href: (this.#url = poster) }).href;
   }
 
   #announce(): void {

@@ -1,7 +1,6 @@
 import { nextTask } from '../../base/time-slicer.js';
 import type { Backend } from '../../render/backend.js';
 import { AdaptiveResolution } from './adaptive-resolution.js';
-import type { CameraController } from './camera-controller.js';
 import { BackendLink } from './backend-link.js';
 import { windowOf } from './dom.js';
 import { requestFrame, sleep } from './frame-loop.js';
@@ -27,35 +26,39 @@ export class Presenter {
   settled = false;
 
   readonly #stage: ViewerStage;
-  readonly #camera: CameraController;
   readonly #resolution: AdaptiveResolution;
   readonly #waiters = new Set<Waiter>();
   /** An element that has never had anything to show draws nothing. */
   #started = false;
+  /** Whether the scene has changed since the last drawn frame. */
   #changed = false;
   #paused = 0;
-  /** 0 after a rest. */
+  /** The time of the last frame, or 0 if the loop stopped after it. */
   #lastFrame = 0;
+  /** The backend whose `prepare()` is awaited. No frame is drawn meanwhile. */
   #preparing?: Backend;
+  /** Pending while a backend's error is held back in case a device loss explains it. */
   #refusal?: Promise<void>;
   /** The scene's structure when the backend gave up on it. */
   #refusedStructure?: number;
 
-  constructor(stage: ViewerStage, camera: CameraController) {
+  constructor(stage: ViewerStage) {
     this.#stage = stage;
-    this.#camera = camera;
     this.viewport = new Viewport(stage);
     this.link = new BackendLink(stage, (error) => this.#refuse(error));
     this.#resolution = new AdaptiveResolution(stage);
-    stage.on('invalidate', () => {
-      this.#changed = true;
-      this.#schedule();
-    });
-    stage.on('wake', () => this.#schedule());
-    stage.on('state', () => {
-      if (stage.error) this.#release(true);
-      this.#schedule();
-    });
+  }
+
+  sceneChanged(): void {
+    this.#changed = true;
+    // The change may have taken away the very thing that is awaited, such as a stalled texture.
+    this.#preparing = undefined;
+    this.schedule();
+  }
+
+  stateChanged(): void {
+    if (this.#stage.error) this.#release(true);
+    this.schedule();
   }
 
   /** Resolves once the scene as it is now has been drawn, or the stage has an error. */
@@ -66,7 +69,7 @@ export class Presenter {
     if (stage.error) return;
     await new Promise<void>((resolve) => {
       this.#waiters.add({ patience, resolve });
-      if (patience) this.#schedule();
+      if (patience) this.schedule();
       else this.#hurry();
     });
     const { backend } = stage;
@@ -110,11 +113,12 @@ export class Presenter {
       return await work();
     } finally {
       this.#paused--;
-      this.#schedule();
+      this.schedule();
     }
   }
 
-  #schedule(): void {
+  /** Asks for a frame, if anyone would see it or is waiting for it. */
+  schedule(): void {
     const awaited = this.#waiters.size > 0;
     if (this.#started && (awaited || this.#stage.visible || this.#stage.error)) {
       requestFrame(this.#frame, awaited, windowOf(this.#stage.host));
@@ -137,7 +141,7 @@ export class Presenter {
     try {
       if (this.#draw(backend, now, visible ? seconds : 0)) {
         this.#lastFrame = now;
-        this.#schedule();
+        this.schedule();
       }
     } catch (error) {
       this.#refuse(error);
@@ -148,9 +152,7 @@ export class Presenter {
   #draw(backend: Backend, now: number, seconds: number): boolean {
     const stage = this.#stage;
     const { canvas } = stage.tree;
-    let moving = false;
-    for (const ticker of stage.tickers) moving = ticker(seconds) || moving;
-    const easing = this.#camera.advance(seconds);
+    const motion = stage.order.beforeFrame(seconds);
     const changed = this.#changed;
 
     const { pixelWidth, pixelHeight } = this.viewport;
@@ -158,14 +160,14 @@ export class Presenter {
     if (canvas.width !== pixelWidth) canvas.width = pixelWidth;
     if (canvas.height !== pixelHeight) canvas.height = pixelHeight;
     const status = backend.render(stage.scene, stage.camera, canvas);
-    this.settled = status === 'settled' && !moving && !easing;
+    this.settled = status === 'settled' && motion === 'still';
     if (status === 'loading') this.#prepare(backend);
     if (status === 'loading' || status === 'waiting') return status === 'waiting';
 
     this.#changed = false;
-    this.#resolution.measure(now, !this.settled && (moving || easing || changed));
-    stage.notify('frame');
-    this.#release(this.settled || moving, changed);
+    this.#resolution.measure(now, !this.settled && (motion !== 'still' || changed));
+    stage.order.afterFrame();
+    this.#release(this.settled || motion === 'moving', changed);
     return !this.settled;
   }
 
@@ -183,12 +185,9 @@ export class Presenter {
     const stage = this.#stage;
     const { structureVersion } = stage.scene;
     this.#preparing = backend;
-    // A change may have taken away the very thing that is awaited, such as a stalled texture.
-    const stop = stage.on('invalidate', () => resume());
     const resume = (): void => {
-      stop();
       if (this.#preparing === backend) this.#preparing = undefined;
-      this.#schedule();
+      this.schedule();
     };
     const ready = (): void => {
       resume();
@@ -201,7 +200,7 @@ export class Presenter {
     });
   }
 
-  /** Work on a dying device fails just before its loss is reported, and is no fault of the scene. */
+  /** Reports a backend's error after a short wait: a dying device fails work before it says it is lost. */
   #refuse(error: unknown): void {
     const stage = this.#stage;
     const { backend } = stage;
@@ -210,14 +209,14 @@ export class Presenter {
       if (this.#refusal === refusal) this.#refusal = undefined;
       const current =
         backend === stage.backend && structureVersion === stage.scene.structureVersion;
-      if (!current || stage.error) return this.#schedule();
+      if (!current || stage.error) return this.schedule();
       this.#refusedStructure = structureVersion;
       stage.fail(error);
     });
     stage.track((this.#refusal = refusal));
   }
 
-  /** What the backend refused may have been taken out of the scene since. */
+  /** Clears a backend's error once the scene's structure changes, as the cause may be gone. */
   #retry(): void {
     const stage = this.#stage;
     if (!stage.error) this.#refusedStructure = undefined;

@@ -3,12 +3,13 @@ import type { ViewerStage } from './viewer-stage.js';
 /** Takes a share from 0 to 1. At 1 the activity is over. */
 export type Report = (fraction: number) => void;
 
-/** Merges overlapping downloads into one `progress` that never falls, and moves the bar. */
+/** Merges overlapping downloads into one `progress` that never falls. */
 export class Progress {
+  total = 0;
+
   readonly #stage: ViewerStage;
   /** What is left of each activity. */
   readonly #left = new Map<Report, number>();
-  #total = 0;
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
@@ -21,7 +22,7 @@ export class Progress {
       const allLeft = [...this.#left.values()].reduce((sum, left) => sum + left);
       if (fraction < 1) this.#left.set(report, 1 - fraction);
       else this.#left.delete(report);
-      this.#show(this.#left.size ? this.#total + ((1 - this.#total) * step) / allLeft : 1, reason);
+      this.#show(this.#left.size ? this.total + ((1 - this.total) * step) / allLeft : 1, reason);
     };
     this.#left.set(report, 1);
     if (this.#left.size === 1) this.#show(0, reason);
@@ -29,11 +30,8 @@ export class Progress {
   }
 
   #show(totalProgress: number, reason: string): void {
-    const { bar } = this.#stage.tree;
-    this.#total = totalProgress;
-    bar.style.transform = `scaleX(${totalProgress})`;
-    // It does not fade, so that a settled element shows nothing but its picture.
-    bar.hidden = totalProgress === 1;
+    this.total = totalProgress;
+    this.#stage.host.requestUpdate();
     this.#stage.emit('progress', { totalProgress, reason });
   }
 }

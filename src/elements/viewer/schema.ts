@@ -1,7 +1,9 @@
-import type { ReactiveController } from '@lit/reactive-element';
+import type { ReactiveController } from 'lit';
 import { ownPolicy } from '../../base/trusted-types.js';
 import { create } from './dom.js';
+import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
+import type { Viewer } from './viewer.js';
 
 const MEDIA_TYPES: Record<string, string> = {
   gltf: 'model/gltf+json',
@@ -21,21 +23,24 @@ export class Schema implements ReactiveController {
   readonly #stage: ViewerStage;
   readonly #script = create('script', { type: 'application/ld+json' });
 
-  constructor(stage: ViewerStage) {
+  constructor({ stage }: Viewer) {
     this.#stage = stage;
     stage.host.addController(this);
-    stage.watch(['generateSchema', 'src', 'alt', 'poster', 'iosSrc'], () => this.#update());
+  }
+
+  update(changed: Changed): void {
+    if (changed('generateSchema', 'src', 'alt', 'poster', 'iosSrc')) this.#write();
   }
 
   hostConnected(): void {
-    this.#update();
+    this.#write();
   }
 
   hostDisconnected(): void {
     this.#script.remove();
   }
 
-  #update(): void {
+  #write(): void {
     const { host, values } = this.#stage;
     const { generateSchema, src, iosSrc, alt, poster } = values;
     this.#script.remove();

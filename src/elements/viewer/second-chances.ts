@@ -1,6 +1,6 @@
-import type { ReactiveController, ReactiveElement } from '@lit/reactive-element';
+import type { ReactiveController, ReactiveElement } from 'lit';
 
-/** Someone turns to the element, and so may want what is missing. */
+/** Events which show that someone is about to use the element. */
 const APPROACHES = ['pointerenter', 'pointerdown', 'focusin'];
 
 /** Runs again what failed to download, when the network is back or the element is wanted again. */

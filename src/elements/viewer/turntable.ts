@@ -1,6 +1,7 @@
-import type { ReactiveController } from '@lit/reactive-element';
+import type { ReactiveController } from 'lit';
 import { reducedMotionQuery } from './dom.js';
 import { evaluate, ONE_ANGLE } from './expressions.js';
+import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
 
 const DEFAULT_RADIANS_PER_SECOND = Math.PI / 32;
@@ -19,20 +20,26 @@ export class Turntable implements ReactiveController {
   constructor(stage: ViewerStage) {
     this.#stage = stage;
     stage.host.addController(this);
-    stage.watch(['autoRotate'], () => this.rest());
-    stage.watch(['autoRotateDelay'], () => this.#wakeLater());
-    stage.watch(['rotationPerSecond'], () => {
-      const [speed] = evaluate(stage.values.rotationPerSecond, ONE_ANGLE, [
-        DEFAULT_RADIANS_PER_SECOND,
-      ])!;
-      this.#speed = speed ?? DEFAULT_RADIANS_PER_SECOND;
-    });
-    stage.tickers.add((seconds) => {
-      const turning = stage.values.autoRotate && !!this.#speed && !reducedMotionQuery().matches;
-      if (!turning || this.held || !stage.visible || this.#delayLeft > 0) return false;
-      this.angle += this.#speed * seconds;
-      return true;
-    });
+  }
+
+  update(changed: Changed): void {
+    if (changed('autoRotate')) this.rest();
+    if (changed('autoRotateDelay')) this.#wakeLater();
+    if (changed('rotationPerSecond')) {
+      const { host, values } = this.#stage;
+      const usual = DEFAULT_RADIANS_PER_SECOND;
+      const [speed] = evaluate(values.rotationPerSecond, ONE_ANGLE, [usual], host)!;
+      this.#speed = speed ?? usual;
+    }
+  }
+
+  /** Returns true while it turns. */
+  advance(seconds: number): boolean {
+    const { values, visible } = this.#stage;
+    const turning = values.autoRotate && !!this.#speed && !reducedMotionQuery().matches;
+    if (!turning || this.held || !visible || this.#delayLeft > 0) return false;
+    this.angle += this.#speed * seconds;
+    return true;
   }
 
   hostConnected(): void {

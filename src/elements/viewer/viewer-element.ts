@@ -1,4 +1,4 @@
-import { ReactiveElement } from '@lit/reactive-element';
+import { LitElement, type TemplateResult } from 'lit';
 import { STAGE } from '../stage.js';
 import {
   attributeNames,
@@ -11,16 +11,16 @@ import {
 import { ATTRIBUTES, type AttributeName } from './attributes.js';
 import { addStyles, adoptStyles } from './dom.js';
 import type { TypedEvents } from './events.js';
-import { STYLES } from './shadow-tree.js';
-import { ViewerStage } from './viewer-stage.js';
+import { STYLES } from './styles.js';
+import { template } from './template.js';
 import { Viewer } from './viewer.js';
 
 export const VIEWER = Symbol('viewer');
 export const UPDATE = Symbol('update');
 
 /** Lit's base class, with the types of the properties that `ATTRIBUTES` adds and of the events. */
-const Base = ReactiveElement as unknown as Omit<typeof ReactiveElement, 'prototype'> &
-  (new () => TypedEvents & ReactiveElement & PropertiesOf<typeof ATTRIBUTES>);
+const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
+  (new () => TypedEvents & LitElement & PropertiesOf<typeof ATTRIBUTES>);
 
 /**
  * The markup of `<taos-model>`. It passes the attributes to the controllers; `TaosModel` adds the methods.
@@ -145,16 +145,14 @@ export class ViewerElement extends Base {
   declare requestInit: RequestInit | null;
 
   /** @internal */
-  readonly [STAGE] = new ViewerStage(this);
+  readonly [VIEWER]: Viewer = new Viewer(this);
   /** @internal */
-  readonly [VIEWER] = new Viewer(this[STAGE]);
+  readonly [STAGE] = this[VIEWER].stage;
   /** @internal */
   override readonly renderRoot = this.createRenderRoot();
-  #changed = new Set<AttributeName>();
 
   constructor() {
     super();
-    this.renderRoot.append(this[STAGE].tree.container);
     addStyles(this, STYLES);
   }
 
@@ -169,7 +167,7 @@ export class ViewerElement extends Base {
     upgradeProperties(this);
     super.connectedCallback();
     this[VIEWER].content.findHotspots();
-    this.requestUpdate();
+    this[STAGE].requestUpdate();
   }
 
   /** @internal */
@@ -178,14 +176,20 @@ export class ViewerElement extends Base {
     const name = propertyNameOf(attribute) as AttributeName;
     const value = readAttribute(this, ATTRIBUTES, name, (warning) => stage.warn(warning));
     Object.assign(stage.values, { [name]: value });
-    this.#changed.add(name);
-    this.requestUpdate();
+    stage.requestUpdate(name);
   }
 
-  protected override updated(): void {
-    const changed = this.#changed;
-    this.#changed = new Set();
-    this[VIEWER].update(changed);
+  /** Lit's own, which the controllers may call too. @internal */
+  override performUpdate(): void {
+    super.performUpdate();
+  }
+
+  protected override willUpdate(): void {
+    this[STAGE].update();
+  }
+
+  protected override render(): TemplateResult {
+    return template(this[VIEWER]);
   }
 
   /** The controllers, once they have seen every attribute that was set. @internal */

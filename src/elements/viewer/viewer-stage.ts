@@ -1,4 +1,4 @@
-import type { ReactiveElement } from '@lit/reactive-element';
+import type { LitElement } from 'lit';
 import { messageOf, TaosError, type Warning } from '../../base/errors.js';
 import { unlessAborted } from '../../base/signals.js';
 import type { LoadOptions } from '../../formats/load-options.js';
@@ -16,22 +16,20 @@ import { sleep } from './frame-loop.js';
 import { pageSettings } from './page-settings.js';
 import { SecondChances } from './second-chances.js';
 import { ShadowTree } from './shadow-tree.js';
+import type { UpdateOrder } from './update-order.js';
 
-/** What the controllers tell each other, beyond what children hear of. */
+/** Notifications whose order does not matter. All that does is in `UpdateOrder`. */
 type Topic =
   | StageEvent
+  /** Something in the scene was changed. */
   | 'invalidate'
-  | 'wake'
-  | 'reframe'
-  | 'resize'
   /** `onScreen`, `uncovered`, `loaded`, `error` or `demanded` was set, or an update ended. */
-  | 'state'
-  /** Nobody has looked at the picture since the last task. */
-  | 'unseen'
-  /** Someone is handling the camera. */
-  | 'interaction';
+  | 'state';
 
-type Host = ReactiveElement & { requestInit?: RequestInit | null };
+export type Host = LitElement & {
+  requestInit?: RequestInit | null;
+  performUpdate(): void;
+};
 
 /** The state that the controllers of one `<taos-model>` share. */
 export class ViewerStage implements Stage {
@@ -40,8 +38,7 @@ export class ViewerStage implements Stage {
   readonly scene = new Scene().add(this.content).add(this.surroundings);
   readonly camera = new Camera();
   readonly settings = defaultSettings();
-  readonly tree = new ShadowTree();
-  readonly overlay = this.tree.hotspots;
+  readonly tree: ShadowTree;
   /** The parsed attributes. */
   readonly values: Values = initialValues(ATTRIBUTES);
   readonly tickers = new Set<Ticker>();
@@ -50,6 +47,8 @@ export class ViewerStage implements Stage {
   model: Model | undefined;
   width = 300;
   height = 150;
+  /** Whether `width` and `height` come from the page's layout yet. */
+  measured = false;
   onScreen = false;
   /** Whether the poster is out of the way. */
   uncovered = false;
@@ -60,18 +59,23 @@ export class ViewerStage implements Stage {
   demanded = 0;
 
   readonly #listeners: Partial<Record<Topic, Set<() => void>>> = {};
-  readonly #watchers: [AttributeName[], () => void][] = [];
   readonly #warned = new Set<string>();
   readonly #secondChances: SecondChances;
+  /** The attributes for the next update. Undefined while none is due. */
+  #changed? = new Set<AttributeName>();
   #updating = false;
+  #downloadsHeld = false;
 
-  constructor(readonly host: Host) {
+  constructor(
+    readonly host: Host,
+    readonly order: UpdateOrder,
+  ) {
+    this.tree = new ShadowTree(host);
     this.#secondChances = new SecondChances(host);
-    this.on('state', () => {
-      const unseen = (): boolean => !this.onScreen && !this.demanded;
-      // Waits a task, as moving an element takes it out of the page for a moment.
-      if (unseen()) setTimeout(() => unseen() && this.notify('unseen'));
-    });
+  }
+
+  get overlay(): HTMLElement {
+    return this.tree.hotspots;
   }
 
   /** Whether people can see the content. */
@@ -79,10 +83,15 @@ export class ViewerStage implements Stage {
     return this.onScreen && this.uncovered;
   }
 
+  /** Whether nobody looks at the picture and no call waits for it. */
+  get unseen(): boolean {
+    return !this.onScreen && !this.demanded;
+  }
+
   /** Whether downloads should start. */
   get wanted(): boolean {
     // Until the update has ended, it is not known what to download.
-    if (this.host.isUpdatePending || this.#updating) return false;
+    if (this.#changed || this.#downloadsHeld) return false;
     const { loading, reveal } = this.values;
     const due = loading === 'eager' || (this.onScreen && (reveal === 'auto' || this.uncovered));
     return this.demanded > 0 || (this.host.isConnected && due);
@@ -98,27 +107,26 @@ export class ViewerStage implements Stage {
   /** Keeps the element loading and drawing, wherever it is, until `work` has ended. */
   async demand<Result>(work: () => Promise<Result>): Promise<Result> {
     this.demanded++;
-    this.notify('state');
+    this.order.stateChanged();
     try {
       return await work();
     } finally {
       this.demanded--;
-      this.notify('state');
+      this.order.stateChanged();
     }
   }
 
   invalidate(): void {
-    this.notify('invalidate');
+    this.order.sceneChanged();
   }
 
   /** Asks for a frame without saying that the content has changed. */
   wake(): void {
-    this.notify('wake');
+    this.order.frameWanted();
   }
 
   reframe(): void {
-    this.notify('reframe');
-    this.invalidate();
+    this.order.extentChanged();
   }
 
   track(work: Promise<unknown>): void {
@@ -199,14 +207,16 @@ export class ViewerStage implements Stage {
 
   set(state: Partial<Pick<ViewerStage, 'onScreen' | 'uncovered' | 'loaded' | 'error'>>): void {
     Object.assign(this, state);
-    this.notify('state');
+    this.order.stateChanged();
   }
 
   emit<Type extends keyof EventDetails>(type: Type, detail?: EventDetails[Type]): void {
+    // A listener finds the shadow tree as the event says, and so can focus what a slot now shows.
+    if (!this.#changed && !this.#updating) this.host.performUpdate();
     this.host.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
-  /** What `load()` was given, which stands in for the `src` of that time. */
+  /** The URL that `load()` was given, and the `src` that it replaced. A new `src` ends it. */
   given?: { url: string | undefined; src: string | null };
 
   loadOptions(): LoadOptions {
@@ -236,20 +246,36 @@ export class ViewerStage implements Stage {
     this.#listeners[topic]?.forEach(call);
   }
 
-  /** Calls `listener` in each update that sets one of the attributes; with `first`, before the rest. */
-  watch(names: AttributeName[], listener: () => void, first = false): void {
-    this.#watchers[first ? 'unshift' : 'push']([names, listener]);
+  /** Has the controllers run in the host's next update, and tells them that `attribute` was set. */
+  requestUpdate(attribute?: AttributeName): void {
+    this.#changed ??= new Set();
+    if (attribute) this.#changed.add(attribute);
+    this.host.requestUpdate();
   }
 
-  /** Passes one update's changes to the watchers, in their order. */
-  update(changed: Set<AttributeName>): void {
+  /** Runs the controllers if they are due, and again if an event's listener sets an attribute. */
+  update(): void {
     this.#updating = true;
-    for (const [names, listener] of this.#watchers) {
-      if (names.some((name) => changed.has(name))) listener();
+    try {
+      while (this.#changed) {
+        const changed = this.#changed;
+        this.#changed = undefined;
+        this.order.attributesChanged((...names) => names.some((name) => changed.has(name)));
+      }
+    } finally {
+      this.#updating = false;
     }
-    this.#updating = false;
-    this.notify('state');
-    this.invalidate();
+  }
+
+  /** `wanted` is false while `work` runs. */
+  holdDownloads(work: () => void): void {
+    const held = this.#downloadsHeld;
+    this.#downloadsHeld = true;
+    try {
+      work();
+    } finally {
+      this.#downloadsHeld = held;
+    }
   }
 }
 

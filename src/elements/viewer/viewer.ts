@@ -1,5 +1,4 @@
 import { ContentController } from '../content/content-controller.js';
-import type { AttributeName } from './attributes.js';
 import { CameraController } from './camera-controller.js';
 import { EnvironmentController } from './environment-controller.js';
 import { Features } from './features.js';
@@ -8,10 +7,12 @@ import { ModelController } from './model-controller.js';
 import { Poster } from './poster.js';
 import { Presenter } from './presenter.js';
 import { Progress } from './progress.js';
-import type { ViewerStage } from './viewer-stage.js';
+import { UpdateOrder } from './update-order.js';
+import { ViewerStage, type Host } from './viewer-stage.js';
 
-/** The controllers of one `<taos-model>`. The order matters: they watch and listen as they are made. */
+/** The stage and the controllers of one `<taos-model>`. `UpdateOrder` says when each one runs. */
 export class Viewer {
+  readonly stage: ViewerStage;
   readonly progress: Progress;
   readonly poster: Poster;
   readonly environment: EnvironmentController;
@@ -22,21 +23,17 @@ export class Viewer {
   readonly features: Features;
   readonly loading: Loading;
 
-  constructor(readonly stage: ViewerStage) {
+  constructor(host: Host) {
+    const stage = (this.stage = new ViewerStage(host, new UpdateOrder(this)));
     this.progress = new Progress(stage);
     this.poster = new Poster(stage);
     this.environment = new EnvironmentController(this);
     this.camera = new CameraController(stage);
     this.model = new ModelController(stage, this.camera);
-    this.presenter = new Presenter(stage, this.camera);
+    this.presenter = new Presenter(stage);
     this.content = new ContentController(stage);
     this.features = new Features(this);
     this.loading = new Loading(this);
-  }
-
-  update(changed: Set<AttributeName>): void {
-    this.stage.update(changed);
-    this.environment.apply();
-    this.camera.afterUpdate();
+    this.camera.reset();
   }
 }

@@ -1,4 +1,4 @@
-import type { ReactiveController } from '@lit/reactive-element';
+import type { ReactiveController } from 'lit';
 import { nextTask } from '../../base/time-slicer.js';
 import { windowOf } from './dom.js';
 import type { ViewerStage } from './viewer-stage.js';
@@ -110,13 +110,10 @@ export class Viewport implements ReactiveController {
   #setSize(width: number, height: number): void {
     const stage = this.#stage;
     if (!(width > 0 && height > 0)) return;
-    // A percentage would not do where the height comes from `min-height` or the like.
-    Object.assign(stage.tree.container.style, { width: `${width}px`, height: `${height}px` });
-    if (width !== stage.width || height !== stage.height) {
-      Object.assign(stage, { width, height });
-      stage.notify('resize');
-      stage.invalidate();
-    }
+    const resized = width !== stage.width || height !== stage.height;
+    if (resized || !stage.measured) stage.host.requestUpdate();
+    Object.assign(stage, { width, height, measured: true });
+    if (resized) stage.order.resized();
     this.#countPixels();
   }
 

@@ -39,14 +39,15 @@ describe('camera expressions', () => {
     for (const text of bad) assert.equal(evaluate(text, ORBIT), undefined, text.slice(0, 20));
   });
 
-  it('reads the page’s scroll', (context) => {
+  it('reads the scroll of the element’s window', () => {
     const page = {
       document: { documentElement: { scrollHeight: 3000 } },
       innerHeight: 1000,
       scrollY: 500,
     };
-    Object.assign(globalThis, page);
-    context.after(() => Object.keys(page).forEach((name) => delete globalThis[name]));
-    assert.equal(evaluate('calc(1m + env(window-scroll-y) * 4m)', POINT)[0], 2);
+    const host = { ownerDocument: { defaultView: page } };
+    const text = 'calc(1m + env(window-scroll-y) * 4m)';
+    assert.equal(evaluate(text, POINT, [], host)[0], 2);
+    assert.equal(evaluate(text, POINT)[0], 1);
   });
 });

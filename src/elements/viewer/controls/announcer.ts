@@ -1,4 +1,4 @@
-import { create, hasFocus } from '../dom.js';
+import { hasFocus } from '../dom.js';
 import { PHI, THETA } from '../orbit.js';
 import type { Viewer } from '../viewer.js';
 
@@ -6,26 +6,35 @@ const SIDES = ['front', 'right', 'back', 'left'];
 const HEIGHTS = ['upper-', '', 'lower-'];
 
 /** Tells a screen reader from which side the model is seen, while the element has the focus. */
-export function announceViews({ stage, camera }: Viewer): void {
-  const { host, tree, values } = stage;
-  const status = create('div', { class: 'status', role: 'status' });
-  tree.extras.append(status);
+export class Announcer {
+  /** What the live region says. */
+  text = '';
 
-  function describe(): string {
-    if (!stage.loaded) return values.a11y.loading ?? 'Loading';
+  readonly #viewer: Viewer;
+
+  constructor(viewer: Viewer) {
+    this.#viewer = viewer;
+    for (const type of ['camera-change', 'focusin', 'focusout']) {
+      viewer.stage.host.addEventListener(type, () => this.announce());
+    }
+  }
+
+  announce(): void {
+    const { host, error } = this.#viewer.stage;
+    const text = hasFocus(host) && !error ? this.#describe() : '';
+    if (text === this.text) return;
+    this.text = text;
+    host.requestUpdate();
+  }
+
+  #describe(): string {
+    const { stage, camera } = this.#viewer;
+    const { a11y } = stage.values;
+    if (!stage.loaded) return a11y.loading ?? 'Loading';
     const { current } = camera.orbit;
     const quarters = Math.round((current[THETA] - camera.turntable.angle) / (Math.PI / 2));
     const third = Math.min(Math.floor(current[PHI] / (Math.PI / 3)), 2);
     const view = HEIGHTS[third] + SIDES[((quarters % 4) + 4) % 4];
-    return values.a11y[view] ?? `View from stage ${view}`;
+    return a11y[view] ?? `View from stage ${view}`;
   }
-
-  function announce(): void {
-    const text = hasFocus(host) && !stage.error ? describe() : '';
-    if (status.textContent !== text) status.textContent = text;
-  }
-
-  for (const type of ['camera-change', 'focusin', 'focusout'])
-    host.addEventListener(type, announce);
-  stage.on('state', announce);
 }

@@ -1,7 +1,10 @@
-import { addStyles, create, slotLayer } from '../dom.js';
+import { html, type TemplateResult } from 'lit';
+import { addStyles, slotLayer } from '../dom.js';
+import { ICON_STYLES } from '../icon.js';
+import type { Changed } from '../update-order.js';
 import type { ViewerStage } from '../viewer-stage.js';
 import type { Viewer } from '../viewer.js';
-import { announceViews } from './announcer.js';
+import { Announcer } from './announcer.js';
 import { Demonstration } from './demonstration.js';
 import { listenToKeys } from './key-input.js';
 import { Moves } from './moves.js';
@@ -14,6 +17,7 @@ import { WheelInput } from './wheel-input.js';
 export class Controls {
   readonly prompt: Prompt;
   readonly demonstration: Demonstration;
+  readonly announcer: Announcer;
 
   readonly #stage: ViewerStage;
   readonly #moves: Moves;
@@ -29,14 +33,41 @@ export class Controls {
     this.#wheel = new WheelInput(stage, this.#moves);
     this.prompt = new Prompt(viewer);
     this.demonstration = new Demonstration(viewer, this.#moves, this.#pointers);
-    announceViews(viewer);
+    this.announcer = new Announcer(viewer);
     addStyles(stage.host, STYLES);
-    stage.tree.extras.append(slotLayer('pan-target', create('div', { class: 'dot' })));
-    stage.watch(['cameraControls', 'touchAction', 'disableZoom'], () => this.#update());
-    this.#update();
+    addStyles(stage.host, ICON_STYLES);
+    this.#listen();
   }
 
-  #update(): void {
+  update(changed: Changed): void {
+    if (changed('cameraControls', 'touchAction', 'disableZoom')) this.#listen();
+    if (changed('cameraOrbit', 'cameraTarget', 'fieldOfView')) this.demonstration.stop?.('none');
+  }
+
+  /** Returns true while the prompt or a played gesture moves the camera. */
+  advance(seconds: number): boolean {
+    const prompting = this.prompt.advance();
+    return this.demonstration.advance(seconds) || prompting;
+  }
+
+  yieldToUser(): void {
+    this.#wheel.hideHint();
+    this.prompt.dismiss();
+    this.demonstration.stop?.('user-interaction');
+  }
+
+  render(): TemplateResult {
+    return html`<div class="layer">
+      <div class="layer" aria-hidden="true">
+        ${this.#wheel.render()} ${this.prompt.render()} ${this.demonstration.render()}
+      </div>
+      <div class="status" role="status" .textContent=${this.announcer.text}></div>
+      ${slotLayer('pan-target', html`<div class="dot"></div>`)}
+    </div>`;
+  }
+
+  /** Starts or stops taking input, as the attributes say. */
+  #listen(): void {
     const stage = this.#stage;
     const { view } = stage.tree;
     const { cameraControls, touchAction, disableZoom } = stage.values;

@@ -1,3 +1,4 @@
+import { nothing, type TemplateResult } from 'lit';
 import { slotLayer } from '../dom.js';
 import type { ChangeSource } from '../events.js';
 import type { Viewer } from '../viewer.js';
@@ -11,29 +12,40 @@ export interface Finger {
   y: Path;
 }
 
+const FINGER_SLOTS = ['finger0', 'finger1'];
+
 /** Plays one or two fingers on the element, to show what can be done. */
 export class Demonstration {
+  /** Ends the gesture. Undefined while none is playing. */
+  stop?: (source: ChangeSource) => void;
+
   readonly #viewer: Viewer;
   readonly #moves: Moves;
   readonly #pointers: PointerInput;
-  readonly #layers = [slotLayer('finger0'), slotLayer('finger1')];
-  #stop?: (source: ChangeSource) => void;
+  #step?: (seconds: number) => void;
 
   constructor(viewer: Viewer, moves: Moves, pointers: PointerInput) {
     this.#viewer = viewer;
     this.#moves = moves;
     this.#pointers = pointers;
-    const { stage } = viewer;
-    for (const layer of this.#layers) layer.setAttribute('aria-hidden', 'true');
-    stage.tree.extras.append(...this.#layers);
-    stage.on('interaction', () => this.#stop?.('user-interaction'));
-    stage.watch(['cameraOrbit', 'cameraTarget', 'fieldOfView'], () => this.#stop?.('none'));
+  }
+
+  render(): TemplateResult[] {
+    return FINGER_SLOTS.map((name) => slotLayer(name, nothing));
+  }
+
+  /** Returns true while a gesture is playing. */
+  advance(seconds: number): boolean {
+    if (!this.#step) return false;
+    this.#step(seconds);
+    return true;
   }
 
   /** Does nothing while another is playing. */
   play(milliseconds: number, fingers: Finger[]): void {
-    if (this.#stop) return;
+    if (this.stop) return;
     const { stage } = this.#viewer;
+    const layers = FINGER_SLOTS.map((name) => stage.tree.find(`.${name}`));
     let elapsed = 0;
     const each = (act: (contact: Contact) => void): void => {
       this.#moves.source = 'automatic';
@@ -42,26 +54,25 @@ export class Demonstration {
         const fraction = milliseconds > 0 ? elapsed / milliseconds : Math.sign(elapsed);
         const x = valueAt(finger.x, fraction);
         const y = valueAt(finger.y, fraction);
-        this.#layers[index].style.transform = `translate(${x * 100}%, ${y * 100}%)`;
-        this.#layers[index].classList.add('shown');
+        layers[index].style.transform = `translate(${x * 100}%, ${y * 100}%)`;
+        layers[index].classList.add('shown');
         act({ pointerId: -10 - index, clientX: left + x * width, clientY: top + y * height });
       });
     };
     each((contact) => this.#pointers.down(contact));
-    const removeTicker = stage.addTicker((seconds) => {
+    this.#step = (seconds) => {
       elapsed += seconds * 1000;
       each((contact) => this.#pointers.move(contact));
-      if (elapsed >= milliseconds) this.#stop!('automatic');
-      return true;
-    });
-    this.#stop = (source) => {
-      this.#stop = undefined;
-      removeTicker();
-      this.#layers.forEach((layer, index) => {
+      if (elapsed >= milliseconds) this.stop!('automatic');
+    };
+    this.stop = (source) => {
+      this.stop = this.#step = undefined;
+      layers.forEach((layer, index) => {
         layer.classList.remove('shown');
         this.#pointers.up({ pointerId: -10 - index, clientX: 0, clientY: 0 });
       });
       stage.emit('interact-stopped', { source });
     };
+    stage.invalidate();
   }
 }

@@ -1,5 +1,5 @@
-import type { ReactiveController } from '@lit/reactive-element';
-import { create, reducedMotionQuery, slotLayer } from '../dom.js';
+import { html, type ReactiveController, type TemplateResult } from 'lit';
+import { reducedMotionQuery, slotLayer } from '../dom.js';
 import { icon } from '../icon.js';
 import type { Viewer } from '../viewer.js';
 import { valueAt, type Path } from './timeline.js';
@@ -28,7 +28,8 @@ const HAND =
 /** Shows that the model can be dragged, until someone has done so. */
 export class Prompt implements ReactiveController {
   readonly #viewer: Viewer;
-  readonly #layer = slotLayer('interaction-prompt', create('div', { class: 'hand' }, icon(HAND)));
+  /** The prompt moves in every frame, so it is styled directly rather than rendered again. */
+  #layer?: HTMLElement;
   #interacted = false;
   #loadedAt?: number;
   #offset = 0;
@@ -36,15 +37,16 @@ export class Prompt implements ReactiveController {
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
-    const { stage } = viewer;
-    this.#layer.setAttribute('aria-hidden', 'true');
-    stage.tree.extras.append(this.#layer);
-    stage.host.addController(this);
-    stage.addTicker(() => this.#tick());
-    stage.on('interaction', () => {
-      this.#interacted = true;
-      this.#offset = 0;
-    });
+    viewer.stage.host.addController(this);
+  }
+
+  render(): TemplateResult {
+    return slotLayer('interaction-prompt', html`<div class="hand">${icon(HAND)}</div>`);
+  }
+
+  dismiss(): void {
+    this.#interacted = true;
+    this.#offset = 0;
   }
 
   hostDisconnected(): void {
@@ -56,7 +58,8 @@ export class Prompt implements ReactiveController {
     this.#viewer.stage.wake();
   }
 
-  #tick(): boolean {
+  /** Returns true while it sways the camera. */
+  advance(): boolean {
     const { stage } = this.#viewer;
     const {
       cameraControls,
@@ -79,6 +82,7 @@ export class Prompt implements ReactiveController {
     const phase = age % CYCLE_MILLISECONDS;
     const swaying = age >= 0 && wiggles && phase < SWAY_MILLISECONDS;
 
+    this.#layer ??= stage.tree.find('.interaction-prompt');
     this.#layer.classList.toggle('shown', wiggles ? swaying : age >= 0);
     this.#sway(swaying ? valueAt(SWAY, phase / SWAY_MILLISECONDS) : 0);
     clearTimeout(this.#timer);
@@ -94,7 +98,7 @@ export class Prompt implements ReactiveController {
     const { camera, stage } = this.#viewer;
     camera.orbit.turn((this.#offset - offset) * SWAY_RADIANS, 0);
     camera.moved('automatic');
-    this.#layer.style.transform = `translateX(${offset * SWAY_DISTANCE * stage.width}px)`;
+    this.#layer!.style.transform = `translateX(${offset * SWAY_DISTANCE * stage.width}px)`;
     this.#offset = offset;
   }
 }

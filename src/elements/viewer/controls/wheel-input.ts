@@ -1,4 +1,5 @@
-import { create, hasFocus } from '../dom.js';
+import { html, type TemplateResult } from 'lit';
+import { hasFocus } from '../dom.js';
 import type { ViewerStage } from '../viewer-stage.js';
 import type { Moves } from './moves.js';
 
@@ -24,14 +25,18 @@ function isPinch({ ctrlKey, deltaMode, deltaY }: WheelEvent): boolean {
 export class WheelInput {
   readonly #stage: ViewerStage;
   readonly #moves: Moves;
-  readonly #hint = create('div', { class: 'hint', part: 'wheel-hint', 'aria-hidden': 'true' });
+  #hintText = '';
+  #hintShown = false;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(stage: ViewerStage, moves: Moves) {
     this.#stage = stage;
     this.#moves = moves;
-    stage.tree.extras.append(this.#hint);
-    stage.on('interaction', () => this.#hideHint());
+  }
+
+  render(): TemplateResult {
+    const shown = this.#hintShown ? 'shown' : '';
+    return html`<div class="hint ${shown}" part="wheel-hint" .textContent=${this.#hintText}></div>`;
   }
 
   listen(signal: AbortSignal): void {
@@ -60,14 +65,16 @@ export class WheelInput {
 
   #showHint(): void {
     const key = /Mac|iP(ad|hone)/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
-    this.#hint.textContent =
-      this.#stage.values.a11y['wheel-hint'] ?? `To zoom, click first or hold ${key}`;
-    this.#hint.classList.add('shown');
+    this.#hintText = this.#stage.values.a11y['wheel-hint'] ?? `To zoom, click first or hold ${key}`;
+    this.#hintShown = true;
+    this.#stage.host.requestUpdate();
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#hideHint(), HINT_MILLISECONDS);
+    this.#timer = setTimeout(() => this.hideHint(), HINT_MILLISECONDS);
   }
 
-  #hideHint(): void {
-    this.#hint.classList.remove('shown');
+  hideHint(): void {
+    if (!this.#hintShown) return;
+    this.#hintShown = false;
+    this.#stage.host.requestUpdate();
   }
 }
