@@ -1,8 +1,9 @@
-// The custom-elements manifest, read from the doc comments of the elements.
+// The custom-elements manifest, read from the doc comments and attribute tables of the elements.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create, ts } from '@custom-elements-manifest/analyzer';
 import { ROOT } from '../paths.mjs';
+import { attributesOf } from './attribute-rows.mjs';
 
 const SOURCES = [
   'src/elements/viewer/viewer-element.ts',
@@ -11,19 +12,22 @@ const SOURCES = [
 ];
 const MODULE = 'dist/taos.js';
 
-const camelCase = (name) => name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+/** Each child element's table is named after its tag. */
+function tableOf(tagName) {
+  if (tagName === 'taos-model') return ['src/elements/viewer/attributes.ts', 'ATTRIBUTES'];
+  const kind = tagName.replace('taos-', '').toUpperCase();
+  return ['src/elements/children/attribute-tables.ts', `${kind}_ATTRIBUTES`];
+}
+
 const isPublic = ({ name, privacy }) => /^\w+$/.test(name) && (privacy ?? 'public') === 'public';
 /** The analyzer lists a static accessor once for `get` and once for `set`. */
 const isFirstOfItsName = ({ name }, index, all) =>
   all.findIndex((other) => other.name === name) === index;
 
-/** The analyzer cannot see the properties that the attribute tables define. */
-function withAttributeProperties({ attributes, members = [], ...element }) {
-  const linked = attributes.map((attribute) => ({
-    ...attribute,
-    fieldName: camelCase(attribute.name),
-  }));
-  const properties = linked.map(({ name, fieldName, ...rest }) => ({
+/** The analyzer cannot see the attributes and properties that the tables define. */
+async function withAttributes({ members = [], ...element }) {
+  const attributes = await attributesOf(...tableOf(element.tagName));
+  const properties = attributes.map(({ name, fieldName, ...rest }) => ({
     ...rest,
     kind: 'field',
     name: fieldName,
@@ -35,13 +39,13 @@ function withAttributeProperties({ attributes, members = [], ...element }) {
     ...element,
     superclass,
     mixins: undefined,
-    attributes: linked,
+    attributes,
     members: [...properties, ...members.filter(isPublic).filter(isFirstOfItsName)],
   };
 }
 
 /** The class declaration of each tag. */
-export function readElements() {
+export async function readElements() {
   const modules = SOURCES.map((path) =>
     ts.createSourceFile(path, readFileSync(join(ROOT, path), 'utf8'), ts.ScriptTarget.Latest, true),
   );
@@ -49,10 +53,10 @@ export function readElements() {
   const text = JSON.stringify(create({ modules }), (key, value) =>
     key === 'inheritedFrom' ? undefined : value,
   );
-  return JSON.parse(text)
+  const elements = JSON.parse(text)
     .modules.flatMap(({ declarations }) => declarations)
-    .filter(({ tagName }) => tagName)
-    .map(withAttributeProperties);
+    .filter(({ tagName }) => tagName);
+  return Promise.all(elements.map(withAttributes));
 }
 
 export function manifestOf(elements) {

@@ -3,6 +3,8 @@ import type { WarningSink } from '../../base/errors.js';
 /** How one attribute is read. `Shown` is the type of its property. */
 export interface AttributeType<Value, Shown = Value> {
   initial: Value;
+  /** What the reference and editors say that it takes: a type, or keywords. Text by default. */
+  kind?: 'boolean' | 'number' | readonly string[];
   /** Ends the sentence "Expected ...". */
   expected: string;
   /** Gives undefined for bad text. */

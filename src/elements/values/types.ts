@@ -17,6 +17,7 @@ const isOn = (text: string): boolean => text.trim().toLowerCase() !== 'false';
 /** On by presence, unless its text is "false". */
 export const flag: AttributeType<boolean> = {
   initial: false,
+  kind: 'boolean',
   expected: '',
   parse: isOn,
   format: (value) => (value === '' || (value && isOn(String(value))) ? '' : null),
@@ -39,6 +40,7 @@ export function text<Initial extends string | null | undefined = null>(
 export function keyword<const Word extends string>(words: readonly Word[]): AttributeType<Word> {
   return {
     initial: words[0],
+    kind: words,
     expected: `one of ${words.join(', ')}`,
     parse: (value) => words.find((word) => word === value.trim().toLowerCase()),
   };
@@ -54,6 +56,7 @@ function quantity<Initial extends number | null>(
   const range = max < Infinity ? ` from ${min} to ${max}` : ` of at least ${min}`;
   return {
     initial,
+    kind: 'number',
     expected: min > -Infinity ? noun + range : noun,
     parse(source) {
       const value = parseQuantity(source, units);

@@ -23,7 +23,7 @@ function expression(initial: string, kinds: Units[]): AttributeType<string, stri
   return textual(initial, expected, (value) => evaluate(value, kinds) && value);
 }
 
-/** Templates write these words where they have no value. */
+/** `null` and `undefined` count as no URL, since templates write them for a missing value. */
 const url = textual(null, '', (value) =>
   /^(null|undefined)?$/.test(value.trim()) ? '' : value.trim(),
 );
@@ -50,9 +50,13 @@ function parsePlane(value: string): Vec4 | null | undefined {
   return length ? (plane.map((part) => part / length) as Vec4) : undefined;
 }
 
-function parseDebugView(value: string): DebugViewName | null | undefined {
-  return /^(none)?$/i.test(value.trim()) ? null : keyword(DEBUG_VIEWS).parse(value, null!);
-}
+const debugView: AttributeType<DebugViewName | null, string | null> = {
+  ...keyword(DEBUG_VIEWS),
+  initial: null,
+  parse: (value, element) =>
+    /^(none)?$/i.test(value.trim()) ? null : keyword(DEBUG_VIEWS).parse(value, element),
+  show: (value) => value,
+};
 
 function parseSlice(value: string): string | undefined {
   const [, axis, position = '0.5'] = /^\s*([xyz])(?:[\s,]+(\S+))?\s*$/i.exec(value) ?? [];
@@ -60,74 +64,147 @@ function parseSlice(value: string): string | undefined {
   return axis && fraction >= 0 && fraction <= 1 ? `${axis.toLowerCase()} ${fraction}` : undefined;
 }
 
-/** The attributes of `<taos-model>`, by property name. `ViewerElement` describes them. */
+/** The attributes of `<taos-model>`, by property name. The reference is made from it. */
 export const ATTRIBUTES = {
+  /** The model's URL: glTF, GLB, OBJ, STL or PLY. Optional when there are children. */
   src: url,
+  /** Describes the model to those who cannot see it. */
   alt: text(),
+  /** The URL of a picture that stands in until the model is shown. */
   poster: url,
+  /** `eager` loads at once. `auto` and `lazy` wait until the element is on screen. */
   loading: keyword(['auto', 'lazy', 'eager']),
+  /** `manual` keeps the poster, and puts off loading, until `dismissPoster()` is called. */
   reveal: keyword(['auto', 'manual']),
+  /** Sends cookies with requests to other origins. */
   withCredentials: flag,
+  /** Adds a schema.org description of the model to the page's head. */
   generateSchema: flag,
+  /** The file's scene to show, by name or index. */
   scene: text(),
 
+  /** Lets people orbit, pan and zoom by mouse, touch and keys. */
   cameraControls: flag,
+  /** The camera's angle around the target, its angle from straight above, and its distance. */
   cameraOrbit: expression('0deg 75deg 105%', ORBIT),
+  /** The point that the camera looks at. `auto` is the centre of the framed content. */
   cameraTarget: expression('auto auto auto', POINT),
+  /** The vertical angle of view. `auto` is 30deg. It widens where the element is too narrow. */
   fieldOfView: expression('auto', ONE_ANGLE),
+  /** The lower limits of `camera-orbit`. */
   minCameraOrbit: expression('auto', ORBIT),
+  /** The upper limits of `camera-orbit`. */
   maxCameraOrbit: expression('auto', ORBIT),
+  /** The angle of view when zoomed all the way in. `auto` is 12deg. */
   minFieldOfView: expression('auto', ONE_ANGLE),
+  /** The angle of view when zoomed all the way out. `auto` is 30deg. */
   maxFieldOfView: expression('auto', ONE_ANGLE),
+  /** How slowly the camera eases to its goal, as a time constant in milliseconds. */
   interpolationDecay: number(50, 0),
+  /** Multiplies the speed of orbiting. A negative value reverses it. */
   orbitSensitivity: number(1),
+  /** Multiplies the speed of zooming. */
   zoomSensitivity: number(1),
+  /** Multiplies the speed of panning. */
   panSensitivity: number(1),
+  /** Turns off zooming, and leaves the wheel and pinching to the page. */
   disableZoom: flag,
+  /** Turns off panning, and with it tapping to recentre. */
   disablePan: flag,
+  /** Turns off tapping to recentre. */
   disableTap: flag,
+  /** The direction in which a touch scrolls the page rather than orbits. */
   touchAction: keyword(['none', 'pan-y', 'pan-x']),
+  /**
+   * `cooperative` lets the wheel scroll the page until the element has focus or Ctrl or Cmd is
+   * held.
+   */
   wheelZoom: keyword(['cooperative', 'always', 'off']),
+  /** `orthographic` shows parallel lines as parallel. */
   projection: keyword(['perspective', 'orthographic']),
+  /** A camera in the file to look through, by name or index. */
   camera: text(),
+  /** Turns the content while nobody is handling it. */
   autoRotate: flag,
+  /** Milliseconds of rest before auto-rotation starts. */
   autoRotateDelay: number(3000),
+  /** The speed of auto-rotation: an angle, or a percentage of the default, π/32 radians. */
   rotationPerSecond: expression('auto', ONE_ANGLE),
+  /** `auto` shows that the model can be dragged, until someone does so. */
   interactionPrompt: keyword(['auto', 'none']),
+  /** `wiggle` sways the prompt and the model; `basic` keeps both still. */
   interactionPromptStyle: keyword(['wiggle', 'basic']),
+  /** Milliseconds from loading until the prompt appears. */
   interactionPromptThreshold: number(3000),
+  /**
+   * Translations of the texts that are shown and announced, as JSON or, for the property, an
+   * object.
+   */
   a11y: translations,
 
+  /**
+   * The light all around: `neutral`, `none` or a panorama's URL. By default, the skybox or
+   * `neutral`.
+   */
   environmentImage: url,
+  /** Multiplies the brightness of the environment and the skybox. */
   environmentIntensity: number(1, 0),
+  /** Turns the environment and the skybox about the vertical axis. */
   environmentRotation: angle('0deg'),
+  /** The URL of a panorama to show behind the content. */
   skyboxImage: url,
+  /** How far above the ground the skybox was taken. Above 0, the content stands on its floor. */
   skyboxHeight: textual('0', 'a length', (value) => parseQuantity(value, LENGTH)),
+  /** Blurs the skybox, from 0 to 1. */
   skyboxBlur: number(0, 0, 1),
+  /**
+   * Multiplies the brightness of the whole picture. Until it is set, a file's lamps that would burn
+   * the model out are dimmed.
+   */
   exposure: number(1, 0),
+  /** How light becomes colour on screen. `auto` and `commerce` mean `neutral`. */
   toneMapping: keyword(['auto', 'commerce', ...TONE_MAPPINGS]),
+  /** The darkness of the shadow on the ground. */
   shadowIntensity: number(0, 0),
+  /** The blur of the shadow on the ground, from 0 to 1. */
   shadowSoftness: number(1, 0),
+  /** The strength of the glow around bright places. */
   bloom: number(0, 0),
+  /** `fast` leaves out occlusion and bounced light. */
   quality: keyword(['auto', 'fast']),
 
+  /** Plays the animation as soon as the model is shown. */
   autoplay: flag,
+  /** The clip to play, by name or index, or `*` for all at once. By default, the first. */
   animationName: text(),
+  /** Milliseconds over which one clip fades into the next. */
   animationCrossfadeDuration: number(300, 0),
 
+  /** The material variant to show. */
   variantName: text(),
+  /** Turns the model by roll, pitch and yaw. A bare number is radians. */
   orientation: vector('0 0 0', RADIANS),
+  /** Scales the model along X, Y and Z. */
   scale: vector('1 1 1', UNITLESS, true),
+  /** `nx ny nz d` cuts away the side where n·p > d, and caps the cut. */
   section: textual(null, 'a direction and a distance', parsePlane),
 
+  /** Offers augmented reality where the device has a viewer for it. */
   ar: flag,
+  /** The viewers that may be used. `webxr` is passed over. */
   arModes: text('webxr scene-viewer quick-look'),
+  /** `fixed` keeps the model at its true size in AR. */
   arScale: keyword(['auto', 'fixed']),
+  /** What the model is placed on in AR. */
   arPlacement: keyword(['floor', 'wall']),
+  /** The URL of a USDZ or Reality file for Quick Look. */
   iosSrc: url,
 
-  debug: textual(null, `one of ${DEBUG_VIEWS.join(', ')}`, parseDebugView),
+  /** Shows one ingredient of the picture, or an overlay, for inspection. */
+  debug: debugView,
+  /** The number of voxels along each side of the distance field. */
   sdfResolution: number(64, 2, 256),
+  /** The plane that `debug="sdf-slice"` shows: an axis, and a position from 0 to 1. */
   sdfSlice: textual('z 0.5', 'x, y or z, then a number from 0 to 1', parseSlice),
 };
 

@@ -25,68 +25,6 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
 /**
  * The markup of `<taos-model>`. It passes the attributes to the controllers; `TaosModel` adds the methods.
  *
- * @attr {string} src - The model's URL: glTF, GLB, OBJ, STL or PLY. Optional when there are children.
- * @attr {string} alt - Describes the model to those who cannot see it.
- * @attr {string} poster - The URL of a picture that stands in until the model is shown.
- * @attr {'auto' | 'lazy' | 'eager'} [loading=auto] - `eager` loads at once. `auto` and `lazy` wait until the element is on screen.
- * @attr {'auto' | 'manual'} [reveal=auto] - `manual` keeps the poster, and puts off loading, until `dismissPoster()` is called.
- * @attr {boolean} with-credentials - Sends cookies with requests to other origins.
- * @attr {boolean} generate-schema - Adds a schema.org description of the model to the page's head.
- * @attr {string} scene - The file's scene to show, by name or index.
- * @attr {boolean} camera-controls - Lets people orbit, pan and zoom by mouse, touch and keys.
- * @attr {string} [camera-orbit=0deg 75deg 105%] - The camera's angle around the target, its angle from straight above, and its distance.
- * @attr {string} [camera-target=auto auto auto] - The point that the camera looks at. `auto` is the centre of the framed content.
- * @attr {string} [field-of-view=auto] - The vertical angle of view. `auto` is 30deg. It widens where the element is too narrow.
- * @attr {string} [min-camera-orbit=auto] - The lower limits of `camera-orbit`.
- * @attr {string} [max-camera-orbit=auto] - The upper limits of `camera-orbit`.
- * @attr {string} [min-field-of-view=auto] - The angle of view when zoomed all the way in. `auto` is 12deg.
- * @attr {string} [max-field-of-view=auto] - The angle of view when zoomed all the way out. `auto` is 30deg.
- * @attr {number} [interpolation-decay=50] - How slowly the camera eases to its goal, as a time constant in milliseconds.
- * @attr {number} [orbit-sensitivity=1] - Multiplies the speed of orbiting. A negative value reverses it.
- * @attr {number} [zoom-sensitivity=1] - Multiplies the speed of zooming.
- * @attr {number} [pan-sensitivity=1] - Multiplies the speed of panning.
- * @attr {boolean} disable-zoom - Turns off zooming, and leaves the wheel and pinching to the page.
- * @attr {boolean} disable-pan - Turns off panning, and with it tapping to recentre.
- * @attr {boolean} disable-tap - Turns off tapping to recentre.
- * @attr {'none' | 'pan-y' | 'pan-x'} [touch-action=none] - The direction in which a touch scrolls the page rather than orbits.
- * @attr {'cooperative' | 'always' | 'off'} [wheel-zoom=cooperative] - `cooperative` lets the wheel scroll the page until the element has focus or Ctrl or Cmd is held.
- * @attr {'perspective' | 'orthographic'} [projection=perspective] - `orthographic` shows parallel lines as parallel.
- * @attr {string} camera - A camera in the file to look through, by name or index.
- * @attr {boolean} auto-rotate - Turns the content while nobody is handling it.
- * @attr {number} [auto-rotate-delay=3000] - Milliseconds of rest before auto-rotation starts.
- * @attr {string} [rotation-per-second=auto] - The speed of auto-rotation: an angle, or a percentage of the default, π/32 radians.
- * @attr {'auto' | 'none'} [interaction-prompt=auto] - `auto` shows that the model can be dragged, until someone does so.
- * @attr {'wiggle' | 'basic'} [interaction-prompt-style=wiggle] - `wiggle` sways the prompt and the model; `basic` keeps both still.
- * @attr {number} [interaction-prompt-threshold=3000] - Milliseconds from loading until the prompt appears.
- * @attr {string} a11y - Translations of the texts that are shown and announced, as JSON or, for the property, an object.
- * @attr {string} environment-image - The light all around: `neutral`, `none` or a panorama's URL. By default, the skybox or `neutral`.
- * @attr {number} [environment-intensity=1] - Multiplies the brightness of the environment and the skybox.
- * @attr {string} [environment-rotation=0deg] - Turns the environment and the skybox about the vertical axis.
- * @attr {string} skybox-image - The URL of a panorama to show behind the content.
- * @attr {string} [skybox-height=0] - How far above the ground the skybox was taken. Above 0, the content stands on its floor.
- * @attr {number} [skybox-blur=0] - Blurs the skybox, from 0 to 1.
- * @attr {number} [exposure=1] - Multiplies the brightness of the whole picture. Until it is set, a file's lamps that would burn the model out are dimmed.
- * @attr {'auto' | 'commerce' | 'neutral' | 'aces' | 'agx' | 'cineon' | 'reinhard' | 'linear' | 'none'} [tone-mapping=auto] - How light becomes colour on screen. `auto` and `commerce` mean `neutral`.
- * @attr {number} [shadow-intensity=0] - The darkness of the shadow on the ground.
- * @attr {number} [shadow-softness=1] - The blur of the shadow on the ground, from 0 to 1.
- * @attr {number} [bloom=0] - The strength of the glow around bright places.
- * @attr {'auto' | 'fast'} [quality=auto] - `fast` leaves out occlusion and bounced light.
- * @attr {boolean} autoplay - Plays the animation as soon as the model is shown.
- * @attr {string} animation-name - The clip to play, by name or index, or `*` for all at once. By default, the first.
- * @attr {number} [animation-crossfade-duration=300] - Milliseconds over which one clip fades into the next.
- * @attr {string} variant-name - The material variant to show.
- * @attr {string} [orientation=0 0 0] - Turns the model by roll, pitch and yaw. A bare number is radians.
- * @attr {string} [scale=1 1 1] - Scales the model along X, Y and Z.
- * @attr {string} section - `nx ny nz d` cuts away the side where n·p > d, and caps the cut.
- * @attr {boolean} ar - Offers augmented reality where the device has a viewer for it.
- * @attr {string} [ar-modes=webxr scene-viewer quick-look] - The viewers that may be used. `webxr` is passed over.
- * @attr {'auto' | 'fixed'} [ar-scale=auto] - `fixed` keeps the model at its true size in AR.
- * @attr {'floor' | 'wall'} [ar-placement=floor] - What the model is placed on in AR.
- * @attr {string} ios-src - The URL of a USDZ or Reality file for Quick Look.
- * @attr {'base-color' | 'normal' | 'roughness' | 'metallic' | 'occlusion' | 'emissive' | 'depth' | 'uv' | 'wireframe' | 'bounds' | 'skeleton' | 'lights' | 'sdf-slice' | 'sdf-surface' | 'sdf-gradient' | 'sdf-steps'} debug - Shows one ingredient of the picture, or an overlay, for inspection.
- * @attr {number} [sdf-resolution=64] - The number of voxels along each side of the distance field.
- * @attr {string} [sdf-slice=z 0.5] - The plane that `debug="sdf-slice"` shows: an axis, and a position from 0 to 1.
- *
  * @fires load - The model has been drawn. `detail.url` is its URL.
  * @fires progress - Downloads have advanced. `detail.totalProgress` runs from 0 to 1.
  * @fires error - The model cannot be shown. `detail` has `type`, `code`, `message` and `sourceError`.

@@ -69,7 +69,7 @@ describe('child elements', () => {
 
   describe('<taos-primitive>', () => {
     it('builds every type within a 1 m cube, and draws it', async () => {
-      const types = SHAPE_ATTRIBUTES.type.expected.replace('one of ', '').split(', ');
+      const types = SHAPE_ATTRIBUTES.type.kind;
       const at = (i) => [(i % 5) * 0.4 - 0.8, 0.8 - Math.floor(i / 5) * 0.4];
       const viewer = await settled(
         types
