@@ -109,6 +109,7 @@ export class TaosModel extends ViewerElement {
   /** Brings the poster back, until the next model has loaded or `dismissPoster()` is called. */
   showPoster(): void {
     this[VIEWER].poster.show();
+    this[UPDATE]();
   }
 
   // Camera

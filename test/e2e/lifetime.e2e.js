@@ -202,6 +202,20 @@ describe('<taos-model> as it comes and goes', { timeout: 600_000 }, () => {
       assert.deepEqual(await describeViewer(), EXPECTED);
     });
 
+    it("follows the frame's scroll, and the first window's again when it is back", async () => {
+      await run(() => window.show('camera-orbit="calc(env(window-scroll-y) * 1rad) 75deg auto"'));
+      await moveToFrame();
+      await run(() => {
+        const { contentDocument, contentWindow } = document.querySelector('iframe');
+        contentDocument.body.style.height = '1200px';
+        window.viewer.style.position = 'fixed';
+        contentWindow.scrollTo(0, 250);
+      });
+      await waitFor(() => Math.abs(window.viewer.getCameraOrbit().theta - 0.25) < 1e-3);
+      await run(() => document.body.append(window.viewer));
+      await waitFor(() => Math.abs(window.viewer.getCameraOrbit().theta) < 1e-3);
+    });
+
     it('gives the parts that load after the move their styles', async () => {
       await run(() => window.show('generate-schema poster="near.svg" style="width:100px"'));
       await moveToFrame();

@@ -209,6 +209,25 @@ describe('a feature whose file is missing or stalls', () => {
   });
 
   it(
+    'shows the picture without the animation code, and plays when that comes',
+    BOUNDED,
+    async () => {
+      host.stalled.add(lazyFileWith('viewer/animation-controller.ts'));
+      const page = await host.show(`<taos-model src="/rich.gltf" autoplay ${SMALL}></taos-model>`);
+      await page.waitForFunction(() => {
+        const viewer = document.querySelector('taos-model');
+        const canvas = viewer.shadowRoot?.querySelector('canvas');
+        return viewer.stats?.draws > 0 && getComputedStyle(canvas).visibility === 'visible';
+      });
+      const state = (viewer) => [viewer.loaded, viewer.paused];
+      assert.deepEqual(await page.$eval('taos-model', state), [false, true]);
+      host.resume();
+      await settle(page);
+      assert.deepEqual(await page.$eval('taos-model', state), [true, false]);
+    },
+  );
+
+  it(
     'ends whenSettled() when the element is removed, but not when it is moved',
     BOUNDED,
     async () => {

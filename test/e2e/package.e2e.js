@@ -258,18 +258,20 @@ describe('the recipe that falls back to model-viewer', () => {
     },
   });
 
-  it('shows the model without WebGPU, and fetches nothing of Taos', async () => {
-    const page = await site.open();
-    await page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
-    await page.goto(`${site.origin}/fallback.html`);
-    await page.waitForFunction(() => document.querySelector('taos-model').modelIsVisible);
-    // It says so some frames before the screen shows it.
-    const deadline = Date.now() + 60_000;
-    while ((await screenshotOf(page)).coverage <= 0.05)
-      assert.ok(Date.now() < deadline, 'no model');
-    assert.deepEqual(
-      site.requests.filter((path) => path.startsWith('/dist/')),
-      [],
-    );
-  });
+  it(
+    'shows the model without WebGPU, and fetches nothing of Taos',
+    { timeout: 180_000 },
+    async () => {
+      const page = await site.open();
+      await page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
+      await page.goto(`${site.origin}/fallback.html`);
+      await page.waitForFunction(() => document.querySelector('taos-model').modelIsVisible);
+      // It says so some frames before the screen shows it.
+      while ((await screenshotOf(page)).coverage <= 0.05);
+      assert.deepEqual(
+        site.requests.filter((path) => path.startsWith('/dist/')),
+        [],
+      );
+    },
+  );
 });

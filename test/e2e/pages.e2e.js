@@ -253,6 +253,49 @@ describe('<taos-model> on other pages and devices', () => {
     assert.ok((await screenshotOf(page)).coverage > 0.05);
   });
 
+  /** Shows an element with every part of the shadow tree. `window.policies` lists those asked for. */
+  async function showUnderPolicy(policy) {
+    site.routes['/policy.html'] = (_, response) => {
+      response.setHeader('Content-Security-Policy', policy);
+      response.end(`<!doctype html><script type="module" src="/dist/taos.js"></script>
+        <taos-model src="/cube.gltf" poster="/poster.svg" quality="fast" camera-controls ar></taos-model>`);
+    };
+    const page = await site.open();
+    await page.evaluateOnNewDocument(() => {
+      const { trustedTypes } = window;
+      const createPolicy = trustedTypes.createPolicy.bind(trustedTypes);
+      Object.assign(window, { policies: [], violations: [] });
+      trustedTypes.createPolicy = (name, rules) => {
+        window.policies.push(name);
+        return createPolicy(name, rules);
+      };
+      addEventListener('securitypolicyviolation', (event) =>
+        window.violations.push(event.violatedDirective),
+      );
+    });
+    await page.goto(`${site.origin}/policy.html`);
+    assert.ok((await screenshotOf(page)).coverage > 0.05);
+    return page;
+  }
+
+  it('renders its templates under the documented policy, with no other name than its own', async () => {
+    const page = await showUnderPolicy(
+      "default-src 'self'; require-trusted-types-for 'script'; trusted-types taos-model",
+    );
+    const found = await page.$eval('taos-model', ({ shadowRoot }) => [
+      window.policies,
+      window.violations,
+      shadowRoot.querySelector('[part=default-progress-bar]').style.transform,
+      getComputedStyle(shadowRoot.querySelector('.hand svg')).fill,
+    ]);
+    assert.deepEqual(found, [['taos-model'], [], 'scaleX(1)', 'none']);
+  });
+
+  it('renders on a page that lists only other policies, but requires none', async () => {
+    const page = await showUnderPolicy('trusted-types other');
+    assert.match(String(page.problems.splice(0)), /taos-model/);
+  });
+
   it('shows the other children, and warns once, when the code of one kind is missing', async () => {
     const missing = lazyFileWith('drivers/asset.ts');
     const page = await site.open();

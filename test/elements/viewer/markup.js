@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { blocks } from './fixtures.js';
-import { CUBE, rejection, settled, urlOf, viewer } from './helpers.js';
+import { CUBE, frames, rejection, settled, until, urlOf, viewer } from './helpers.js';
 
 const TEXTS = ['A </script><b>cube</b>', 'A <!--<script> cube', '"></style><b>cube'];
 
@@ -19,6 +19,38 @@ export function describeMarkup() {
       expect(tagsIn(page.body)).to.eql(['taos-model', ...tagsIn(element.shadowRoot)]);
       expect(JSON.parse(page.head.firstChild.text).name).to.equal(text);
     }
+  });
+
+  it('has shown the fallback by the time of the error event, so that it can take the focus', async () => {
+    const element = viewer(
+      `src="${urlOf(blocks([{}], { extensionsRequired: ['X'] }))}"`,
+      '<button slot="fallback"></button>',
+    );
+    element.addEventListener('error', () => element.firstChild.focus());
+    await rejection(element.whenSettled());
+    expect(document.activeElement === element.firstChild).to.equal(true);
+  });
+
+  it('applies an attribute that a listener sets in the middle of an update', async () => {
+    const element = await settled(`src="${urlOf(blocks([{}], { rich: true }))}"`);
+    element.addEventListener('variant-applied', () => (element.alt = 'Blue cube'));
+    element.addEventListener('variant-applied', () => (element.scale = '2'));
+    element.variantName = 'Blue';
+    await element.updateComplete;
+    expect(element.shadowRoot.querySelector('[part=view]').ariaLabel).to.equal('Blue cube');
+    expect(element.getDimensions().x).to.equal(2);
+  });
+
+  it('renders nothing again in the frames of a steady rotation', async () => {
+    const element = await settled(
+      `src="${CUBE}" camera-controls auto-rotate auto-rotate-delay="0"`,
+    );
+    await frames(5);
+    let renders = 0;
+    element.addController({ hostUpdated: () => renders++ });
+    const { framesDrawn } = element.stats;
+    await until(() => element.stats.framesDrawn > framesDrawn + 10);
+    expect(renders).to.equal(0);
   });
 
   it("shows a file's words in its error as text", async () => {
