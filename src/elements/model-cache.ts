@@ -17,10 +17,10 @@ class Entry {
   readonly stopper = new AbortController();
   readonly users = new Set<LoadOptions>();
   readonly mapUrl: LoadOptions['mapUrl'];
-  /** The page's, which ends the download for all its users. */
+  /** The page's `requestInit.signal`. Aborting it ends the download for all its users. */
   readonly signal: RequestInit['signal'];
   done = false;
-  /** Whoever comes now may do better with a request of their own. */
+  /** A stalled download is not shared with new users, who start their own. */
   stalled = false;
 
   constructor(

@@ -3,7 +3,7 @@ import type { Stage } from '../stage.js';
 const pending = new WeakMap<Stage, Promise<void>>();
 let nextMicrotask: Promise<void> | undefined;
 
-/** Call it once a change is queued. That of an element which was removed names no stage. */
+/** Marks every stage as pending for a microtask, since a removed element's stage is not known. */
 export function noteQueuedChange(): void {
   nextMicrotask ??= Promise.resolve().then(() => (nextMicrotask = undefined));
 }
@@ -14,7 +14,7 @@ export function trackChildChanges(stage: Stage, applied: Promise<void>): void {
   stage.track(applied.then(() => pending.get(stage) === applied && pending.delete(stage)));
 }
 
-/** Undefined if the scene has all of them already. */
+/** Resolves once queued changes to child elements are in the scene. Undefined if there are none. */
 export function pendingChildChanges(stage: Stage): Promise<void> | undefined {
   return pending.get(stage) ?? nextMicrotask;
 }

@@ -4,7 +4,7 @@ import type { Pixels } from '../../scene/texture.js';
 
 /** A larger image is read at this size, which takes 4 MB. */
 export const LARGEST_SIDE = 2048;
-/** Rows between two looks at the clock. */
+/** How many rows are read before checking whether to yield to the page. */
 const STRIP_ROWS = 128;
 
 type Drawable = Exclude<Pixels, { levels: unknown }>;

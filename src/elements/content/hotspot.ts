@@ -36,7 +36,7 @@ export class Hotspot {
   /** The scene's structure when the anchor's model was last looked up. */
   #structureVersion = -1;
   readonly #placedAt = [NaN, NaN];
-  /** What each element was last told. */
+  /** The visibility that was last announced to each element. */
   readonly #announced = new WeakMap<HTMLElement, boolean>();
 
   constructor(

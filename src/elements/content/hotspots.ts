@@ -151,7 +151,7 @@ export class Hotspots {
     this.#stage.invalidate();
   }
 
-  /** Elements of one slot share a place, and the first to give it is heard. */
+  /** Elements in one slot share a position. The first element with each attribute sets it. */
   #readData(hotspot: Hotspot): void {
     for (const field of HOTSPOT_FIELDS) {
       const text = hotspot.elements.find(({ dataset }) => field in dataset)?.dataset[field];

@@ -13,7 +13,7 @@ const WARNING = {
     "A file's lamps would burn the model out to white, so they are dimmed. Set exposure for their true values.",
 };
 
-/** A turn changes the scale that is read from a matrix by rounding errors. */
+/** The tolerance for comparing scales: rotating a matrix changes its scale by rounding errors. */
 const SAME_SCALE = 1e-6;
 
 /** Scales all the lamps of one model by one factor, which keeps their balance. */

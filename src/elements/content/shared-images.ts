@@ -33,7 +33,7 @@ function create(key: string, url: string, options: LoadOptions, lasts: boolean):
 export function sharedImage(stage: Stage, url: string, held?: TextureImage): TextureImage {
   const options = stage.loadOptions();
   const { key: request, reads, writes } = cacheUseOf(url, options);
-  // By the mapping, not its result: one that makes object URLs never gives the same twice.
+  // Compares the `mapURLs` callback, not its result, which may be a new object URL each time.
   const ids = [options.mapUrl, options.requestInit?.signal].map((given) => given && idOf(given));
   const common = `${ids} ${request}`;
   // Without a cache, the children of one element still share a download while it is under way.

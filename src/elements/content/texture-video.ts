@@ -27,9 +27,9 @@ function followFrames(stage: Stage, player: WeakRef<VideoPlayer>): void {
 export class VideoPlayer {
   readonly #video: HTMLVideoElement;
   readonly #binding: TextureBinding;
-  /** Those that have had the texture in a slot. */
+  /** The stages that have had the texture in a material. */
   #stages: WeakRef<Stage>[] = [];
-  /** At the last look. Only a change is acted on, which leaves the page free to play and pause. */
+  /** Whether a material showed it at the last check. Only a change plays or pauses the video. */
   #shown = true;
   /** Whether it was playing when it was last shown, and the page has not paused it since. */
   #suspended = false;

@@ -4,7 +4,7 @@ import type { SceneNode } from '../../scene/node.js';
 import { pick, type Hit, type Ray } from '../../scene/picking.js';
 import type { Stage } from '../stage.js';
 
-// Between the page, the element's content box in CSS pixels, and scene space.
+// Conversions between the page, the element's content box in CSS pixels, and scene space.
 
 /** How many metres the element's height spans at a depth. */
 export function viewHeightAt({ camera: { lens } }: Stage, depth: number): number {

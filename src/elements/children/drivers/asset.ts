@@ -18,10 +18,10 @@ import { isFramed } from './reframing.js';
 export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   override readonly ownScope = new ModelScope(this.stage);
   #url: string | undefined;
-  /** Ends the present load, or the hold on its model. */
+  /** Aborts the present load, and releases its model in the cache. */
   #stopper?: AbortController;
   /** Some of it has failed or stalled, so setting `src` again is worth another download. */
-  #wanting = false;
+  #incomplete = false;
   #animator?: Animator;
   #stopTicking?: () => void;
 
@@ -33,7 +33,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
   override update(changed: Set<string>): void {
     super.update(changed);
     const url = this.given.src?.trim() || undefined;
-    const isRetry = changed.has('src') && this.#wanting;
+    const isRetry = changed.has('src') && this.#incomplete;
     if (url !== this.#url || isRetry) {
       this.#url = url;
       this.#unload();
@@ -57,18 +57,18 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
     const { stage } = this;
     const { signal } = (this.#stopper = new AbortController());
     const fail = (error: unknown): void => void (signal.aborted || this.#fail(error));
-    this.#wanting = false;
+    this.#incomplete = false;
     try {
       await unlessAborted(stage.whenWanted(), signal);
       signal.throwIfAborted();
       const lease = acquireModel(url, {
         ...stage.loadOptions(),
         onStall: (reason) => {
-          this.#wanting = true;
+          this.#incomplete = true;
           stage.warn({ code: 'left-out', message: `<taos-asset> is not shown yet. ${reason}` });
           onStall();
         },
-        onIncomplete: () => (this.#wanting = true),
+        onIncomplete: () => (this.#incomplete = true),
         onRevised: (data) => stage.track(this.#build(url, data, signal).catch(fail)),
       });
       signal.addEventListener('abort', () => lease.release());
@@ -104,7 +104,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
 
   #fail(sourceError: unknown): void {
     this.#unload();
-    this.#wanting = true;
+    this.#incomplete = true;
     if (sourceError instanceof OwnFileError) {
       this.stage.retryLater(() => noteChange(this.element, 'src'));
     }

@@ -4,7 +4,7 @@ export type Path = readonly (string | number)[];
 /** Sets one value. Paths end at numbers rather than arrays, which others change in place. */
 export type Assign = (path: Path, value: unknown) => void;
 
-/** One element's say about one object. It sees the object with the earlier layers applied. */
+/** One element's overrides of one object. It sees the object with the earlier layers applied. */
 export interface Layer<Target> {
   writeTo(target: Target, assign: Assign): void;
 }

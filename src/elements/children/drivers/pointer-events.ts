@@ -93,7 +93,7 @@ class PointerRouter {
   readonly #onClick = (event: MouseEvent): void => {
     if (ownEvents.has(event) || !this.#isOnCanvas(event)) return;
     if (this.#dragged && event.isTrusted) return;
-    // `element.click()` has no place.
+    // A click from `element.click()` has no position to pick at.
     if (!event.detail && !event.clientX && !event.clientY) return;
     const [target] = this.#elementsAt(event);
     if (!target) return;

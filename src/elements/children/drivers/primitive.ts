@@ -76,7 +76,7 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
   }
 
   #updateMaterial(): void {
-    // Factors multiply a map, so with one they let it speak for itself.
+    // Factors multiply a map, so with a map they default to 1.
     const hasOrm = mapUrl(this.given.ormMap);
     const values = createMaterial({
       metallic: hasOrm ? 1 : SURFACE_ATTRIBUTES.metallic.initial,
@@ -102,7 +102,7 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
     this.#updateShape();
   }
 
-  /** A new shape has the renderer sort its draws again, so one is made only for other meshes. */
+  /** A new shape makes the renderer rebuild its draws, so it is made only if the meshes differ. */
   #updateShape(): void {
     const parts: Part[] = [{ mesh: this.#mesh!, material: this.#material! }];
     const edges = this.given.edges && remembered(edgeMeshes, this.#mesh!, featureEdges);
@@ -121,7 +121,7 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
     if (!isSame) this.node.shape = { parts };
   }
 
-  /** A normal map needs them, and a mesh written by hand seldom has them. */
+  /** A normal map needs tangents, and a mesh written by hand seldom has them. */
   #addTangents(): void {
     const mesh = this.#mesh!;
     const { normal, uv0, tangent } = mesh.attributes;

@@ -59,7 +59,7 @@ function closed(uses: ShapeType['uses'], build: (sizes: Sizes) => Result<FlatMes
   });
 }
 
-/** Lets a part's default follow the whole, and stay a default where the whole is one. */
+/** `whole` times `factor`. An absent `whole` stays absent, so the library's default applies. */
 function share(whole: number | undefined, factor: number): number | undefined {
   return whole && whole * factor;
 }

@@ -40,7 +40,7 @@ const MAPS = [
 /** At glTF's default of 0, sheen is too narrow to see. */
 const SHEEN_ROUGHNESS = 0.5;
 
-/** Each element's images, so that a change of colour does not fetch again one that is not shared. */
+/** Each element's images, kept so that changing another attribute does not fetch them again. */
 const heldImages = new WeakMap<Surface, Map<string, TextureImage>>();
 
 /** The URL in a map attribute, unless that is empty or `none`. */

@@ -6,7 +6,7 @@ import type { Driver, DriverClass } from './driver.js';
 type SourceFinder = (element: HTMLElement) => DriverSource;
 
 const drivers = new WeakMap<HTMLElement, Driver>();
-/** Elements that are left out, each with the one, itself or an ancestor, whose class is missing. */
+/** Maps each element that cannot be shown to the one, itself or an ancestor, with no driver. */
 const stranded = new Map<HTMLElement, HTMLElement>();
 
 function dropDriver(element: HTMLElement): void {
@@ -43,7 +43,7 @@ function recallStranded(changes: Map<HTMLElement, Change>, sourceOf: SourceFinde
 }
 
 /**
- * Works off `changes`, but for those whose code is on its way. Returns false if it stopped early,
+ * Applies `changes`, except those whose code is on its way. Returns false if it stopped early,
  * to give the page a turn.
  */
 export function applyChanges(
