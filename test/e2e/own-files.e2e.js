@@ -115,7 +115,12 @@ describe('a feature whose file is missing or stalls', () => {
     BOUNDED,
     async () => {
       const page = await showWithout(
-        ['drivers/primitive.ts', 'content/hotspots.ts', 'viewer/playback.ts', 'debug/channel.ts'],
+        [
+          'drivers/primitive.ts',
+          'content/hotspots.ts',
+          'viewer/animation-controller.ts',
+          'debug/channel.ts',
+        ],
         `<taos-model src="/rich.gltf" autoplay debug="normal" ${SMALL}>
         <taos-primitive size="5"></taos-primitive>
         <button slot="hotspot-a" data-position="1 0 0"></button>
@@ -202,6 +207,25 @@ describe('a feature whose file is missing or stalls', () => {
     host.resume();
     assert.ok(await obeysKeys(page));
   });
+
+  it(
+    'shows the picture without the animation code, and plays when that comes',
+    BOUNDED,
+    async () => {
+      host.stalled.add(lazyFileWith('viewer/animation-controller.ts'));
+      const page = await host.show(`<taos-model src="/rich.gltf" autoplay ${SMALL}></taos-model>`);
+      await page.waitForFunction(() => {
+        const viewer = document.querySelector('taos-model');
+        const canvas = viewer.shadowRoot?.querySelector('canvas');
+        return viewer.stats?.draws > 0 && getComputedStyle(canvas).visibility === 'visible';
+      });
+      const state = (viewer) => [viewer.loaded, viewer.paused];
+      assert.deepEqual(await page.$eval('taos-model', state), [false, true]);
+      host.resume();
+      await settle(page);
+      assert.deepEqual(await page.$eval('taos-model', state), [true, false]);
+    },
+  );
 
   it(
     'ends whenSettled() when the element is removed, but not when it is moved',

@@ -1,4 +1,4 @@
-import { css } from '@lit/reactive-element';
+import { css } from 'lit';
 import type { Stage } from '../stage.js';
 import { addStyles } from '../viewer/dom.js';
 import { HotspotOcclusion } from './hotspot-occlusion.js';
@@ -59,9 +59,6 @@ export class Hotspots {
 
   constructor(stage: Stage) {
     this.#stage = stage;
-    const { overlay } = stage;
-    // Keeps the hotspots' z-indices from lifting them over the element's other slots.
-    overlay.style.isolation = 'isolate';
     addStyles(stage.host, STYLES);
     this.#observer.observe(stage.host, {
       childList: true,
@@ -154,7 +151,7 @@ export class Hotspots {
     this.#stage.invalidate();
   }
 
-  /** Elements of one slot share a place, and the first to give it is heard. */
+  /** Elements in one slot share a position. The first element with each attribute sets it. */
   #readData(hotspot: Hotspot): void {
     for (const field of HOTSPOT_FIELDS) {
       const text = hotspot.elements.find(({ dataset }) => field in dataset)?.dataset[field];

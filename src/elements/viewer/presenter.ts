@@ -1,8 +1,7 @@
 import { nextTask } from '../../base/time-slicer.js';
-import type { Renderer } from '../../render/renderer.js';
+import type { Backend } from '../../render/backend.js';
 import { AdaptiveResolution } from './adaptive-resolution.js';
-import type { CameraController } from './camera-controller.js';
-import { DeviceLink } from './device-link.js';
+import { BackendLink } from './backend-link.js';
 import { windowOf } from './dom.js';
 import { requestFrame, sleep } from './frame-loop.js';
 import type { ViewerStage } from './viewer-stage.js';
@@ -22,41 +21,44 @@ interface Waiter {
 /** Decides when to draw, and tells those who wait when the picture is there. */
 export class Presenter {
   readonly viewport: Viewport;
-  readonly link: DeviceLink;
+  readonly link: BackendLink;
   /** Whether the canvas holds the finished picture of a scene at rest. */
   settled = false;
 
   readonly #stage: ViewerStage;
-  readonly #camera: CameraController;
   readonly #resolution: AdaptiveResolution;
   readonly #waiters = new Set<Waiter>();
   /** An element that has never had anything to show draws nothing. */
   #started = false;
+  /** Whether the scene has changed since the last drawn frame. */
   #changed = false;
   #paused = 0;
-  /** 0 after a rest. */
+  /** The time of the last frame, or 0 if the loop stopped after it. */
   #lastFrame = 0;
-  #preparing?: Renderer;
+  /** The backend whose `prepare()` is awaited. No frame is drawn meanwhile. */
+  #preparing?: Backend;
+  /** Pending while a backend's error is held back in case a device loss explains it. */
   #refusal?: Promise<void>;
-  /** The scene's structure when the renderer gave up on it. */
+  /** The scene's structure when the backend gave up on it. */
   #refusedStructure?: number;
 
-  constructor(stage: ViewerStage, camera: CameraController) {
+  constructor(stage: ViewerStage) {
     this.#stage = stage;
-    this.#camera = camera;
     this.viewport = new Viewport(stage);
-    this.link = new DeviceLink(stage);
+    this.link = new BackendLink(stage, (error) => this.#refuse(error));
     this.#resolution = new AdaptiveResolution(stage);
-    stage.on('invalidate', () => {
-      this.#changed = true;
-      this.#schedule();
-    });
-    stage.on('wake', () => this.#schedule());
-    stage.on('state', () => {
-      if (stage.error) this.#release(true);
-      this.#schedule();
-    });
-    stage.on('renderer', () => (stage.renderer!.onError = (error) => this.#refuse(error)));
+  }
+
+  sceneChanged(): void {
+    this.#changed = true;
+    // The change may have taken away the very thing that is awaited, such as a stalled texture.
+    this.#preparing = undefined;
+    this.schedule();
+  }
+
+  stateChanged(): void {
+    if (this.#stage.error) this.#release(true);
+    this.schedule();
   }
 
   /** Resolves once the scene as it is now has been drawn, or the stage has an error. */
@@ -67,16 +69,16 @@ export class Presenter {
     if (stage.error) return;
     await new Promise<void>((resolve) => {
       this.#waiters.add({ patience, resolve });
-      if (patience) this.#schedule();
+      if (patience) this.schedule();
       else this.#hurry();
     });
-    const { renderer } = stage;
+    const { backend } = stage;
     if (!stage.error && !this.#refusal) onDrawn?.();
-    const rejected = (await renderer?.finish()) === false;
+    const rejected = (await backend?.finish()) === false;
     const refused = this.#refusal;
     await refused;
     // After a loss, a rejected frame or a refusal that no longer stands, the picture is still to come.
-    if (renderer !== stage.renderer || refused || rejected)
+    if (backend !== stage.backend || refused || rejected)
       return this.nextPicture(patience, onDrawn);
   }
 
@@ -104,18 +106,19 @@ export class Presenter {
     this.link.drop();
   }
 
-  /** Keeps the scene still and the renderer free until `work` has ended. */
+  /** Keeps the scene still and the backend free until `work` has ended. */
   async pauseFor<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#paused++;
     try {
       return await work();
     } finally {
       this.#paused--;
-      this.#schedule();
+      this.schedule();
     }
   }
 
-  #schedule(): void {
+  /** Asks for a frame, if anyone would see it or is waiting for it. */
+  schedule(): void {
     const awaited = this.#waiters.size > 0;
     if (this.#started && (awaited || this.#stage.visible || this.#stage.error)) {
       requestFrame(this.#frame, awaited, windowOf(this.#stage.host));
@@ -132,13 +135,13 @@ export class Presenter {
     const seconds = this.#lastFrame ? Math.max(now - this.#lastFrame, 0) / 1000 : 1 / 60;
     this.#lastFrame = 0;
     this.#retry();
-    const { renderer, visible } = stage;
-    if (!renderer || renderer === this.#preparing || this.#paused || stage.error) return;
+    const { backend, visible } = stage;
+    if (!backend || backend === this.#preparing || this.#paused || stage.error) return;
     if (!visible && !this.#waiters.size) return;
     try {
-      if (this.#draw(renderer, now, visible ? seconds : 0)) {
+      if (this.#draw(backend, now, visible ? seconds : 0)) {
         this.#lastFrame = now;
-        this.#schedule();
+        this.schedule();
       }
     } catch (error) {
       this.#refuse(error);
@@ -146,27 +149,25 @@ export class Presenter {
   };
 
   /** Returns whether another frame is needed. */
-  #draw(renderer: Renderer, now: number, seconds: number): boolean {
+  #draw(backend: Backend, now: number, seconds: number): boolean {
     const stage = this.#stage;
     const { canvas } = stage.tree;
-    let moving = false;
-    for (const ticker of stage.tickers) moving = ticker(seconds) || moving;
-    const easing = this.#camera.advance(seconds);
+    const motion = stage.order.beforeFrame(seconds);
     const changed = this.#changed;
 
     const { pixelWidth, pixelHeight } = this.viewport;
     this.#resolution.follow(pixelWidth / stage.width);
     if (canvas.width !== pixelWidth) canvas.width = pixelWidth;
     if (canvas.height !== pixelHeight) canvas.height = pixelHeight;
-    const status = renderer.render(stage.scene, stage.camera, canvas.getContext('webgpu')!);
-    this.settled = status === 'settled' && !moving && !easing;
-    if (status === 'loading') this.#prepare(renderer);
+    const status = backend.render(stage.scene, stage.camera, canvas);
+    this.settled = status === 'settled' && motion === 'still';
+    if (status === 'loading') this.#prepare(backend);
     if (status === 'loading' || status === 'waiting') return status === 'waiting';
 
     this.#changed = false;
-    this.#resolution.measure(now, !this.settled && (moving || easing || changed));
-    stage.notify('frame');
-    this.#release(this.settled || moving, changed);
+    this.#resolution.measure(now, !this.settled && (motion !== 'still' || changed));
+    stage.order.afterFrame();
+    this.#release(this.settled || motion === 'moving', changed);
     return !this.settled;
   }
 
@@ -180,45 +181,42 @@ export class Presenter {
     }
   }
 
-  #prepare(renderer: Renderer): void {
+  #prepare(backend: Backend): void {
     const stage = this.#stage;
     const { structureVersion } = stage.scene;
-    this.#preparing = renderer;
-    // A change may have taken away the very thing that is awaited, such as a stalled texture.
-    const stop = stage.on('invalidate', () => resume());
+    this.#preparing = backend;
     const resume = (): void => {
-      stop();
-      if (this.#preparing === renderer) this.#preparing = undefined;
-      this.#schedule();
+      if (this.#preparing === backend) this.#preparing = undefined;
+      this.schedule();
     };
     const ready = (): void => {
       resume();
       if (!stage.loaded) this.#hurry();
     };
-    renderer.prepare(stage.scene).then(ready, (error: unknown) => {
-      const current = renderer === stage.renderer;
+    backend.prepare(stage.scene).then(ready, (error: unknown) => {
+      const current = backend === stage.backend;
       if (current && structureVersion === stage.scene.structureVersion) this.#refuse(error);
       resume();
     });
   }
 
-  /** Work on a dying device fails just before its loss is reported, and is no fault of the scene. */
+  /** Reports a backend's error after a short wait: a dying device fails work before it says it is lost. */
   #refuse(error: unknown): void {
     const stage = this.#stage;
-    const { renderer } = stage;
+    const { backend } = stage;
     const { structureVersion } = stage.scene;
     const refusal = sleep(LOSS_REPORT_MILLISECONDS).then(() => {
       if (this.#refusal === refusal) this.#refusal = undefined;
       const current =
-        renderer === stage.renderer && structureVersion === stage.scene.structureVersion;
-      if (!current || stage.error) return this.#schedule();
+        backend === stage.backend && structureVersion === stage.scene.structureVersion;
+      if (!current || stage.error) return this.schedule();
       this.#refusedStructure = structureVersion;
       stage.fail(error);
     });
     stage.track((this.#refusal = refusal));
   }
 
-  /** What the renderer refused may have been taken out of the scene since. */
+  /** Clears a backend's error once the scene's structure changes, as the cause may be gone. */
   #retry(): void {
     const stage = this.#stage;
     if (!stage.error) this.#refusedStructure = undefined;
