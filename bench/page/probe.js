@@ -19,8 +19,11 @@
     const original = prototype[name];
     prototype[name] = function (argument) {
       owners.add(this);
-      if (lastDrawnTick !== currentTick) frames++;
-      lastDrawnTick = currentTick;
+      // An empty submit only asks how far the GPU has got.
+      if (argument?.length !== 0) {
+        if (lastDrawnTick !== currentTick) frames++;
+        lastDrawnTick = currentTick;
+      }
       return original.call(this, argument);
     };
   }

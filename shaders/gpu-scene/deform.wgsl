@@ -21,6 +21,10 @@ struct Deformation {
 @group(0) @binding(3) var<storage> poses: array<vec4f>;
 @group(2) @binding(0) var<storage> deformation: Deformation;
 
+fn jointAt(row: u32) -> mat3x4f {
+  return mat3x4f(poses[row], poses[row + 1u], poses[row + 2u]);
+}
+
 fn morphOffset(vertexStart: u32, field: i32) -> vec4f {
   let at = vertexStart + u32(max(field, 0));
   let offset = vec4f(
@@ -32,7 +36,7 @@ fn morphOffset(vertexStart: u32, field: i32) -> vec4f {
   return select(offset, vec4f(0.0), field < 0);
 }
 
-fn deform(source: Vertex, index: u32, instance: Instance) -> Vertex {
+fn morph(source: Vertex, index: u32, instance: Instance) -> Vertex {
   var vertex = source;
   if (MORPHED) {
     let first = deformation.morphStart + index * deformation.vertexStride;
@@ -48,14 +52,24 @@ fn deform(source: Vertex, index: u32, instance: Instance) -> Vertex {
     }
     vertex.color = saturate(vertex.color);
   }
-  if (SKINNED) {
-    var rows = mat3x4f();
-    for (var i = 0u; i < deformation.influenceCount; i++) {
-      let at = (index * deformation.influenceCount + i) * 2u;
-      let joint = instance.joints + u32(deformation.numbers[at]) * 3u;
-      rows += mat3x4f(poses[joint], poses[joint + 1u], poses[joint + 2u]) * deformation.numbers[at + 1u];
-    }
-    vertex = transformVertex(vertex, rows);
-  }
   return vertex;
+}
+
+// A vertex's matrix in two poses of its instance. Reading its influences once serves both.
+fn transformsOf(index: u32, now: Instance, before: Instance) -> Transforms {
+  if (!SKINNED) {
+    return Transforms(now.rows, before.rows);
+  }
+  // The joints take a skin all the way to its place.
+  var blended: Transforms;
+  for (var i = 0u; i < deformation.influenceCount; i++) {
+    let at = (index * deformation.influenceCount + i) * 2u;
+    let weight = deformation.numbers[at + 1u];
+    if (weight != 0.0) {
+      let row = u32(deformation.numbers[at]) * 3u;
+      blended.now += jointAt(now.joints + row) * weight;
+      blended.before += jointAt(before.joints + row) * weight;
+    }
+  }
+  return blended;
 }

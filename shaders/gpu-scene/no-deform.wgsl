@@ -1,4 +1,9 @@
 // Stands in for deform.wgsl on a rigid mesh.
-fn deform(vertex: Vertex, index: u32, instance: Instance) -> Vertex {
+
+fn morph(vertex: Vertex, index: u32, instance: Instance) -> Vertex {
   return vertex;
+}
+
+fn transformsOf(index: u32, now: Instance, before: Instance) -> Transforms {
+  return Transforms(now.rows, before.rows);
 }

@@ -27,6 +27,12 @@ struct Instance {
   morphs: u32,
 }
 
+// From a mesh to the world, in this frame and in the last.
+struct Transforms {
+  now: mat3x4f,
+  before: mat3x4f,
+}
+
 const HIDDEN = 1u;
 const MOVING = 2u;
 const OUTLINED = 4u;

@@ -7,22 +7,25 @@
 fn meshVertexWithMotion(input: VertexInput) -> Varyings {
   let slot = slotOf(input);
   var instance = instances[slot];
-  let vertex = posedVertex(input, instance);
-  var motion = vec3f();
-  if ((instance.flags & MOVING) != 0u) {
-    motion = posedVertex(input, previousInstances[slot]).position - vertex.position;
+  let moving = (instance.flags & MOVING) != 0u;
+  var previous = instance;
+  if (moving) {
+    previous = previousInstances[slot];
   }
+  let source = readVertex(input);
+  let transforms = transformsOf(input.index, instance, previous);
+  let lastPosition = vec4f(morph(source, input.index, previous).position, 1.0) * transforms.before;
   // With a vector, TAA can follow it as it does anything else.
   instance.flags &= ~MOVING;
-  var out = project(vertex, instance);
-  out.motion = motion;
+  var out = project(transformVertex(morph(source, input.index, instance), transforms.now), instance);
+  out.lastClip = select(vec3f(), (view.viewProjection * vec4f(lastPosition, 1.0)).xyw, moving);
   return out;
 }
 
-// To where the surface was, in UVs. TAA adds what the camera's own motion does.
+// To where the surface was, in UVs, as this frame's camera sees it. TAA adds the camera's own motion.
 fn motionOf(in: Varyings) -> vec2f {
-  let shift = uvOfPosition(in.position + in.motion) - uvOfPosition(in.position);
-  return select(vec2f(), shift, any(in.motion != vec3f()));
+  let shift = in.lastClip.xy / in.lastClip.z - (clipOfPixel(in.pixel.xy) - view.jitter);
+  return select(vec2f(), shift * vec2f(0.5, -0.5), in.lastClip.z > 0.0);
 }
 
 struct BaseAndMotion {

@@ -2,17 +2,13 @@
 #include "../gpu-scene/tables.wgsl"
 
 // Generated for each vertex layout: VertexInput, Varyings, readVertex, entryOf, toVaryings and
-// fromVaryings. `deform` is in gpu-scene/deform.wgsl or no-deform.wgsl.
+// fromVaryings. `morph` and `transformsOf` are in gpu-scene/deform.wgsl or no-deform.wgsl.
 
 // For each draw, the slots of its instances or of its merged meshes.
 @group(0) @binding(4) var<storage> drawLists: array<u32>;
 
 fn slotOf(input: VertexInput) -> u32 {
   return drawLists[entryOf(input)];
-}
-
-fn posedVertex(input: VertexInput, instance: Instance) -> Vertex {
-  return transformVertex(deform(readVertex(input), input.index, instance), instance.rows);
 }
 
 // How many pixels' widths a vertex is drawn nearer than it is.
@@ -47,5 +43,6 @@ fn project(vertex: Vertex, instance: Instance) -> Varyings {
 @vertex
 fn meshVertex(input: VertexInput) -> Varyings {
   let instance = instances[slotOf(input)];
-  return project(posedVertex(input, instance), instance);
+  let rows = transformsOf(input.index, instance, instance).now;
+  return project(transformVertex(morph(readVertex(input), input.index, instance), rows), instance);
 }

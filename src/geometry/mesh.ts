@@ -41,6 +41,8 @@ export interface Mesh {
   /** Counter-clockwise is the front. Without indices, the vertices are taken in order. */
   indices?: Indices;
   bounds: Bounds;
+  /** Other faces lie on the backs of these, so the backs are not drawn, whatever the material says. */
+  oneSided?: boolean;
   submeshes?: Submesh[];
   influences?: Influences;
   morphTargets?: MorphTarget[];

@@ -63,7 +63,7 @@ const standard: Profile = {
     mostTriangles: 2 ** 22,
     points: 540_000,
     finestStride: () => 1,
-    picture: { paths: 768, steps: 20 },
+    picture: { paths: 768, steps: 14 },
     ground: { paths: 128, steps: 5 },
     groundSide: (pixels) => sideWithin(pixels, 384),
     skySide: 256,

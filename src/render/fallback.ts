@@ -9,6 +9,8 @@ const LEVELS = [
   'deferred shading',
 ];
 
+const CHECK_INTERVAL = 16;
+
 /** Hears whether the GPU rejects frames, and knows how much of the picture is left out for that. */
 export class Fallback {
   /** Rises with each change of level, so that word of an older frame's error can be ignored. */
@@ -18,6 +20,7 @@ export class Fallback {
   /** The GPU's verdict on the last frame that was checked, until it has come. */
   #verdict?: Promise<void>;
   #drawnVersion = 0;
+  #unchecked = 0;
 
   constructor(
     private readonly gpu: Gpu,
@@ -40,10 +43,11 @@ export class Fallback {
     return this.#verdict !== undefined;
   }
 
-  /** Runs `draw`. A frame that is `likeTheLast` is spared the check while that one's is under way. */
+  /** Runs `draw`. Of frames that are `likeTheLast`, only some are checked, as a check takes time. */
   check(draw: () => void, likeTheLast: boolean): void {
     const version = (this.#drawnVersion = this.version);
-    if (likeTheLast && this.#verdict) return draw();
+    if (likeTheLast && ++this.#unchecked < CHECK_INTERVAL) return draw();
+    this.#unchecked = 0;
     const end = (error?: unknown): void => {
       if (this.#verdict === verdict) this.#verdict = undefined;
       if (error && version === this.version) this.onRejection(error);

@@ -55,6 +55,8 @@ export class Renderer {
   readonly #warned = new Map<string, number>();
   #failure?: { error: TaosError; structureVersion: number };
   #restTimer?: ReturnType<typeof setTimeout>;
+  /** A new pass may sit out a frame or two before it first draws. */
+  #framesSincePlan = 0;
   #destroyed = false;
 
   constructor(readonly device: GPUDevice) {
@@ -137,7 +139,9 @@ export class Renderer {
 
     clearTimeout(this.#restTimer);
     try {
-      const likeTheLast = change === 'move' && frame.phase === 'moving';
+      const likeTheLast =
+        change === 'move' && frame.phase === 'moving' && this.#framesSincePlan > 2;
+      this.#framesSincePlan++;
       frame.fallback.check(() => this.#drawFrame(change, encoder), likeTheLast);
     } catch (error) {
       this.#fail(error);
@@ -210,6 +214,7 @@ export class Renderer {
       frame.gpuScene.sync(scene, forward, this.#blocking, this.#imageUpdates);
       if (this.#changes.ofPlan(frame, debugView)) {
         const { color, depth } = frame.targets;
+        this.#framesSincePlan = 0;
         this.#passes.plan({ color, depth, debugView: debugView ?? undefined }, this.#blocking);
       }
     } catch (error) {

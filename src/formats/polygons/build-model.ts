@@ -1,7 +1,7 @@
 import type { TaosError } from '../../base/errors.js';
 import { lazy } from '../../base/lazy.js';
 import { entryOf } from '../../base/maps.js';
-import { createMaterial, type Material } from '../../scene/material.js';
+import type { Material } from '../../scene/material.js';
 import type { ModelData, NodeData, PartData } from '../../scene/model-data.js';
 import { revealIfBlank } from '../blank/check.js';
 import { MeshAssembler, type Assembled } from './mesh-assembler.js';
@@ -38,19 +38,16 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
   const shaded = await context.run(completeNormals(polygons));
   const assembler = new MeshAssembler(polygons, gatherer);
 
-  const twoSidedIndices = new Map<Material | string, number>();
-  const oneSidedIndices = new Map<Material | string, number>();
+  const materialIndices = new Map<Material | string, number>();
   const partOf = async (assembled: Assembled, batch?: Batch): Promise<PartData> => {
     let { mesh } = assembled;
     const { color } = mesh.attributes;
     const defined = polygons.materials.get(batch?.material ?? '');
     const name = polygons.materialNames.get(batch?.material ?? '') ?? '';
     const key = defined ?? `${!color} ${assembled.translucent} ${name}`;
-    const materialIndices = batch?.oneSided ? oneSidedIndices : twoSidedIndices;
     if (!materialIndices.has(key)) {
       const material = defined ?? defaultMaterial(name, assembled);
-      const sided = createMaterial({ ...material, doubleSided: !batch?.oneSided });
-      materialIndices.set(key, model.materials.push(sided) - 1);
+      materialIndices.set(key, model.materials.push(material) - 1);
     }
     const label = batch?.label;
     if (label === undefined ? defined?.textures.normal : polygons.labelsWithTangents.has(label)) {
@@ -60,6 +57,7 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
     if (assembled.handedOver?.length) {
       mesh = await context.run(withoutCorners(mesh, assembled.handedOver, context));
     }
+    if (batch?.oneSided) mesh = { ...mesh, oneSided: true };
     return { mesh, material: materialIndices.get(key)! };
   };
 

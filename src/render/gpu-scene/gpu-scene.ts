@@ -178,7 +178,7 @@ export class GpuScene extends SceneBounds {
   #rebatch(instance: Instance): void {
     const { node, mesh, skin, copies, material } = instance;
     this.#batcher.remove(instance);
-    instance.material = this.materials.acquire(material.material, mesh.topology !== 'triangles');
+    instance.material = this.materials.acquire(material.material, mesh);
     instance.mirrored = isCopyMirrored(node, skin, copies?.[0]);
     this.materials.release(material);
     this.#batcher.add(instance);

@@ -59,7 +59,7 @@ export function instancesOf(
         morphed: Boolean(mesh.morphTargets?.length),
         pivot: pivotOf(mesh),
         slot: table.allocate(slotCountOf({ copies })),
-        material: materials.acquire(material, mesh.topology !== 'triangles'),
+        material: materials.acquire(material, mesh),
         mirrored: isCopyMirrored(node, skin, copies?.[0]),
         draw: undefined,
         member: 0,

@@ -1,6 +1,7 @@
 import type { WarningSink } from '../../base/errors.js';
 import { idOf } from '../../base/identity.js';
 import { entryOf } from '../../base/maps.js';
+import type { Mesh } from '../../geometry/mesh.js';
 import type { BindingKind, Gpu } from '../../gpu/gpu.js';
 import { RangeAllocator } from '../../gpu/range-allocator.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
@@ -11,6 +12,10 @@ import type { Material } from '../../scene/material.js';
 import type { Sampler, Texture } from '../../scene/texture.js';
 import { packMaterial, recordLengthOf } from './material-packing.js';
 import { type MaterialStructure, structureOf } from './material-structure.js';
+
+/** The mesh is of lines or points, which the G-buffer cannot hold. */
+const ON_LINES = 1;
+const ONE_SIDED = 2;
 
 export function materialLayout(gpu: Gpu, structure: MaterialStructure): GPUBindGroupLayout {
   const pair: BindingKind[] = ['texture', 'sampler'];
@@ -34,8 +39,8 @@ export interface MaterialBinding {
 /** A material as some instances use it. */
 export interface MaterialRecord {
   readonly material: Material;
-  /** It is on lines or points, which the G-buffer cannot hold. */
-  readonly onLines: boolean;
+  /** What its meshes ask of it: `ON_LINES` and `ONE_SIDED`. */
+  readonly use: number;
   /** Holds its images, also those that it goes without for now. */
   readonly resources: ResourceScope;
   readonly images: Set<StoredImage>;
@@ -65,8 +70,8 @@ export class Materials {
   readonly images = new Map<StoredImage, ImageUse>();
   /** Some picture has been drawn, which a slow download must not hold still. */
   showing = false;
-  /** The record that is up to date for each material: on triangles, and on lines. */
-  readonly #current = [0, 1].map(() => new Map<Material, MaterialRecord>());
+  /** The record that is up to date for each material, by its use. */
+  readonly #current = [0, 1, 2, 3].map(() => new Map<Material, MaterialRecord>());
   readonly #bindings = new Map<string, MaterialBinding>();
   readonly #imageIds = new RangeAllocator();
   /** Images that are left out until they arrive. */
@@ -83,10 +88,9 @@ export class Materials {
     this.table = new StorageTable(gpu, 'materials');
   }
 
-  acquire(material: Material, onLines: boolean): MaterialRecord {
-    const record = entryOf(this.#current[Number(onLines)], material, () =>
-      this.#create(material, onLines),
-    );
+  acquire(material: Material, { topology, oneSided }: Mesh): MaterialRecord {
+    const use = (topology === 'triangles' ? 0 : ON_LINES) | (oneSided ? ONE_SIDED : 0);
+    const record = entryOf(this.#current[use], material, () => this.#create(material, use));
     record.users++;
     return record;
   }
@@ -119,7 +123,7 @@ export class Materials {
       // It may hold an image that it went without, and now has no use for.
       if (key !== record.binding.key || imageCount !== record.images.size) {
         record.outdated = true;
-        this.#current[Number(record.onLines)].delete(record.material);
+        this.#current[record.use].delete(record.material);
         change = 'structure';
       } else if (!this.#uncommitted.has(record)) {
         this.#write(record);
@@ -154,12 +158,12 @@ export class Materials {
     return changed;
   }
 
-  #create(material: Material, onLines: boolean): MaterialRecord {
+  #create(material: Material, use: number): MaterialRecord {
     const { version } = material;
     const held = { resources: new ResourceScope(this.gpu), images: new Set<StoredImage>() };
     const record = {
       material,
-      onLines,
+      use,
       ...held,
       version,
       users: 0,
@@ -186,7 +190,7 @@ export class Materials {
   #destroy(record: MaterialRecord): void {
     const { binding } = record;
     this.records.delete(record);
-    if (!record.outdated) this.#current[Number(record.onLines)].delete(record.material);
+    if (!record.outdated) this.#current[record.use].delete(record.material);
     this.table.free(record.offset, recordLengthOf(binding.structure));
     if (--binding.users === 0) this.#bindings.delete(binding.key);
     for (const image of record.images) {
@@ -203,16 +207,19 @@ export class Materials {
   #describe(
     record: MaterialRecord,
   ): Omit<MaterialBinding, 'id' | 'users'> & { imageCount: number } {
-    const { material, onLines } = record;
+    const { material, use } = record;
     const wanted = new Set<StoredImage>();
-    const structure = structureOf(material, {
-      forward: onLines || this.#forceForward,
-      isUsable: (texture, slot) => {
-        const image = this.#hold(record, texture, slot);
-        wanted.add(image);
-        return this.#isUsable(image);
+    const structure = structureOf(
+      use & ONE_SIDED ? { ...material, doubleSided: false } : material,
+      {
+        forward: (use & ON_LINES) !== 0 || this.#forceForward,
+        isUsable: (texture, slot) => {
+          const image = this.#hold(record, texture, slot);
+          wanted.add(image);
+          return this.#isUsable(image);
+        },
       },
-    });
+    );
     const images: StoredImage[] = [];
     const samplers: Sampler[] = [];
     for (const { name, binding } of structure.slots) {

@@ -47,7 +47,7 @@ export default class MotionVectorPass implements Pass<In, Outputs<'motion'>>, Mo
     this.#meshes.plan(frame, pending, this.#fits ? frame.gpuScene.deferred : [], {
       shader: layered ? layeredShader : baseShader,
       vertex: 'meshVertexWithMotion',
-      varyings: 'motion: vec3f',
+      varyings: 'lastClip: vec3f',
       fragment: layered ? 'writeLayersAndMotion' : 'writeBaseAndMotion',
       targets: [...targets!, { format: FORMAT }],
       depthStencil,

@@ -102,13 +102,14 @@ export class GiBuffer {
   }
 
   get started(): boolean {
-    return this.#steps > 0;
+    return this.#endRay > 0;
   }
 
   /** Records one step. Returns true if it was the last. */
   advance(frame: Frame, bindings: TraceBindings, budget: StepBudget): boolean {
     const { paths: rays, steps } = this.options;
-    const late = this.#steps++ >= steps && this.#firstRay >= PILOT_RAYS;
+    const late = this.#steps >= steps && this.#firstRay >= PILOT_RAYS;
+    if (!budget.probing) this.#steps++;
     if (this.#nextTile === 0 && (late || this.#firstRay >= rays)) {
       this.#denoise(frame);
       return true;
@@ -172,7 +173,7 @@ export class GiBuffer {
     new Float32Array(words.buffer).set([skyRays, groundSpread ?? 0], 6);
     gpu.device.queue.writeBuffer(this.#job, 0, words);
 
-    if (this.#steps === 1 && groundSpread === undefined) {
+    if (this.#firstRay === 0 && this.#nextTile === 0 && groundSpread === undefined) {
       const result = gpu.bindGroup(enclosure.layouts[2], [this.#job, this.#enclosure]);
       runKernel(encoder, enclosure, [...shared, result], { width: TILE, height: TILE });
     }

@@ -32,6 +32,8 @@ function createTimestamps(gpu: Gpu): Timestamps {
 /** How many rays one step may trace, going by how long earlier steps took. */
 export class StepBudget {
   rays: number;
+  /** Whether the steps are still small only because the GPU is not yet known. */
+  probing = true;
   readonly #pace: Profile['tracing']['step'];
   /** Tracing may be what lost an earlier device, so each loss shrinks the steps. */
   readonly #caution = 4 ** -sharedDeviceLosses();
@@ -59,6 +61,7 @@ export class StepBudget {
       const affordable = (timed.rays * this.#pace.milliseconds) / Math.max(milliseconds, 0.1);
       const most = Math.min(this.rays * FASTEST_GROWTH, this.#limit(this.#pace.most));
       this.rays = Math.max(Math.min(affordable, most), FEWEST_RAYS);
+      this.probing &&= affordable > most && this.rays < this.#limit(this.#pace.restart);
     };
     // A lost device rejects, and is reported elsewhere.
     void this.#measure(timed.start)

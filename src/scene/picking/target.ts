@@ -103,7 +103,7 @@ export class Target {
       const crossing = crossTriangle(segment, positions, mesh.indices, triangle);
       if (!crossing) return;
       const backFace = crossing.clockwise !== mirrored;
-      if (backFace && cullBackFaces && !material.doubleSided) return;
+      if (backFace && cullBackFaces && (mesh.oneSided || !material.doubleSided)) return;
       if (!isDrawnAt(this.node, this.part, triangle, crossing)) return;
       nearest = { ...crossing, target: this, triangle, backFace };
       segment.far = anyHit ? -1 : crossing.distance;

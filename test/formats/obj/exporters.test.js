@@ -91,12 +91,12 @@ test("reads ZBrush's polypaint for the vertices before it, unless a map holds it
   assert.equal(firstMesh(mapped).attributes.color, undefined);
 });
 
-/** For each part: its material's name, whether that is two-sided, and its count of triangles. */
+/** For each part: its material's name, whether it is two-sided, and its count of triangles. */
 async function sidesOf(faces, mtl = `${GREEN_MTL}\nnewmtl back\nKd 1 0 0`) {
   const model = await withMtl(mtl, `${PAINTED}\n${faces}`);
   return partsOf(model).map(({ mesh, material }) => {
     const { name, doubleSided } = model.materials[material];
-    return [name, doubleSided, cornersOf(mesh).length / 3];
+    return [name, doubleSided && !mesh.oneSided, cornersOf(mesh).length / 3];
   });
 }
 
@@ -118,4 +118,13 @@ test('faces with nothing on their backs stay two-sided', async () => {
     ['m', false, 1],
   ]);
   assert.ok((await sidesOf('usemtl back\nf 2 3 1')).every(([, doubleSided]) => doubleSided));
+});
+
+test('a material with both paired and lone faces is listed once', async () => {
+  const faces = 'v 0 0 1\nf 1 2 4\nusemtl back\nf 3 2 1';
+  const { materials } = await withMtl(`${GREEN_MTL}\nnewmtl back`, `${PAINTED}\n${faces}`);
+  assert.deepEqual(
+    materials.map(({ name }) => name),
+    ['m', 'back'],
+  );
 });
