@@ -19,13 +19,18 @@ export class PassList {
   resources: Partial<Resources> = {};
   readonly #slots: PassSlot[];
   readonly #byName = new Map<string, PassSlot>();
+  /** By the name of the row that each replaces. */
+  readonly #replacements = new Map<string | undefined, PassSlot>();
 
   constructor(
     private readonly frame: Frame,
     events: SlotEvents,
   ) {
     this.#slots = PASSES.map((row) => new PassSlot(row, frame, events));
-    for (const slot of this.#slots) this.#byName.set(slot.row.name, slot);
+    for (const slot of this.#slots) {
+      this.#byName.set(slot.row.name, slot);
+      this.#replacements.set(slot.row.replaces, slot);
+    }
   }
 
   get bytes(): number {
@@ -61,9 +66,10 @@ export class PassList {
 
   draw(): void {
     const { frame } = this;
-    const drawn = this.#slots.filter((slot) => this.#takesPart(slot));
-    for (const { row, pass, inputs } of drawn) {
-      if (drawn.some((other) => other.row.replaces === row.name)) continue;
+    // All are asked first, since one pass's work may change another's answer.
+    for (const slot of this.#slots) slot.takesPart = this.#takesPart(slot);
+    for (const { row, pass, inputs, takesPart } of this.#slots) {
+      if (!takesPart || this.#replacements.get(row.name)?.takesPart) continue;
       pass!.draw?.(frame, inputs);
       if (row.fillsFrame) vec4.set(frame.extent, 0, 0, 1, 1);
     }

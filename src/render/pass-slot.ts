@@ -23,6 +23,8 @@ export class PassSlot {
   inputs = {} as Resources;
   /** Whether the pass is wanted and has all that it needs. */
   ready = false;
+  /** Whether it has work in the frame that is being drawn. */
+  takesPart = false;
   /** Work that frames do not wait for. */
   readonly background: Pending;
   /** Whether frames go on without it, since it has failed. */

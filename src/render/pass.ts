@@ -22,7 +22,7 @@ export interface Pass<In = object, Out = void> {
    * setting changes, and again whenever something in `pending` ends. `draw` waits for all of that.
    */
   plan: (frame: Frame, inputs: In, pending: Pending) => Out;
-  /** Whether it sits this frame out. The view and the targets are not yet set up. */
+  /** Whether it sits this frame out. It is asked before any pass draws, and may be asked twice. */
   skips?: (frame: Frame, inputs: In) => boolean;
   draw?: (frame: Frame, inputs: In) => void;
   /** GPU memory beyond what it takes from `frame.targets`. */

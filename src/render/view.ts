@@ -47,9 +47,10 @@ export class View {
   }
 
   /** `across` and `down` stretch the tile to the right and downwards. */
-  setTile([x, y, width, height]: Vec4, across: number, down: number): void {
-    const [left, top] = [x - width, y + height];
-    vec4.set(this.tile, left + width * across, top - height * down, width * across, height * down);
+  setTile(tile: Vec4, across: number, down: number): void {
+    const width = tile[2] * across;
+    const height = tile[3] * down;
+    vec4.set(this.tile, tile[0] - tile[2] + width, tile[1] + tile[3] - height, width, height);
   }
 
   update(camera: Camera, width: number, height: number, section: Vec4 | null): void {

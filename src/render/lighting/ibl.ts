@@ -8,6 +8,7 @@ import { idOf } from '../../base/identity.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { EnvironmentSource } from '../../scene/scene.js';
+import type { CubePainter } from './cube-painter.js';
 
 const FORMAT = 'rgba16float';
 const STUDIO_SIZE = 128;
@@ -15,16 +16,6 @@ const PANORAMA_SIZE = 256;
 /** The roughest level's size. Levels up to twice it are filtered exhaustively. */
 const ROUGHEST_SIZE = 8;
 const IRRADIANCE_SIZE = 16;
-
-/** Paints one face of a cube for each instance. */
-export interface CubePainter {
-  pipeline: Pipeline;
-  groups: GPUBindGroup[];
-  /** What the painted values must be multiplied by. They are kept within a half float's range. */
-  scale: number;
-  /** The panorama itself, at full size. */
-  image?: GPUTexture;
-}
 
 /** An environment, prefiltered for every roughness. All but `loading` wait for it to end. */
 export class Ibl implements Resource {

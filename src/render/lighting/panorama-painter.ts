@@ -2,7 +2,7 @@ import shader from '../../../shaders/lighting/ibl/panorama-to-cube.wgsl';
 import { TimeSlicer } from '../../base/time-slicer.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Panorama } from '../../scene/scene.js';
-import type { CubePainter } from './ibl.js';
+import type { CubePainter } from './cube-painter.js';
 
 /** Both rgb9e5 and half floats end just above this. */
 const BRIGHTEST = 60000;
