@@ -9,6 +9,17 @@ import { tsImport } from 'tsx/esm/api';
 import ts from 'typescript';
 import { ROOT } from '../paths.mjs';
 
+async function readModule(path) {
+  const file = join(ROOT, path);
+  return {
+    tables: await tsImport(pathToFileURL(file).href, import.meta.url),
+    source: ts.createSourceFile(file, readFileSync(file, 'utf8'), ts.ScriptTarget.Latest),
+  };
+}
+
+const VIEWER = await readModule('src/elements/viewer/attributes.ts');
+const CHILDREN = await readModule('src/elements/children/attribute-tables.ts');
+
 const kebabCase = (name) => name.replace(/[A-Z]/g, '-$&').toLowerCase();
 
 function docOf(node) {
@@ -46,16 +57,16 @@ function defaultOf(type) {
   return ['string', 'number'].includes(typeof shown) ? String(shown) : undefined;
 }
 
-/** The manifest's entries for the attributes in the table that the file at `path` exports. */
-export async function attributesOf(path, table) {
-  const file = join(ROOT, path);
-  const types = (await tsImport(pathToFileURL(file).href, import.meta.url))[table];
-  const source = ts.createSourceFile(file, readFileSync(file, 'utf8'), ts.ScriptTarget.Latest);
+/** The manifest's entries for a tag's attributes. A child element's table is named after its tag. */
+export function attributesOf(tagName) {
+  const kind = tagName.replace('taos-', '').toUpperCase();
+  const [{ tables, source }, table] =
+    kind === 'MODEL' ? [VIEWER, 'ATTRIBUTES'] : [CHILDREN, `${kind}_ATTRIBUTES`];
   const docs = new Map(docsOf(source, table));
   const whole = docOf(declarationOf(source, table).statement);
-  return Object.entries(types).map(([fieldName, type]) => {
+  return Object.entries(tables[table]).map(([fieldName, type]) => {
     const { description, initial, noDefault } = docs.get(fieldName);
-    if (!description) throw new Error(`${table}.${fieldName} in ${path} has no doc comment.`);
+    if (!description) throw new Error(`${table}.${fieldName} has no doc comment.`);
     return {
       type: { text: typeOf(type) },
       description,

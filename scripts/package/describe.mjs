@@ -19,7 +19,7 @@ function withoutAssetImports(declarations) {
 
 const write = (name, text) => writeFileSync(join(DIST, name), text);
 const writeJson = (name, value) => write(name, JSON.stringify(value, null, 2));
-const elements = await readElements();
+const elements = readElements();
 
 const types = join(DIST, 'types');
 rmSync(types, { recursive: true, force: true });

@@ -12,21 +12,14 @@ const SOURCES = [
 ];
 const MODULE = 'dist/taos.js';
 
-/** Each child element's table is named after its tag. */
-function tableOf(tagName) {
-  if (tagName === 'taos-model') return ['src/elements/viewer/attributes.ts', 'ATTRIBUTES'];
-  const kind = tagName.replace('taos-', '').toUpperCase();
-  return ['src/elements/children/attribute-tables.ts', `${kind}_ATTRIBUTES`];
-}
-
 const isPublic = ({ name, privacy }) => /^\w+$/.test(name) && (privacy ?? 'public') === 'public';
 /** The analyzer lists a static accessor once for `get` and once for `set`. */
 const isFirstOfItsName = ({ name }, index, all) =>
   all.findIndex((other) => other.name === name) === index;
 
 /** The analyzer cannot see the attributes and properties that the tables define. */
-async function withAttributes({ members = [], ...element }) {
-  const attributes = await attributesOf(...tableOf(element.tagName));
+function withAttributes({ members = [], ...element }) {
+  const attributes = attributesOf(element.tagName);
   const properties = attributes.map(({ name, fieldName, ...rest }) => ({
     ...rest,
     kind: 'field',
@@ -45,7 +38,7 @@ async function withAttributes({ members = [], ...element }) {
 }
 
 /** The class declaration of each tag. */
-export async function readElements() {
+export function readElements() {
   const modules = SOURCES.map((path) =>
     ts.createSourceFile(path, readFileSync(join(ROOT, path), 'utf8'), ts.ScriptTarget.Latest, true),
   );
@@ -53,10 +46,10 @@ export async function readElements() {
   const text = JSON.stringify(create({ modules }), (key, value) =>
     key === 'inheritedFrom' ? undefined : value,
   );
-  const elements = JSON.parse(text)
+  return JSON.parse(text)
     .modules.flatMap(({ declarations }) => declarations)
-    .filter(({ tagName }) => tagName);
-  return Promise.all(elements.map(withAttributes));
+    .filter(({ tagName }) => tagName)
+    .map(withAttributes);
 }
 
 export function manifestOf(elements) {

@@ -68,7 +68,7 @@ function section(element) {
 }
 
 export async function elementReference() {
-  const text = `${INTRODUCTION}\n${(await readElements()).map(section).join('')}`;
+  const text = `${INTRODUCTION}\n${readElements().map(section).join('')}`;
   return format(text, { ...(await resolveConfig(REFERENCE_FILE)), filepath: REFERENCE_FILE });
 }
 
