@@ -227,6 +227,22 @@ describe('a feature whose file is missing or stalls', () => {
     },
   );
 
+  it('draws again by itself when an effect that it went without comes', BOUNDED, async () => {
+    host.stalled.add(lazyFileWith('ground-shadow.ts'));
+    const page = await host.show(
+      `<taos-model src="/cube.gltf" shadow-intensity="1" ${SMALL}></taos-model>`,
+    );
+    await settle(page);
+    assert.match(String(await warningsOf(page)), /ground shadow/);
+    const drawn = await page.$eval('taos-model', ({ stats }) => stats.framesDrawn);
+    host.resume();
+    await page.waitForFunction(
+      (before) => document.querySelector('taos-model').stats.framesDrawn > before,
+      {},
+      drawn,
+    );
+  });
+
   it(
     'ends whenSettled() when the element is removed, but not when it is moved',
     BOUNDED,
