@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { TaosError } from '../base/errors.js';
+import { unlessAborted } from '../base/signals.js';
 import type { Vec3 } from '../base/vectors.js';
 import { sizeOf, type Bounds } from '../geometry/bounds.js';
 import { NODE_MAX } from '../geometry/bvh/bvh.js';
@@ -45,15 +46,6 @@ function gridOptionsOf({ resolution = 64, padding = 0.1, offset = 0 }: BakeOptio
   return { resolution, padding, offset };
 }
 
-/** Stops waiting at once. The work itself goes on, as others may share it. */
-function unlessAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal!.reason);
-    signal?.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
-  });
-}
-
 export async function bakeField(
   root: SceneNode,
   snapshot: Snapshot,
@@ -65,6 +57,7 @@ export async function bakeField(
   signal?.throwIfAborted();
 
   const deviceReady = Promise.resolve(options.device ?? sharedDevice());
+  // Only the wait is aborted, as others may share the work.
   const [bvh, device] = await unlessAborted(
     Promise.all([sceneBvhOf(root, snapshot), deviceReady, deviceReady.then(bakePipelineOf)]),
     signal,

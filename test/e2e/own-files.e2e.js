@@ -25,6 +25,14 @@ const goOnline = (page) => page.evaluate(() => void dispatchEvent(new Event('onl
 const widthOf = (page, selector = 'taos-model') =>
   page.$eval(selector, (viewer) => viewer.whenSettled().then(() => viewer.getDimensions().x));
 
+const framesDrawn = (page) => page.$eval('taos-model', ({ stats }) => stats.framesDrawn);
+const whenDrawnPast = (page, frames) =>
+  page.waitForFunction(
+    (n) => document.querySelector('taos-model').stats.framesDrawn > n,
+    {},
+    frames,
+  );
+
 /** Whether an arrow key turns the camera. */
 async function obeysKeys(page) {
   const theta = () =>
@@ -227,6 +235,38 @@ describe('a feature whose file is missing or stalls', () => {
     },
   );
 
+  it('gets a pass that the picture needs when the network is back', BOUNDED, async () => {
+    host.failures.set(lazyFileWith('raster/transparent.ts'), Infinity);
+    const glassy = '<taos-primitive size="3" color="#ff000080"></taos-primitive>';
+    const page = await host.show(
+      `<taos-model id="first" src="/cube.gltf" ${SMALL}>${glassy}</taos-model>
+      <taos-model id="later" src="/cube.gltf" ${SMALL}></taos-model>`,
+    );
+    assert.equal(await widthOf(page, '#later'), 1);
+    await page.$eval('#later', (viewer) =>
+      viewer.append(document.querySelector('taos-primitive').cloneNode()),
+    );
+    for (const id of ['#first', '#later']) await assert.rejects(widthOf(page, id), /did not load/);
+    host.failures.clear();
+    await goOnline(page);
+    for (const id of ['#first', '#later']) {
+      assert.equal(await widthOf(page, id), 3);
+      assert.equal(await page.$eval(id, ({ stats }) => stats.triangles >= 24), true);
+    }
+  });
+
+  it('gets an effect that failed, without being asked', BOUNDED, async () => {
+    host.failures.set(lazyFileWith('ground-shadow.ts'), Infinity);
+    const page = await host.show(
+      `<taos-model src="/cube.gltf" shadow-intensity="1" ${SMALL}></taos-model>`,
+    );
+    const before = await screenshotOf(page);
+    const drawn = await framesDrawn(page);
+    host.failures.clear();
+    await whenDrawnPast(page, drawn);
+    assert.ok((await screenshotOf(page)).distanceTo(before) > 1);
+  });
+
   it('draws again by itself when an effect that it went without comes', BOUNDED, async () => {
     host.stalled.add(lazyFileWith('ground-shadow.ts'));
     const page = await host.show(
@@ -234,13 +274,9 @@ describe('a feature whose file is missing or stalls', () => {
     );
     await settle(page);
     assert.match(String(await warningsOf(page)), /ground shadow/);
-    const drawn = await page.$eval('taos-model', ({ stats }) => stats.framesDrawn);
+    const drawn = await framesDrawn(page);
     host.resume();
-    await page.waitForFunction(
-      (before) => document.querySelector('taos-model').stats.framesDrawn > before,
-      {},
-      drawn,
-    );
+    await whenDrawnPast(page, drawn);
   });
 
   it(

@@ -342,7 +342,7 @@ describe('<taos-model> on other pages and devices', () => {
       await viewer.whenSettled();
       return heard;
     });
-    for (const effect of ['bloom', 'the ground shadow']) {
+    for (const effect of ['bloom', 'ground shadow']) {
       const heard = warnings.filter((message) => message.includes(`without ${effect}`));
       assert.equal(heard.length, 1, `${effect}: ${warnings}`);
     }

@@ -163,7 +163,7 @@ export class Inspector {
   };
 
   #warn(error: unknown): void {
-    const code = error instanceof TaosError ? error.code : 'network';
+    const code = error instanceof TaosError ? error.code : 'quality-reduced';
     const message = `debug="${this.#name}" cannot be shown: ${messageOf(error)}`;
     this.#stage.warn({ code, message });
     if (error instanceof OwnFileError) this.#stage.retryLater(this.#retry);

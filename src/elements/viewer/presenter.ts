@@ -1,3 +1,4 @@
+import { OwnFileError } from '../../base/lazy.js';
 import { nextTask } from '../../base/time-slicer.js';
 import type { Backend } from '../../render/backend.js';
 import { AdaptiveResolution } from './adaptive-resolution.js';
@@ -212,8 +213,18 @@ export class Presenter {
       if (!current || stage.error) return this.schedule();
       this.#refusedStructure = structureVersion;
       stage.fail(error);
+      if (error instanceof OwnFileError) stage.retryLater(() => this.#startOver(error));
     });
     stage.track((this.#refusal = refusal));
+  }
+
+  /** A new backend asks again for the code that the last one missed. `Loading` retries a load itself. */
+  #startOver(error: OwnFileError): void {
+    const stage = this.#stage;
+    if (stage.error !== error || !stage.loaded) return;
+    this.link.drop();
+    stage.set({ error: undefined });
+    void this.link.connect();
   }
 
   /** Clears a backend's error once the scene's structure changes, as the cause may be gone. */
