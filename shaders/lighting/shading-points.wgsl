@@ -1,6 +1,6 @@
 #include "../raster/gbuffer-packing.wgsl"
 
-// Occlusion is worked out at points: one point of a surface for each small block of pixels.
+// Occlusion is worked out at shading points: one point of a surface for each small block of pixels.
 
 struct ShadingPoint {
   position: vec3f,

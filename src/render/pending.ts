@@ -14,7 +14,7 @@ export class Pending {
     return this.#work.size > 0;
   }
 
-  /** The end of `quiet` work leads to no more, so it is reported only if it was the last. */
+  /** `quiet` is for work that leads to no further work: `onDone` hears of it only if it ends last. */
   add(work: Promise<unknown> | undefined, quiet = false): void {
     if (!work || this.#work.has(work)) return;
     this.#work.add(work);

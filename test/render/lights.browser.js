@@ -119,7 +119,8 @@ describe('shadows', () => {
     const ball = () => matte(sphere(0.9, 64, 32).value);
     const plain = await draw(ball(), lamp('directional', false));
     expect((await draw(ball(), lamp('directional'))).distanceTo(plain)).to.be.below(1.5);
-    const wall = matte(box(0.5, 1, 0.5).value, [0.25, 0, 0.25]);
+    // An eighth of a pixel off the pixel's border, which a rasteriser may round a sample onto.
+    const wall = matte(box(0.5, 1, 0.5).value, [0.25 + 1 / 256, 0, 0.25]);
     expectLight((await draw(matte(), wall, lamp('directional'))).pixel(31, 32), 0, 25);
   });
 

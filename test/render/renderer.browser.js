@@ -222,7 +222,7 @@ describe('the picture', () => {
     const picture = await draw(marked, plain);
     expectBytes(picture.pixel(24, 32), [255, linearToByte(0.32)], 4);
     expectBytes(picture.pixel(22, 32), [255, 255, 255]);
-    expect(picture.pixel(39, 32)[3]).to.equal(0);
+    expect(picture.pixel(38, 32)[3]).to.equal(0);
   });
 
   it('is the same 1,000 km out, in the vertices or the node, and for a speck', async () => {

@@ -1,6 +1,7 @@
 import { Gpu } from '../../src/gpu/gpu.js';
-import { PROFILES } from '../../src/gpu/profile.js';
+import { profileOf, PROFILES } from '../../src/gpu/profile.js';
 import { sharedDevice } from '../../src/gpu/shared-device.js';
+import { fillCubeBorders } from './cube-borders.js';
 
 const watched = new WeakSet();
 const errors = [];
@@ -19,7 +20,8 @@ export async function watchedDevice() {
   if (!watched.has(device)) {
     watched.add(device);
     // web-test-runner.config.mjs may name a profile to use in place of the device's own.
-    Gpu.of(device, PROFILES[globalThis.TAOS_PROFILE]);
+    const { profile } = Gpu.of(device, PROFILES[globalThis.TAOS_PROFILE]);
+    if (profile.computePasses && profileOf(device) === PROFILES.software) fillCubeBorders(device);
     device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
   }
   return device;

@@ -4,7 +4,7 @@ import type { Mesh } from '../../geometry/mesh.js';
 import type { Part, SceneNode } from '../node.js';
 import type { Texture, TextureImage } from '../texture.js';
 
-// Whether a point of a triangle is drawn, as shaders/raster/coverage.wgsl decides it.
+// Whether a point of a triangle is drawn, as shaders/raster/fragment.wgsl decides it.
 
 /** One byte for each texel, top row first. */
 export interface AlphaMap {
