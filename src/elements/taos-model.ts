@@ -44,7 +44,10 @@ export class TaosModel extends ViewerElement {
     pageSettings.limits = { ...pageSettings.limits, ...limits };
   }
 
-  /** How far the resolution may drop while frames are slow, from 0.25 to 1. At 1 it never does. */
+  /**
+   * How far the resolution may drop while frames are slow, from 0.25 to 1. At 1 it never does. At 0.5 or
+   * less, a screen with a pixel ratio of 2.5 or more always moves at half the resolution, to save memory.
+   */
   static get minimumRenderScale(): number {
     return pageSettings.minimumRenderScale;
   }
