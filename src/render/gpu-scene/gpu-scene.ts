@@ -102,8 +102,12 @@ export class GpuScene extends SceneBounds {
     scene.update();
     const change = materials.sync(forceForward);
     if (change !== 'none') this.materialVersion = ++this.version;
-    if (!this.#mirror.isCurrent(scene)) {
+    const restructured = !this.#mirror.isCurrent(scene);
+    // What a fetch was for may have left.
+    if (restructured || change === 'structure') this.#fetching = undefined;
+    if (restructured) {
       this.#mirror.follow(scene);
+      this.lightNodes = this.#mirror.lightNodes;
       this.#uncommitted = true;
     }
     if (change === 'structure') {
@@ -141,6 +145,7 @@ export class GpuScene extends SceneBounds {
   /** Lets go of the scene. The next `sync` starts afresh. */
   release(): void {
     this.#mirror.clear();
+    this.lightNodes = [];
     this.#commit();
   }
 
@@ -221,7 +226,6 @@ export class GpuScene extends SceneBounds {
     const opaque = draws.filter(({ variant }) => !isTransparent(variant.structure));
     this.deferred = opaque.filter(({ variant }) => !variant.structure.forward);
     this.forward = opaque.filter(({ variant }) => variant.structure.forward);
-    this.lightNodes = this.#mirror.lightNodes;
     this.#all = draws.flatMap(({ instances }) => instances);
     this.animated &&= draws.length > 0;
     this.structureVersion++;

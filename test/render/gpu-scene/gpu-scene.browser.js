@@ -2,12 +2,13 @@ import { expect } from 'chai';
 import { sphere } from '../../../src/geometry/index.js';
 import { Arena } from '../../../src/gpu/arena.js';
 import { Gpu } from '../../../src/gpu/gpu.js';
+import { optionalCode } from '../../../src/render/gpu-scene/optional-code.js';
 import { updateMaterial } from '../../../src/scene/material.js';
 import { SceneNode } from '../../../src/scene/node.js';
 import { failOnGpuErrors, watchedDevice } from '../../support/gpu.js';
 import { bytesWrittenBy } from '../../support/queue-meter.js';
 import { openScreen } from '../../support/screen.js';
-import { expectLight, materialOf, quad, sceneOf, shape, texture, unlit } from '../scenes.js';
+import { evenLight, expectLight, materialOf, quad, sceneOf, shape, texture, unlit } from '../scenes.js';
 
 const total = (written) => Object.values(written).reduce((sum, bytes) => sum + bytes, 0);
 
@@ -105,6 +106,41 @@ describe('the GPU scene', () => {
     const { settle } = await openScreen(16, { quality: 'auto' });
     expect((await settle(sceneOf(shape(mesh)))).coverage).to.be.closeTo(0.16 * Math.PI, 0.03);
     expect(mesh).to.eql(before);
+  });
+});
+
+describe('the GPU scene, while code for a new mesh is on its way', () => {
+  failOnGpuErrors();
+
+  /** A mesh that needs the deformer, which must then be fetched anew. */
+  function morphed() {
+    delete optionalCode.deformer;
+    const morphTargets = [{ position: new Float32Array(12) }];
+    return shape({ ...quad(), morphTargets }, unlit([0, 1, 0, 1]));
+  }
+
+  it('lets a light be taken from its node', async () => {
+    const { frame } = await openScreen(8);
+    const lamp = evenLight(1);
+    const scene = sceneOf(lamp);
+    await frame(scene);
+    lamp.light = null;
+    expectLight((await frame(scene.add(morphed()))).at(0.5, 0.5), [0, 1, 0]);
+  });
+
+  it('stops waiting when that mesh leaves', async () => {
+    const { renderer, frame, settle } = await openScreen(8);
+    const scene = sceneOf(shape(quad(), unlit([1, 0, 0, 1])));
+    await settle(scene);
+    const { framesDrawn } = renderer.stats;
+    const node = morphed();
+    const prepared = renderer.prepare(scene.add(node));
+    node.remove();
+    const drawn = frame(scene);
+    // No code can have come within this task.
+    const drawnAtOnce = renderer.stats.framesDrawn - framesDrawn;
+    await Promise.all([prepared, drawn]);
+    expect(drawnAtOnce).to.equal(1);
   });
 });
 
