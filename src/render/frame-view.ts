@@ -16,5 +16,4 @@ export function setUpView(frame: Frame, tile: Vec4): void {
   else view.setTile(tile, 1, 1);
   frame.targets.resize(width, height);
   view.update(frame.camera, width, height, frame.section);
-  view.extentOf(frame.gpuScene.bounds, frame.extent);
 }

@@ -229,11 +229,13 @@ export class Renderer {
     frame.encoder = encoder ?? this.device.createCommandEncoder();
     this.#progressive.advance(change);
     if (frame.phase === 'placing') this.#release(Idle.STILL);
+    setUpView(frame, this.tile);
     if (PICTURE_PHASES.includes(frame.phase)) {
       frame.framesDrawn++;
       frame.draws = frame.triangles = 0;
+      // Other frames present the last picture again, and so keep its extent.
+      frame.view.extentOf(gpuScene.bounds, frame.extent);
     }
-    setUpView(frame, this.tile);
     this.#passes.draw();
     if (!encoder) this.device.queue.submit([frame.encoder.finish()]);
 

@@ -20,6 +20,7 @@ import {
   gltfReflectance,
   light,
   materialOf,
+  panorama,
   quad,
   sceneOf,
   shape,
@@ -223,6 +224,18 @@ describe('the picture', () => {
     expectBytes(picture.pixel(24, 32), [255, linearToByte(0.32)], 4);
     expectBytes(picture.pixel(22, 32), [255, 255, 255]);
     expect(picture.pixel(38, 32)[3]).to.equal(0);
+  });
+
+  it('keeps what lies beyond the meshes in every frame that fills a texture', async () => {
+    const scene = sceneOf(shape(quad(0.1)));
+    scene.skybox = panorama(() => 0.5);
+    const { frame } = await openScreen(32, { quality: 'auto' });
+    // The frames that trace, and those after the last sample, only present the average again.
+    for (let settled = 0; settled < 2;) {
+      const picture = await frame(scene);
+      expectLight(picture.pixel(0, 0), 0.5);
+      if (picture.status === 'settled') settled++;
+    }
   });
 
   it('is the same 1,000 km out, in the vertices or the node, and for a speck', async () => {
