@@ -9,6 +9,7 @@ import { StorageTable } from '../../gpu/storage-table.js';
 import { attributeSetOf } from '../../gpu/vertex-layout.js';
 import { CLUSTER_VERTICES, isFlat, splitIntoClusters } from './clusters.js';
 import { type Draw, type Instance, isTransparent, slotCountOf, type Variant } from './draw.js';
+import { inTreeOrder, sortDraws } from './draw-order.js';
 
 /** Counting every copy, a mesh with more vertices than this is worth a draw of its own. */
 const SMALL_MESH = 4096;
@@ -100,9 +101,7 @@ export class Batcher {
       // Only now, so that geometry which went from one draw to another is not uploaded again.
       for (const resources of this.#unwanted.splice(0)) resources.release();
     }
-    this.draws = [...this.#keys.keys()].sort(
-      (a, b) => idOf(a.variant) - idOf(b.variant) || a.binding.id - b.binding.id,
-    );
+    this.draws = sortDraws([...this.#keys.keys()]);
     const changed = [...this.#changed];
     this.#changed.clear();
     this.#writeLists(changed);
@@ -147,7 +146,7 @@ export class Batcher {
       .filter((it) => verticesOf(it.meshes) * 2 < CLUSTER_VERTICES);
     const earlier = [...last, ...loose].flatMap((draw) => this.#dissolve(draw));
     this.#groups.set(key, group);
-    for (const members of splitIntoClusters([...earlier, ...small.flat()])) {
+    for (const members of splitIntoClusters([...earlier, ...small.flat()].sort(inTreeOrder))) {
       group.clusters.add(this.#create(key, members, members.length > 1));
     }
   }
@@ -231,7 +230,7 @@ export class Batcher {
     for (const { variant, instances, firstEntry, entryCount } of draws) {
       const entries = lists.uints.subarray(firstEntry, firstEntry + entryCount).fill(0);
       let at = 0;
-      for (const instance of instances) {
+      for (const instance of instances.sort(inTreeOrder)) {
         if (variant.merged) at = instance.member;
         for (let copy = 0; copy < slotCountOf(instance); copy++)
           entries[at++] = instance.slot + copy;

@@ -22,6 +22,8 @@ export interface Instance {
   readonly pivot: Vec3 | null;
   /** Its first slot, which it keeps for as long as it is in the scene. */
   readonly slot: number;
+  /** Its place among all instances, in the order of the scene's tree. */
+  rank: number;
   material: MaterialRecord;
   /** Its transform turns the winding over. */
   mirrored: boolean;

@@ -59,6 +59,7 @@ export function instancesOf(
         morphed: Boolean(mesh.morphTargets?.length),
         pivot: pivotOf(mesh),
         slot: table.allocate(slotCountOf({ copies })),
+        rank: 0,
         material: materials.acquire(material, mesh),
         mirrored: isCopyMirrored(node, skin, copies?.[0]),
         draw: undefined,

@@ -20,6 +20,14 @@ function entryFor(node: SceneNode): Entry {
   return { node, structureVersion: -1, shape: null, instances: [], children: [] };
 }
 
+/** Returns the next rank. */
+function rankInstances({ instances, children }: Entry, first: number): number {
+  let next = first;
+  for (const instance of instances) instance.rank = next++;
+  for (const child of children) next = rankInstances(child, next);
+  return next;
+}
+
 /** Tells which shapes and lights have entered and left a tree. It skips branches that are unchanged. */
 export class SceneMirror {
   #root?: Entry;
@@ -38,6 +46,7 @@ export class SceneMirror {
   follow(root: SceneNode): void {
     if (this.#root?.node !== root) this.clear();
     this.#follow((this.#root ??= entryFor(root)));
+    rankInstances(this.#root, 0);
   }
 
   clear(): void {

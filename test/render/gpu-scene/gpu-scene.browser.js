@@ -8,7 +8,16 @@ import { SceneNode } from '../../../src/scene/node.js';
 import { failOnGpuErrors, watchedDevice } from '../../support/gpu.js';
 import { bytesWrittenBy } from '../../support/queue-meter.js';
 import { openScreen } from '../../support/screen.js';
-import { evenLight, expectLight, materialOf, quad, sceneOf, shape, texture, unlit } from '../scenes.js';
+import {
+  evenLight,
+  expectLight,
+  materialOf,
+  quad,
+  sceneOf,
+  shape,
+  texture,
+  unlit,
+} from '../scenes.js';
 
 const total = (written) => Object.values(written).reduce((sum, bytes) => sum + bytes, 0);
 
@@ -97,6 +106,26 @@ describe('the GPU scene', () => {
     renderer.releaseTargets();
     await frame(scene);
     expect(renderer.stats.gpuBytes).to.be.at.most(empty + 16_384);
+  });
+
+  it('shows the later of two faces in one plane, whatever it drew before', async () => {
+    const { settle } = await openScreen(8);
+    const textures = { baseColor: texture([[255, 255, 255, 255]]) };
+    const shared = quad();
+    const decals = {
+      'another mesh': shape(quad(), unlit([0, 1, 0, 1])),
+      'the same mesh': shape(shared, unlit([0, 1, 0, 1])),
+      'another pipeline': shape(shared, unlit([0, 1, 0, 1], { textures })),
+    };
+    for (const [name, decal] of Object.entries(decals)) {
+      await settle(sceneOf(decal));
+      const base = shape(shared, unlit([1, 0, 0, 1]));
+      const scene = sceneOf(base, decal);
+      expect((await settle(scene)).at(), name).to.eql([0, 255, 0, 255]);
+      // As a change of material variant does.
+      base.shape = { ...base.shape };
+      expect((await settle(scene)).at(), `${name}, again`).to.eql([0, 255, 0, 255]);
+    }
   });
 
   it('draws and traces a mesh that cannot be written to', async () => {
