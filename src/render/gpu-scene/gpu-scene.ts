@@ -203,7 +203,7 @@ export class GpuScene extends SceneBounds {
     for (const it of arrivals) it.mirrored = isCopyMirrored(it.node, it.skin, it.copies?.[0]);
     for (const draw of this.#batcher.commit()) this.#changedDraws.add(draw);
     this.materials.commit();
-    this.instances.current.fit();
+    this.instances.fit();
     this.#adopt(this.#batcher.draws);
 
     let written = arrivals;

@@ -28,13 +28,20 @@ export class InstanceTable {
     this.current.touch(0, SLOT_LENGTH);
   }
 
-  /** Returns the first of `count` slots. Call `current.fit` before writing them. */
+  /** Returns the first of `count` slots. Call `fit` before writing them. */
   allocate(count: number): number {
     return this.current.allocate(count * SLOT_LENGTH) / SLOT_LENGTH;
   }
 
   free(instance: Instance): void {
     this.current.free(instance.slot * SLOT_LENGTH, slotCountOf(instance) * SLOT_LENGTH);
+  }
+
+  /** Makes the size fit the slots that are in use. `previous` grows only once something moves. */
+  fit(): void {
+    const { current, previous } = this;
+    current.fit();
+    if (previous.bytes > current.bytes) previous.reserve(current.uints.length);
   }
 
   /** Call before an instance's first move in a frame. */

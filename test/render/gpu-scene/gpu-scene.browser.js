@@ -128,6 +128,24 @@ describe('the GPU scene', () => {
     }
   });
 
+  it('frees the last transforms of parts that moved, once they have left', async () => {
+    const { renderer, frame } = await openScreen(8);
+    const scene = sceneOf();
+    const bytesAtRest = async () => {
+      await frame(scene);
+      renderer.releaseTargets();
+      return renderer.stats.gpuBytes;
+    };
+    const empty = await bytesAtRest();
+    const crowd = shape(quad(), unlit([1, 1, 1, 1]));
+    crowd.shape = { ...crowd.shape, instances: new Float32Array(1000 * 16) };
+    await frame(scene.add(crowd));
+    crowd.setPosition([1, 0, 0]);
+    await frame(scene);
+    crowd.remove();
+    expect(await bytesAtRest()).to.equal(empty);
+  });
+
   it('draws and traces a mesh that cannot be written to', async () => {
     const mesh = sphere(0.8).value;
     const before = structuredClone(mesh);
