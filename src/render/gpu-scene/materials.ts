@@ -104,7 +104,6 @@ export class Materials {
     for (const record of this.#uncommitted) if (record.users === 0) this.#destroy(record);
     this.table.fit();
     for (const record of this.#uncommitted) {
-      if (record.users === 0) continue;
       this.#write(record);
       if (!record.binding.group) this.#bind(record.binding);
     }
@@ -190,6 +189,8 @@ export class Materials {
   #destroy(record: MaterialRecord): void {
     const { binding } = record;
     this.records.delete(record);
+    // At once, since a commit that fails further on is followed by another.
+    this.#uncommitted.delete(record);
     if (!record.outdated) this.#current[record.use].delete(record.material);
     this.table.free(record.offset, recordLengthOf(binding.structure));
     if (--binding.users === 0) this.#bindings.delete(binding.key);

@@ -146,6 +146,20 @@ describe('the GPU scene', () => {
     expect(await bytesAtRest()).to.equal(empty);
   });
 
+  it('draws again after a material that it refused has taken the place of another', async () => {
+    const { renderer, frame } = await openScreen(8);
+    const errors = [];
+    renderer.onError = ({ code }) => errors.push(code);
+    const textures = { baseColor: texture([[255, 255, 255, 255]]) };
+    const good = sceneOf(shape(quad(), unlit([0, 1, 0, 1], { textures })));
+    const broken = shape(quad());
+    materialOf(broken).baseColor = null;
+    await frame(good);
+    await frame(sceneOf(broken));
+    expect(errors).to.eql(['invalid-model']);
+    expectLight((await frame(good)).at(), [0, 1, 0]);
+  });
+
   it('draws and traces a mesh that cannot be written to', async () => {
     const mesh = sphere(0.8).value;
     const before = structuredClone(mesh);
