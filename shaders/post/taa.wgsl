@@ -1,3 +1,4 @@
+#include "../raster/motion-reading.wgsl"
 #include "resolve.wgsl"
 #include "thin-layer.wgsl"
 
@@ -21,8 +22,8 @@ struct Marks {
 @group(2) @binding(0) var<uniform> motion: Motion;
 @group(2) @binding(1) var<storage> thinMarks: Marks;
 @group(2) @binding(2) var<storage> thinSums: array<array<u32, 3>>;
-@group(2) @binding(3) var motionVectors: texture_2d<f32>;
-@group(2) @binding(4) var lastMotionVectors: texture_2d<f32>;
+@group(2) @binding(3) var motionVectors: texture_2d<u32>;
+@group(2) @binding(4) var lastMotionVectors: texture_2d<u32>;
 
 // Of the Gaussian that spreads a sample over the pixels around it.
 const SHARPNESS = vec2f(6.0, 2.5);
@@ -177,12 +178,12 @@ fn objectMotionAt(uv: vec2f, lastUv: vec2f) -> ObjectMotion {
   for (var i = 0; i < 9; i++) {
     let offset = vec2f(f32(i % 3 - 1), f32(i / 3 - 1)) * resolve.texel;
     let depth = textureSampleLevel(depthTexture, pointSampler, uv + offset, 0.0).r;
-    let vector = textureSampleLevel(motionVectors, pointSampler, uv + offset, 0.0).xy;
+    let vector = motionVectorAt(motionVectors, uv + offset);
     found.vector = select(found.vector, vector, depth > nearest);
     nearest = max(nearest, depth);
     lowest = select(lowest, min(lowest, vector), depth > 0.0);
     highest = select(highest, max(highest, vector), depth > 0.0);
-    before = max(before, abs(textureSampleLevel(lastMotionVectors, pointSampler, lastUv + offset, 0.0).xy));
+    before = max(before, abs(motionVectorAt(lastMotionVectors, lastUv + offset)));
   }
   found.slide = length(max(highest - lowest, vec2f()) / resolve.texel);
   found.uncovering = select(0.0, length(before / resolve.texel), all(found.vector == vec2f()));

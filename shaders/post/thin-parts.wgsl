@@ -1,4 +1,5 @@
 #include "../common/view.wgsl"
+#include "../raster/motion-reading.wgsl"
 #include "tone-mapping.wgsl"
 #include "thin-layer.wgsl"
 
@@ -51,7 +52,7 @@ struct Sums {
 @group(1) @binding(5) var maskTexture: texture_2d<f32>;
 @group(1) @binding(6) var colorTexture: texture_2d<f32>;
 // Blank in a frame without any.
-@group(1) @binding(7) var motionVectors: texture_2d<f32>;
+@group(1) @binding(7) var motionVectors: texture_2d<u32>;
 
 const FRAME_SLOTS = 32u;
 // A step in depth of this many pixels' widths is more than a box's edge makes.
@@ -112,7 +113,7 @@ fn rememberSample(pixel: vec2i) -> bool {
   }
   let mask = textureLoad(maskTexture, pixel, 0);
   // A remembered point stays where it is, so it cannot stand for something that moves.
-  let motion = textureLoad(motionVectors, min(vec2u(pixel), textureDimensions(motionVectors) - 1u), 0).xy;
+  let motion = motionVectorAt(motionVectors, (vec2f(pixel) + 0.5) / view.size);
   if (mask.g > 0.0 || any(motion != vec2f())) {
     return false;
   }

@@ -4,7 +4,7 @@
 struct LayersAndMotion {
   @location(0) base: vec4u,
   @location(1) layers: vec4u,
-  @location(2) motion: vec2f,
+  @location(2) motion: u32,
 }
 
 @fragment

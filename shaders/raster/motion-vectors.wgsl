@@ -23,14 +23,15 @@ fn meshVertexWithMotion(input: VertexInput) -> Varyings {
 }
 
 // To where the surface was, in UVs, as this frame's camera sees it. TAA adds the camera's own motion.
-fn motionOf(in: Varyings) -> vec2f {
-  let shift = in.lastClip.xy / in.lastClip.z - (clipOfPixel(in.pixel.xy) - view.jitter);
-  return select(vec2f(), shift * vec2f(0.5, -0.5), in.lastClip.z > 0.0);
+fn motionOf(in: Varyings) -> u32 {
+  let lastClip = clamp(in.lastClip.xy / in.lastClip.z, vec2f(-1e4), vec2f(1e4));
+  let shift = lastClip - (clipOfPixel(in.pixel.xy) - view.jitter);
+  return select(0u, pack2x16float(shift * vec2f(0.5, -0.5)), in.lastClip.z > 0.0);
 }
 
 struct BaseAndMotion {
   @location(0) base: vec4u,
-  @location(1) motion: vec2f,
+  @location(1) motion: u32,
 }
 
 @fragment

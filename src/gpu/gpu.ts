@@ -21,6 +21,7 @@ export type BindingKind =
   | 'depthArray'
   | 'rgba8unorm'
   | 'rgba16float'
+  | 'r32uint'
   | 'rgba32uint';
 
 /** From GPUShaderStage, which does not exist where this module is loaded without WebGPU. */
@@ -44,6 +45,7 @@ const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   depthArray: { texture: { sampleType: 'depth', viewDimension: '2d-array' } },
   rgba8unorm: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba8unorm' } },
   rgba16float: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba16float' } },
+  r32uint: { visibility: COMPUTE_STAGE, storageTexture: { format: 'r32uint' } },
   rgba32uint: { visibility: COMPUTE_STAGE, storageTexture: { format: 'rgba32uint' } },
 };
 

@@ -5,7 +5,7 @@ import { workDone } from '../gpu/queue.js';
 const LEVELS = [
   'nothing',
   'occlusion, traced light and TAA',
-  'shadows, the skybox, bloom, outlines and section caps',
+  'effects such as shadows, the skybox and bloom',
   'deferred shading',
 ];
 

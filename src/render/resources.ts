@@ -69,7 +69,7 @@ export interface GBufferTargets {
 }
 
 export interface MotionVectors {
-  /** Those of the frame so many before this one, if it drew any. See shaders/raster/motion-vectors.wgsl. */
+  /** Those of the frame so many before this one, if it drew any. See shaders/raster/motion-reading.wgsl. */
   viewAt(age: 0 | 1): GPUTextureView | undefined;
 }
 

@@ -8,6 +8,7 @@ export const COLOR_FORMAT = 'rgba16float';
 const MASK_FORMAT = 'rgba8unorm';
 export const DEPTH_FORMAT = 'depth32float';
 export const GBUFFER_FORMAT = 'rgba32uint';
+export const MOTION_FORMAT = 'r32uint';
 
 /** For fragment shaders that return `Shaded`. */
 export const SHADED_TARGETS: GPUColorTargetState[] = [

@@ -6,6 +6,7 @@ import type { Frame } from '../frame.js';
 import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
 import type { Inputs } from '../resources.js';
+import { MOTION_FORMAT } from '../targets.js';
 import { Resolve, type ResolveInputs } from './resolve.js';
 import { hasThinLayer } from './thin-parts.js';
 
@@ -28,9 +29,9 @@ export default class Taa implements Pass<In> {
     this.#resolve = new Resolve(gpu);
     this.#groups = new BindGroupCache(
       gpu,
-      gpu.layout(['uniform', 'storage', 'storage', 'texture', 'texture']),
+      gpu.layout(['uniform', 'storage', 'storage', 'uint', 'uint']),
     );
-    this.#blank = gpu.blankView('rg16float');
+    this.#blank = gpu.blankView(MOTION_FORMAT);
     this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
   }
 

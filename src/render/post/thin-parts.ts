@@ -8,6 +8,7 @@ import type { Frame } from '../frame.js';
 import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
 import type { Inputs, Outputs } from '../resources.js';
+import { MOTION_FORMAT } from '../targets.js';
 import type { TargetPool } from '../targets.js';
 import { viewLayout } from '../view.js';
 import type { History } from './history.js';
@@ -81,9 +82,9 @@ export default class ThinParts implements Pass<In, Outputs<'thinLayer'>> {
 
   constructor({ gpu }: Frame) {
     this.#gpu = gpu;
-    this.#blank = gpu.blankView('rg16float');
+    this.#blank = gpu.blankView(MOTION_FORMAT);
     const buffers = ['uniform', 'writable', 'writable', 'writable'] as const;
-    const layout = gpu.layout([...buffers, 'unfiltered', 'unfiltered', 'unfiltered', 'unfiltered']);
+    const layout = gpu.layout([...buffers, 'unfiltered', 'unfiltered', 'unfiltered', 'uint']);
     this.#groups = new BindGroupCache(gpu, layout);
     this.#uniform = gpu.uniformBuffer(this.#memory.byteLength);
   }
