@@ -17,10 +17,12 @@ fn markedWithin(uv: vec2f, width: f32) -> f32 {
   return found;
 }
 
-// A dark rim beyond the line keeps it visible on parts of its own colour.
+// A dark rim beyond the line keeps it visible on parts of its own colour. `screen.instance` is the
+// height of the picture, of which this frame may be a smaller copy.
 @fragment
 fn drawOutline(screen: Screen) -> Shaded {
-  let width = clamp(view.size.y / 280.0, 2.0, 6.0);
+  let height = f32(screen.instance);
+  let width = clamp(height / 280.0, 2.0, 6.0) * view.size.y / height;
   let outside = 1.0 - textureSampleLevel(marked, linearSampler, screen.uv, 0.0).r;
   let bright = markedWithin(screen.uv, width) * outside;
   let alpha = max(bright, markedWithin(screen.uv, width * 1.5) * outside * 0.85);

@@ -238,6 +238,13 @@ describe('the picture', () => {
     }
   });
 
+  it('keeps the width of an outline when frames are interleaved', async () => {
+    const scene = sceneOf(Object.assign(shape(quad(0.25), WHITE), { outlined: true }));
+    const coverageWith = async (interleaved) =>
+      (await (await openScreen(64, { interleaved })).settle(scene)).coverage;
+    expect(await coverageWith(true)).to.be.closeTo(await coverageWith(false), 0.015);
+  });
+
   it('is the same 1,000 km out, in the vertices or the node, and for a speck', async () => {
     const picture = (scale, offset, baked) => {
       const cube = box(scale, scale, scale).value;

@@ -39,10 +39,10 @@ export default class Outline implements Pass<In> {
   }
 
   draw(frame: Frame, { color }: In): void {
-    const { gpu, encoder, targets, view } = frame;
+    const { gpu, encoder, output, targets, view } = frame;
     const marked = targets.get('outlined', FORMAT).view;
     this.#marker.draw(frame, { label: 'outlined', colorAttachments: [attachment(marked)] });
     const groups = [view.bindGroup, readerOf(gpu, marked)];
-    drawFullscreen(encoder, color.pass('outline'), this.#pipeline, groups);
+    drawFullscreen(encoder, color.pass('outline'), this.#pipeline, groups, output.height);
   }
 }
