@@ -10,9 +10,11 @@ import { transformSync } from 'esbuild';
 import { ROOT } from '../paths.mjs';
 
 export const CORE = 'core';
-/** Both in bytes, minified and gzipped. */
+/** All in bytes, minified and gzipped. */
 const SMALL_FEATURE = 2500;
 const TINY_CHUNK = 800;
+/** Every visitor waits for the core, so only the very smallest join it. */
+const TINY_FOR_CORE = 650;
 /** Reached by `import()`, but needed by so many first pictures that a round trip would cost more. */
 const EAGER = [resolve(ROOT, 'src/formats/gltf/tangents.ts')];
 
@@ -63,10 +65,10 @@ function mergeTiny(chunks, { importsOf, sizeOf }) {
   // A chunk comes after those that it needs, which may have made room for it.
   const ordered = chunks.slice(1).sort((a, b) => needsOf(a).size - needsOf(b).size);
   for (const guest of ordered) {
-    if (sizeOf(guest.modules) >= TINY_CHUNK) continue;
     const needs = [...needsOf(guest)].filter((chunk) => chunk !== guest);
     const host = needs.find((chunk) => needsOf(chunk).size === needs.length);
-    host?.modules.push(...guest.modules.splice(0));
+    const limit = host === chunks[0] ? TINY_FOR_CORE : TINY_CHUNK;
+    if (sizeOf(guest.modules) < limit) host?.modules.push(...guest.modules.splice(0));
   }
   return chunks.filter(({ modules }) => modules.length > 0);
 }

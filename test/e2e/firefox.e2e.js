@@ -7,6 +7,7 @@ import sharp from 'sharp';
 import { findFirefox } from '../../scripts/browser.mjs';
 import { wgslBody } from '../../scripts/build/assets.mjs';
 import { listFiles, ROOT } from '../../scripts/paths.mjs';
+import { posingAs } from '../support/platforms.js';
 import { needsTestData, Screenshot, screenshotOf, useSite } from '../support/site.js';
 import { shrinkModels } from '../support/shrink-models.js';
 import { CORPUS_SCENES, FEATURE_SCENES } from './feature-scenes.js';
@@ -64,6 +65,7 @@ async function assertAlike(name, pair, shoot) {
 describe('Firefox', needsFirefox, () => {
   const sites = [useSite({ browser: 'firefox' }), useSite()];
   const pages = [];
+  const movingShaders = [];
 
   before(async () => {
     for (const site of sites) pages.push(site.keep(await site.show('', SIZE)));
@@ -85,8 +87,29 @@ describe('Firefox', needsFirefox, () => {
   Object.entries(FEATURE_SCENES).forEach(compare);
   describe('with the corpus', needsTestData, () => Object.entries(CORPUS_SCENES).forEach(compare));
 
+  // Motion vectors are drawn only while something animates, and NVIDIA's profile has its own passes.
+  for (const layers of ['', 'clearcoat="1"']) {
+    it(`animates ${layers ? 'a layered' : 'a plain'} scene as on an NVIDIA GPU`, async () => {
+      const page = await sites[0].show('', SIZE);
+      await page.evaluate(recordShaders);
+      await page.evaluate(posingAs, 'nvidia');
+      const markup = `<taos-model src="models/robot.glb" autoplay quality="fast" style="width: 96px; height: 96px">
+        <taos-primitive size="0.1" ${layers}></taos-primitive>
+      </taos-model>`;
+      await page.evaluate((html) => (document.body.innerHTML = html), markup);
+      await page.waitForFunction(() => window.shaders.some((code) => code.includes('clearMotion')));
+      const drawn = await page.$eval('taos-model', ({ stats }) => stats.framesDrawn);
+      const hasDrawn = (frames) => document.querySelector('taos-model').stats.framesDrawn > frames;
+      await page.waitForFunction(hasDrawn, {}, drawn + 40);
+      assert.deepEqual([...page.problems, ...page.logs], []);
+      assert.ok((await screenshotOf(page)).coverage > 0.05);
+      movingShaders.push(...(await page.evaluate(() => window.shaders)));
+    });
+  }
+
   it('has by now compiled every shader file', async () => {
-    const compiled = (await pages[0].evaluate(() => window.shaders)).join('');
+    const stillShaders = await pages[0].evaluate(() => window.shaders);
+    const compiled = [...stillShaders, ...movingShaders].join('');
     const isUnused = (file) =>
       !compiled.includes(wgslBody(readFileSync(file, 'utf8'), { minify: true }));
     const unused = listFiles('shaders', '.wgsl')
