@@ -28,6 +28,11 @@ export class Progressive {
     return this.#state === 'settled';
   }
 
+  /** Whether the last frame took the last interim sample, so that the tracer is about to allocate. */
+  get startsTracing(): boolean {
+    return this.#state === 'tracing' && this.frame.phase === 'interim';
+  }
+
   /** Sets the next frame's phase, sample and jitter. */
   advance(change: PictureChange): void {
     const { frame } = this;

@@ -227,8 +227,8 @@ export class Renderer {
     const frame = this.#frame;
     const { gpuScene, output } = frame;
     frame.encoder = encoder ?? this.device.createCommandEncoder();
+    if (!change && this.#progressive.startsTracing) this.#release(Idle.STILL);
     this.#progressive.advance(change);
-    if (frame.phase === 'placing') this.#release(Idle.STILL);
     setUpView(frame, this.tile);
     if (PICTURE_PHASES.includes(frame.phase)) {
       frame.framesDrawn++;
