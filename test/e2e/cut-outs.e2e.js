@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { encodeToKTX2 } from 'ktx2-encoder';
+import sharp from 'sharp';
 import { settle, useSite } from '../support/site.js';
 
 /** Not whole blocks, so that it is drawn uncompressed: software is slow to sample the other kind. */
@@ -33,5 +34,23 @@ describe('picking through a KTX2 image', () => {
       [false, true],
       [false, true],
     ]);
+  });
+});
+
+describe('an image that is wholly transparent', () => {
+  const site = useSite({ routes: {} });
+
+  async function warningsOf(others) {
+    const create = { width: 4, height: 4, channels: 4, background: '#f000' };
+    site.routes['/clear.png'] = await sharp({ create }).png().toBuffer();
+    const page = await site.show(`<taos-model quality="fast" style="width:64px; height:64px">
+      <taos-primitive map="/clear.png" alpha-cutoff="0.5"></taos-primitive>${others}</taos-model>`);
+    await settle(page);
+    return page.logs.splice(0).join();
+  }
+
+  it('is warned of if nothing else shows', async () => {
+    assert.match(await warningsOf(''), /wholly transparent/);
+    assert.equal(await warningsOf('<taos-primitive position="2 0 0"></taos-primitive>'), '');
   });
 });

@@ -25,6 +25,13 @@ async function decodeAlpha(image: TextureImage): Promise<void> {
   if (pixels instanceof ImageBitmap) pixels.close();
 }
 
+function hasClearImage({ alphaMode, alphaCutoff, textures }: Material): boolean {
+  if (alphaMode === 'opaque' || !textures.baseColor) return false;
+  const least = alphaMode === 'mask' ? alphaCutoff * 255 : 1;
+  const map = alphaMaps.get(textures.baseColor.image)?.();
+  return !!map?.alphas.every((alpha) => alpha < least);
+}
+
 /** Follows the materials on one stage. */
 class Watcher {
   readonly #stage: Stage;
@@ -64,6 +71,11 @@ class Watcher {
     this.#seen.add(image);
     const reading = entryOf(readings, image, () => decodeAlpha(image)).then(() => {
       this.pending.delete(reading);
+      // A loader cannot tell this, since it does not decode images.
+      if (this.#materials.length > 0 && this.#materials.every(hasClearImage)) {
+        const message = 'Nothing shows, since every base colour image is wholly transparent.';
+        this.#stage.warn({ code: 'left-out', message });
+      }
       // The next frame looks again at what hides each hotspot.
       this.#stage.invalidate();
     });
