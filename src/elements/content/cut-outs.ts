@@ -28,6 +28,8 @@ async function decodeAlpha(image: TextureImage): Promise<void> {
 function hasClearImage({ alphaMode, alphaCutoff, textures }: Material): boolean {
   if (alphaMode === 'opaque' || !textures.baseColor) return false;
   const least = alphaMode === 'mask' ? alphaCutoff * 255 : 1;
+  // The loader has warned of a cutoff that nothing can reach.
+  if (least > 255) return false;
   const map = alphaMaps.get(textures.baseColor.image)?.();
   return !!map?.alphas.every((alpha) => alpha < least);
 }
