@@ -1,3 +1,4 @@
+import { runToEnd, type Sliced } from '../../base/sliced.js';
 import { TimeSlicer } from '../../base/time-slicer.js';
 import type { AlphaMap } from '../../scene/picking/coverage.js';
 import type { Pixels } from '../../scene/texture.js';
@@ -39,7 +40,7 @@ function rowsOf(pixels: Pixels): Rows {
 }
 
 /** Yields after each strip. An image that is opaque throughout gives no map. */
-function* readStrips(pixels: Pixels): Generator<void, AlphaMap | undefined> {
+function* readStrips(pixels: Pixels): Sliced<AlphaMap | undefined> {
   const { width, height, read } = rowsOf(pixels);
   const alphas = new Uint8Array(width * height);
   let common = 255;
@@ -54,16 +55,10 @@ function* readStrips(pixels: Pixels): Generator<void, AlphaMap | undefined> {
 }
 
 /** `pixels` must not be compressed. */
-export async function readAlpha(pixels: Pixels): Promise<AlphaMap | undefined> {
-  const slicer = new TimeSlicer();
-  const strips = readStrips(pixels);
-  for (let step = strips.next(); ; step = strips.next()) {
-    if (step.done) return step.value;
-    if (slicer.due) await slicer.pause();
-  }
+export function readAlpha(pixels: Pixels): Promise<AlphaMap | undefined> {
+  return new TimeSlicer().run(readStrips(pixels));
 }
 
 export function readAlphaNow(source: Drawable): AlphaMap | undefined {
-  const strips = readStrips(source);
-  for (let step = strips.next(); ; step = strips.next()) if (step.done) return step.value;
+  return runToEnd(readStrips(source));
 }
