@@ -16,6 +16,8 @@ export type { DebugViewName, RenderSettings };
  */
 export type FrameStatus = 'loading' | 'waiting' | 'refining' | 'settled';
 
+export type BackendName = 'webgpu' | 'webgl';
+
 export interface RenderStats {
   /** Mesh draws in the last frame, over all its passes. */
   draws: number;
@@ -29,7 +31,7 @@ export interface RenderStats {
 export interface BackendClient {
   /** The owner may change any field between frames. */
   settings: RenderSettings;
-  /** Something was left out of the picture. */
+  /** Something was left out of the picture: `backend-limited` if only another backend can draw it. */
   onWarning: WarningSink;
   /** The scene cannot be drawn. The backend tries again when the scene's structure changes. */
   onError(error: TaosError): void;
@@ -41,6 +43,7 @@ export interface BackendClient {
 
 /** Draws one element's scene. */
 export interface Backend {
+  readonly name: BackendName;
   readonly stats: RenderStats;
   /** Starts compiling shaders for a model that is still downloading. */
   warm(hints: readonly PipelineHint[]): void;

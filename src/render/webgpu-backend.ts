@@ -31,6 +31,7 @@ function lossListenersOf(device: GPUDevice): Set<() => void> {
 }
 
 class WebGpuBackend implements Backend {
+  readonly name = 'webgpu';
   readonly #renderer: Renderer;
   readonly #onLost: () => void;
   readonly #onChange: () => void;

@@ -1,6 +1,6 @@
 import type { ReactiveController } from 'lit';
 import { messageOf, TaosError } from '../../base/errors.js';
-import type { RequestBackend } from '../../render/backend.js';
+import type { BackendName, RequestBackend } from '../../render/backend.js';
 import { requestWebGpuBackend } from '../../render/webgpu-backend.js';
 import { sleep } from './frame-loop.js';
 import type { Stats } from './measures.js';
@@ -58,6 +58,16 @@ export class BackendLink implements ReactiveController {
       this.#stage.track((this.#connecting = this.#acquire(afterLoss)));
     }
     return this.#connecting ?? Promise.resolve();
+  }
+
+  /**
+   * Keeps the element on this backend, whatever `backend` says, until the result is called.
+   * Resolves once `stage.backend` is one. If it cannot be had, it rejects and nothing changes.
+   */
+  async hold(name: BackendName): Promise<() => void> {
+    await this.connect();
+    if (this.#stage.backend?.name === name) return () => {};
+    throw new TaosError('webgpu-unavailable', `The ${name} backend is not available.`);
   }
 
   async #acquire(afterLoss: boolean): Promise<void> {
