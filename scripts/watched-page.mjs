@@ -33,11 +33,18 @@ function watchInPage() {
   };
 }
 
+/** WebGL has no error event: Chromium and three write its faults to the console. */
+const WEBGL_FAULT = /(GL_|WebGL: )(INVALID_|OUT_OF_MEMORY)|THREE\.WebGLProgram: Shader Error/;
+
 /**
- * A new tab. `page.problems` collects uncaught exceptions, unhandled rejections, GPU validation
- * errors and CSP violations, and `page.logs` every other console message.
+ * A new tab. `page.problems` collects uncaught exceptions, unhandled rejections, WebGPU, WebGL and
+ * shader errors and CSP violations, and `page.logs` every other console message. With
+ * `backend: 'webgl'`, its pages have no `navigator.gpu`.
  */
-export async function openWatchedPage(browser, { width = 400, height = 300, ...viewport } = {}) {
+export async function openWatchedPage(
+  browser,
+  { backend, width = 400, height = 300, ...viewport } = {},
+) {
   const page = await browser.newPage();
   page.problems = [];
   page.logs = [];
@@ -47,18 +54,30 @@ export async function openWatchedPage(browser, { width = 400, height = 300, ...v
   page.on('console', (message) => {
     const [text, problem] = message.text().split('[problem] ');
     if (problem) page.problems.push(problem);
+    else if (WEBGL_FAULT.test(text)) page.problems.push(`WebGL: ${text}`);
     else page.logs.push(text);
   });
   await page.setViewport({ width, height, ...viewport });
   await page.evaluateOnNewDocument(watchInPage);
+  if (backend === 'webgl') await page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
   return page;
 }
 
 export function describeAdapter(page) {
   return page.evaluate(async () => {
+    if (!navigator.gpu) {
+      const gl = document.createElement('canvas').getContext('webgl2');
+      return gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL);
+    }
     const { info } = await navigator.gpu.requestAdapter();
     return [info.vendor, info.architecture, info.device, info.description]
       .filter(Boolean)
       .join(' ');
   });
+}
+
+/** Throws unless the page's `<taos-model>` draws with `backend`. Older builds have only WebGPU. */
+export async function expectBackend(page, backend) {
+  const used = await page.$eval('taos-model', ({ stats }) => stats.backend ?? 'webgpu');
+  if (used !== backend) throw new Error(`It was drawn with ${used}, not ${backend}.`);
 }

@@ -19,28 +19,35 @@ Draws the Khronos render-fidelity scenarios whose names contain a NAME (or all o
 measures how far each picture is from the nearest real-time reference.
 
   --realism           measure the path-traced scenarios against Cycles instead
+  --backend webgl     draw without navigator.gpu; 3 scenarios may then be beyond their limits
   --quality fast|auto by default fast, and auto with --realism
   --cover-extensions  only enough scenarios to use every extension
   --scale N           draw at N times the size: quicker, but the distances grow
   --dist FOLDER       a finished build to use, instead of building one
-  --out FOLDER        where the report goes, by default out/fidelity`;
+  --out FOLDER        where the report goes, by default out/fidelity or out/fidelity-webgl`;
 
 const CONFORMANCE = { references: REAL_TIME, quality: 'fast', meanLimit: 8 };
 const REALISM = { references: PATH_TRACED, quality: 'auto', meanLimit: 12 };
+/** WebGL has no mean to hold, and a few of its pictures may be far off. None may have a fault. */
+const BACKENDS = {
+  webgpu: { folder: 'out/fidelity', misses: 0 },
+  webgl: { folder: 'out/fidelity-webgl', misses: 3, meanLimit: Infinity },
+};
 
 const { values: options, positionals: names } = parseArgs({
   allowPositionals: true,
   options: {
     help: { type: 'boolean' },
     realism: { type: 'boolean' },
+    backend: { type: 'string', default: 'webgpu' },
     quality: { type: 'string' },
     'cover-extensions': { type: 'boolean' },
     scale: { type: 'string', default: '1' },
     dist: { type: 'string' },
-    out: { type: 'string', default: join(ROOT, 'out/fidelity') },
+    out: { type: 'string' },
   },
 });
-const test = options.realism ? REALISM : CONFORMANCE;
+const test = { ...(options.realism ? REALISM : CONFORMANCE), ...BACKENDS[options.backend] };
 const quality = options.quality ?? test.quality;
 
 async function measure(scenario, png) {
@@ -64,7 +71,8 @@ async function runScenario(studio, scenario) {
   });
   const measured = png && (await measure(scenario, png));
   const limit = options.realism ? Infinity : scenario.limit;
-  const passed = problems.length === 0 && measured.distance <= limit;
+  const faulty = problems.length > 0;
+  const passed = !faulty && measured.distance <= limit;
   console.log(
     passed ? 'ok    ' : 'FAILED',
     scenario.name.padEnd(36),
@@ -75,13 +83,14 @@ async function runScenario(studio, scenario) {
   );
   for (const note of new Set([...problems, ...warnings]))
     console.log(`       ${note.slice(0, 600)}`);
-  return { scenario, png, passed, ...measured };
+  return { scenario, png, passed, faulty, ...measured };
 }
 
 async function main() {
   if (options.help) return console.log(USAGE);
   if (!hasTestData) return console.log(`Skipped: there is no test data in ${TEST_DATA}.`);
   if (!['fast', 'auto'].includes(quality)) throw new Error(`There is no quality "${quality}".`);
+  if (!test.folder) throw new Error(`There is no backend "${options.backend}".`);
 
   const all = readScenarios().filter(({ traced }) => traced || !options.realism);
   const isNamed = ({ name }) =>
@@ -91,7 +100,7 @@ async function main() {
   if (chosen.length === 0) throw new Error(`No scenario matches ${names.join(' or ')}.`);
 
   if (!options.dist) buildElements();
-  const studio = await openStudio(options.dist ?? DIST);
+  const studio = await openStudio(options.dist ?? DIST, options.backend);
   const results = [];
   for (const scenario of chosen) results.push(await runScenario(studio, scenario));
   await studio.close();
@@ -99,11 +108,16 @@ async function main() {
   const drawn = results.filter(({ png }) => png);
   const mean = drawn.reduce((sum, result) => sum + result.distance, 0) / drawn.length;
   const passed = results.filter((result) => result.passed).length;
-  const summary = `${passed} of ${results.length} passed, mean distance ${mean.toFixed(2)} (at most ${test.meanLimit} over all ${all.length}), quality="${quality}", on ${studio.adapter}.`;
-  await writeReport(options.out, drawn, summary);
-  console.log(`${summary}\nThe report is ${join(options.out, 'index.html')}`);
+  const rule = test.misses
+    ? `${test.misses} may be beyond their limits`
+    : `at most ${test.meanLimit} over all ${all.length}`;
+  const summary = `${passed} of ${results.length} passed, mean distance ${mean.toFixed(2)} (${rule}), quality="${quality}", on ${studio.adapter}.`;
+  const folder = options.out ?? join(ROOT, test.folder);
+  await writeReport(folder, drawn, summary);
+  console.log(`${summary}\nThe report is ${join(folder, 'index.html')}`);
   const meanHolds = chosen.length < all.length || mean <= test.meanLimit;
-  process.exitCode = passed === results.length && meanHolds ? 0 : 1;
+  const enough = passed >= Math.max(results.length - test.misses, 1);
+  process.exitCode = enough && meanHolds && !results.some(({ faulty }) => faulty) ? 0 : 1;
 }
 
 await main();

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { launchChrome } from '../browser.mjs';
 import { TEST_DATA } from '../paths.mjs';
 import { startServer } from '../static-server.mjs';
-import { describeAdapter, openWatchedPage } from '../watched-page.mjs';
+import { describeAdapter, expectBackend, openWatchedPage } from '../watched-page.mjs';
 
 function attributesOf(scenario, quality) {
   const [azimuth, polar, radius] = scenario.orbit;
@@ -43,7 +43,7 @@ async function draw(attributes, width, height) {
 }
 
 /** One page that draws one scenario after another. */
-export async function openStudio(dist) {
+export async function openStudio(dist, backend) {
   const server = await startServer({
     folders: {
       '/dist/': dist,
@@ -52,7 +52,7 @@ export async function openStudio(dist) {
     routes: { '/': `<!doctype html><script type="module" src="/dist/taos.js"></script>` },
   });
   const browser = await launchChrome();
-  const page = await openWatchedPage(browser, { width: 1280, height: 900 });
+  const page = await openWatchedPage(browser, { backend, width: 1280, height: 900 });
   await page.goto(server.origin);
   const close = () => Promise.all([browser.close(), server.close()]);
   if (!(await page.evaluate(() => !!customElements.get('taos-model')))) {
@@ -72,6 +72,7 @@ export async function openStudio(dist) {
           attributesOf(scenario, quality),
           ...size,
         );
+        await expectBackend(page, backend);
         if (Math.abs(fov - scenario.fov) > 0.01) warnings.push(`The field of view became ${fov}°.`);
         return {
           png: Buffer.from(url.split(',')[1], 'base64'),
