@@ -1,8 +1,10 @@
-// npm run bench:pack [-- DIST]: packs the benchmark for an offline GPU host that has only Node and
-// a Chrome. There, `sh .gpu-job/run OPTIONS` takes the options of `npm run bench`.
+// npm run bench:pack [-- DIST --against DIST]: packs the benchmark for an offline GPU host that has
+// only Node and a Chrome. There, `sh .gpu-job/run OPTIONS` takes the options of `npm run bench`,
+// and `--against baseline` names the second build.
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
 import { buildElements } from '../scripts/build/build-elements.mjs';
 import { DIST, ROOT, TEST_DATA } from '../scripts/paths.mjs';
@@ -31,10 +33,16 @@ function stage(from, to, wanted = /./) {
   cpSync(from, join(staging, to), { recursive: true, filter });
 }
 
-const [, , dist] = process.argv;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { against: { type: 'string' } },
+});
+const [dist] = positionals;
 if (!dist) buildElements();
 installBabylon();
-stage(dist ?? DIST, 'dist', /\.(js|wasm)$/);
+const BUILT = /\.(js|wasm)$/;
+stage(dist ?? DIST, 'dist', BUILT);
+if (values.against) stage(values.against, 'baseline', BUILT);
 stage(join(ROOT, MODEL_VIEWER_FOLDER), MODEL_VIEWER_FOLDER, /model-viewer\.min\.js$/);
 stage(join(ROOT, BABYLON_FOLDER), BABYLON_FOLDER, /\.min\.js$/);
 for (const folder of ['bench/page', 'demo']) stage(join(ROOT, folder), folder);

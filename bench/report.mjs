@@ -1,4 +1,4 @@
-import { PEERS } from './viewers.mjs';
+import { baselineOf, PEERS, TAOS_VIEWERS, VIEWERS } from './viewers.mjs';
 
 const fixed = (value) => value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 2);
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
@@ -28,7 +28,7 @@ export function describeResult(viewer, result) {
     .map((key) => DETAILS[key](result[key], result));
   const time = result.ms === undefined ? '-' : `${fixed(result.ms)} ms`;
   return [
-    `  ${viewer.padEnd(13)}${time.padStart(9)}  ${details.join(', ')}`,
+    `  ${viewer.padEnd(18)}${time.padStart(9)}  ${details.join(', ')}`,
     ...listOf(
       'passes (GPU ms, target B/px)',
       result.passes,
@@ -42,9 +42,17 @@ export function describeResult(viewer, result) {
   ].join('\n');
 }
 
+function markdownTable(head, rows) {
+  return [head, head.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
+}
+
 /** A Markdown table: each viewer's time, and how many times quicker Taos is than the best peer. */
 export function ratioTable(cases, results) {
-  const viewers = ['taos', 'taos-standard', ...PEERS, 'floor', 'floor-copy'];
+  const viewers = Object.keys(VIEWERS).filter((viewer) =>
+    Object.values(results).some((byViewer) => byViewer[viewer]),
+  );
   const rows = Object.entries(results).map(([name, byViewer]) => {
     const timeOf = (viewer) => byViewer[viewer]?.ms;
     const ratio = Math.min(...PEERS.map((peer) => timeOf(peer) ?? Infinity)) / timeOf('taos');
@@ -59,8 +67,35 @@ export function ratioTable(cases, results) {
       compared && target ? `${fixed(target)} x ${ratio >= target ? 'met' : 'missed'}` : '',
     ];
   });
-  const head = ['Case (ms)', ...viewers, 'Quicker by', 'Target'];
-  return [head, head.map(() => '---'), ...rows]
-    .map((cells) => `| ${cells.join(' | ')} |`)
-    .join('\n');
+  return markdownTable(['Case (ms)', ...viewers, 'Quicker by', 'Target'], rows);
+}
+
+const PAIRS = [
+  ...Object.keys(TAOS_VIEWERS).map((name) => [name, baselineOf(name)]),
+  ['taos-webgl', 'model-viewer'],
+];
+
+function withSpread(middle, values = []) {
+  if (values.length < 2) return fixed(middle);
+  return `${fixed(middle)} (${fixed(Math.min(...values))} to ${fixed(Math.max(...values))})`;
+}
+
+/** Like against like: each median and the ratio of the two, with their ranges over the rounds. */
+export function comparisonTable(results) {
+  const rows = Object.entries(results).flatMap(([name, byViewer]) =>
+    PAIRS.filter((pair) => pair.every((viewer) => byViewer[viewer]?.ms)).map((pair) => {
+      const [a, b] = pair.map((viewer) => byViewer[viewer]);
+      const ratios = a.runs?.map((ms, round) => ms / b.runs?.[round]).filter(Number.isFinite);
+      return [
+        name,
+        ...pair,
+        withSpread(a.ms, a.runs),
+        withSpread(b.ms, b.runs),
+        withSpread(a.ms / b.ms, ratios),
+        a.scriptMs && b.scriptMs ? fixed(a.scriptMs / b.scriptMs) : '',
+      ];
+    }),
+  );
+  const head = ['Case', 'A', 'B', 'A (ms)', 'B (ms)', 'A / B', 'Script, A / B'];
+  return rows.length > 0 ? markdownTable(head, rows) : '';
 }

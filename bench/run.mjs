@@ -10,9 +10,12 @@ import { measureFirstPicture } from './measures/first-picture.mjs';
 import { measureFrame } from './measures/frame.mjs';
 import { measureRest } from './measures/rest.mjs';
 import { installBabylon } from './install-babylon.mjs';
-import { describeResult, ratioTable } from './report.mjs';
+import { comparisonTable, describeResult, ratioTable } from './report.mjs';
+import { combineRounds, orderInRound } from './rounds.mjs';
 import { inColdBrowser, startBenchServer } from './session.mjs';
-import { PEERS, VIEWERS } from './viewers.mjs';
+import { baselineOf, PEERS, TAOS_VIEWERS, VIEWERS } from './viewers.mjs';
+
+const NAMES = Object.keys(VIEWERS).filter((name) => !name.startsWith('baseline'));
 
 const USAGE = `npm run bench -- [OPTIONS]
 
@@ -21,9 +24,12 @@ Drives Taos and its peers through the same pages. Set TAOS_GPU=hardware for a he
   --cases A,B    cases whose names contain A or B, in that order; by default all but demo-*:
                  ${Object.keys(CASES).join(' ')}
                  and demo-<model>, a settled picture of each demo model
-  --viewers A,B  of ${Object.keys(VIEWERS).join(', ')}, and best (each case's quickest peer)
+  --viewers A,B  of ${NAMES.join(', ')},
+                 and best (each case's quickest peer); by default all, or with --against just taos
+  --against DIST another build, which each Taos viewer is also run with, as "baseline"
+  --rounds N     cold starts of each viewer, in the order A B, B A, A B...; the median counts (1)
   --seconds N    how long frames are timed for (3)
-  --repeat N     cold starts of first-helmet, of which the median counts (5)
+  --repeat N     the least number of rounds for first-helmet (5)
   --timeout N    seconds after which one viewer gives up one case (120)
   --budget N     seconds after which the whole run stops
   --profile      also list where Taos spends script time and allocates
@@ -42,7 +48,9 @@ const { values: options } = parseArgs({
   options: {
     help: { type: 'boolean' },
     cases: text(Object.keys(CASES)),
-    viewers: text(Object.keys(VIEWERS)),
+    viewers: text(),
+    against: text(),
+    rounds: text(1),
     seconds: text(3),
     repeat: text(5),
     timeout: text(120),
@@ -88,30 +96,46 @@ function chosenCases() {
   return Object.fromEntries(chosen.map(([name, benchCase]) => [name, adjust(benchCase)]));
 }
 
-function viewersFor({ best, peers = PEERS, floors = [] }) {
-  const wanted = options.viewers.split(',');
-  const unknown = wanted.find((name) => name !== 'best' && !VIEWERS[name]);
+function viewersFor({ measure, best, peers = PEERS, floors = [] }) {
+  const wanted = options.viewers?.split(',') ?? (options.against ? ['taos'] : [...NAMES]);
+  const unknown = wanted.find((name) => name !== 'best' && !NAMES.includes(name));
   if (unknown) throw new Error(`There is no viewer "${unknown}". Try --help.`);
   if (wanted.includes('best')) wanted.push(best);
   if (wanted.includes('floor')) wanted.push(...floors);
-  return ['taos', 'taos-standard', ...peers, ...floors].filter((name) => wanted.includes(name));
+  // A picture at rest is measured at the WebGPU API.
+  const own = Object.keys(TAOS_VIEWERS).filter(
+    (name) => measure !== 'rest' || VIEWERS[name].backend === 'webgpu',
+  );
+  return [...own, ...peers, ...floors]
+    .filter((name) => wanted.includes(name))
+    .flatMap((name) => (options.against && own.includes(name) ? [name, baselineOf(name)] : name));
 }
 
 const secondsLeft = () => options.budget - performance.now() / 1000;
 
-async function runViewer(server, benchCase, viewer) {
-  const settings = { seconds: Number(options.seconds), profile: options.profile, viewer };
-  const runs = [];
-  do {
-    const timeoutSeconds = Math.ceil(Math.max(Math.min(options.timeout, secondsLeft()), 1));
-    const measure = (context) => MEASURES[benchCase.measure](context, settings);
-    const run = inColdBrowser({ server, benchCase, viewer, timeoutSeconds }, measure);
-    runs.push(await run.catch((error) => ({ error: error.message })));
-  } while (benchCase.repeat && runs.length < options.repeat && !runs.at(-1).error);
-  const timed = runs.filter(({ ms }) => ms !== undefined);
-  if (timed.length < 2) return runs[0];
-  const median = timed.toSorted((a, b) => a.ms - b.ms)[(timed.length - 1) >> 1];
-  return { ...median, runs: timed.map(({ ms }) => ms) };
+/** A `brief` run takes the times, and none of the details that one round is enough for. */
+function runOnce(server, benchCase, viewer, brief) {
+  const { backend } = VIEWERS[viewer];
+  const settings = { seconds: Number(options.seconds), profile: options.profile, backend, brief };
+  const timeoutSeconds = Math.ceil(Math.min(options.timeout, secondsLeft()));
+  const measure = (context) => MEASURES[benchCase.measure](context, settings);
+  return inColdBrowser({ server, benchCase, viewer, timeoutSeconds, brief }, measure).catch(
+    (error) => ({ error: error.message }),
+  );
+}
+
+/** Resolves to `[viewer, result]` pairs. A viewer that fails sits out the later rounds. */
+async function runCase(server, benchCase) {
+  const viewers = viewersFor(benchCase);
+  const rounds = Math.max(options.rounds, benchCase.repeat ? options.repeat : 1);
+  const runs = {};
+  for (let round = 0; round < rounds; round++) {
+    for (const viewer of orderInRound(viewers, round)) {
+      if (secondsLeft() < 2 || runs[viewer]?.at(-1).error) continue;
+      (runs[viewer] ??= []).push(await runOnce(server, benchCase, viewer, round > 0));
+    }
+  }
+  return Object.entries(runs).map(([viewer, own]) => [viewer, combineRounds(own)]);
 }
 
 /** Writes everything after each result, so that a run which is cut short keeps what it has. */
@@ -134,6 +158,9 @@ function startRecord(folder) {
 async function main() {
   if (options.help) return console.log(USAGE);
   const cases = chosenCases();
+  const baseline = options.against && resolve(ROOT, options.against);
+  if (baseline && !existsSync(join(baseline, 'taos.js')))
+    throw new Error(`There is no build in ${baseline}.`);
   if (!options.dist) buildElements();
   if (
     Object.values(cases)
@@ -144,28 +171,30 @@ async function main() {
 
   const server = await startBenchServer({
     dist: options.dist ?? DIST,
+    baseline,
     scale: Number(options.scale),
   });
   const { results, add } = startRecord(options.out);
-  let adapter;
+  const adapters = new Set([undefined]);
   for (const [name, benchCase] of Object.entries(cases)) {
     const lacksModel = benchCase.model in CORPUS_MODELS && !hasTestData;
     const skipped = lacksModel ? 'there is no test data' : secondsLeft() < 2 && 'out of time';
     console.log(
       `${name} ${skipped ? `skipped: ${skipped}` : `(at ${(performance.now() / 1000).toFixed(0)} s)`}`,
     );
-    for (const viewer of skipped ? [] : viewersFor(benchCase)) {
-      if (secondsLeft() < 2) break;
-      const result = await runViewer(server, benchCase, viewer);
-      if (result.adapter && result.adapter !== adapter)
-        console.log(`  Adapter: ${(adapter = result.adapter)}`);
+    for (const [viewer, result] of skipped ? [] : await runCase(server, benchCase)) {
+      if (!adapters.has(result.adapter)) console.log(`  Adapter: ${result.adapter}`);
+      adapters.add(result.adapter);
       console.log(describeResult(viewer, result));
       add(name, viewer, result);
     }
   }
   await server.close();
-  console.log(`\n${ratioTable(cases, results)}`);
-  const isFaulty = ({ taos }) => taos?.error || taos?.problems?.length;
+  console.log(`\n${ratioTable(cases, results)}\n\n${comparisonTable(results)}`);
+  const isFaulty = (byViewer) =>
+    Object.keys(TAOS_VIEWERS).some(
+      (name) => byViewer[name]?.error || byViewer[name]?.problems.length,
+    );
   process.exitCode = Object.values(results).some(isFaulty) ? 1 : 0;
 }
 

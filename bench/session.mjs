@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { launchChrome } from '../scripts/browser.mjs';
 import { ROOT, TEST_DATA } from '../scripts/paths.mjs';
 import { startServer } from '../scripts/static-server.mjs';
-import { describeAdapter, openWatchedPage } from '../scripts/watched-page.mjs';
+import { describeAdapter, expectBackend, openWatchedPage } from '../scripts/watched-page.mjs';
 import { CORPUS_MODELS } from './cases.mjs';
 import { STRESS_SCENES } from './scenes/stress-scenes.mjs';
-import { codeFolders, pageFor } from './viewers.mjs';
+import { codeFolders, pageFor, VIEWERS } from './viewers.mjs';
 
 const FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost',
@@ -17,8 +17,8 @@ const FLAGS = [
 const UNCAPPED = ['--disable-frame-rate-limit', '--disable-gpu-vsync'];
 
 /** Serves the viewers, the demo and the models. Stress scenes are generated when first needed. */
-export async function startBenchServer({ dist, scale = 1 }) {
-  const folders = { ...codeFolders(dist), '/demo/': join(ROOT, 'demo') };
+export async function startBenchServer({ dist, baseline, scale = 1 }) {
+  const folders = { ...codeFolders(dist, baseline), '/demo/': join(ROOT, 'demo') };
   const server = await startServer({ folders });
   function modelUrl(model) {
     if (model.startsWith('/')) return model;
@@ -33,9 +33,10 @@ export async function startBenchServer({ dist, scale = 1 }) {
 /**
  * Starts a cold browser, runs `measure({ page, open, server, result })` in it and ends it, whatever
  * happens. `open()` navigates to the page that shows `benchCase` in `viewer`. Resolves to `result`
- * as `measure` filled it in, with the adapter, the page's problems and a screenshot.
+ * as `measure` filled it in, with the page's problems and, unless `brief`, the adapter and a
+ * screenshot.
  */
-export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds }, measure) {
+export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds, brief }, measure) {
   server.routes['/'] = pageFor(viewer, { ...benchCase, src: server.modelUrl(benchCase.model) });
   const browser = await launchChrome({
     args: [...FLAGS, ...(benchCase.measure === 'frame' ? UNCAPPED : [])],
@@ -49,14 +50,17 @@ export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds 
   const result = {};
   async function run() {
     const [width, height] = benchCase.size;
-    const page = await openWatchedPage(browser, { width, height });
+    const { backend } = VIEWERS[viewer];
+    const page = await openWatchedPage(browser, { backend, width, height });
     result.problems = page.problems;
-    const watchesGpu = viewer.startsWith('taos') && benchCase.measure !== 'first-picture';
+    const watchesGpu = backend === 'webgpu' && benchCase.measure !== 'first-picture';
     for (const probe of ['probe.js', ...(watchesGpu ? ['gpu-probe.js'] : [])]) {
       await page.evaluateOnNewDocument(readFileSync(join(ROOT, 'bench/page', probe), 'utf8'));
     }
     const open = () => page.goto(server.origin, { waitUntil: 'domcontentloaded' });
     await measure({ page, open, server, result });
+    if (backend) await expectBackend(page, backend);
+    if (brief) return;
     result.screenshot ??= await page.screenshot({ type: 'jpeg', quality: 85 });
     result.adapter = await describeAdapter(page);
   }

@@ -6,9 +6,10 @@ export const MODEL_VIEWER_FOLDER = 'node_modules/@google/model-viewer/dist';
 export const BABYLON_FOLDER = 'bench/node_modules/@babylonjs/viewer/dist';
 
 /** Everything served under /code/ counts towards a viewer's bytes. */
-export function codeFolders(dist) {
+export function codeFolders(dist, baseline) {
   return {
     '/code/taos/': dist,
+    ...(baseline && { '/code/baseline/': baseline }),
     '/code/model-viewer/': join(ROOT, MODEL_VIEWER_FOLDER),
     '/code/babylon/': join(ROOT, BABYLON_FOLDER),
     '/code/floor/': join(ROOT, 'bench/page'),
@@ -59,15 +60,30 @@ function floor(more) {
   };
 }
 
-const taos = likeModelViewer('taos-model', '/code/taos/taos.js');
+const taos = { ...likeModelViewer('taos-model', '/code/taos/taos.js'), backend: 'webgpu' };
 
-export const VIEWERS = {
+export const TAOS_VIEWERS = {
   taos,
   // As Apple, Intel, AMD and phones run it, on whatever GPU this is.
   'taos-standard': {
     ...taos,
     setup: `${taos.setup} Object.defineProperty(GPUDevice.prototype, 'adapterInfo', { value: { vendor: 'any' } });`,
   },
+  // As a visitor without WebGPU gets it.
+  'taos-webgl': { ...taos, backend: 'webgl' },
+};
+
+/** The name of the viewer that shows the same page with the build that is compared against. */
+export const baselineOf = (name) => name.replace('taos', 'baseline');
+
+export const VIEWERS = {
+  ...TAOS_VIEWERS,
+  ...Object.fromEntries(
+    Object.entries(TAOS_VIEWERS).map(([name, viewer]) => [
+      baselineOf(name),
+      { ...viewer, script: '/code/baseline/taos.js' },
+    ]),
+  ),
   'model-viewer': likeModelViewer('model-viewer', '/code/model-viewer/model-viewer.min.js'),
   babylon: babylon('/code/babylon/babylon-viewer.esm.min.js'),
   'babylon-lite': babylon('/code/babylon/babylon-viewer-lite.esm.min.js'),
