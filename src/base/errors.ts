@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'limit-exceeded'
   | 'out-of-memory'
   | 'webgpu-unavailable'
+  | 'webgl-unavailable'
   | 'device-lost';
 
 /** Something cannot be shown. The message names the file, the place in it and the cause. */
@@ -20,6 +21,11 @@ export class TaosError extends Error {
   ) {
     super(message, options);
   }
+}
+
+/** Whether the browser cannot draw at all, which neither the page nor its model can help. */
+export function isBrowserFault({ code }: TaosError): boolean {
+  return code.endsWith('-unavailable') || code === 'device-lost';
 }
 
 /** Something is shown, but a part of it was left out or repaired. */

@@ -12,7 +12,7 @@ import type { ModelTexture } from './content/textures.js';
 import type { Inspector } from './inspection/inspector.js';
 import { trimModelCache } from './model-cache.js';
 import { STAGE } from './stage.js';
-import { canDraw } from './viewer/backend-link.js';
+import { canDraw } from './viewer/backend-choice.js';
 import type { Finger } from './viewer/controls/demonstration.js';
 import {
   degreesOfLog,
@@ -71,9 +71,9 @@ export class TaosModel extends ViewerElement {
     pageSettings.mapUrl = callback ?? undefined;
   }
 
-  /** Whether this browser can draw with WebGPU. */
+  /** Whether this browser can draw with WebGPU. Where it cannot, the elements use WebGL 2. */
   static isSupported(): Promise<boolean> {
-    return canDraw();
+    return canDraw('webgpu');
   }
 
   /** Gives the focus to the picture if it has controls. */
@@ -388,12 +388,12 @@ export class TaosModel extends ViewerElement {
     return this[VIEWER].content.dataUrlOf(this[STAGE].tree.canvas, type, quality);
   }
 
-  /** The last frame's draws and triangles, the GPU memory in use, and the frames drawn so far. */
+  /** The `backend` in use, the last frame's draws and triangles, the GPU memory in use, and the frames drawn so far. */
   get stats(): Stats {
     return this[VIEWER].presenter.link.stats;
   }
 
-  /** The signed distance field of the framed content in its present pose. */
+  /** The signed distance field of the framed content in its present pose. It needs WebGPU. */
   getSdf(): ReturnType<Inspector['getSdf']> {
     return this[STAGE].demand(async () => {
       const [inspector] = await Promise.all([

@@ -57,12 +57,17 @@ export class Inspector {
       this.#name = debug;
       this.#loadView();
     }
-    if (this.#showsField && this.#stage.backend) this.#stage.track(this.#refreshField());
+    if (this.#showsField) this.#stage.track(this.#refreshField());
     this.#present();
   }
 
   async getSdf(): Promise<Sdf> {
-    const { field } = await this.#latestField();
+    const { field } = await this.#latestField().catch((cause: unknown) => {
+      if (!(cause instanceof TaosError && cause.code === 'webgpu-unavailable')) throw cause;
+      const message = `getSdf() needs WebGPU. ${cause.message}`;
+      this.#stage.warn({ code: 'backend-limited', message });
+      throw new TaosError(cause.code, message, { cause });
+    });
     return {
       resolution: field.resolution,
       min: [...field.min],
@@ -80,8 +85,9 @@ export class Inspector {
     this.#field?.destroy();
   }
 
+  /** Only WebGPU can show a field. Another backend warns of the view itself. */
   get #showsField(): boolean {
-    return readsField(this.#name);
+    return readsField(this.#name) && this.#stage.backend?.name === 'webgpu';
   }
 
   /** The view that is on screen stays until the next has arrived. */
@@ -130,7 +136,7 @@ export class Inspector {
     return this.#latestField().catch((error: unknown) => {
       // Content may be yet to come, and a lost device is replaced.
       const passing = error instanceof TaosError && /invalid-model|device-lost/.test(error.code);
-      if (!passing && !this.#destroyed) this.#warn(error);
+      if (!passing && !this.#destroyed && this.#showsField) this.#warn(error);
     });
   }
 

@@ -170,6 +170,8 @@ export const ATTRIBUTES = {
   shadowSoftness: number(1, 0),
   /** The strength of the glow around bright places. */
   bloom: number(0, 0),
+  /** What draws the picture. `auto` takes WebGPU where it works, else [WebGL 2](backends.md). */
+  backend: keyword(['auto', 'webgpu', 'webgl']),
   /** `fast` leaves out occlusion and bounced light. */
   quality: keyword(['auto', 'fast']),
 

@@ -58,6 +58,13 @@ export class Loading {
     });
   }
 
+  /** Clears the error, and loads again if it had ended the load. */
+  recover(): void {
+    const { stage } = this.#viewer;
+    if (stage.loaded) stage.set({ error: undefined });
+    else this.#setSource(this.#source);
+  }
+
   #setSource(source: ModelSource | null): void {
     this.#source = source;
     this.#release();

@@ -1,4 +1,5 @@
 // What the getters return. Each prints as the attribute value that would restore it.
+import type { BackendName } from '../../render/backend.js';
 
 export interface Vector3D {
   x: number;
@@ -17,6 +18,8 @@ export interface SphericalPosition {
 }
 
 export interface Stats {
+  /** What draws the element. Null while nothing does. */
+  backend: BackendName | null;
   draws: number;
   triangles: number;
   gpuBytes: number;

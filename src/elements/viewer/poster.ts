@@ -24,6 +24,7 @@ export class Poster {
   #url = '';
   /** Whether the element's place in the window was measured for this image. That forces layout. */
   #placeChecked = false;
+  #failedUrl?: string;
 
   constructor(stage: ViewerStage) {
     this.#stage = stage;
@@ -38,6 +39,23 @@ export class Poster {
     this.#chooseImage(!stage.uncovered || !!stage.error);
     if (this.#open !== this.#announcedVisible) stage.track(sleep().then(() => this.#announce()));
   }
+
+  /** Whether there is anything to stand in for the picture. */
+  get exists(): boolean {
+    const { host, values } = this.#stage;
+    const hasImage = values.poster && this.imageUrl !== this.#failedUrl;
+    return !!(hasImage || host.querySelector(':scope > [slot=poster]'));
+  }
+
+  readonly onImageError = (): void => {
+    this.#failedUrl = this.imageUrl;
+    this.onSlotChange();
+  };
+
+  /** After an error, what is shown depends on `exists`. */
+  readonly onSlotChange = (): void => {
+    if (this.#stage.error) this.#stage.host.requestUpdate();
+  };
 
   get modelIsVisible(): boolean {
     return this.#stage.loaded && this.#open;

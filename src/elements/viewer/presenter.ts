@@ -152,7 +152,7 @@ export class Presenter {
   /** Returns whether another frame is needed. */
   #draw(backend: Backend, now: number, seconds: number): boolean {
     const stage = this.#stage;
-    const { canvas } = stage.tree;
+    const canvas = stage.tree.target;
     const motion = stage.order.beforeFrame(seconds);
     const changed = this.#changed;
 
@@ -166,6 +166,7 @@ export class Presenter {
     if (status === 'loading' || status === 'waiting') return status === 'waiting';
 
     this.#changed = false;
+    this.link.afterFrame();
     this.#resolution.measure(now, !this.settled && (motion !== 'still' || changed));
     stage.order.afterFrame();
     this.#release(this.settled || motion === 'moving', changed);
@@ -206,11 +207,14 @@ export class Presenter {
     const stage = this.#stage;
     const { backend } = stage;
     const { structureVersion } = stage.scene;
-    const refusal = sleep(LOSS_REPORT_MILLISECONDS).then(() => {
+    const stands = (): boolean =>
+      backend === stage.backend &&
+      structureVersion === stage.scene.structureVersion &&
+      !stage.error;
+    const refusal = sleep(LOSS_REPORT_MILLISECONDS).then(async () => {
+      if (stands()) await this.link.moveOnFrom(error);
       if (this.#refusal === refusal) this.#refusal = undefined;
-      const current =
-        backend === stage.backend && structureVersion === stage.scene.structureVersion;
-      if (!current || stage.error) return this.schedule();
+      if (!stands()) return this.schedule();
       this.#refusedStructure = structureVersion;
       stage.fail(error);
       if (error instanceof OwnFileError) stage.retryLater(() => this.#startOver(error));
@@ -222,9 +226,7 @@ export class Presenter {
   #startOver(error: OwnFileError): void {
     const stage = this.#stage;
     if (stage.error !== error || !stage.loaded) return;
-    this.link.drop();
-    stage.set({ error: undefined });
-    void this.link.connect();
+    stage.order.backendWorthAnotherTry();
   }
 
   /** Clears a backend's error once the scene's structure changes, as the cause may be gone. */

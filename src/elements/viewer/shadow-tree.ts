@@ -8,6 +8,7 @@ export class ShadowTree {
   canvas = create('canvas', { class: 'layer' });
 
   readonly #host: Host;
+  #nextCanvas?: HTMLCanvasElement;
   readonly #found = new Map<string, HTMLElement>();
 
   constructor(host: Host) {
@@ -36,9 +37,28 @@ export class ShadowTree {
     });
   }
 
+  /** The canvas to draw on. It is not on screen before a new backend's first picture. */
+  get target(): HTMLCanvasElement {
+    return this.#nextCanvas ?? this.canvas;
+  }
+
+  /** A canvas keeps its first kind of context, so another kind of backend needs another canvas. */
+  startNextCanvas(): void {
+    this.#nextCanvas = this.canvas.cloneNode() as HTMLCanvasElement;
+  }
+
+  /** Returns whether there was one. */
+  showNextCanvas(): boolean {
+    if (!this.#nextCanvas) return false;
+    this.canvas = this.#nextCanvas;
+    this.#nextCanvas = undefined;
+    this.#host.requestUpdate();
+    return true;
+  }
+
   /** A canvas's context never draws again once the window that it was in has closed. */
   replaceCanvas(): void {
-    this.canvas = this.canvas.cloneNode() as HTMLCanvasElement;
-    this.#host.requestUpdate();
+    this.startNextCanvas();
+    this.showNextCanvas();
   }
 }

@@ -52,6 +52,14 @@ export const STYLES = css`
     transform-origin: left;
     transition: transform 0.09s;
   }
+  .alt {
+    display: grid;
+    place-content: center;
+    height: 100%;
+    padding: 0 8px;
+    text-align: center;
+    overflow-wrap: anywhere;
+  }
   .message {
     position: absolute;
     inset: auto 0 0;

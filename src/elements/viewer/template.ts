@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { isBrowserFault } from '../../base/errors.js';
 import { slotLayer } from './dom.js';
 import type { Viewer } from './viewer.js';
 
@@ -17,10 +18,17 @@ function posterImage({ stage, poster }: Viewer): TemplateResult {
     ?hidden=${!stage.values.poster}
     loading=${poster.imageLoading}
     src=${poster.imageUrl || nothing}
+    @error=${poster.onImageError}
   />`;
 }
 
-function errorMessage({ stage: { error, values } }: Viewer): TemplateResult {
+/** Where the browser cannot draw, a visitor gets what a missing image gives, and no reason. */
+function errorMessage({ stage: { error, values }, poster }: Viewer): TemplateResult {
+  if (error && isBrowserFault(error)) {
+    const alt = poster.exists ? '' : values.alt;
+    // The view has the same text as its label.
+    return html`<div class="alt" aria-hidden="true" part="message" ?hidden=${!alt}>${alt}</div>`;
+  }
   const text = error ? `${values.alt ?? ''}\n${error.message}`.trim() : '';
   return html`<div class="message" role="alert" part="message" .textContent=${text}></div>`;
 }
@@ -45,7 +53,12 @@ export function template(viewer: Viewer): TemplateResult {
   const interactive = values.cameraControls && !error;
   // A percentage would not do where the host's height comes from `min-height` or the like.
   const size = measured ? `width: ${width}px; height: ${height}px` : '';
-  return html`<div class="container" ?data-uncovered=${uncovered && !error} .style=${size}>
+  return html`<div
+    class="container"
+    ?data-uncovered=${uncovered && !error}
+    .style=${size}
+    @slotchange=${viewer.poster.onSlotChange}
+  >
     <div
       class="layer view"
       role="img"

@@ -21,12 +21,17 @@ export class UpdateOrder {
 
   /** Attributes were set. Lit's update calls this, and then renders the shadow tree. */
   attributesChanged(changed: Changed): void {
-    const { stage, loading, poster, environment, camera, model, features } = this.#viewer;
+    const { stage, loading, presenter, poster, environment, camera, model, features } =
+      this.#viewer;
     const { running } = features;
     // Nothing is downloaded until the controllers have seen all of the attributes.
     stage.holdDownloads(() => {
       // First, so that attributes meant for a new model are not tried on the old one.
       loading.update(changed);
+      if (changed('backend')) {
+        if (stage.error) this.backendWorthAnotherTry();
+        else presenter.link.followChoice();
+      }
       poster.update(changed);
       environment.update(changed);
       camera.turntable.update(changed);
@@ -101,10 +106,24 @@ export class UpdateOrder {
     camera.frame();
   }
 
-  /** `stage.backend` was created, or replaced after a loss. */
+  /** `stage.backend` was created, or replaced after a loss or by one of another kind. */
   backendChanged(): void {
     this.#viewer.features.running.inspector?.backendChanged();
     this.sceneChanged();
+  }
+
+  /** The stage has an error that a new backend may not meet. */
+  backendWorthAnotherTry(): void {
+    const { stage, presenter, loading } = this.#viewer;
+    presenter.link.drop();
+    loading.recover();
+    if (stage.host.isConnected) void presenter.link.connect();
+  }
+
+  /** A new backend's canvas has taken the last one's place. */
+  canvasChanged(): void {
+    const { stage, presenter } = this.#viewer;
+    if (stage.host.isConnected) presenter.viewport.watch();
   }
 
   /** Moves everything on by `seconds`. The presenter draws straight after. */

@@ -49,7 +49,7 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
  * @slot - The child elements, and anything to lay over the picture.
  * @slot poster - Stands in for the picture until it is shown.
  * @slot progress-bar - Replaces the progress bar.
- * @slot fallback - Replaces the message that is shown after an error.
+ * @slot fallback - Shown after an error, in place of the message or the `alt` text.
  * @slot hotspot-* - Pinned to the point in its `data-position` or `data-surface`.
  * @slot ar-button - Replaces the button that starts AR.
  * @slot interaction-prompt - Replaces the hand that invites a drag.
@@ -61,7 +61,7 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
  * @csspart default-poster - The image of `poster`.
  * @csspart default-progress-bar - The progress bar.
  * @csspart default-ar-button - The button that starts AR.
- * @csspart message - The message that is shown after an error.
+ * @csspart message - The message after an error, or the `alt` text where the browser cannot draw.
  * @csspart wheel-hint - The hint on how to zoom.
  *
  * @cssprop [--progress-bar-color=#0006] - The colour of the progress bar.

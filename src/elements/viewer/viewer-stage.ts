@@ -1,5 +1,5 @@
 import type { LitElement } from 'lit';
-import { messageOf, TaosError, type Warning } from '../../base/errors.js';
+import { isBrowserFault, messageOf, TaosError, type Warning } from '../../base/errors.js';
 import { unlessAborted } from '../../base/signals.js';
 import type { LoadOptions } from '../../formats/load-options.js';
 import { homeBeside } from '../../formats/request.js';
@@ -200,6 +200,8 @@ export class ViewerStage implements Stage {
         ? cause
         : new TaosError(aborted ? 'network' : 'invalid-model', messageOf(cause), { cause });
     const { code, message } = error;
+    // The element does not show this message, as it is not for visitors.
+    if (isBrowserFault(error)) console.error(message);
     this.set({ error });
     const type = this.loaded ? 'renderfailure' : 'loadfailure';
     this.emit('error', { type, code, message, sourceError: error });

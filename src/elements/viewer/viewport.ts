@@ -33,6 +33,11 @@ export class Viewport implements ReactiveController {
   }
 
   hostConnected(): void {
+    this.watch();
+  }
+
+  /** Observes the element and its present canvas, in its present window. */
+  watch(): void {
     const { host, tree } = this.#stage;
     this.#watching?.abort();
     // Observers run in the frames of the window that made them, and know only its viewport.
