@@ -51,6 +51,7 @@ const oldestBrowsers = {
         ignoreFeatures: [
           // Asked for before it is used.
           'webgpu',
+          'webxr-hit-test',
           // Our browsers have the parts that we use.
           'autonomous-custom-elements',
           'js-modules-workers',

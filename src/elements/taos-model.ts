@@ -407,14 +407,14 @@ export class TaosModel extends ViewerElement {
 
   // AR
 
-  /** Whether `activateAR()` has a viewer to open. */
+  /** Whether `activateAR()` has a way into AR. */
   get canActivateAR(): boolean {
     return !!this[UPDATE]().features.running.ar?.mode;
   }
 
-  /** Opens the model in Scene Viewer or Quick Look. Call it from a click or a tap. */
+  /** Starts AR by the first of `ar-modes` that works. Call it from a click or a tap. */
   async activateAR(): Promise<void> {
     const { features } = this[UPDATE]();
-    (features.running.ar ?? (await features.get('ar')))?.activate();
+    await (features.running.ar ?? (await features.get('ar')))?.activate();
   }
 }

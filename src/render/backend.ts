@@ -57,6 +57,8 @@ export interface Backend {
   capture(scene: Scene, camera: Camera, width: number, height: number): Promise<ImageData>;
   /** Fetches a debug view's code and makes the view, hidden. Rejects if it cannot be had. */
   createDebugView(name: DebugViewName, inputs: DebugInputs): Promise<DebugViewHandle>;
+  /** Makes this backend the one that a WebXR session shows. Only WebGL can be. @internal */
+  openXr?(session: XRSession): Promise<XrDisplay>;
   /** Frees the render targets of a view that is off screen. The next frame makes them again. */
   releaseTargets(): void;
   /** Frees everything and disconnects from the canvas. The client is not called again. */
@@ -68,6 +70,23 @@ export interface Backend {
  * one. It rejects with a `TaosError` where the browser cannot draw, so it is the support check too.
  */
 export type RequestBackend = () => Promise<(client: BackendClient) => Backend>;
+
+/** One view of a WebXR frame, in the scene's space and units. @internal */
+export interface XrEye {
+  view: XRView;
+  /** A rotation and a translation. */
+  worldMatrix: Matrix;
+  /** To WebGL's clip space, as WebXR gives it. */
+  projectionMatrix: Matrix;
+}
+
+/** Draws to a WebXR session's layer. @internal */
+export interface XrDisplay {
+  /** Call it in a frame of the session. Without eyes, it only gets the scene ready. */
+  render(scene: Scene, eyes: readonly XrEye[]): FrameStatus;
+  /** Leaves the context as the page's canvases need it. */
+  close(): void;
+}
 
 export interface DebugViewHandle {
   /** A backend shows one debug view at a time. */

@@ -14,14 +14,14 @@ export function viewHeightAt({ camera: { lens } }: Stage, depth: number): number
 }
 
 /** The browser undoes the CSS transforms, perspective and zoom when it works out `offsetX`. */
-function pixelAtClientPoint({ host }: Stage, clientX: number, clientY: number): Vec2 {
+function pixelAtClientPoint({ overlay }: Stage, clientX: number, clientY: number): Vec2 {
   const probe = new PointerEvent('taos-locate', { clientX, clientY });
   let offset: Vec2 = [NaN, NaN];
   const measure = (): void => void (offset = [probe.offsetX, probe.offsetY]);
-  host.addEventListener(probe.type, measure, { once: true });
-  host.dispatchEvent(probe);
-  const { paddingLeft, paddingTop } = getComputedStyle(host);
-  return [offset[0] - parseFloat(paddingLeft), offset[1] - parseFloat(paddingTop)];
+  // It covers the picture, also while that fills the screen in a WebXR session.
+  overlay.addEventListener(probe.type, measure, { once: true });
+  overlay.dispatchEvent(probe);
+  return offset;
 }
 
 /** The ray that is seen at a pixel. It starts on the near plane. */

@@ -1,11 +1,15 @@
 import { css, html, type TemplateResult } from 'lit';
-import { addStyles, create, slotLayer } from './dom.js';
+import { messageOf } from '../../base/errors.js';
+import { lazy } from '../../base/lazy.js';
+import { addStyles, create, slotLayer, windowOf } from './dom.js';
+import type { EventDetails } from './events.js';
 import { icon, ICON_STYLES } from './icon.js';
 import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
 import type { Viewer } from './viewer.js';
+import type { Session } from './webxr/session.js';
 
-type Mode = 'scene-viewer' | 'quick-look';
+type Mode = 'webxr' | 'scene-viewer' | 'quick-look';
 
 /** Where Android comes back to when it has no Scene Viewer. */
 const FAILURE_HASH = '#taos-model-no-ar';
@@ -34,6 +38,10 @@ const STYLES = css`
 `;
 
 let sceneViewerMissing = false;
+/** Whether the device or the visitor has said no to a session. */
+let webXrRefused = false;
+/** A page has one session at a time. */
+let webXrBusy = false;
 
 function hasSceneViewer(): boolean {
   const { userAgent } = navigator;
@@ -57,16 +65,19 @@ function absolute(url: string | null): URL | undefined {
   }
 }
 
-/** Hands the model over to the system's own AR viewer, and shows a button where there is one. */
+/** Shows a button where the device has AR, and starts a WebXR session or the system's own viewer. */
 export class AugmentedReality {
-  mode?: Mode;
-
+  readonly #viewer: Viewer;
   readonly #stage: ViewerStage;
   /** Quick Look wants a link that holds an image. It is pointed and clicked in one go. */
   readonly #link = create('a', { hidden: '' }, create('img', { alt: '' }));
+  /** The browser's answer, or the wait for it. Undefined until it is asked. */
+  #hasWebXr?: boolean | Promise<void>;
+  #session?: Session;
 
-  constructor({ stage }: Viewer) {
-    this.#stage = stage;
+  constructor(viewer: Viewer) {
+    this.#viewer = viewer;
+    const stage = (this.#stage = viewer.stage);
     addStyles(stage.host, STYLES);
     addStyles(stage.host, ICON_STYLES);
     this.#link.addEventListener('click', (event) => event.stopPropagation());
@@ -74,11 +85,16 @@ export class AugmentedReality {
       const tapped = (event as MessageEvent).data === '_apple_ar_quicklook_button_tapped';
       if (tapped) stage.emit('quick-look-button-tapped');
     });
-    this.#chooseMode();
+    stage.host.setAttribute('ar-status', 'not-presenting');
+    this.#askForWebXr();
+  }
+
+  get mode(): Mode | undefined {
+    return this.#modes()[0];
   }
 
   update(changed: Changed): void {
-    if (changed('ar', 'arModes', 'src', 'iosSrc')) this.#chooseMode();
+    if (changed('ar', 'arModes')) this.#askForWebXr();
   }
 
   render(): TemplateResult {
@@ -88,37 +104,110 @@ export class AugmentedReality {
     </button>`;
     const layer = slotLayer('ar-button', button, !this.mode);
     return html`<div class="layer" @click=${this.#clicked}>${layer}</div>
-      ${this.#link}`;
+      ${this.#link}${this.#session?.render()}`;
   }
 
   readonly #clicked = (event: Event): void => {
     event.preventDefault();
-    this.activate();
+    void this.activate();
   };
 
-  #chooseMode(): void {
-    const { ar, arModes, src } = this.#stage.values;
-    // Scene Viewer is another app, so it cannot read a blob or a data URL.
-    const shareable = /^https?:/.test(absolute(src)?.protocol ?? '');
-    if (!ar) this.mode = undefined;
-    else if (shareable && /scene-viewer/i.test(arModes) && hasSceneViewer()) {
-      this.mode = 'scene-viewer';
-    } else this.mode = this.#quickLookUrl() && hasQuickLook() ? 'quick-look' : undefined;
-    this.#stage.host.requestUpdate();
+  /** The modes that the page allows, in its order. `ios-src` alone allows Quick Look, last. */
+  get #allowed(): Mode[] {
+    const { ar, arModes } = this.#stage.values;
+    const listed = arModes.toLowerCase().match(/webxr|scene-viewer|quick-look/g) ?? [];
+    return ar ? ([...new Set([...listed, 'quick-look'])] as Mode[]) : [];
   }
 
-  activate(): void {
-    if (!this.mode) {
-      const message =
-        '<taos-model> cannot start AR: the device has no viewer that can open this model.';
-      return this.#stage.warn({ code: 'ar-unavailable', message });
+  /** Those of them that this device has, for this model. */
+  #modes(): Mode[] {
+    return this.#allowed.filter((mode) => {
+      if (mode === 'webxr') return this.#hasWebXr === true && !webXrRefused;
+      if (mode === 'quick-look') return this.#quickLookUrl() && hasQuickLook();
+      // Scene Viewer is another app, so it cannot read a blob or a data URL.
+      return /^https?:/.test(absolute(this.#stage.values.src)?.protocol ?? '') && hasSceneViewer();
+    });
+  }
+
+  get #xr(): XRSystem | undefined {
+    return windowOf(this.#stage.host).navigator.xr;
+  }
+
+  #askForWebXr(): void {
+    if (this.#hasWebXr !== undefined || !this.#allowed.includes('webxr') || !this.#xr) return;
+    const answer = (supported: boolean): void => {
+      this.#hasWebXr = supported;
+      this.#stage.host.requestUpdate();
+    };
+    // It rejects in a frame that lacks the `xr-spatial-tracking` permission.
+    this.#hasWebXr = this.#xr.isSessionSupported('immersive-ar').then(answer, () => answer(false));
+    this.#stage.track(this.#hasWebXr);
+  }
+
+  /** Resolves once a session has started or failed, or a viewer was asked to open. */
+  async activate(): Promise<void> {
+    // Nothing else is awaited before a mode is tried, as each needs the user's activation.
+    if (typeof this.#hasWebXr === 'object') await this.#hasWebXr;
+    if (webXrBusy) return;
+    const [mode, next] = this.#modes();
+    if (!mode) return this.#warn('the device has no viewer that can open this model.');
+    if (mode !== 'webxr') return this.#open(mode);
+    try {
+      await this.#startSession();
+    } catch (error) {
+      webXrRefused ||= (error as Error).name === 'NotSupportedError';
+      this.#stage.host.requestUpdate();
+      if (!this.#stage.host.isConnected) return;
+      this.#warn(`WebXR failed: ${messageOf(error)}`);
+      if (next) this.#open(next);
+      else this.#report('failed');
     }
-    const quickLook = this.mode === 'quick-look';
+  }
+
+  /** Asks for the session first, and fetches the code that runs it only once that is granted. */
+  async #startSession(): Promise<void> {
+    const { tree, values, host } = this.#stage;
+    const optionalFeatures = ['hit-test', 'dom-overlay'];
+    if (values.xrEnvironment) optionalFeatures.push('light-estimation');
+    const ended = (): void => {
+      webXrBusy = false;
+      this.#session = undefined;
+      host.requestUpdate();
+    };
+    let granted: XRSession | undefined;
+    webXrBusy = true;
+    try {
+      const domOverlay = { root: tree.container };
+      granted = await this.#xr!.requestSession('immersive-ar', { optionalFeatures, domOverlay });
+      const stopper = new AbortController();
+      granted.addEventListener('end', () => stopper.abort());
+      const { Session } = await lazy(() => import('./webxr/session.js'));
+      this.#session = new Session(this.#viewer, granted, stopper.signal, this.#report);
+      await this.#session.start(ended);
+    } catch (error) {
+      await granted?.end().catch(() => {});
+      ended();
+      throw error;
+    }
+  }
+
+  #open(mode: Mode): void {
+    const quickLook = mode === 'quick-look';
     this.#link.rel = quickLook ? 'ar' : '';
     this.#link.href = quickLook ? this.#quickLookUrl()! : this.#intent();
     if (!quickLook) addEventListener('hashchange', this.#returned, { once: true });
     this.#link.click();
   }
+
+  #warn(reason: string): void {
+    const message = `<taos-model> cannot start AR: ${reason}`;
+    this.#stage.warn({ code: 'ar-unavailable', message });
+  }
+
+  readonly #report = (status: EventDetails['ar-status']['status']): void => {
+    this.#stage.host.setAttribute('ar-status', status);
+    this.#stage.emit('ar-status', { status });
+  };
 
   #quickLookUrl(): string | undefined {
     const { iosSrc, arScale } = this.#stage.values;
@@ -159,8 +248,7 @@ export class AugmentedReality {
     if (location.hash !== FAILURE_HASH) return;
     sceneViewerMissing = true;
     history.back();
-    this.#chooseMode();
-    this.#stage.host.setAttribute('ar-status', 'failed');
-    this.#stage.emit('ar-status', { status: 'failed' });
+    this.#stage.host.requestUpdate();
+    this.#report('failed');
   };
 }

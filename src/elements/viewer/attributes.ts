@@ -14,7 +14,7 @@ import {
 } from '../values/types.js';
 import { evaluate, ONE_ANGLE, ORBIT, POINT } from './expressions.js';
 
-/** Texts that replace the English ones: views such as `upper-left`, `interaction-prompt`, `wheel-hint`, `ar-button` and `loading`. */
+/** Texts that replace the English ones: views such as `upper-left`, `interaction-prompt`, `wheel-hint`, `ar-button`, `exit-ar-button` and `loading`. */
 export type Translations = Record<string, string>;
 
 /** Kept as text, since what it comes to depends on the framing and on the page's scroll. */
@@ -193,12 +193,14 @@ export const ATTRIBUTES = {
 
   /** Offers augmented reality where the device has a viewer for it. */
   ar: flag,
-  /** The viewers that may be used. `webxr` is passed over. */
+  /** The ways into AR that may be used, the preferred one first. */
   arModes: text('webxr scene-viewer quick-look'),
   /** `fixed` keeps the model at its true size in AR. */
   arScale: keyword(['auto', 'fixed']),
   /** What the model is placed on in AR. */
   arPlacement: keyword(['floor', 'wall']),
+  /** Lights the scene in a WebXR session with the device's estimate of the room's light. */
+  xrEnvironment: flag,
   /** The URL of a USDZ or Reality file for Quick Look. */
   iosSrc: url,
 

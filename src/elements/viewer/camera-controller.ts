@@ -213,7 +213,7 @@ export class CameraController implements ReactiveController {
   };
 
   #place(): void {
-    if (!this.substitute?.()) this.#rig.place();
+    if (!this.#stage.presenting && !this.substitute?.()) this.#rig.place();
     this.#rig.turnSurroundings();
     this.#stage.camera.invalidate().update();
   }

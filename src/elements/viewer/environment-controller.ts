@@ -1,5 +1,5 @@
 import { lazy } from '../../base/lazy.js';
-import type { EnvironmentSource } from '../../scene/scene.js';
+import type { EnvironmentSource, Scene } from '../../scene/scene.js';
 import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
 import type { Viewer } from './viewer.js';
@@ -17,6 +17,9 @@ function builtIn(name: string | null): Found {
 
 /** Passes the attributes of light and look to the scene and the renderer, and fetches panoramas. */
 export class EnvironmentController {
+  /** What a WebXR session puts in the attributes' place. Call `apply()` after a change. */
+  overrides: Partial<Pick<Scene, 'environment' | 'skybox' | 'shadowIntensity'>> = {};
+
   readonly #stage: ViewerStage;
   readonly #viewer: Viewer;
   /** Undefined while the scene does not match the attributes and nothing is on its way. */
@@ -24,6 +27,7 @@ export class EnvironmentController {
   /** Aborts the latest load. Undefined before the first. */
   #stopper?: AbortController;
   #failed = false;
+  #shown?: Pick<Scene, 'environment' | 'skybox'>;
   #announced?: EnvironmentSource | null;
 
   constructor(viewer: Viewer) {
@@ -50,6 +54,7 @@ export class EnvironmentController {
   /** Copies the attributes to the scene and the render settings. */
   apply(): void {
     const { scene, settings, values } = this.#stage;
+    Object.assign(scene, this.#shown, { shadowIntensity: values.shadowIntensity }, this.overrides);
     const { toneMapping, exposure, quality, bloom, section } = values;
     settings.toneMapping =
       toneMapping === 'auto' || toneMapping === 'commerce' ? 'neutral' : toneMapping;
@@ -59,7 +64,6 @@ export class EnvironmentController {
     scene.environmentIntensity = values.environmentIntensity;
     scene.skyboxBlur = values.skyboxBlur;
     scene.skyboxHeight = Math.max(values.skyboxHeight, 0);
-    scene.shadowIntensity = values.shadowIntensity;
     scene.shadowSoftness = Math.min(values.shadowSoftness, 1);
   }
 
@@ -129,7 +133,7 @@ export class EnvironmentController {
 
   #show(environment: Found = 'studio', skybox: Found = null): void {
     const stage = this.#stage;
-    Object.assign(stage.scene, { environment, skybox });
+    this.#shown = { environment, skybox };
     this.apply();
     stage.invalidate();
     if (environment === this.#announced) return;

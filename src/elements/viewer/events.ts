@@ -39,7 +39,8 @@ export interface EventDetails {
   finished: null;
   'append-animation': null;
   'detach-animation': null;
-  'ar-status': { status: 'failed' };
+  'ar-status': { status: 'not-presenting' | 'session-started' | 'object-placed' | 'failed' };
+  'ar-tracking': { status: 'tracking' | 'not-tracking' };
   'quick-look-button-tapped': null;
 }
 

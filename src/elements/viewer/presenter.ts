@@ -1,6 +1,6 @@
 import { OwnFileError } from '../../base/lazy.js';
 import { nextTask } from '../../base/time-slicer.js';
-import type { Backend } from '../../render/backend.js';
+import type { Backend, FrameStatus } from '../../render/backend.js';
 import { AdaptiveResolution } from './adaptive-resolution.js';
 import { BackendLink } from './backend-link.js';
 import { windowOf } from './dom.js';
@@ -131,8 +131,14 @@ export class Presenter {
     void nextTask().then(() => this.#frame(performance.now()));
   }
 
-  readonly #frame = (now: number): void => {
+  /** A frame of a WebXR session, which `render` draws in the canvas's stead. */
+  present(now: number, render: () => FrameStatus): void {
+    this.#frame(now, render);
+  }
+
+  readonly #frame = (now: number, render?: () => FrameStatus): void => {
     const stage = this.#stage;
+    if (stage.presenting && !render) return;
     const seconds = this.#lastFrame ? Math.max(now - this.#lastFrame, 0) / 1000 : 1 / 60;
     this.#lastFrame = 0;
     this.#retry();
@@ -140,7 +146,7 @@ export class Presenter {
     if (!backend || backend === this.#preparing || this.#paused || stage.error) return;
     if (!visible && !this.#waiters.size) return;
     try {
-      if (this.#draw(backend, now, visible ? seconds : 0)) {
+      if (this.#draw(backend, now, visible ? seconds : 0, render)) {
         this.#lastFrame = now;
         this.schedule();
       }
@@ -150,27 +156,33 @@ export class Presenter {
   };
 
   /** Returns whether another frame is needed. */
-  #draw(backend: Backend, now: number, seconds: number): boolean {
+  #draw(backend: Backend, now: number, seconds: number, render?: () => FrameStatus): boolean {
     const stage = this.#stage;
-    const canvas = stage.tree.target;
     const motion = stage.order.beforeFrame(seconds);
     const changed = this.#changed;
 
-    const { pixelWidth, pixelHeight } = this.viewport;
-    this.#resolution.follow(pixelWidth / stage.width);
-    if (canvas.width !== pixelWidth) canvas.width = pixelWidth;
-    if (canvas.height !== pixelHeight) canvas.height = pixelHeight;
-    const status = backend.render(stage.scene, stage.camera, canvas);
+    const status = render?.() ?? backend.render(stage.scene, stage.camera, this.#fitCanvas());
     this.settled = status === 'settled' && motion === 'still';
     if (status === 'loading') this.#prepare(backend);
     if (status === 'loading' || status === 'waiting') return status === 'waiting';
 
     this.#changed = false;
-    this.link.afterFrame();
-    this.#resolution.measure(now, !this.settled && (motion !== 'still' || changed));
+    if (!render) {
+      this.link.afterFrame();
+      this.#resolution.measure(now, !this.settled && (motion !== 'still' || changed));
+    }
     stage.order.afterFrame();
     this.#release(this.settled || motion === 'moving', changed);
     return !this.settled;
+  }
+
+  #fitCanvas(): HTMLCanvasElement {
+    const canvas = this.#stage.tree.target;
+    const { pixelWidth, pixelHeight } = this.viewport;
+    this.#resolution.follow(pixelWidth / this.#stage.width);
+    if (canvas.width !== pixelWidth) canvas.width = pixelWidth;
+    if (canvas.height !== pixelHeight) canvas.height = pixelHeight;
+    return canvas;
   }
 
   #release(all: boolean, changed = false): void {

@@ -130,9 +130,9 @@ export class UpdateOrder {
   beforeFrame(seconds: number): Motion {
     const { stage, camera, features } = this.#viewer;
     const { animation, controls } = features.running;
-    let moving = camera.turntable.advance(seconds);
+    let moving = !stage.presenting && camera.turntable.advance(seconds);
     if (animation?.advance(seconds)) moving = true;
-    if (controls?.advance(seconds)) moving = true;
+    if (!stage.presenting && controls?.advance(seconds)) moving = true;
     // After the animation, so that child elements override its pose and lamps are dimmed from it.
     for (const ticker of stage.tickers) if (ticker(seconds)) moving = true;
     // Last, as the camera follows the turntable, the controls and a file's animated camera.

@@ -43,7 +43,8 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
  * @fires finished - A clip has played its last repetition.
  * @fires append-animation - `appendAnimation()` was called.
  * @fires detach-animation - `detachAnimation()` was called.
- * @fires ar-status - Scene Viewer could not be opened. `detail.status` is `failed`.
+ * @fires ar-status - `detail.status`, and the attribute `ar-status`, is now `session-started`, `object-placed`, `not-presenting` or `failed`.
+ * @fires ar-tracking - `detail.status`, and the attribute `ar-tracking`, is now `tracking` or `not-tracking`.
  * @fires quick-look-button-tapped - The action button in Quick Look's banner was tapped.
  *
  * @slot - The child elements, and anything to lay over the picture.
@@ -52,6 +53,7 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
  * @slot fallback - Shown after an error, in place of the message or the `alt` text.
  * @slot hotspot-* - Pinned to the point in its `data-position` or `data-surface`.
  * @slot ar-button - Replaces the button that starts AR.
+ * @slot exit-webxr-ar-button - Replaces the button that ends a WebXR session.
  * @slot interaction-prompt - Replaces the hand that invites a drag.
  * @slot pan-target - Replaces the dot that marks the middle during a pan.
  * @slot finger0 - Marks the first finger of `interact()`.
@@ -61,6 +63,7 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
  * @csspart default-poster - The image of `poster`.
  * @csspart default-progress-bar - The progress bar.
  * @csspart default-ar-button - The button that starts AR.
+ * @csspart default-exit-webxr-ar-button - The button that ends a WebXR session.
  * @csspart message - The message after an error, or the `alt` text where the browser cannot draw.
  * @csspart wheel-hint - The hint on how to zoom.
  *

@@ -52,6 +52,8 @@ export class ViewerStage implements Stage {
   onScreen = false;
   /** Whether the poster is out of the way. */
   uncovered = false;
+  /** Whether a WebXR session has the scene. It then moves the camera and asks for the frames. */
+  presenting = false;
   loaded = false;
   timeScale = 1;
   error: TaosError | undefined;
@@ -80,7 +82,7 @@ export class ViewerStage implements Stage {
 
   /** Whether people can see the content. */
   get visible(): boolean {
-    return this.onScreen && this.uncovered;
+    return this.presenting || (this.onScreen && this.uncovered);
   }
 
   /** Whether nobody looks at the picture and no call waits for it. */
