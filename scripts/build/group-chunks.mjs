@@ -14,7 +14,7 @@ export const CORE = 'core';
 const SMALL_FEATURE = 2500;
 const TINY_CHUNK = 800;
 /** Every visitor waits for the core, so only the very smallest join it. */
-const TINY_FOR_CORE = 650;
+const TINY_FOR_CORE = 600;
 /** Reached by `import()`, but needed by so many first pictures that a round trip would cost more. */
 const EAGER = [resolve(ROOT, 'src/formats/gltf/tangents.ts')];
 
@@ -62,6 +62,15 @@ function mergeTiny(chunks, { importsOf, sizeOf }) {
   const chunkOf = (id) => chunks.find(({ modules }) => modules.includes(id));
   const needsOf = (chunk) =>
     reach([chunk, chunks[0]], ({ modules }) => modules.flatMap(importsOf).map(chunkOf));
+  // These would each weigh on the core, but those of one folder may be worth a request together.
+  const leaves = chunks
+    .slice(1)
+    .filter((chunk) => needsOf(chunk).size === 2 && sizeOf(chunk.modules) < TINY_FOR_CORE);
+  for (const [first, ...others] of groupBy(leaves, ({ modules }) => dirname(modules[0]))) {
+    const together = [first, ...others].flatMap(({ modules }) => modules);
+    if (sizeOf(together) < TINY_CHUNK) continue;
+    for (const other of others) first.modules.push(...other.modules.splice(0));
+  }
   // A chunk comes after those that it needs, which may have made room for it.
   const ordered = chunks.slice(1).sort((a, b) => needsOf(a).size - needsOf(b).size);
   for (const guest of ordered) {
