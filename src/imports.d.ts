@@ -6,6 +6,11 @@ declare module '*.wgsl' {
   export default pieces;
 }
 
+declare module '*.glsl' {
+  const source: string;
+  export default source;
+}
+
 declare module '*?worker' {
   const url: string;
   export default url;

@@ -1,5 +1,6 @@
-// The three kinds of import that are not TypeScript, shared by the build and the test server:
+// The four kinds of import that are not TypeScript, shared by the build and the test server:
 //   x.wgsl        the shader and its includes, as a list of source pieces
+//   x.glsl        the shader's text
 //   x.js?worker   the URL of x.ts, bundled into one self-contained module
 //   package/x?url the URL of a file copied as it is
 import { build } from 'esbuild';
@@ -26,6 +27,11 @@ export function wgslToModule(source, { minify }) {
     ...includes.map((path, index) => `import include${index} from ${JSON.stringify(path)};`),
     `export default [${pieces.join(', ')}];`,
   ].join('\n');
+}
+
+/** Line breaks stay, since the preprocessor reads them. */
+export function glslToModule(source) {
+  return `export default ${JSON.stringify(source.replace(/^\s*(\/\/.*\n\s*)*/gm, ''))};`;
 }
 
 /** Gives esbuild's output files. `options` are esbuild's too. */

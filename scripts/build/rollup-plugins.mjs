@@ -4,7 +4,7 @@ import { transform, transformSync } from 'esbuild';
 import MagicString from 'magic-string';
 import { minify } from 'terser';
 import { DIST, ROOT } from '../paths.mjs';
-import { bundleWorker, wgslToModule } from './assets.mjs';
+import { bundleWorker, glslToModule, wgslToModule } from './assets.mjs';
 import { TARGETS } from './targets.mjs';
 
 /** Strips types. `npm run typecheck` checks them. */
@@ -55,9 +55,11 @@ export function assets() {
     },
     async load(id) {
       const [path, kind] = id.split('?');
-      if (path.endsWith('.wgsl')) {
+      if (/\.(wg|gl)sl$/.test(path)) {
         const source = await readFile(path, 'utf8');
-        const code = wgslToModule(source, { minify: true });
+        const code = path.endsWith('.glsl')
+          ? glslToModule(source)
+          : wgslToModule(source, { minify: true });
         // Each line of the module points at the shader's start, which is enough to tell its origin.
         const mappings = code
           .split('\n')

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
-import { bundleWorker, wgslToModule } from './assets.mjs';
+import { bundleWorker, glslToModule, wgslToModule } from './assets.mjs';
 
 /** Serves src/ unbundled, giving the same meaning to each import as the build does. */
 export function sourcePlugins(root) {
   const assets = {
     name: 'assets',
-    resolveMimeType: ({ path }) => (path.endsWith('.wgsl') ? 'js' : undefined),
+    resolveMimeType: ({ path }) => (/\.(wg|gl)sl$/.test(path) ? 'js' : undefined),
     async serve({ path, query }) {
       const script = (body) => ({ body, type: 'js' });
       const file = join(root, path);
@@ -21,6 +21,7 @@ export function sourcePlugins(root) {
         const [worker] = await bundleWorker(entry);
         return script(worker.text);
       }
+      if (path.endsWith('.glsl')) return script(glslToModule(await readFile(file, 'utf8')));
       if (path.endsWith('.wgsl')) {
         return script(wgslToModule(await readFile(file, 'utf8'), { minify: false }));
       }

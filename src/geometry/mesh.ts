@@ -1,5 +1,6 @@
+import type { Vec3 } from '../base/vectors.js';
 import type { AttributeName } from './attributes.js';
-import type { Bounds } from './bounds.js';
+import { type Bounds, centerOf } from './bounds.js';
 
 export type Topology = 'triangles' | 'lines' | 'points';
 
@@ -62,4 +63,25 @@ export function cornerCountOf(mesh: Mesh): number {
 /** Zeroed indices of the narrowest type that can address `vertexCount` vertices. */
 export function allocateIndices(length: number, vertexCount: number): Indices {
   return vertexCount <= 0xffff ? new Uint16Array(length) : new Uint32Array(length);
+}
+
+/** A mesh this many times its own size from its origin would shake in single precision. */
+const FAR_FROM_ORIGIN = 256;
+
+/** What is subtracted from a mesh's positions on the GPU, and must be added to its transform. */
+export function pivotOf({ bounds, influences }: Mesh): Vec3 | null {
+  const { min, max } = bounds;
+  const size = Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
+  const reach = Math.max(Math.abs(min[0]), Math.abs(min[1]), Math.abs(min[2]));
+  return !influences && size > 0 && reach > size * FAR_FROM_ORIGIN ? centerOf(bounds) : null;
+}
+
+/** Pairs of indices for every side of every triangle. */
+export function edgesOf(triangles: Indices, vertexCount: number): Indices {
+  const lines = allocateIndices(triangles.length * 2, vertexCount);
+  for (let i = 0; i < triangles.length; i++) {
+    lines[i * 2] = triangles[i];
+    lines[i * 2 + 1] = triangles[i % 3 === 2 ? i - 2 : i + 1];
+  }
+  return lines;
 }

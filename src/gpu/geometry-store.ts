@@ -1,12 +1,12 @@
-import type { Vec3 } from '../base/vectors.js';
 import { entryOf } from '../base/maps.js';
 import { VERTEX_ATTRIBUTES } from '../geometry/attributes.js';
-import { centerOf } from '../geometry/bounds.js';
 import {
   allocateIndices,
   cornerCountOf,
+  edgesOf,
   type Indices,
   type Mesh,
+  pivotOf,
   vertexCountOf,
 } from '../geometry/mesh.js';
 import { Arena, type ArenaRange } from './arena.js';
@@ -14,17 +14,6 @@ import type { Gpu } from './gpu.js';
 import { ResourceScope } from './resource-scope.js';
 import { idOf } from '../base/identity.js';
 import { attributeSetOf, type Stream, streamsOf } from './vertex-layout.js';
-
-/** A mesh this many times its own size from its origin would shake in single precision. */
-const FAR_FROM_ORIGIN = 256;
-
-/** What is subtracted from a mesh's positions on the GPU, and must be added to its transform. */
-export function pivotOf({ bounds, influences }: Mesh): Vec3 | null {
-  const { min, max } = bounds;
-  const size = Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
-  const reach = Math.max(Math.abs(min[0]), Math.abs(min[1]), Math.abs(min[2]));
-  return !influences && size > 0 && reach > size * FAR_FROM_ORIGIN ? centerOf(bounds) : null;
-}
 
 function packStream(meshes: readonly Mesh[], stream: Stream, vertexCount: number): Float32Array {
   const { names, stride } = stream;
@@ -74,15 +63,6 @@ function packIndices(meshes: readonly Mesh[], vertexCount: number): Indices {
     firstVertex += vertexCountOf(mesh);
   }
   return packed;
-}
-
-function edgesOf(triangles: Indices, vertexCount: number): Indices {
-  const lines = allocateIndices(triangles.length * 2, vertexCount);
-  for (let i = 0; i < triangles.length; i++) {
-    lines[i * 2] = triangles[i];
-    lines[i * 2 + 1] = triangles[i % 3 === 2 ? i - 2 : i + 1];
-  }
-  return lines;
 }
 
 /** One mesh, or several with the same attributes merged into one draw, in the geometry arena. */

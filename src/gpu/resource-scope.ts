@@ -1,4 +1,8 @@
-import type { Gpu } from './gpu.js';
+/** What owns the resources: a `Gpu`, or a WebGL context. */
+export interface Device {
+  keep<Value>(key: string, create: () => Value): Value;
+  guardMemory?(allocate: () => void): Promise<void>;
+}
 
 export interface Resource {
   readonly bytes: number;
@@ -26,7 +30,7 @@ export class ResourceScope {
 
   /** `onError` hears of a resource that there was no memory for, whoever created it. */
   constructor(
-    private readonly gpu: Gpu,
+    private readonly gpu: Device,
     private readonly onError?: (error: unknown) => void,
   ) {
     this.#store = gpu.keep('shared resources', () => new Map<string, Shared>());
@@ -81,7 +85,8 @@ export class ResourceScope {
     let resource!: Resource;
     const allocate = (): void => void (resource = create());
     // Without a listener, the error is left to whatever scope the caller has opened.
-    const allocated = this.onError ? this.gpu.guardMemory(allocate) : Promise.resolve(allocate());
+    const allocated =
+      (this.onError && this.gpu.guardMemory?.(allocate)) ?? Promise.resolve(allocate());
     return { resource, users: 0, allocated };
   }
 }

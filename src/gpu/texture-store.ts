@@ -1,38 +1,14 @@
-import { messageOf, TaosError } from '../base/errors.js';
-import { nextTask } from '../base/time-slicer.js';
-import type {
-  Compression,
-  DecodeTarget,
-  PixelLevels,
-  Pixels,
-  Sampler,
-  TextureImage,
-} from '../scene/texture.js';
-import { decodedImages } from '../scene/decoded-images.js';
+import type { Compression, PixelLevels, Pixels, Sampler, TextureImage } from '../scene/texture.js';
 import { downsamplePipeline, generateMipmaps } from './fullscreen.js';
 import type { Gpu } from './gpu.js';
-import type { ResourceScope, Resource } from './resource-scope.js';
+import type { Pipeline } from './pipelines.js';
+import type { ResourceScope } from './resource-scope.js';
 import { idOf } from '../base/identity.js';
 import { fullLevelCount, RenderTexture } from './render-texture.js';
+import { ANISOTROPY, sizeOfPixels, StreamedImage } from './streamed-image.js';
 
 const COMPRESSIONS: Compression[] = ['astc', 'bc', 'etc2'];
-const ANISOTROPY = 8;
 const STRIP_BYTES = 2 ** 20;
-
-/** Each hears when an image that was left out as overdue has come, so that a frame is due. */
-export const lateImageListeners = new Set<() => void>();
-
-let lastTurn = Promise.resolve();
-
-/** Copying a large image takes a good part of a task, so images that are ready together queue. */
-function ownTask(): Promise<void> {
-  return (lastTurn = lastTurn.then(nextTask));
-}
-
-function sizeOf(pixels: Pixels): [number, number] {
-  if ('videoWidth' in pixels) return [pixels.videoWidth, pixels.videoHeight];
-  return [pixels.width, pixels.height];
-}
 
 /** The browser reuses the memory that small writes pass through, and must map anew for a large one. */
 function writeInStrips(queue: GPUQueue, texture: GPUTexture, texels: Uint8Array): void {
@@ -52,96 +28,44 @@ function writeInStrips(queue: GPUQueue, texture: GPUTexture, texels: Uint8Array)
 }
 
 /** One image in one colour space, on the GPU. */
-export class StoredImage implements Resource {
+export class StoredImage extends StreamedImage {
   /** Absent until the first upload, and if that failed. */
   view?: GPUTextureView;
-  /** Why the image cannot be shown. */
-  failure?: string;
-  /** The decode and upload under way, until it stalls. It rejects only for want of memory. */
-  loading?: Promise<void>;
-  /** Counts uploads and failures. */
-  revision = 0;
-  bytes = 0;
+  readonly #mipmapper: Pipeline;
   #texture?: GPUTexture;
   #mipmapped?: RenderTexture;
-  #version = -1;
-  #busy = false;
-  #destroyed = false;
 
   constructor(
     private readonly gpu: Gpu,
-    readonly image: TextureImage,
+    image: TextureImage,
     private readonly format: GPUTextureFormat,
-  ) {}
+  ) {
+    const { features, limits } = gpu.device;
+    super(image, {
+      maxSize: limits.maxTextureDimension2D,
+      compressions: COMPRESSIONS.filter((kind) => features.has(`texture-compression-${kind}`)),
+    });
+    this.#mipmapper = downsamplePipeline(gpu, format);
+  }
 
   get size(): [number, number] {
     return [this.#texture?.width ?? 0, this.#texture?.height ?? 0];
   }
 
-  /** Starts an upload if the image is newer than the texture. */
-  refresh(): void {
-    if (this.#busy || this.#version === this.image.version) return;
-    this.#version = this.image.version;
-    this.#busy = true;
-    this.loading = new Promise((resolve, reject) => {
-      let late = false;
-      const conclude = (): void => {
-        this.loading = undefined;
-        this.revision++;
-      };
-      const onStall = (reason: string): void => {
-        if (late) return;
-        late = true;
-        this.failure = reason;
-        conclude();
-        resolve();
-      };
-      const end = (): void => {
-        this.#busy = false;
-        conclude();
-        if (late) lateImageListeners.forEach((listener) => listener());
-      };
-      // An image may say at once that it is overdue, which must find `loading` set.
-      const tell = (reason: string): void => queueMicrotask(() => this.#busy && onStall(reason));
-      this.#load(tell).finally(end).then(resolve, reject);
-    });
-  }
-
-  destroy(): void {
-    this.#destroyed = true;
+  override destroy(): void {
+    super.destroy();
     this.#texture?.destroy();
   }
 
-  async #load(onStall: DecodeTarget['onStall']): Promise<void> {
-    const { gpu } = this;
-    const { features, limits } = gpu.device;
-    const mipmapper = downsamplePipeline(gpu, this.format);
-    let pixels: Pixels | undefined;
-    try {
-      const decoded = (pixels = await this.image.decode({
-        maxSize: limits.maxTextureDimension2D,
-        compressions: COMPRESSIONS.filter((kind) => features.has(`texture-compression-${kind}`)),
-        onStall,
-      }));
-      decodedImages.add(this.image);
-      await ownTask();
-      if (this.#destroyed) return;
-      const allocated = gpu.guardMemory(() => this.#upload(decoded));
-      // The copy does not wait for the compile, nor the mipmaps for word of the memory.
-      await Promise.all([allocated, mipmapper.ready.then(() => this.#finish())]);
-      this.failure = undefined;
-    } catch (error) {
-      if (error instanceof TaosError && error.code === 'out-of-memory') throw error;
-      this.failure = messageOf(error);
-    } finally {
-      if (pixels instanceof ImageBitmap) pixels.close();
-    }
+  protected upload(pixels: Pixels): Promise<unknown> {
+    const allocated = this.gpu.guardMemory(() => this.#copy(pixels));
+    // The copy does not wait for the compile, nor the mipmaps for word of the memory.
+    return Promise.all([allocated, this.#mipmapper.ready.then(() => this.#finish())]);
   }
 
-  #upload(pixels: Pixels): void {
+  #copy(pixels: Pixels): void {
     const { device } = this.gpu;
-    const [width, height] = sizeOf(pixels);
-    if (width * height === 0) throw new Error('It has no pixels.');
+    const [width, height] = sizeOfPixels(pixels);
     if ('levels' in pixels && (pixels.levels.length > 1 || pixels.format !== 'rgba8unorm')) {
       this.#uploadLevels(pixels);
       return;
@@ -161,7 +85,7 @@ export class StoredImage implements Resource {
 
   #finish(): void {
     const { device } = this.gpu;
-    if (!this.#mipmapped || this.#destroyed) return;
+    if (!this.#mipmapped || this.destroyed) return;
     const encoder = device.createCommandEncoder();
     generateMipmaps(this.gpu, encoder, this.#mipmapped);
     device.queue.submit([encoder.finish()]);

@@ -9,6 +9,7 @@ import type { FrameStatus } from './backend.js';
 import type { DebugView } from './debug/debug-view.js';
 import type { TextureTarget } from './output.js';
 import type { RenderSettings } from './settings.js';
+import { tilesOf } from './tiles.js';
 
 /** What a capture needs of the renderer that draws it. */
 interface Renderer {
@@ -22,12 +23,6 @@ interface Renderer {
   finish(): Promise<boolean>;
 }
 
-/** Larger pictures are drawn in tiles, which bounds the memory that their targets take. */
-const LARGEST_TILE = 4096;
-/** Effects that read neighbouring pixels get this much beyond each tile's edge. */
-const TILE_MARGIN = 128;
-/** What a 2D canvas, and so an encoder, can take. */
-const LARGEST_SIDE = 16384;
 /** A scene that changes this often while it is captured is taken to be in motion. */
 const PATIENCE = 3;
 /** More than any average needs. */
@@ -95,11 +90,6 @@ function copyUnpremultiplied(to: Uint8ClampedArray, from: Uint8Array): void {
   }
 }
 
-function tilingOf(size: number): { step: number; margin: number } {
-  const tiles = Math.ceil(size / LARGEST_TILE);
-  return { step: Math.ceil(size / tiles), margin: tiles > 1 ? TILE_MARGIN : 0 };
-}
-
 /** Draws the settled picture with `renderer`, whose settings and history it uses up. */
 export async function capture(
   renderer: Renderer,
@@ -109,42 +99,31 @@ export async function capture(
   height: number,
   debugViewNow: () => DebugView | null,
 ): Promise<ImageData> {
-  if (
-    ![width, height].every((side) => Number.isInteger(side) && side > 0 && side <= LARGEST_SIDE)
-  ) {
-    const message = `Cannot capture ${width} x ${height} pixels: each side must be a whole number from 1 to ${LARGEST_SIDE}.`;
-    throw new TaosError('limit-exceeded', message);
-  }
+  const tiles = tilesOf(width, height);
   liveCamera.update();
   const camera = new Camera({ ...liveCamera.lens }).setMatrix(liveCamera.worldMatrix);
   const image = new ImageData(width, height);
-  const columns = tilingOf(width);
-  const rows = tilingOf(height);
+  const [{ drawn }] = tiles;
   const shape = {
     format: 'rgba8unorm',
-    width: columns.step + 2 * columns.margin,
-    height: rows.step + 2 * rows.margin,
+    width: drawn.width,
+    height: drawn.height,
     usage: GPUTextureUsage.COPY_SRC,
   } as const;
-  const tile = new RenderTexture(Gpu.of(renderer.device), 'capture', shape);
+  const target = new RenderTexture(Gpu.of(renderer.device), 'capture', shape);
   try {
-    for (let top = 0; top < height; top += rows.step) {
-      for (let left = 0; left < width; left += columns.step) {
-        const centreX = (2 * left + columns.step) / width - 1;
-        const centreY = 1 - (2 * top + rows.step) / height;
-        renderer.tile.splice(0, 4, centreX, centreY, shape.width / width, shape.height / height);
-        await settle(renderer, scene, camera, { ...shape, view: tile.view }, debugViewNow);
-        const [bytes, bytesPerRow] = await readBack(renderer.device, tile.texture);
-        const length = Math.min(columns.step, width - left) * 4;
-        for (let y = 0; y < Math.min(rows.step, height - top); y++) {
-          const from = (y + rows.margin) * bytesPerRow + columns.margin * 4;
-          const to = image.data.subarray(((top + y) * width + left) * 4);
-          copyUnpremultiplied(to, bytes.subarray(from, from + length));
-        }
+    for (const tile of tiles) {
+      renderer.tile.splice(0, 4, ...tile.region);
+      await settle(renderer, scene, camera, { ...shape, view: target.view }, debugViewNow);
+      const [bytes, bytesPerRow] = await readBack(renderer.device, target.texture);
+      for (let y = 0; y < tile.height; y++) {
+        const from = (y + drawn.marginY) * bytesPerRow + drawn.marginX * 4;
+        const to = image.data.subarray(((tile.top + y) * width + tile.left) * 4);
+        copyUnpremultiplied(to, bytes.subarray(from, from + tile.width * 4));
       }
     }
   } finally {
-    tile.destroy();
+    target.destroy();
   }
   return image;
 }

@@ -2,6 +2,7 @@ import type { Vec4 } from '../base/vectors.js';
 import type { DebugView } from './debug/debug-view.js';
 import type { Frame } from './frame.js';
 import { Watch } from '../base/watch.js';
+import { seeViewpoint } from './viewpoint.js';
 
 /** `move`: the last picture is still a good guide to this one. `cut`: it is not. */
 export type PictureChange = 'move' | 'cut' | null;
@@ -44,13 +45,12 @@ export class Changes {
 
   ofPicture(frame: Frame, debugView: DebugView | null, tile: Vec4): PictureChange {
     const { scene, settings, gpuScene, camera } = frame;
-    const { lens } = camera;
     const cut = this.#cut;
     cut
       .see(gpuScene.structureVersion)
       .see(gpuScene.departures)
       .seeEach(gpuScene.origin)
-      .see(lens.type);
+      .see(camera.lens.type);
     cut.see(scene.environment).see(scene.skybox).seeEach(tile);
     cut.see(settings.toneMapping).see(settings.quality).see(settings.exposure);
     cut.see(frame.fallback.version).see(settings.interleaved);
@@ -58,12 +58,7 @@ export class Changes {
 
     const move = this.#move;
     move.see(gpuScene.version).see(gpuScene.lights.version).see(settings.bloom);
-    move.seeEach(camera.worldMatrix).see(lens.near).see(lens.far);
-    move.see(lens.type === 'perspective' ? lens.fieldOfView : lens.halfHeight);
-    move.see(scene.environmentIntensity).see(scene.environmentRotation);
-    move.see(scene.skyboxBlur).see(scene.skyboxHeight);
-    move.see(scene.shadowIntensity).see(scene.shadowSoftness);
-    move.seeEach(scene.groundBounds?.min).seeEach(scene.groundBounds?.max);
+    seeViewpoint(move, scene, camera);
     const moved = move.changed();
     return cut.changed() ? 'cut' : moved ? 'move' : null;
   }

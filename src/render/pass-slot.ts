@@ -2,13 +2,9 @@ import { messageOf } from '../base/errors.js';
 import { OwnFileError } from '../base/lazy.js';
 import type { Frame } from './frame.js';
 import type { PassRow } from './pass-row.js';
+import { retryPause, withinPatience } from './patience.js';
 import { Pending } from './pending.js';
 import type { Resources } from './resources.js';
-
-/** How long frames wait for the code of a pass that they can do without. */
-const PATIENCE_MILLISECONDS = 5000;
-/** Until code that failed is asked for again. It doubles with each failure. */
-const RETRY_MILLISECONDS = 2000;
 
 export interface SlotEvents {
   /** Something that a plan asked for has ended. */
@@ -76,13 +72,7 @@ export class PassSlot {
       if (this.#failures > 0) this.#reconsider(true);
     });
     if (!this.row.tier || this.row.tier === 'essential') return arrival;
-    let timer: ReturnType<typeof setTimeout>;
-    const overdue = new Promise((_, reject) => {
-      const error = new OwnFileError('Its code is slow to arrive.', undefined);
-      timer = setTimeout(reject, PATIENCE_MILLISECONDS, error);
-    });
-    await Promise.race([arrival, overdue]).catch((error) => this.#leaveOut(error));
-    clearTimeout(timer!);
+    await withinPatience(arrival).catch((error) => this.#leaveOut(error));
   }
 
   #reconsider(arrived: boolean): void {
@@ -96,7 +86,7 @@ export class PassSlot {
     this.leftOut = true;
     // A shader that did not compile would not do so later.
     if (error instanceof OwnFileError) {
-      const pause = RETRY_MILLISECONDS * 2 ** this.#failures++;
+      const pause = retryPause(this.#failures++);
       this.#retryTimer = setTimeout(() => this.#reconsider(false), pause);
     }
     this.events.replan();

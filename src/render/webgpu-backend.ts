@@ -1,7 +1,7 @@
 import { lazy } from '../base/lazy.js';
 import { Gpu } from '../gpu/gpu.js';
 import { sharedDevice } from '../gpu/shared-device.js';
-import { lateImageListeners } from '../gpu/texture-store.js';
+import { lateImageListeners } from '../gpu/streamed-image.js';
 import type { Camera } from '../scene/camera.js';
 import type { PipelineHint } from '../scene/model-data.js';
 import type { Scene } from '../scene/scene.js';

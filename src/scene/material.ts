@@ -8,6 +8,9 @@ import type { Texture } from './texture.js';
 
 export type AlphaMode = 'opaque' | 'mask' | 'blend';
 
+/** From this alpha up, a blended surface hides what is behind it. Compressed images fall short of 1. */
+export const SOLID_ALPHA = 0.98;
+
 export type MaterialValues = {
   [Name in PropertyName]: (typeof MATERIAL_PROPERTIES)[Name]['initial'];
 };

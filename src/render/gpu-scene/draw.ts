@@ -8,9 +8,6 @@ import type { SceneNode, Skin } from '../../scene/node.js';
 import type { MaterialStructure } from './material-structure.js';
 import type { MaterialBinding, MaterialRecord } from './materials.js';
 
-/** From this alpha up, a blended surface hides what is behind it. Compressed images fall short of 1. */
-export const SOLID_ALPHA = 0.98;
-
 /** One part of one node. It has a slot in the instance table, or one for each copy of its shape. */
 export interface Instance {
   readonly node: SceneNode;

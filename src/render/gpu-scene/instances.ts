@@ -5,8 +5,7 @@ import {
   emptyBounds,
   includeTransformed,
 } from '../../geometry/bounds.js';
-import { cornerCountOf } from '../../geometry/mesh.js';
-import { pivotOf } from '../../gpu/geometry-store.js';
+import { cornerCountOf, pivotOf } from '../../geometry/mesh.js';
 import type { SceneNode, Shape, Skin } from '../../scene/node.js';
 import { copyMatrixOf } from '../../scene/pose.js';
 import { type Instance, slotCountOf } from './draw.js';

@@ -3,6 +3,7 @@ import type { Gpu } from '../../gpu/gpu.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import type { Light } from '../../scene/light.js';
 import type { SceneNode } from '../../scene/node.js';
+import { addFill, isFill } from '../lighting/fill-light.js';
 
 /** As `Light` in shaders/lighting/lighting.wgsl. */
 export const LIGHT_LENGTH = 16;
@@ -10,10 +11,6 @@ export const SHADOW_FIELD = 7;
 
 /** The square of any more would not fit a float. */
 const LONGEST_RANGE = 1e18;
-
-function isFill({ type }: Light): boolean {
-  return type === 'ambient' || type === 'hemisphere';
-}
 
 function isRanged({ type, range }: Light): boolean {
   return (type === 'point' || type === 'spot') && range > 0 && range < LONGEST_RANGE;
@@ -56,7 +53,7 @@ export class Lights {
         const light = node.light!;
         if (Number(isRanged(light)) !== ranged) continue;
         if (isFill(light)) {
-          if (node.worldVisible) this.#addFill(node);
+          if (node.worldVisible) addFill(fill, node);
           continue;
         }
         if (ranged) this.hasRanged = true;
@@ -96,19 +93,5 @@ export class Lights {
     this.#set(at + 13, type === 'spot' ? -outer * coneScale : 1);
     // The shader reads what the shadow pass puts in SHADOW_FIELD; this only marks the wish.
     this.#set(at + 14, Number(shadow));
-  }
-
-  #addFill({ light, worldMatrix: m }: SceneNode): void {
-    const { type, color, groundColor, intensity } = light!;
-    const length = Math.sqrt(m[8] * m[8] + m[9] * m[9] + m[10] * m[10]) || 1;
-    const radiance = intensity / Math.PI;
-    for (let channel = 0; channel < 3; channel++) {
-      const sky = color[channel] * radiance;
-      const ground = type === 'ambient' ? sky : groundColor[channel] * radiance;
-      for (let i = 0; i < 3; i++) {
-        this.#nextFill[channel * 4 + i] += (((sky - ground) / 2) * m[8 + i]) / length;
-      }
-      this.#nextFill[channel * 4 + 3] += (sky + ground) / 2;
-    }
   }
 }

@@ -249,12 +249,9 @@ export class Materials {
   }
 
   #isUsable(image: StoredImage): boolean {
-    const { failure } = image;
-    if (failure) {
-      const message = `The texture "${image.image.name}" was left out. ${failure}`;
-      this.warn({ code: 'texture-failed', message });
-    }
-    return !failure && (image.revision > 0 || !this.#lateImages.has(image));
+    const { warning } = image;
+    if (warning) this.warn(warning);
+    return !warning && (image.revision > 0 || !this.#lateImages.has(image));
   }
 
   #bind(binding: MaterialBinding): void {

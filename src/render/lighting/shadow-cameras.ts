@@ -3,7 +3,12 @@ import type { Vec3 } from '../../base/vectors.js';
 import { type Bounds, centerOf, isEmpty, sizeOf } from '../../geometry/bounds.js';
 import { Camera, type Lens } from '../../scene/camera.js';
 import type { SceneNode } from '../../scene/node.js';
-import type { GpuScene } from '../gpu-scene/gpu-scene.js';
+
+/** In world space: of all that is visible, and of the part that framing covers. */
+interface Casters {
+  bounds: Bounds;
+  framedBounds: Bounds;
+}
 
 /** A spot wider than this gets a cube of maps, since one map would be too stretched. */
 const WIDEST_SPOT = (65 * Math.PI) / 180;
@@ -24,7 +29,7 @@ function radiusOf(bounds: Bounds): number {
 }
 
 /** A large floor or backdrop gets a map of its own, so that it does not coarsen the content's. */
-function cascadesOf({ bounds, framedBounds }: GpuScene): Bounds[] {
+function cascadesOf({ bounds, framedBounds }: Casters): Bounds[] {
   const separate = !isEmpty(framedBounds) && radiusOf(bounds) > 1.5 * radiusOf(framedBounds);
   return separate ? [framedBounds, bounds] : [bounds];
 }
@@ -33,8 +38,8 @@ function needsCube({ light }: SceneNode): boolean {
   return light!.type === 'point' || light!.outerAngle > WIDEST_SPOT;
 }
 
-export function shadowMapCount(node: SceneNode, gpuScene: GpuScene): number {
-  if (node.light!.type === 'directional') return cascadesOf(gpuScene).length;
+export function shadowMapCount(node: SceneNode, casters: Casters): number {
+  if (node.light!.type === 'directional') return cascadesOf(casters).length;
   return needsCube(node) ? CUBE_FACES.length : 1;
 }
 
@@ -61,16 +66,16 @@ function directionalCamera(direction: Vec3, covered: Bounds, all: Bounds, size: 
 }
 
 /** One camera for each of a light's maps. None depends on the view, so orbiting redraws nothing. */
-export function shadowCameras(node: SceneNode, gpuScene: GpuScene, size: number): Camera[] {
+export function shadowCameras(node: SceneNode, casters: Casters, size: number): Camera[] {
   const { light, worldMatrix: m } = node;
   const direction: Vec3 = [-m[8], -m[9], -m[10]];
   if (light!.type === 'directional') {
-    return cascadesOf(gpuScene).map((covered) =>
-      directionalCamera(direction, covered, gpuScene.bounds, size),
+    return cascadesOf(casters).map((covered) =>
+      directionalCamera(direction, covered, casters.bounds, size),
     );
   }
   const position: Vec3 = [m[12], m[13], m[14]];
-  const near = Math.min(radiusOf(gpuScene.bounds), light!.range || Infinity) * 1e-3;
+  const near = Math.min(radiusOf(casters.bounds), light!.range || Infinity) * 1e-3;
   const lens = (halfAngle: number): Lens => ({
     type: 'perspective',
     fieldOfView: 2 * (halfAngle + MARGIN),

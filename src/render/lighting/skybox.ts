@@ -1,10 +1,10 @@
 import shader from '../../../shaders/lighting/skybox.wgsl';
-import { isEmpty } from '../../geometry/bounds.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { drawFullscreen } from '../../gpu/fullscreen.js';
 import { constants, type Pipeline } from '../../gpu/pipelines.js';
 import type { Frame } from '../frame.js';
 import type { Pass } from '../pass.js';
+import { domeOf } from './ground.js';
 import { panoramaSampler } from './panorama-painter.js';
 import type { Pending } from '../pending.js';
 import type { Inputs } from '../resources.js';
@@ -12,9 +12,6 @@ import { COLOR_FORMAT, depthState, SHADED_TARGETS } from '../targets.js';
 import { viewLayout } from '../view.js';
 
 type In = Inputs<'ibl' | 'lighting' | 'color' | 'depth'>;
-
-/** A grounded skybox's dome is this many times the content's size, or the camera's height. */
-const DOME_SCALE = 10;
 
 export default class Skybox implements Pass<In> {
   readonly #uniform = new Float32Array(8);
@@ -46,15 +43,12 @@ export default class Skybox implements Pass<In> {
   draw({ gpu, scene, gpuScene, encoder, view }: Frame, { ibl, lighting, color, depth }: In): void {
     const skybox = ibl.skybox!;
     const uniform = this.#uniform.fill(0);
-    const ground = scene.groundBounds ?? gpuScene.framedBounds;
-    if (scene.skyboxHeight > 0 && !isEmpty(ground)) {
-      const { min, max } = ground;
-      uniform[0] = (min[0] + max[0]) / 2 - gpuScene.origin[0];
-      uniform[1] = min[1] + scene.skyboxHeight - gpuScene.origin[1];
-      uniform[2] = (min[2] + max[2]) / 2 - gpuScene.origin[2];
+    const dome = domeOf(scene, gpuScene.framedBounds);
+    if (dome) {
+      for (let axis = 0; axis < 3; axis++)
+        uniform[axis] = dome.centre[axis] - gpuScene.origin[axis];
       uniform[3] = scene.skyboxHeight;
-      const radius = Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]) / 2;
-      uniform[4] = DOME_SCALE * Math.max(radius, scene.skyboxHeight);
+      uniform[4] = dome.radius;
     }
     uniform[5] = skybox.scale * scene.environmentIntensity;
     uniform[6] = Math.min(Math.max(scene.skyboxBlur, 0), 1) * skybox.roughestLevel;

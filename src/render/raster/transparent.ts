@@ -1,6 +1,7 @@
 import solidShader from '../../../shaders/raster/solid-depth.wgsl';
 import { downsamplePipeline } from '../../gpu/fullscreen.js';
-import { type Draw, isGlass, SOLID_ALPHA, type Variant } from '../gpu-scene/draw.js';
+import { SOLID_ALPHA } from '../../scene/material.js';
+import { type Draw, isGlass, type Variant } from '../gpu-scene/draw.js';
 import { MeshPass } from './mesh-pass.js';
 import { distanceOf } from './order.js';
 import type { Frame } from '../frame.js';
