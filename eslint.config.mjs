@@ -68,7 +68,7 @@ const oldestBrowsers = {
 
 /** The elements see a renderer only through its interface and the function that makes one. */
 const BEHIND_THE_BACKEND = {
-  regex: '^(\\.\\./)+(gpu/|render/(?!(webgpu-)?backend\\.js$))',
+  regex: '^(\\.\\./)+(gpu/|render/(?!(webgpu-|webgl/webgl-)?backend\\.js$))',
   message: 'src/elements reaches the GPU only through render/backend.ts.',
 };
 

@@ -1,5 +1,5 @@
 import { messageOf, TaosError } from '../../base/errors.js';
-import { OwnFileError } from '../../base/lazy.js';
+import { lazy, OwnFileError } from '../../base/lazy.js';
 import type { Backend, BackendClient, BackendName, RequestBackend } from '../../render/backend.js';
 import { requestWebGpuBackend } from '../../render/webgpu-backend.js';
 
@@ -12,7 +12,8 @@ export interface BackendOffer {
 
 const REQUESTS: Record<BackendName, RequestBackend> = {
   webgpu: requestWebGpuBackend,
-  webgl: () => Promise.reject(new TaosError('webgl-unavailable', 'WebGL 2 is not available.')),
+  webgl: async () =>
+    (await lazy(() => import('../../render/webgl/webgl-backend.js'))).requestWebGlBackend(),
 };
 
 /** Each hears when `auto` has come to mean WebGL. */

@@ -1,0 +1,7 @@
+// One triangle over the whole view, at the far plane.
+varying vec2 vUv;
+
+void main() {
+  vUv = position.xy * 0.5 + 0.5;
+  gl_Position = vec4(position.xy, 1.0, 1.0);
+}

@@ -1,0 +1,152 @@
+import { BufferAttribute, BufferGeometry, GLBufferAttribute, Sphere, Vector3 } from 'three';
+import { idOf } from '../../base/identity.js';
+import { entryOf } from '../../base/maps.js';
+import type { Vec3 } from '../../base/vectors.js';
+import {
+  ATTRIBUTE_NAMES,
+  type AttributeName,
+  VERTEX_ATTRIBUTES,
+} from '../../geometry/attributes.js';
+import { centerOf, sizeOf } from '../../geometry/bounds.js';
+import {
+  edgesOf,
+  type Influences,
+  type Mesh,
+  pivotOf,
+  vertexCountOf,
+} from '../../geometry/mesh.js';
+import type { Resource, ResourceScope } from '../../gpu/resource-scope.js';
+import type { Context } from './context.js';
+
+const MORPHED = ['position', 'normal', 'color'] as const;
+/** three blends this many joints for a vertex. */
+const JOINTS = 4;
+/** Only an allocation this large is worth waiting to hear about. */
+const LARGE_BYTES = 2 ** 26;
+
+/** The parts of a model often share arrays, and three would free a buffer with the first of them. */
+class VertexBuffer implements Resource {
+  readonly attribute: BufferAttribute;
+  readonly bytes: number;
+  readonly #handle: WebGLBuffer;
+
+  constructor(
+    private readonly context: Context,
+    values: Float32Array,
+    components: number,
+  ) {
+    const { gl } = context;
+    this.#handle = gl.createBuffer();
+    this.bytes = values.byteLength;
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.#handle);
+    gl.bufferData(gl.ARRAY_BUFFER, values, gl.STATIC_DRAW);
+    if (this.bytes > LARGE_BYTES) context.checkMemory(`a mesh of ${this.bytes >> 20} MiB`);
+    const count = values.length / components;
+    const attribute = new GLBufferAttribute(this.#handle, gl.FLOAT, components, 4, count);
+    this.attribute = attribute as unknown as BufferAttribute;
+  }
+
+  destroy(): void {
+    this.context.gl.deleteBuffer(this.#handle);
+  }
+}
+
+class Geometry extends BufferGeometry implements Resource {
+  /** Of the indices and morph targets, which three uploads. */
+  bytes = 0;
+
+  destroy(): void {
+    this.attributes = {};
+    this.dispose();
+  }
+}
+
+/** The heaviest joints of each vertex, or their weights scaled to sum to 1. */
+function heaviest(
+  { perVertex, joints, weights }: Influences,
+  what: 'joints' | 'weights',
+): Float32Array {
+  if (perVertex === JOINTS) return what === 'joints' ? Float32Array.from(joints) : weights;
+  const out = new Float32Array((joints.length / perVertex) * JOINTS);
+  for (let from = 0, to = 0; from < joints.length; from += perVertex, to += JOINTS) {
+    const kept = Array.from({ length: perVertex }, (_, i) => from + i)
+      .sort((a, b) => weights[b] - weights[a])
+      .slice(0, JOINTS);
+    const sum = kept.reduce((total, at) => total + weights[at], 0) || 1;
+    kept.forEach((at, i) => (out[to + i] = what === 'joints' ? joints[at] : weights[at] / sum));
+  }
+  return out;
+}
+
+function shifted(positions: Float32Array, pivot: Vec3): Float32Array {
+  return positions.map((value, i) => value - pivot[i % 3]);
+}
+
+function addMorphTargets(geometry: Geometry, mesh: Mesh): void {
+  const targets = mesh.morphTargets ?? [];
+  const zeros = new Map<number, Float32Array>();
+  geometry.morphTargetsRelative = true;
+  // three packs these into one texture by their place in the list, so none before the last may be missing.
+  const last = MORPHED.findLastIndex(
+    (name) => mesh.attributes[name] && targets.some((target) => target[name]),
+  );
+  for (const name of MORPHED.slice(0, last + 1)) {
+    const { components } = VERTEX_ATTRIBUTES[name];
+    const length = vertexCountOf(mesh) * components;
+    const none = (): Float32Array => entryOf(zeros, length, () => new Float32Array(length));
+    geometry.morphAttributes[name] = targets.map(
+      (target) => new BufferAttribute(target[name] ?? none(), components),
+    );
+    geometry.bytes += targets.length * vertexCountOf(mesh) * 16;
+  }
+}
+
+function createGeometry(mesh: Mesh, asEdges: boolean): Geometry {
+  const geometry = new Geometry();
+  let { indices } = mesh;
+  if (asEdges) {
+    const length = vertexCountOf(mesh);
+    indices = edgesOf(indices ?? Uint32Array.from({ length }, (_, i) => i), length);
+  }
+  if (indices) geometry.setIndex(new BufferAttribute(indices, 1));
+  geometry.bytes = indices?.byteLength ?? 0;
+  addMorphTargets(geometry, mesh);
+  // An object with two materials draws all of the mesh with each.
+  geometry.addGroup(0, Infinity, 0);
+  geometry.addGroup(0, Infinity, 1);
+  const center = new Vector3(...(pivotOf(mesh) ? [0, 0, 0] : centerOf(mesh.bounds)));
+  geometry.boundingSphere = new Sphere(center, Math.hypot(...sizeOf(mesh.bounds)) / 2);
+  return geometry;
+}
+
+const threeName = (name: AttributeName): string => (name === 'uv0' ? 'uv' : name);
+
+/** Its positions are less the mesh's pivot. */
+export function holdGeometry(
+  context: Context,
+  resources: ResourceScope,
+  mesh: Mesh,
+  asEdges: boolean,
+): BufferGeometry {
+  const geometry = resources.hold(`geometry ${idOf(mesh)} ${asEdges}`, () =>
+    createGeometry(mesh, asEdges),
+  );
+  const bind = (name: string, key: string, components: number, read: () => Float32Array): void => {
+    const create = (): VertexBuffer => new VertexBuffer(context, read(), components);
+    geometry.setAttribute(name, resources.hold(`${name} ${key}`, create).attribute);
+  };
+  for (const name of ATTRIBUTE_NAMES) {
+    const values = mesh.attributes[name];
+    if (!values) continue;
+    const pivot = name === 'position' && pivotOf(mesh);
+    const read = (): Float32Array => (pivot ? shifted(values, pivot) : values);
+    bind(threeName(name), `${idOf(values)} ${pivot}`, VERTEX_ATTRIBUTES[name].components, read);
+  }
+  const { influences } = mesh;
+  if (influences) {
+    const key = `${idOf(influences.joints)} ${idOf(influences.weights)}`;
+    bind('skinIndex', key, JOINTS, () => heaviest(influences, 'joints'));
+    bind('skinWeight', key, JOINTS, () => heaviest(influences, 'weights'));
+  }
+  return geometry;
+}

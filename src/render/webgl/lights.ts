@@ -1,0 +1,174 @@
+import { DirectionalLight, Object3D, PointLight, SpotLight } from 'three';
+import { Watch } from '../../base/watch.js';
+import { centerOf, isEmpty, sizeOf } from '../../geometry/bounds.js';
+import type { Light } from '../../scene/light.js';
+import type { SceneNode } from '../../scene/node.js';
+import type { Scene } from '../../scene/scene.js';
+import { addFill, isFill } from '../lighting/fill-light.js';
+import { shadowCameras } from '../lighting/shadow-cameras.js';
+import { limited } from './limits.js';
+import type { Shading } from './materials.js';
+import type { Mirror } from './mirror.js';
+
+type Punctual = DirectionalLight | PointLight | SpotLight;
+
+/** three shades every pixel with every light, in a loop that it unrolls. */
+const MOST_LIGHTS = 32;
+/** Each takes one of a material's texture units. */
+const MOST_SHADOWS = 4;
+/** Uniform vectors that a material may need, and that each light does. */
+const MATERIAL_VECTORS = 96;
+const LIGHT_VECTORS = 7;
+const MAP_SIZE = 2048;
+const CUBE_MAP_SIZE = 1024;
+/** In texels. */
+const PENUMBRA = 2;
+/** A spot's one map cannot cover half of all directions. */
+const WIDEST_SHADOW = 1.4;
+
+const CLASSES = { directional: DirectionalLight, point: PointLight, spot: SpotLight };
+
+/** The sun comes before any lamp. */
+const strengthOf = ({ light }: SceneNode): number =>
+  light!.intensity * Math.max(...light!.color) * (light!.type === 'directional' ? 1e9 : 1);
+
+function create({ type }: Light, shadow: boolean): Punctual {
+  const light = new CLASSES[type as keyof typeof CLASSES]();
+  light.castShadow = shadow;
+  light.shadow.mapSize.setScalar(type === 'point' ? CUBE_MAP_SIZE : MAP_SIZE);
+  light.shadow.radius = PENUMBRA;
+  return light;
+}
+
+/** A scene's lights as three's. A hidden one stays, dark, so that blinking it compiles nothing. */
+export class Lights {
+  readonly root = new Object3D();
+  /** All that have a light. */
+  nodes: SceneNode[] = [];
+  shadowCount = 0;
+  /** Rises when any light changes, and `structureVersion` when their kinds do. */
+  version = 0;
+  structureVersion = 0;
+
+  readonly #fill = new Float32Array(12);
+  readonly #tree = new Watch();
+  readonly #kinds = new Watch();
+  readonly #values = new Watch();
+  #lights = new Map<SceneNode, Punctual>();
+
+  constructor(private readonly shading: Shading) {
+    shading.uniforms.fill = { value: this.#fill };
+  }
+
+  /** three gives each shadow map a colour texture too. */
+  get bytes(): number {
+    let bytes = 0;
+    for (const light of this.#lights.values()) {
+      const faces = light instanceof PointLight ? 6 : 1;
+      if (light.shadow.map) bytes += light.shadow.mapSize.x ** 2 * 8 * faces;
+    }
+    return bytes;
+  }
+
+  /** Follows which lights there are. */
+  gather(scene: Scene): void {
+    if (this.#tree.see(scene).see(scene.structureVersion).changed()) {
+      this.nodes = [];
+      scene.traverse((node) => void (node.light && this.nodes.push(node)));
+    }
+    const kinds = this.#kinds.see(this.nodes.length);
+    for (const node of this.nodes) kinds.see(node).see(node.light!.type).see(node.light!.shadow);
+    if (kinds.changed()) this.#choose();
+  }
+
+  /** Follows their values, and fits their shadows to the meshes. */
+  place(mirror: Mirror): void {
+    const values = this.#values.see(this.structureVersion).seeEach(mirror.origin);
+    values.see(this.shadowCount > 0 && mirror.version);
+    for (const { version, light } of this.nodes) {
+      const { color, groundColor, intensity, range, innerAngle, outerAngle } = light!;
+      values.see(version).seeEach(color).seeEach(groundColor);
+      values.see(intensity).see(range).see(innerAngle).see(outerAngle);
+    }
+    if (!values.changed()) return;
+    this.version++;
+    this.#fill.fill(0);
+    for (const node of this.nodes)
+      if (isFill(node.light!) && node.worldVisible) addFill(this.#fill, node);
+    for (const [node, light] of this.#lights) {
+      copyValues(light, node, mirror);
+      if (light.castShadow && !isEmpty(mirror.bounds)) fitShadow(light, node, mirror);
+    }
+  }
+
+  release(): void {
+    for (const light of this.#lights.values()) light.dispose();
+    this.#lights.clear();
+    this.#kinds.force();
+  }
+
+  #choose(): void {
+    const { context, warn } = this.shading;
+    const vectors = context.renderer.capabilities.maxFragmentUniforms - MATERIAL_VECTORS;
+    const most = Math.min(MOST_LIGHTS, Math.floor(vectors / LIGHT_VECTORS));
+    const wanted = this.nodes.filter(({ light }) => !isFill(light!));
+    const kept = wanted.sort((a, b) => strengthOf(b) - strengthOf(a)).slice(0, most);
+    const casting = kept.filter(({ light }) => light!.shadow);
+    if (wanted.length > most) warn(limited(`all but the ${most} brightest lights`));
+    if (casting.splice(MOST_SHADOWS).length > 0) {
+      warn(limited(`the shadows of all but the ${MOST_SHADOWS} brightest lights`));
+    }
+    for (const light of this.#lights.values()) light.dispose();
+    this.#lights = new Map(kept.map((node) => [node, create(node.light!, casting.includes(node))]));
+    this.root.children = [...this.#lights.values()];
+    this.shadowCount = casting.length;
+    this.structureVersion++;
+  }
+}
+
+/** Puts a light at a matrix's position, shining along its -Z axis. */
+function aim(light: Punctual, m: ArrayLike<number>, { origin }: Mirror): void {
+  const [x, y, z] = origin.map((value, axis) => m[12 + axis] - value);
+  light.matrixWorld.setPosition(x, y, z);
+  if ('target' in light) light.target.matrixWorld.setPosition(x - m[8], y - m[9], z - m[10]);
+}
+
+function copyValues(to: Punctual, node: SceneNode, mirror: Mirror): void {
+  const { color, intensity, range, innerAngle, outerAngle } = node.light!;
+  to.color.fromArray(color);
+  to.intensity = node.worldVisible ? intensity : 0;
+  aim(to, node.worldMatrix, mirror);
+  if ('distance' in to) to.distance = range < Infinity ? range : 0;
+  if (to instanceof SpotLight) {
+    to.angle = outerAngle;
+    to.penumbra = 1 - innerAngle / outerAngle || 0;
+    to.shadow.focus = Math.min(WIDEST_SHADOW / outerAngle, 1);
+  }
+}
+
+function fitShadow(light: Punctual, node: SceneNode, mirror: Mirror): void {
+  if (light instanceof DirectionalLight) {
+    // three has no cascades, so the map is the one around the content.
+    const [{ lens, worldMatrix }] = shadowCameras(node, mirror, MAP_SIZE);
+    const half = lens.type === 'orthographic' ? lens.halfHeight : 0;
+    const { near, far } = lens;
+    aim(light, worldMatrix, mirror);
+    Object.assign(light.shadow.camera, {
+      left: -half,
+      right: half,
+      bottom: -half,
+      top: half,
+      near,
+      far,
+    });
+    light.shadow.camera.up.fromArray(worldMatrix, 4);
+  } else {
+    const radius = Math.hypot(...sizeOf(mirror.bounds)) / 2;
+    const offset = centerOf(mirror.bounds).map(
+      (value, axis) => value - node.worldMatrix[12 + axis],
+    );
+    const far = light.distance || Math.hypot(...offset) + radius * 1.01;
+    Object.assign(light.shadow.camera, { near: Math.min(radius, far) * 2e-3, far });
+  }
+  light.shadow.camera.updateProjectionMatrix();
+}

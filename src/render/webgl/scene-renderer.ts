@@ -1,0 +1,276 @@
+import {
+  ACESFilmicToneMapping,
+  AgXToneMapping,
+  CineonToneMapping,
+  type IUniform,
+  LinearToneMapping,
+  NeutralToneMapping,
+  Plane,
+  ReinhardToneMapping,
+  Scene as ThreeScene,
+  type Texture,
+  type ToneMapping as ThreeToneMapping,
+  type WebGLRenderTarget,
+} from 'three';
+import type { WarningSink } from '../../base/errors.js';
+import { Watch } from '../../base/watch.js';
+import type { Bounds } from '../../geometry/bounds.js';
+import { ResourceScope } from '../../gpu/resource-scope.js';
+import type { Scene } from '../../scene/scene.js';
+import type { RenderSettings, ToneMapping } from '../settings.js';
+import type { Context } from './context.js';
+import type { Effect, Frame } from './effect.js';
+import { Effects } from './effects.js';
+import { type Environment, holdEnvironment } from './environment.js';
+import { Eye } from './eye.js';
+import { Lights } from './lights.js';
+import type { Shading } from './materials.js';
+import { Mirror } from './mirror.js';
+import type { GlImage } from './textures.js';
+
+const TONE_MAPPERS: Record<ToneMapping, ThreeToneMapping> = {
+  neutral: NeutralToneMapping,
+  aces: ACESFilmicToneMapping,
+  agx: AgXToneMapping,
+  cineon: CineonToneMapping,
+  reinhard: ReinhardToneMapping,
+  linear: LinearToneMapping,
+  // three's own "none" would ignore the exposure too.
+  none: LinearToneMapping,
+};
+
+/** For the environment, the DFG LUT and what lies behind glass. */
+const RESERVED_UNITS = 3;
+
+/** In pixels, from the bottom left corner. */
+export interface Viewport {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Keeps three's copy of one scene up to date, and draws views of it. */
+export class SceneRenderer {
+  readonly eye = new Eye();
+  readonly frame: Frame;
+  debugView?: Effect;
+  /** Rises when the scene would look different from the same place. */
+  version = 0;
+  /** Some picture has been drawn, which a slow download must not hold still. */
+  showing = false;
+
+  readonly #three = new ThreeScene();
+  readonly #shading: Shading;
+  readonly #effects: Effects;
+  readonly #environments: ResourceScope;
+  readonly #plane = new Plane();
+  /** three puts its copy of what lies behind glass here, and would never free it. */
+  readonly #backdrop: IUniform<Texture | null> = { value: null };
+  readonly #watches = {
+    environment: new Watch(),
+    shaders: new Watch(),
+    picture: new Watch(),
+    shadows: new Watch(),
+  };
+  #environment?: Environment;
+  #uncompiled = true;
+  #compiling?: Promise<void>;
+
+  constructor(
+    private readonly context: Context,
+    settings: RenderSettings,
+    warn: WarningSink,
+    onChange: () => void,
+  ) {
+    const uniforms = { pixelHeight: { value: 0 }, transmissionSamplerMap: this.#backdrop };
+    const goesWithout = (image: GlImage): boolean =>
+      image.revision === 0 && this.showing && Boolean(image.image.remote);
+    const shading = (this.#shading = {
+      context,
+      warn,
+      uniforms,
+      planes: [],
+      freeUnits: 0,
+      goesWithout,
+    });
+    const [mirror, lights] = [new Mirror(shading), new Lights(shading)];
+    this.frame = {
+      context,
+      mirror,
+      lights,
+      settings,
+      eye: this.eye,
+      threeScene: this.#three,
+    } as Frame;
+    this.#effects = new Effects(this.frame, onChange);
+    this.#environments = new ResourceScope(context);
+    this.#three.matrixWorldAutoUpdate = false;
+  }
+
+  get bytes(): number {
+    const { mirror, lights } = this.frame;
+    const backdrop = this.#backdrop.value?.renderTarget;
+    // Four samples of half floats and depth, and the texture with its mipmaps.
+    const glass = backdrop ? backdrop.width * backdrop.height * (4 * 12 + 11) : 0;
+    const parts = [mirror, lights, this.#environment, ...this.#extras];
+    return parts.reduce((sum, part) => sum + (part?.bytes ?? 0), glass);
+  }
+
+  /** In world space: everything that must lie between the near and far planes. */
+  get contents(): Bounds[] {
+    return [this.frame.mirror.bounds, ...this.#extras.flatMap(({ bounds }) => bounds ?? [])];
+  }
+
+  /** Newer images, which frames go on without, are on their way. */
+  get updating(): boolean {
+    return [...this.frame.mirror.images.keys()].some(({ loading }) => loading);
+  }
+
+  /** Prefilters the studio ahead of need. */
+  warm(): void {
+    holdEnvironment(this.context, this.#environments, 'studio');
+  }
+
+  /** Follows the scene. Returns what must end before it can be drawn, after which call this again. */
+  sync(scene: Scene): Promise<unknown>[] {
+    const { frame, debugView } = this;
+    const { mirror, lights, settings } = frame;
+    const watches = this.#watches;
+    const awaited: (Promise<unknown> | undefined | void)[] = [];
+    frame.scene = scene;
+    scene.update();
+    lights.gather(scene);
+    this.#shading.freeUnits =
+      this.context.renderer.capabilities.maxTextures - RESERVED_UNITS - lights.shadowCount;
+    mirror.sync(scene);
+    lights.place(mirror);
+    this.#followEnvironment(scene);
+    this.#followSection();
+    this.#effects.sync(awaited);
+    for (const effect of this.#extras) awaited.push(effect.sync?.(frame));
+    awaited.push(this.#environment?.loading);
+    for (const image of mirror.images.keys()) {
+      if (image.revision === 0 && !this.#shading.goesWithout(image)) awaited.push(image.loading);
+    }
+
+    const { shaders, picture } = watches;
+    for (const watch of [shaders, picture]) {
+      watch
+        .see(this.#effects.version)
+        .see(debugView)
+        .see(this.#three.environment)
+        .see(settings.toneMapping);
+    }
+    shaders.see(mirror.structureVersion).see(lights.structureVersion);
+    picture.see(mirror.version).see(lights.version).see(scene.skybox).see(settings.exposure);
+    if (picture.see(settings.bloom).seeEach(settings.section).changed()) this.version++;
+    if (shaders.changed()) this.#uncompiled = true;
+    if (this.#uncompiled && !this.#environment?.loading) this.#compile();
+    return [...awaited, this.#compiling].filter((work) => work !== undefined);
+  }
+
+  /** Draws what `eye` sees, to the context's canvas unless there is a `target`. */
+  draw({ x, y, width, height }: Viewport, target: WebGLRenderTarget | null = null): void {
+    const { frame, eye } = this;
+    const { mirror, lights, settings } = frame;
+    const { renderer } = this.context;
+    Object.assign(frame, { width, height });
+    this.#shading.uniforms.pixelHeight.value = 2 / height;
+    this.#setUp();
+    // three draws them with the first scene that has the lights.
+    const shadows = this.#watches.shadows
+      .see(mirror.version)
+      .see(lights.version)
+      .see(this.debugView);
+    renderer.shadowMap.needsUpdate = shadows.seeEach(settings.section).changed();
+    for (const effect of this.#extras) effect.prepare(frame);
+
+    renderer.setViewport(x, y, width, height);
+    renderer.setScissor(x, y, width, height);
+    renderer.setScissorTest(true);
+    target?.viewport.set(x, y, width, height);
+    target?.scissor.set(x, y, width, height);
+    renderer.setRenderTarget(target);
+    const role = this.debugView?.replacesShading;
+    if (role) mirror.drawAs(role, eye, () => true);
+    else renderer.render(this.#three, eye);
+    renderer.shadowMap.needsUpdate = false;
+    const { shaderError } = this.context;
+    this.context.shaderError = undefined;
+    if (shaderError !== undefined)
+      throw new DOMException(`A shader did not compile: ${shaderError}`);
+  }
+
+  releaseTargets(): void {
+    this.#backdrop.value?.renderTarget?.dispose();
+    this.#backdrop.value = null;
+    for (const effect of this.#extras) effect.releaseTargets?.();
+  }
+
+  /** Frees everything. The next `sync` starts afresh. */
+  release(): void {
+    this.releaseTargets();
+    this.#effects.release();
+    this.frame.mirror.release();
+    this.frame.lights.release();
+    this.#environments.release();
+    this.#environment = undefined;
+    this.#watches.environment.force();
+  }
+
+  get #extras(): Effect[] {
+    const { debugView } = this;
+    if (!debugView) return this.#effects.active;
+    return debugView.replacesShading ? [debugView] : [...this.#effects.active, debugView];
+  }
+
+  #followEnvironment({ environment, environmentIntensity, environmentRotation }: Scene): void {
+    if (this.#watches.environment.see(environment).changed()) {
+      this.#environment = this.#environments.renew(() =>
+        environment ? holdEnvironment(this.context, this.#environments, environment) : undefined,
+      );
+    }
+    this.#three.environment = this.#environment?.texture ?? null;
+    this.#three.environmentIntensity = environmentIntensity * (this.#environment?.scale ?? 1);
+    this.#three.environmentRotation.y = environmentRotation;
+  }
+
+  #followSection(): void {
+    const { settings, mirror } = this.frame;
+    const { section } = settings;
+    const { planes } = this.#shading;
+    planes.length = 0;
+    if (!section) return;
+    // three keeps the side that the normal points to.
+    const offset = mirror.origin.reduce(
+      (sum, value, axis) => sum - value * section[axis],
+      section[3],
+    );
+    planes.push(
+      this.#plane.setComponents(-section[0], -section[1], -section[2], offset).normalize(),
+    );
+  }
+
+  /** The renderer is shared, so whatever differs between scenes is set each time. */
+  #setUp(): void {
+    const { renderer } = this.context;
+    const { mirror, lights, settings } = this.frame;
+    renderer.toneMapping = TONE_MAPPERS[settings.toneMapping];
+    renderer.toneMappingExposure = settings.exposure;
+    this.#three.children = [mirror.root, lights.root, ...this.#extras.map(({ object }) => object)];
+  }
+
+  #compile(): void {
+    const { renderer } = this.context;
+    this.#uncompiled = false;
+    this.#setUp();
+    renderer.setRenderTarget(null);
+    renderer.compile(this.#three, this.eye);
+    this.frame.mirror.dropRetired();
+    const compiling = this.context.compiled().then(() => {
+      if (this.#compiling === compiling) this.#compiling = undefined;
+    });
+    this.#compiling = compiling;
+  }
+}

@@ -1,0 +1,75 @@
+// Where three's shaders depart from glTF, or from the WebGPU picture, they are edited to agree.
+import { ShaderChunk, type WebGLProgramParametersWithUniforms } from 'three';
+import fragmentFunctions from '../../../shaders/webgl/surface-fragment.glsl';
+import vertexFunctions from '../../../shaders/webgl/surface-vertex.glsl';
+
+export type Shader = WebGLProgramParametersWithUniforms;
+type Chunk = keyof typeof ShaderChunk;
+
+/** A chunk, and what to put in its place, in which `$&` is the chunk. With `find`, only that text of it. */
+export type Edit = [chunk: Chunk, replacement: string, find?: string];
+
+/** An edit whose chunk the shader does not include is passed over. */
+export function edited(source: string, edits: Edit[]): string {
+  const chunks = new Map<string, string>();
+  for (const [chunk, replacement, find] of edits) {
+    const text = chunks.get(chunk) ?? ShaderChunk[chunk];
+    if (find && !text.includes(find)) throw new Error(`three's ${chunk} no longer has "${find}".`);
+    chunks.set(chunk, text.replace(find ?? /^[^]*/, find ? replacement : `\n${replacement}\n`));
+  }
+  return source.replace(/#include <(\w+)>/g, (line, chunk: string) => chunks.get(chunk) ?? line);
+}
+
+const VERTEX_EDITS: Edit[] = [
+  ['common', `$&\n${vertexFunctions}`],
+  ['beginnormal_vertex', '$&\nobjectNormal = usableNormal(objectNormal);'],
+  ['normal_vertex', 'tangent.w * handedness()', 'tangent.w'],
+  ['project_vertex', '$&\nfinishVertex(mvPosition);'],
+];
+
+const FRAGMENT_EDITS: Edit[] = [
+  ['common', `$&\n${fragmentFunctions}`],
+  [
+    'roughnessmap_fragment',
+    'float roughnessFactor = ROUGHNESS;',
+    'float roughnessFactor = roughness;',
+  ],
+  // three's floor of 10 cm would dim a lamp in a small model.
+  ['lights_pars_begin', 'decayExponent ), 1e-12 )', 'decayExponent ), 0.01 )'],
+  [
+    'lights_pars_begin',
+    'saturate( 1.0 - pow4( lightDistance / cutoffDistance ) )',
+    'pow2( saturate( 1.0 - pow4( lightDistance / cutoffDistance ) ) )',
+  ],
+  ['lights_pars_begin', 'coneFalloff(', 'smoothstep('],
+  ['lights_fragment_maps', '$&\nADD_FILL_LIGHT'],
+  [
+    'transmission_pars_fragment',
+    'withoutClearColor( textureBicubic( transmissionSamplerMap, fragCoord.xy, lod ) )',
+    'textureBicubic( transmissionSamplerMap, fragCoord.xy, lod )',
+  ],
+  [
+    'transmission_pars_fragment',
+    'pageShare = ( 1.0 - F ) * transmittance * ( 1.0 - transmittedLight.a );\n$&',
+    'float transmittanceFactor',
+  ],
+  ['transmission_pars_fragment', 'vec4 transmittedLight = vec4( 0.0 );', 'vec4 transmittedLight;'],
+  ['opaque_fragment', 'gl_FragColor = finishSurface(outgoingLight, diffuseColor.a, TRANSMISSION);'],
+];
+
+export function editSurfaceShader(shader: Shader): void {
+  shader.vertexShader = edited(shader.vertexShader, VERTEX_EDITS);
+  shader.fragmentShader = edited(shader.fragmentShader, FRAGMENT_EDITS);
+}
+
+/** An edit by which a surface gives `color` as it is. `gl_FragColor` holds its shading until then. */
+export function painting(color: string, ...more: Edit[]): (shader: Shader) => void {
+  return (shader) => {
+    shader.fragmentShader = edited(shader.fragmentShader, [
+      ['tonemapping_fragment', ''],
+      ['colorspace_fragment', ''],
+      ['premultiplied_alpha_fragment', `gl_FragColor = ${color};`],
+      ...more,
+    ]);
+  };
+}

@@ -1,0 +1,176 @@
+import { messageOf, TaosError, type Warning } from '../../base/errors.js';
+import { lazy } from '../../base/lazy.js';
+import { Watch } from '../../base/watch.js';
+import { lateImageListeners } from '../../gpu/streamed-image.js';
+import type { Camera } from '../../scene/camera.js';
+import type { Scene } from '../../scene/scene.js';
+import type {
+  Backend,
+  BackendClient,
+  DebugViewHandle,
+  DebugViewName,
+  FrameStatus,
+  RenderStats,
+  RequestBackend,
+} from '../backend.js';
+import { seeViewpoint } from '../viewpoint.js';
+import { type Context, sharedContext } from './context.js';
+import { limited } from './limits.js';
+import { SceneRenderer } from './scene-renderer.js';
+
+class WebGlBackend implements Backend {
+  readonly name = 'webgl';
+  readonly #context: Context;
+  readonly #client: BackendClient;
+  readonly #renderer: SceneRenderer;
+  readonly #onLost = (): void => this.#client.onLost();
+  readonly #onChange = (): void => void (this.#destroyed || this.#client.onChange());
+  readonly #picture = new Watch();
+  readonly #warned = new Set<string>();
+  readonly #counts = { draws: 0, triangles: 0, framesDrawn: 0 };
+  /** The share of the canvas's width and height that its picture was drawn at. */
+  #scale = 1;
+  #failure?: { error: TaosError; structureVersion: number };
+  #destroyed = false;
+
+  constructor(context: Context, client: BackendClient) {
+    this.#context = context;
+    this.#client = client;
+    const warn = (warning: Warning): void => this.#warn(warning);
+    this.#renderer = new SceneRenderer(context, client.settings, warn, this.#onChange);
+    context.lossListeners.add(this.#onLost);
+    lateImageListeners.add(this.#onChange);
+  }
+
+  get stats(): RenderStats {
+    return { ...this.#counts, gpuBytes: this.#renderer.bytes };
+  }
+
+  warm(): void {
+    this.#renderer.warm();
+  }
+
+  async prepare(scene: Scene): Promise<void> {
+    for (let awaited; !this.#destroyed && (awaited = this.#sync(scene)).length > 0;) {
+      await Promise.race(awaited);
+    }
+    if (this.#failure) throw this.#failure.error;
+  }
+
+  render(scene: Scene, camera: Camera, canvas: HTMLCanvasElement): FrameStatus {
+    const renderer = this.#renderer;
+    const { width, height } = canvas;
+    if (this.#destroyed || width * height === 0) return 'settled';
+    if (this.#context.lost) return 'waiting';
+    if (this.#sync(scene).length > 0) return 'loading';
+    if (this.#failure) return 'settled';
+
+    camera.update();
+    const picture = this.#picture.see(renderer.version).see(canvas).see(width).see(height);
+    seeViewpoint(picture.see(camera.lens.type), scene, camera);
+    const changed = picture.changed();
+    if (changed || this.#scale < 1) {
+      this.#scale = changed && renderer.showing ? this.#client.settings.movingScale : 1;
+      this.#attempt(scene, () => this.#draw(camera, canvas));
+    }
+    return !this.#failure && (this.#scale < 1 || renderer.updating) ? 'refining' : 'settled';
+  }
+
+  /** WebGL tells of a fault as it draws, and a canvas is shown only once it has been drawn. */
+  async finish(): Promise<boolean> {
+    return !this.#context.lost;
+  }
+
+  async capture(scene: Scene, camera: Camera, width: number, height: number): Promise<ImageData> {
+    const { capture } = await lazy(() => import('./capture.js'));
+    await this.prepare(scene);
+    if (this.#context.lost || this.#destroyed) {
+      throw new TaosError('device-lost', 'The GPU was lost while a picture was read.');
+    }
+    return capture(this.#renderer, camera, width, height);
+  }
+
+  async createDebugView(name: DebugViewName): Promise<DebugViewHandle> {
+    const renderer = this.#renderer;
+    const { debugViewFor } = await lazy(() => import('./debug/views.js'));
+    const view = debugViewFor(name, renderer.frame);
+    if (!view) this.#warn(limited(`debug="${name}"`));
+    const setShown = (shown: boolean): void => {
+      if (shown) renderer.debugView = view;
+      else if (renderer.debugView === view) renderer.debugView = undefined;
+    };
+    const destroy = (): void => {
+      setShown(false);
+      view?.destroy();
+    };
+    return { setShown, destroy };
+  }
+
+  releaseTargets(): void {
+    this.#renderer.releaseTargets();
+    this.#context.unreserve(this);
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#context.lossListeners.delete(this.#onLost);
+    lateImageListeners.delete(this.#onChange);
+    this.#renderer.release();
+    this.#context.unreserve(this);
+  }
+
+  #sync(scene: Scene): Promise<unknown>[] {
+    if (this.#failure?.structureVersion === scene.structureVersion) return [];
+    this.#failure = undefined;
+    return this.#attempt(scene, () => this.#renderer.sync(scene)) ?? [];
+  }
+
+  #draw(camera: Camera, canvas: HTMLCanvasElement): void {
+    const context = this.#context;
+    const renderer = this.#renderer;
+    const { info } = context.renderer;
+    const fit = Math.min(context.maxSize / Math.max(canvas.width, canvas.height), 1);
+    const sizeAt = (scale: number): [number, number] => [
+      Math.ceil(canvas.width * scale),
+      Math.ceil(canvas.height * scale),
+    ];
+    const [width, height] = sizeAt(fit * this.#scale);
+    context.reserve(this, ...sizeAt(fit));
+    const { mirror } = renderer.frame;
+    renderer.eye.follow(camera, mirror.origin, canvas.width / canvas.height, renderer.contents);
+    info.reset();
+    renderer.draw({ x: 0, y: 0, width, height });
+    context.copyTo(canvas.getContext('2d')!, width, height);
+    this.#counts.draws = info.render.calls;
+    this.#counts.triangles = info.render.triangles;
+    this.#counts.framesDrawn++;
+    renderer.showing = mirror.drawables.length > 0;
+  }
+
+  /** After a failure, the scene is given up until its structure changes. */
+  #attempt<Result>({ structureVersion }: Scene, work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (cause) {
+      // Anything but the GPU's own refusal comes from data that a renderer cannot take.
+      const code = cause instanceof DOMException ? 'webgl-unavailable' : 'invalid-model';
+      const message = `The scene cannot be drawn: ${messageOf(cause)}`;
+      const error = cause instanceof TaosError ? cause : new TaosError(code, message, { cause });
+      this.#renderer.release();
+      this.#failure = { error, structureVersion };
+      this.#client.onError(error);
+      return undefined;
+    }
+  }
+
+  #warn(warning: Warning): void {
+    if (this.#destroyed || this.#warned.has(warning.message)) return;
+    this.#warned.add(warning.message);
+    this.#client.onWarning(warning);
+  }
+}
+
+export const requestWebGlBackend: RequestBackend = async () => {
+  const context = sharedContext();
+  return (client) => new WebGlBackend(context, client);
+};
