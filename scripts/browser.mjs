@@ -36,12 +36,14 @@ export function findChrome() {
   return process.env.CHROME_PATH || installedChrome() || downloaded.find(isExecutable);
 }
 
-export function findFirefox() {
+export function findOnPath(name) {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = ['firefox-esr', 'firefox'].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  return process.env.FIREFOX_PATH || [...onPath, ...FIREFOX_PLACES].find(isExecutable);
+  return folders.map((folder) => join(folder, name)).find(isExecutable);
+}
+
+export function findFirefox() {
+  const onPath = findOnPath('firefox-esr') ?? findOnPath('firefox');
+  return process.env.FIREFOX_PATH || onPath || FIREFOX_PLACES.find(isExecutable);
 }
 
 /** The software adapter, unless TAOS_GPU=hardware asks for a headless Vulkan GPU. */
@@ -79,13 +81,16 @@ export function launchChrome({ hardware, args = [], ...options } = {}) {
   });
 }
 
-export function launchFirefox({ webgpu = true } = {}) {
+/** `webgpu` turns that on or off, and `'default'` leaves it as a visitor has it. */
+export function launchFirefox({ webgpu = true, ...options } = {}) {
   const executablePath = findFirefox();
   if (!executablePath) throw new Error('No Firefox was found. Set FIREFOX_PATH.');
+  const preferences = { 'dom.webgpu.enabled': webgpu, 'gfx.webgpu.ignore-blocklist': true };
   return puppeteer.launch({
     browser: 'firefox',
     executablePath,
-    extraPrefsFirefox: { 'dom.webgpu.enabled': webgpu, 'gfx.webgpu.ignore-blocklist': true },
+    extraPrefsFirefox: webgpu === 'default' ? {} : preferences,
     ...PATIENCE,
+    ...options,
   });
 }
