@@ -1,57 +1,89 @@
-// npm test [-- node browser profiles e2e]: builds, runs the suites named (or all) and prints their times.
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+// npm test [-- SUITE... | all]: builds, runs the suites named and prints their times. With no name
+// it runs all but `checks` and `fidelity`.
+import { basename, relative } from 'node:path';
 import { ensureChrome } from './install-chrome.mjs';
-import { hasTestData, listFiles, ROOT, TEST_DATA } from './paths.mjs';
+import { DIST, hasTestData, listFiles, ROOT, TEST_DATA } from './paths.mjs';
+import { runSteps } from './steps.mjs';
 
-const testFiles = (suffix) => listFiles('test', suffix).map((file) => relative(ROOT, file));
-const REPORT = 'out/test-report.txt';
-const REPORTERS = ['stdout', REPORT].map(
-  (to) => `--test-reporter=spec --test-reporter-destination=${to}`,
-);
-const nodeTest = (files) => `node --import tsx --test ${REPORTERS.join(' ')} ${files}`;
+const testFiles = (suffix, folder = 'test') =>
+  listFiles(folder, suffix).map((file) => relative(ROOT, file));
+const step = (name, command, variables) => ({ name, command, variables });
+const nodeTest = (files) => `node --import tsx --test --test-reporter=spec ${files.join(' ')}`;
+const wtr = (files) => `npx wtr ${files.join(' ')}`;
+const fidelity = (options) => `npm run fidelity -- --dist "${DIST}" ${options}`;
 
-/** Steps as [name, command, variables]. Browsers run one at a time: the software adapter takes every core. */
+const elementFiles = testFiles('.browser.js', 'test/elements');
+const engineFiles = testFiles('.browser.js').filter((file) => !elementFiles.includes(file));
+
+const TESTS = {
+  node: [step('node', nodeTest(testFiles('.test.js')))],
+  browser: [step('elements', wtr(elementFiles)), step('engine', wtr(engineFiles))],
+  webgl: [step('elements under WebGL', wtr(elementFiles), { TAOS_BACKEND: 'webgl' })],
+  profiles: ['standard', 'nvidia'].map((name) =>
+    step(`${name} profile`, 'npx wtr', { TAOS_PROFILE: name }),
+  ),
+  e2e: testFiles('.e2e.js').map((file) => step(basename(file, '.js'), nodeTest([file]))),
+};
 const SUITES = {
-  node: [['node', nodeTest(testFiles('.test.js').join(' '))]],
-  browser: [['browser', 'npx wtr']],
-  profiles: ['standard', 'nvidia'].map((name) => [
-    `render, ${name} profile`,
-    'npx wtr',
-    { TAOS_PROFILE: name },
-  ]),
-  e2e: testFiles('.e2e.js').map((file) => [file, nodeTest(file)]),
+  ...TESTS,
+  checks: [step('lint', 'npm run lint'), step('types', 'npm run typecheck')],
+  fidelity: [
+    step('fidelity', fidelity('--cover-extensions')),
+    step('fidelity under WebGL', fidelity('--backend webgl')),
+  ],
 };
 
-function run([name, command, variables]) {
-  console.log(`\n== ${name}`);
-  const start = performance.now();
-  const report = join(ROOT, REPORT);
-  mkdirSync(dirname(report), { recursive: true });
-  writeFileSync(report, '');
-  const { status } = spawnSync(command, {
-    cwd: ROOT,
-    shell: true,
-    env: { ...process.env, ...variables },
-    stdio: 'inherit',
-  });
-  const [, failures = ''] = readFileSync(report, 'utf8').split('failing tests:');
-  return { name, failures, passed: status === 0, seconds: (performance.now() - start) / 1000 };
+/**
+ * These run two at a time, since each spends most of its time on one core, compiling shaders or
+ * waiting. The longest come first, so that both lanes end together. Every other step runs alone:
+ * list none whose result depends on how quickly frames or input events follow each other.
+ */
+const PAIRED = [
+  'corpus.e2e',
+  'engine',
+  'nvidia profile',
+  'standard profile',
+  'fidelity under WebGL',
+  'webgl-browsers.e2e',
+  'firefox.e2e',
+  'package.e2e',
+  'downloads.e2e',
+  'node',
+  'demo.e2e',
+  'fidelity',
+  'snippets.e2e',
+  'next.e2e',
+  'budget.e2e',
+  'gltf-decoders.e2e',
+  'built-files.e2e',
+  'cut-outs.e2e',
+  'image-profiles.e2e',
+  'oldest-browsers.e2e',
+];
+
+function chosenSuites(names) {
+  if (names.length === 0) return Object.keys(TESTS);
+  if (names.includes('all')) return Object.keys(SUITES);
+  const unknown = names.find((name) => !Object.hasOwn(SUITES, name));
+  if (unknown)
+    throw new Error(`No suite is called "${unknown}": try ${Object.keys(SUITES).join(', ')}.`);
+  return names;
 }
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
-const unknown = chosen.find((name) => !Object.hasOwn(SUITES, name));
-if (unknown)
-  throw new Error(`No suite is called "${unknown}": try ${Object.keys(SUITES).join(', ')}.`);
+const steps = chosenSuites(process.argv.slice(2)).flatMap((name) => SUITES[name]);
 if (!hasTestData && process.env.CI) throw new Error(`CI needs the test data in ${TEST_DATA}.`);
+const checks = steps.filter((each) => SUITES.checks.includes(each));
+const paired = PAIRED.flatMap((name) => steps.filter((each) => each.name === name));
+const alone = steps.filter((each) => !checks.includes(each) && !paired.includes(each));
 
 await ensureChrome();
-const results = [run(['build', 'npm run build'])];
-if (results[0].passed) results.push(...chosen.flatMap((name) => SUITES[name]).map(run));
+const results = await runSteps([step('build', 'npm run build'), ...checks], 2);
+if (results.every(({ passed }) => passed)) {
+  results.push(...(await runSteps(paired, 2)), ...(await runSteps(alone, 1)));
+}
 
 // Said again here, where a log that is cut short still has them.
-for (const { failures } of results) process.stdout.write(failures);
+for (const { output } of results) process.stdout.write(output.split('failing tests:')[1] ?? '');
 console.log('\n== Summary');
 for (const { name, passed, seconds } of results) {
   console.log(`${passed ? 'passed' : 'FAILED'} ${seconds.toFixed(0).padStart(5)} s  ${name}`);
