@@ -27,7 +27,7 @@
       return original.call(this, argument);
     };
   }
-  noticeDrawing(GPUQueue.prototype, 'submit', queues);
+  if (window.GPUQueue) noticeDrawing(GPUQueue.prototype, 'submit', queues);
   noticeDrawing(WebGL2RenderingContext.prototype, 'clear', glContexts);
 
   /** Returns a function that says whether the GPU has finished what it has been given so far. */
