@@ -81,15 +81,15 @@ export function launchChrome({ hardware, args = [], ...options } = {}) {
   });
 }
 
-/** `webgpu` turns that on or off, and `'default'` leaves it as a visitor has it. */
-export function launchFirefox({ webgpu = true, ...options } = {}) {
+const WITH_WEBGPU = { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true };
+
+export function launchFirefox({ preferences = WITH_WEBGPU, ...options } = {}) {
   const executablePath = findFirefox();
   if (!executablePath) throw new Error('No Firefox was found. Set FIREFOX_PATH.');
-  const preferences = { 'dom.webgpu.enabled': webgpu, 'gfx.webgpu.ignore-blocklist': true };
   return puppeteer.launch({
     browser: 'firefox',
     executablePath,
-    extraPrefsFirefox: webgpu === 'default' ? {} : preferences,
+    extraPrefsFirefox: preferences,
     ...PATIENCE,
     ...options,
   });

@@ -10,6 +10,7 @@ const BUNDLED_PACKAGES = [
   'earcut',
   'gl-matrix',
   'meshoptimizer',
+  'three',
 ];
 
 function noticeOfPackage(name) {

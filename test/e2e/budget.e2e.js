@@ -2,14 +2,15 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, before, describe, it } from 'node:test';
+import { after, before, beforeEach, describe, it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { CASES } from '../../bench/cases.mjs';
 import { inColdBrowser, startBenchServer } from '../../bench/session.mjs';
 import { DIST } from '../../scripts/paths.mjs';
+import { holdsThree } from '../support/built-files.js';
 import { needsTestData, settle, useSite } from '../support/site.js';
 
-const BYTE_BUDGET = 125_000;
+const BYTE_BUDGETS = { webgpu: 125_000, webgl: 250_000 };
 
 /** The most draw calls in one moving frame, counted at the WebGPU API, and the scene's triangles. */
 const DRAW_BUDGETS = {
@@ -20,23 +21,44 @@ const DRAW_BUDGETS = {
 
 describe('the byte budget', needsTestData, () => {
   const site = useSite();
+  beforeEach(() => (site.requests.length = 0));
 
-  // What has been fetched by the time it settles follows from the chunk graph, not from timing.
-  it('settles on DamagedHelmet, with controls, after at most 125 kB of gzipped code', async (test) => {
-    const page = await site.show(
-      `<taos-model src="/test-data/corpus/khronos/DamagedHelmet/DamagedHelmet.glb"
-        camera-controls quality="fast" style="width: 160px; height: 120px"></taos-model>`,
-    );
+  /** What has been fetched by the time it settles follows from the chunk graph, not from timing. */
+  async function filesFor(page, backend) {
     await settle(page);
-    assert.ok(await page.$eval('taos-model', (viewer) => viewer.stats.draws > 0));
+    const stats = await page.$eval('taos-model', ({ stats }) => ({ ...stats }));
+    assert.ok(stats.draws > 0);
+    assert.equal(stats.backend, backend);
     assert.deepEqual(page.logs, []);
-    const sizes = site.requests
+    const files = site.requests
       .filter((path) => path.startsWith('/dist/'))
-      .map((path) => path.slice('/dist/'.length))
-      .map((file) => [file, gzipSync(readFileSync(join(DIST, file))).length]);
-    const bytes = sizes.reduce((sum, [, size]) => sum + size, 0);
-    test.diagnostic(`${bytes} bytes: ${sizes.map((pair) => pair.join(' ')).join(', ')}`);
-    assert.ok(bytes <= BYTE_BUDGET, `${bytes} bytes`);
+      .map((path) => path.slice('/dist/'.length));
+    assert.equal(files.some(holdsThree), backend === 'webgl', `three, among ${files}`);
+    return files;
+  }
+
+  for (const [backend, budget] of Object.entries(BYTE_BUDGETS)) {
+    it(`settles on DamagedHelmet with controls and ${backend} after at most ${budget / 1000} kB of gzipped code`, async (test) => {
+      const page = await site.show(
+        `<taos-model src="/test-data/corpus/khronos/DamagedHelmet/DamagedHelmet.glb"
+          camera-controls quality="fast" style="width: 160px; height: 120px"></taos-model>`,
+        { backend },
+      );
+      const files = await filesFor(page, backend);
+      const sizes = files.map((file) => [file, gzipSync(readFileSync(join(DIST, file))).length]);
+      const bytes = sizes.reduce((sum, [, size]) => sum + size, 0);
+      test.diagnostic(`${bytes} bytes: ${sizes.map((pair) => pair.join(' ')).join(', ')}`);
+      assert.ok(bytes <= budget, `${bytes} bytes`);
+    });
+  }
+
+  it('fetches none of three with WebGPU for a classic script, nor for code that both backends share', async () => {
+    site.routes['/classic.html'] = `<!doctype html><script src="/dist/taos.classic.js"></script>
+      <taos-model src="/models/robot.glb" skybox-image="/models/sunset.hdr" shadow-intensity="1"
+        section="0 1 0 0.5" camera-controls ar style="width: 32px; height: 32px">
+        <taos-light shadow></taos-light><taos-primitive size="0.2" opacity="0.5" outline></taos-primitive>
+      </taos-model>`;
+    await filesFor(await site.open('/classic.html'), 'webgpu');
   });
 });
 

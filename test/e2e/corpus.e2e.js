@@ -9,6 +9,7 @@ import { Outline } from '../formats/outlines/outline.js';
 import { needsTestData, useSite } from '../support/site.js';
 
 const SIZE = 96;
+const BACKENDS = ['webgpu', 'webgl'];
 const TILES_PER_SHEET = 96;
 /** From opposite sides, since a one-sided sheet faces away from one of them. */
 const ORBITS = ['20deg 75deg auto', '200deg 105deg auto'];
@@ -40,7 +41,7 @@ async function show(src, orbits) {
         fieldOfView: element.getFieldOfView(),
       });
     }
-    return { views, pictures, warnings };
+    return { views, pictures, warnings, backend: element.stats.backend };
   } catch ({ code, message }) {
     return { code, message };
   } finally {
@@ -55,19 +56,38 @@ async function showInThree(...args) {
 
 const outlinesOf = (pictures) => Promise.all(pictures.map(Outline.fromDataUrl));
 
+/** The view in which two lists of outlines agree least, and the share that lies apart in it. */
+function worstView(ours, theirs) {
+  const views = ours.map((our, view) => {
+    const their = theirs[view];
+    const astray = our.pixelsBeyond(their) + their.pixelsBeyond(our);
+    return { view, area: our.area, share: astray / Math.max(our.area, their.area, 1) };
+  });
+  return views.sort((a, b) => b.share - a.share || b.area - a.area)[0];
+}
+
+const codesOf = (warnings) => warnings.map(({ code }) => code);
+
 describe('the corpus, from the built bundle', needsTestData, () => {
   const entryPoints = [join(ROOT, 'test/formats/outlines/three-page.js')];
   const [three] = buildSync({ entryPoints, bundle: true, format: 'esm', write: false }).outputFiles;
-  const site = useSite({
-    routes: { '/three.js': three.text },
-    folders: { '/three-libs/': join(ROOT, 'node_modules/three/examples/jsm/libs') },
-  });
+  // A browser for each backend, since only one tab of a browser is in front.
+  const sites = BACKENDS.map(() =>
+    useSite({
+      routes: { '/three.js': three.text },
+      folders: { '/three-libs/': join(ROOT, 'node_modules/three/examples/jsm/libs') },
+    }),
+  );
   const tiles = [];
-  let page;
+  const pages = [];
+  const showInEach = (src) => Promise.all(pages.map((page) => page.evaluate(show, src, ORBITS)));
 
   before(async () => {
     const style = `width: ${SIZE}px; height: ${SIZE}px`;
-    page = site.keep(await site.show(`<taos-model quality="fast" style="${style}"></taos-model>`));
+    const markup = `<taos-model quality="fast" style="${style}"></taos-model>`;
+    for (const [index, site] of sites.entries()) {
+      pages.push(site.keep(await site.show(markup, { backend: BACKENDS[index] })));
+    }
   });
 
   after(async () => {
@@ -86,51 +106,53 @@ describe('the corpus, from the built bundle', needsTestData, () => {
     const src = `/test-data/corpus/${path}`;
     if (mustRefuse) {
       it(`refuses ${path} as ${mustRefuse}`, async () => {
-        assert.equal((await page.evaluate(show, src, ORBITS)).code, mustRefuse);
+        for (const { code } of await showInEach(src)) assert.equal(code, mustRefuse);
       });
       continue;
     }
-    it(`draws ${path} with the outline that three gives it`, async (test) => {
-      const { message, views, pictures, warnings } = await page.evaluate(show, src, ORBITS);
-      assert.equal(message, undefined);
-      for (const warning of warnings) test.diagnostic(warning.message);
-      const ours = await outlinesOf(pictures);
-      const drawing = page.evaluate(showInThree, src, views, SIZE);
+    it(`draws ${path} with the outline that three gives it, on both backends`, async (test) => {
+      const shown = await showInEach(src);
+      const [{ views, warnings }] = shown;
+      for (const [index, each] of shown.entries()) {
+        assert.equal(each.message, undefined);
+        assert.equal(each.backend, BACKENDS[index]);
+        assert.deepEqual(each.views, views, 'the framing differs');
+        for (const { message } of each.warnings) test.diagnostic(`${each.backend}: ${message}`);
+        each.outlines = await outlinesOf(each.pictures);
+      }
+      const drawing = pages[0].evaluate(showInThree, src, views, SIZE);
 
       // Three cannot read a file that has lost bytes, so there is nothing to compare with.
       if (warnings.some((warning) => /line endings/.test(warning.message))) {
         await assert.rejects(drawing, /outside the bounds/);
-        for (const { area } of ours) assert.ok(area > SIZE ** 2 / 100, `${area} pixels`);
-        assert.deepEqual(
-          warnings.map(({ code }) => code),
-          ['repaired'],
-        );
+        for (const { outlines, warnings } of shown) {
+          for (const { area } of outlines) assert.ok(area > SIZE ** 2 / 100, `${area} pixels`);
+          assert.deepEqual(codesOf(warnings), ['repaired']);
+        }
         return;
       }
 
       const theirs = await outlinesOf(await drawing);
-      const pairs = ours.map((our, view) => {
-        const their = theirs[view];
-        const astray = our.pixelsBeyond(their) + their.pixelsBeyond(our);
-        return { our, their, share: astray / Math.max(our.area, their.area, 1) };
-      });
-      const [{ our, their, share }] = pairs.sort(
-        (a, b) => b.share - a.share || b.our.area - a.our.area,
-      );
+      const worst = shown.map(({ outlines }) => worstView(outlines, theirs));
+      const { view } = worst.reduce((a, b) => (b.share > a.share ? b : a));
       tiles.push(
-        { image: our.png, label: basename(path).slice(-26) },
-        { image: their.png, label: 'three' },
+        { image: shown[0].outlines[view].png, label: basename(path).slice(-26) },
+        { image: shown[1].outlines[view].png, label: 'WebGL' },
+        { image: theirs[view].png, label: 'three' },
       );
-      const verdict = `${(100 * share).toFixed(2)}% of the outlines lie apart`;
-      if (share > 0) test.diagnostic(verdict);
-      assert.ok(share <= MOST_ASTRAY, verdict);
 
       // Two empty pictures agree, but only a file that hides everything may give them.
       const isBlank = theirs.every(({ area }) => area === 0);
-      assert.deepEqual(
-        warnings.map(({ code }) => code).filter((code) => code !== 'repaired'),
-        isBlank ? ['left-out'] : [],
-      );
+      for (const [index, { backend, warnings }] of shown.entries()) {
+        const { share } = worst[index];
+        const verdict = `${backend}: ${(100 * share).toFixed(2)}% of the outlines lie apart`;
+        if (share > 0) test.diagnostic(verdict);
+        assert.ok(share <= MOST_ASTRAY, verdict);
+        assert.deepEqual(
+          codesOf(warnings).filter((code) => code !== 'repaired'),
+          isBlank ? ['left-out'] : [],
+        );
+      }
     });
   }
 });

@@ -42,6 +42,7 @@ async function holdStill() {
   element.resetTurntableRotation();
   element.jumpCameraToGoal();
   await element.whenSettled();
+  if (element.stats.backend !== 'webgpu') throw new Error('It fell back on WebGL.');
 }
 
 /** The two drivers filter textures differently, which shows in detail as fine as one pixel. */
@@ -133,8 +134,11 @@ describe('Firefox', needsFirefox, () => {
   }
 });
 
-describe('Firefox with WebGPU off', needsFirefox, () => {
-  const site = useSite({ browser: 'firefox', launch: { webgpu: false } });
+describe('Firefox with WebGPU and WebGL off', needsFirefox, () => {
+  const site = useSite({
+    browser: 'firefox',
+    launch: { preferences: { 'dom.webgpu.enabled': false, 'webgl.disabled': true } },
+  });
 
   it('shows the fallback and says why', async () => {
     const page = await site.show(`<taos-model src="models/robot.glb">

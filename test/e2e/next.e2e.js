@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { ROOT } from '../../scripts/paths.mjs';
+import { expectBackend } from '../../scripts/watched-page.mjs';
 import { plainPanorama } from '../elements/viewer/fixtures.js';
 import { shrinkModels } from '../support/shrink-models.js';
 import { needsTestData, screenshotOf, useSite } from '../support/site.js';
@@ -51,7 +52,7 @@ describe('a Next.js production build', needsTestData, () => {
   after(() => rmSync(project, { recursive: true }));
 
   for (const bundler of ['turbopack', 'webpack']) {
-    it(`hears load and error, and runs its workers and decoders, with ${bundler}`, async () => {
+    it(`hears load and error, runs its workers and decoders, and draws without WebGPU, with ${bundler}`, async () => {
       const log = run(project, join(ROOT, 'node_modules/.bin/next'), 'build', `--${bundler}`);
       assert.doesNotMatch(log, /taos-model\/dist/);
 
@@ -78,6 +79,13 @@ describe('a Next.js production build', needsTestData, () => {
         assert.match(requested, file);
       }
       await assertRetriesChunk(page);
+
+      const withoutWebGpu = await site.open(undefined, { backend: 'webgl' });
+      await withoutWebGpu.evaluateOnNewDocument(shrinkModels, { width: 64, height: 64 });
+      await withoutWebGpu.goto(`${site.origin}/app`);
+      assert.ok((await screenshotOf(withoutWebGpu)).coverage > 0.1);
+      await expectBackend(withoutWebGpu, 'webgl');
+      site.requests.length = 0;
     });
   }
 });

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { listFiles, ROOT } from '../../scripts/paths.mjs';
+import { expectBackend } from '../../scripts/watched-page.mjs';
 import { needsTestData, screenshotOf, startSite, useSite } from '../support/site.js';
 import { shrinkModels } from '../support/shrink-models.js';
 import { snippetsOf } from '../support/snippets.js';
@@ -147,13 +148,14 @@ describe('a page that uses the package', needsTestData, () => {
   after(() => cdn.close());
 
   /** Checks that the page shows the model, with both decoders at work and no warning. */
-  async function assertShows(path) {
+  async function assertShows(path, backend = 'webgpu') {
     const earlier = [site, cdn].map(({ requests }) => requests.length);
-    const page = await site.open();
+    const page = await site.open(undefined, { backend });
     await page.setCacheEnabled(false);
     await page.evaluateOnNewDocument(shrinkModels, { width: 64, height: 64 });
     await page.goto(site.origin + path);
     assert.ok((await screenshotOf(page)).coverage > 0.1);
+    await expectBackend(page, backend);
     assert.deepEqual(page.logs, []);
     const requested = [site, cdn]
       .flatMap(({ requests }, index) => requests.slice(earlier[index]))
@@ -163,15 +165,17 @@ describe('a page that uses the package', needsTestData, () => {
     return page;
   }
 
-  function assertMarkupShows(markup, policy) {
+  function assertMarkupShows(markup, policy, backend) {
     site.routes['/index.html'] = (_, response) => {
       if (policy) response.setHeader('Content-Security-Policy', policy);
       response.end(`<!doctype html>${markup}`);
     };
-    return assertShows('/index.html');
+    return assertShows('/index.html', backend);
   }
 
   const selfHostedPolicy = () => recipe('http').replace('Content-Security-Policy: ', '');
+  const cdnPolicy = () =>
+    `${selfHostedPolicy().replace("script-src 'self'", `script-src ${cdn.origin}`)}; connect-src 'self' ${cdn.origin}; worker-src blob: ${cdn.origin}`;
 
   it('works under a strict policy with Trusted Types, even with a query on the script', async () => {
     const script =
@@ -201,11 +205,18 @@ describe('a page that uses the package', needsTestData, () => {
   it('works with a module script from another origin, under the policy for that', () =>
     assertMarkupShows(
       `<script type="module" src="${cdn.origin}/dist/taos.js"></script>${MODEL}`,
-      `${selfHostedPolicy().replace("script-src 'self'", `script-src ${cdn.origin}`)}; connect-src 'self' ${cdn.origin}; worker-src blob: ${cdn.origin}`,
+      cdnPolicy(),
     ));
 
   it('works with a classic script from another origin', () =>
     assertMarkupShows(`<script src="${cdn.origin}/dist/taos.classic.js"></script>${MODEL}`));
+
+  it('works without WebGPU, with a classic script from another origin, under that policy', () =>
+    assertMarkupShows(
+      `<script src="${cdn.origin}/dist/taos.classic.js"></script>${MODEL}`,
+      cdnPolicy(),
+      'webgl',
+    ));
 
   const APPS = {
     react: {
@@ -238,6 +249,7 @@ describe('a page that uses the package', needsTestData, () => {
       // Only a new URL helps in a browser that remembers the failure.
       const asked = await assertRetriesChunk(page);
       assert.ok(asked.includes(`${asked[0]}?retry=1`), String(asked));
+      await assertShows(`/project/${name}/dist/`, 'webgl');
     });
   }
 

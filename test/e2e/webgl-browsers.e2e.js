@@ -16,7 +16,7 @@ const PICTURE = { width: 160, height: 160 };
 const PAGES = listFiles('demo', '.html');
 
 async function openFirefox(viewport, env) {
-  const browser = await launchFirefox({ webgpu: 'default', env, defaultViewport: viewport });
+  const browser = await launchFirefox({ preferences: {}, env, defaultViewport: viewport });
   return Object.assign(await browser.newPage(), { close: () => browser.close() });
 }
 

@@ -10,9 +10,15 @@ export function lazyFiles() {
     .filter((file) => /\.(js|wasm)$/.test(file) && !file.startsWith('chunks/core-'));
 }
 
+const sourcesOf = (file) => JSON.parse(readFileSync(join(DIST, `${file}.map`))).sources;
+
+/** Whether a file of the build has any of three's own code, as against the decoders that it ships. */
+export const holdsThree = (file) =>
+  file.endsWith('.js') &&
+  sourcesOf(file).some((path) => /node_modules\/three\/(?!examples\/jsm\/libs\/)/.test(path));
+
 /** The chunk or worker that holds a source file, so that tests need not know how chunks are named. */
 export function lazyFileWith(source) {
-  const sourcesOf = (file) => JSON.parse(readFileSync(join(DIST, `${file}.map`))).sources;
   const found = lazyFiles().find(
     (file) => file.endsWith('.js') && sourcesOf(file).some((path) => path.endsWith(source)),
   );
