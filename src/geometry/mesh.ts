@@ -85,3 +85,7 @@ export function edgesOf(triangles: Indices, vertexCount: number): Indices {
   }
   return lines;
 }
+
+export function triangleCountOf(mesh: Mesh): number {
+  return mesh.topology === 'triangles' ? Math.floor(cornerCountOf(mesh) / 3) : 0;
+}

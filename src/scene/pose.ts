@@ -1,5 +1,5 @@
 import { mat4 } from 'gl-matrix';
-import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
+import { identityMatrix, mirrors, type Matrix, type Vec3 } from '../base/vectors.js';
 import type { Mesh } from '../geometry/mesh.js';
 import type { Part, SceneNode, Skin } from './node.js';
 
@@ -140,4 +140,23 @@ export function posedVertices(node: SceneNode, part: Part, vertices: number[], c
   return vertices.map(
     (vertex) => [...applyPose(part.mesh, pose, new Float64Array(3), vertex)] as Vec3,
   );
+}
+
+/** A `Pose` in a plain array, which is many times cheaper to make than a typed one. */
+export interface PlainPose extends Omit<Pose, 'matrices'> {
+  matrices: number[];
+}
+
+/** Whether the pose turns counter-clockwise triangles clockwise. A skin goes by its first joint. */
+export function isMirrored({ matrices }: Pose | PlainPose): boolean {
+  return mirrors(matrices);
+}
+
+/** A pose that places vertices relative to `origin`, where 32-bit floats can hold them. */
+export function relativeTo(origin: Readonly<Vec3>, pose: Pose | PlainPose): Pose {
+  const matrices = new Float64Array(pose.matrices);
+  for (let at = 12; at < matrices.length; at += 16) {
+    for (let axis = 0; axis < 3; axis++) matrices[at + axis] -= origin[axis];
+  }
+  return { ...pose, matrices };
 }

@@ -1,13 +1,8 @@
 import { mat4 } from 'gl-matrix';
-import { identityMatrix, mirrors, type Matrix, type Vec3 } from '../base/vectors.js';
-import { cornerCountOf, type Mesh } from '../geometry/mesh.js';
+import { identityMatrix, type Matrix } from '../base/vectors.js';
+import { triangleCountOf } from '../geometry/mesh.js';
 import type { Part, SceneNode } from './node.js';
-import { isMorphed, poseOf, skinOf, type Pose } from './pose.js';
-
-/** A `Pose` in a plain array, which is many times cheaper to make than a typed one. */
-export interface PlainPose extends Omit<Pose, 'matrices'> {
-  matrices: number[];
-}
+import { isMorphed, poseOf, skinOf, type PlainPose, type Pose } from './pose.js';
 
 /** A visible part with triangles, as it stood at one moment. */
 export interface PlacedPart {
@@ -22,24 +17,6 @@ export interface PlacedPart {
 export type Snapshot = readonly PlacedPart[];
 
 const NO_MORPHS: Pose['morphs'] = [];
-
-export function triangleCountOf(mesh: Mesh): number {
-  return mesh.topology === 'triangles' ? Math.floor(cornerCountOf(mesh) / 3) : 0;
-}
-
-/** Whether the pose turns counter-clockwise triangles clockwise. A skin goes by its first joint. */
-export function isMirrored({ matrices }: Pose | PlainPose): boolean {
-  return mirrors(matrices);
-}
-
-/** A pose that places vertices relative to `origin`, where 32-bit floats can hold them. */
-export function relativeTo(origin: Readonly<Vec3>, pose: Pose | PlainPose): Pose {
-  const matrices = new Float64Array(pose.matrices);
-  for (let at = 12; at < matrices.length; at += 16) {
-    for (let axis = 0; axis < 3; axis++) matrices[at + axis] -= origin[axis];
-  }
-  return { ...pose, matrices };
-}
 
 function place(node: SceneNode, part: Part): PlacedPart {
   const skinned = Boolean(skinOf(node, part));

@@ -3,16 +3,9 @@ import { TaosError } from '../base/errors.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import type { Vec3 } from '../base/vectors.js';
 import type { Triangles } from '../geometry/bvh/triangle-bvh.js';
-import { vertexCountOf, type Mesh } from '../geometry/mesh.js';
-import { applyPose, type Pose } from './pose.js';
-import {
-  isMirrored,
-  relativeTo,
-  triangleCountOf,
-  type PlacedPart,
-  type PlainPose,
-  type Snapshot,
-} from './snapshot.js';
+import { triangleCountOf, vertexCountOf, type Mesh } from '../geometry/mesh.js';
+import { applyPose, isMirrored, relativeTo, type PlainPose, type Pose } from './pose.js';
+import type { PlacedPart, Snapshot } from './snapshot.js';
 
 /** As many vertices, or triangles, as fit WebGPU's default storage binding at 12 bytes each. */
 const MOST_ELEMENTS = Math.floor(2 ** 27 / 12);

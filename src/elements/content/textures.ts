@@ -1,8 +1,8 @@
+import { lazy } from '../../base/lazy.js';
 import { createTexture, type Pixels, type TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
 import { offerPixels, readWhenPicked } from './cut-outs.js';
 import { sleep } from '../viewer/frame-loop.js';
-import { sharedImage } from './shared-images.js';
 import { TextureBinding } from './texture-binding.js';
 import { ModelSampler } from './texture-sampler.js';
 import { VideoPlayer } from './texture-video.js';
@@ -77,6 +77,7 @@ export function describeTexture(
 
 /** Rejects if the image cannot be fetched or decoded. */
 export async function loadTexture(stage: Stage, url: string): Promise<ModelTexture> {
+  const { sharedImage } = await lazy(() => import('./shared-images.js'));
   const image = sharedImage(stage, url);
   const pixels = await image.decode(DECODE_ANYWHERE);
   await offerPixels(stage, image, pixels);

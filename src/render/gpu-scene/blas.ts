@@ -10,8 +10,7 @@ import { geometryArena } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource, ResourceScope } from '../../gpu/resource-scope.js';
 import { meshBvhOf, refittedBvhOf } from '../../scene/mesh-bvh.js';
-import { applyPose, poseOf } from '../../scene/pose.js';
-import { isMirrored, relativeTo } from '../../scene/snapshot.js';
+import { applyPose, isMirrored, poseOf, relativeTo } from '../../scene/pose.js';
 import type { Instance } from './draw.js';
 
 // The bottom level of the BVH: a tree over one mesh's triangles, whose vertices stay in the geometry

@@ -9,13 +9,13 @@ import {
 } from '../../geometry/bounds.js';
 import { buildBvhInBackground } from '../../geometry/bvh/background.js';
 import { BOX_SIZE, type Bvh } from '../../geometry/bvh/bvh.js';
+import { triangleCountOf } from '../../geometry/mesh.js';
 import type { ArenaRange } from '../../gpu/arena.js';
 import { geometryArena } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { type Resource, ResourceScope } from '../../gpu/resource-scope.js';
 import { streamsOf } from '../../gpu/vertex-layout.js';
-import { buildMeshBvhs } from '../../scene/mesh-bvh.js';
-import { triangleCountOf } from '../../scene/snapshot.js';
+import { buildMeshBvhs } from '../../scene/build-mesh-bvhs.js';
 import { type Blas, bvhArena, holdBlas, holdPosedBlas, packNodes, ROW } from './blas.js';
 import { type Instance, slotCountOf } from './draw.js';
 import type { GpuScene } from './gpu-scene.js';

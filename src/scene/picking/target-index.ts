@@ -1,10 +1,9 @@
-import { buildBvhInBackground } from '../../geometry/bvh/background.js';
+import { lazy } from '../../base/lazy.js';
 import { BOX_SIZE, looseness, refit, type Bvh } from '../../geometry/bvh/bvh.js';
 import { enterBox, traverseRay, type Segment } from '../../geometry/bvh/ray.js';
+import { triangleCountOf, type Mesh } from '../../geometry/mesh.js';
 import type { SceneNode } from '../node.js';
 import { copyCountOf } from '../pose.js';
-import { triangleCountOf } from '../snapshot.js';
-import { buildMeshBvhs } from '../mesh-bvh.js';
 import { Target } from './target.js';
 
 /** Fewer boxes are as quickly tested one by one. */
@@ -17,6 +16,16 @@ const MOST_LOOSENING = 2;
 /** Skins may have their joints outside the tree that is picked. */
 function poseVersionAround(node: SceneNode): number {
   return node.parent ? poseVersionAround(node.parent) : node.poseVersion;
+}
+
+/** Picks stay right without a BVH, so the builders come with the first pick, and may fail. */
+async function buildTreesOf(meshes: Mesh[]): Promise<void> {
+  if (meshes.length === 0) return;
+  await (await lazy(() => import('../build-mesh-bvhs.js'))).buildMeshBvhs(meshes);
+}
+
+async function buildTreeOver(boxes: Float32Array): Promise<Bvh> {
+  return (await lazy(() => import('../../geometry/bvh/background.js'))).buildBvhInBackground(boxes);
 }
 
 /** The boxes of all targets below a root, for as long as its structure stays the same. */
@@ -58,8 +67,7 @@ export class TargetIndex {
     const meshes = targets
       .map(({ part }) => part.mesh)
       .filter((mesh) => triangleCountOf(mesh) >= FEWEST_TRIANGLES);
-    // Picks stay right without a BVH, so a failed build costs only speed.
-    this.ready = Promise.all([this.#build(), buildMeshBvhs(meshes).catch(() => {})]);
+    this.ready = Promise.all([this.#build(), buildTreesOf(meshes).catch(() => {})]);
   }
 
   /** Visits the visible targets whose boxes the segment meets. `visit` may shorten the segment. */
@@ -98,8 +106,7 @@ export class TargetIndex {
   async #build(): Promise<void> {
     if (this.#targets.length < FEWEST_FOR_BVH) return;
     this.#loosenessWhenBuilt = Infinity;
-    // Picks stay right without a BVH, so a failed build costs only speed.
-    const bvh = await buildBvhInBackground(this.#boxes.slice()).catch(() => undefined);
+    const bvh = await buildTreeOver(this.#boxes.slice()).catch(() => undefined);
     if (!bvh) return;
     this.#loosenessWhenBuilt = looseness(bvh);
     this.#fit((this.#bvh = bvh));

@@ -13,10 +13,18 @@ import {
   type Segment,
   type TriangleCrossing,
 } from '../../geometry/bvh/ray.js';
+import { triangleCountOf } from '../../geometry/mesh.js';
 import type { Part, SceneNode } from '../node.js';
-import { applyPose, copyMatrixOf, isMorphed, poseOf, skinOf } from '../pose.js';
+import {
+  applyPose,
+  copyMatrixOf,
+  isMirrored,
+  isMorphed,
+  poseOf,
+  relativeTo,
+  skinOf,
+} from '../pose.js';
 import { morphedBounds } from '../rough-bounds.js';
-import { isMirrored, relativeTo, triangleCountOf } from '../snapshot.js';
 import { isDrawnAt } from './coverage.js';
 import { meshBvhOf, refittedBvhOf } from '../mesh-bvh.js';
 
