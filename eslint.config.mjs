@@ -51,6 +51,7 @@ const oldestBrowsers = {
         ignoreFeatures: [
           // Asked for before it is used.
           'webgpu',
+          'webgl2',
           'webxr-hit-test',
           // Our browsers have the parts that we use.
           'autonomous-custom-elements',
@@ -68,7 +69,7 @@ const oldestBrowsers = {
 
 /** The elements see a renderer only through its interface and the function that makes one. */
 const BEHIND_THE_BACKEND = {
-  regex: '^(\\.\\./)+(gpu/|render/(?!(webgpu-|webgl/webgl-)?backend\\.js$))',
+  regex: '^(\\.\\./)+(gpu/|render/(?!(request-)?backend\\.js$))',
   message: 'src/elements reaches the GPU only through render/backend.ts.',
 };
 

@@ -10,6 +10,7 @@ import {
   minifiedCss,
   oldestSyntax,
   pureGlMatrix,
+  threeUnannounced,
   typescript,
 } from './scripts/build/rollup-plugins.mjs';
 import { DIST } from './scripts/paths.mjs';
@@ -38,10 +39,11 @@ function entry(name, input, { output, plugins = [] } = {}) {
       minifiedCss(),
       litOnServers(),
       litUnderOwnPolicy(),
+      threeUnannounced(),
       pureGlMatrix(),
       nodeResolve(),
       oldestSyntax(),
-      process.env.TAOS_MINIFY !== 'off' && minified(CORE),
+      process.env.TAOS_MINIFY !== 'off' && minified(CORE, 'webgpu-backend'),
       pruneOutput(),
     ],
   };

@@ -1,7 +1,8 @@
 // Which module goes into which chunk, from the import graph alone:
 // 1. The core holds all that the entry imports statically.
 // 2. Each target of an `import()` is a feature. The small ones in a folder are one feature together.
-// 3. Modules that exactly the same features use are one chunk. Chunks then form no cycle.
+// 3. Modules that exactly the same features use are one chunk. A feature does not count as a user
+//    of what is always loaded before it. Chunks then form no cycle.
 // 4. A chunk that is not worth a request joins one that it would have fetched anyway.
 // So a module may run before it is wanted, even on a server, and must do no work at its top level.
 import { basename, dirname, resolve } from 'node:path';
@@ -36,12 +37,39 @@ function reach(roots, next) {
   return found;
 }
 
+/** For each target of an `import()`, the modules that are there already whoever asks for it. */
+function loadedEarlier(targets, core, { infoOf, importsOf }) {
+  const own = new Map(targets.map((id) => [id, reach([id], importsOf)]));
+  const everything = reach([...core, ...targets], importsOf);
+  const earlier = new Map(targets.map((id) => [id, everything]));
+  for (let shrunk = true; shrunk;) {
+    shrunk = false;
+    for (const [target, before] of earlier) {
+      const importers = infoOf(target).dynamicImporters;
+      const askers = targets.filter((id) => importers.some((it) => own.get(id).has(it)));
+      const isThere = (id) => askers.every((it) => own.get(it).has(id) || earlier.get(it).has(id));
+      const fromCore = importers.some((it) => core.has(it));
+      const now = [...before].filter((id) => core.has(id) || (!fromCore && isThere(id)));
+      shrunk ||= now.length < before.size;
+      earlier.set(target, new Set(now));
+    }
+  }
+  return earlier;
+}
+
 /** The core, and then the chunks of rules 2 and 3, as `{ name, modules }`. */
 function chunksByUsers({ ids, infoOf, importsOf, sizeOf }) {
   const first = ids.filter((id) => infoOf(id).isEntry || EAGER.includes(id));
   const core = reach(first, importsOf);
-  const lazyFrom = (roots) => [...reach(roots, importsOf)].filter((id) => !core.has(id));
   const targets = ids.filter((id) => !core.has(id) && infoOf(id).dynamicImporters.length > 0);
+  const earlier = loadedEarlier(targets, core, { infoOf, importsOf });
+  const lazyFrom = (roots) => [
+    ...new Set(
+      roots.flatMap((root) =>
+        [...reach([root], importsOf)].filter((id) => !earlier.get(root).has(id)),
+      ),
+    ),
+  ];
   const features = groupBy(targets, (id) =>
     sizeOf(lazyFrom([id])) < SMALL_FEATURE ? dirname(id) : id,
   ).map(lazyFrom);

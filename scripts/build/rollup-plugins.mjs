@@ -105,8 +105,8 @@ export function minifiedCss() {
   });
 }
 
-/** Edits a file of Lit's, and stops the build if a new version no longer has the text. */
-function patchingLit(name, file, pattern, replacement) {
+/** Edits a dependency's file, and stops the build if a new version no longer has the text. */
+function patching(name, file, pattern, replacement) {
   const { transform } = replacing(name, file, pattern, replacement);
   return {
     name,
@@ -122,13 +122,13 @@ const LIT_HTML = /lit-html[\\/]lit-html\.js$/;
 /** Lets the one bundle be imported where there is no DOM, as Lit's own Node build does. */
 export function litOnServers() {
   return [
-    patchingLit(
+    patching(
       'lit-element-on-servers',
       /reactive-element\.js$/,
       'extends HTMLElement',
       'extends (globalThis.HTMLElement ?? Object)',
     ),
-    patchingLit(
+    patching(
       'lit-html-on-servers',
       LIT_HTML,
       '=document,',
@@ -143,12 +143,22 @@ export function litOnServers() {
  */
 export function litUnderOwnPolicy() {
   const module = JSON.stringify(join(ROOT, 'src/base/trusted-types.ts'));
-  return patchingLit(
+  return patching(
     'lit-under-own-policy',
     LIT_HTML,
     /^([^]*?)\w+\.createPolicy\("lit-html",\{createHTML:\w+=>\w+\}\)/g,
     (_, before) =>
       `import { ownPolicy } from ${module};${before}{ createHTML: (markup) => ownPolicy().createHTML(markup) }`,
+  );
+}
+
+/** three would leave its version on `window`, and a page's own copy would then warn of ours. */
+export function threeUnannounced() {
+  return patching(
+    'three-unannounced',
+    /three\.core\.js$/,
+    /^if \( typeof (window|__THREE_DEVTOOLS__) !== 'undefined' \)/gm,
+    'if (false)',
   );
 }
 
@@ -173,12 +183,12 @@ export function oldestSyntax() {
 /** Comments that tell a user's bundler to leave an `import()` alone. */
 const BUNDLER_HINT = /webpackIgnore|@vite-ignore/;
 
-/** Terser keeps such hints and wins a few percent, but is slow, so it gets only the chunk `core`. */
-export function minified(core) {
+/** Terser keeps such hints and wins a few percent, but is slow, so it gets only the chunks named. */
+export function minified(...thoroughly) {
   return {
     name: 'minified',
     renderChunk(code, { name }, { format }) {
-      if (name !== core) {
+      if (!thoroughly.includes(name)) {
         const options = { minify: true, sourcemap: true, target: TARGETS, legalComments: 'none' };
         return transform(code, format === 'es' ? { ...options, format: 'esm' } : options);
       }

@@ -2,6 +2,7 @@ import { lazy } from '../base/lazy.js';
 import type { Limits, ModelSource } from '../formats/load-options.js';
 import { centerOf, sizeOf } from '../geometry/bounds.js';
 import type { AppendOptions, DetachOptions, PlayOptions } from '../scene/animation/animator.js';
+import { hasWebGpu } from '../render/request-backend.js';
 import { pendingChildChanges } from './children/pending-changes.js';
 import type { HotspotConfig, HotspotData } from './content/hotspots.js';
 import type { ModelApi } from './content/model-api.js';
@@ -12,7 +13,6 @@ import type { ModelTexture } from './content/textures.js';
 import type { Inspector } from './inspection/inspector.js';
 import { trimModelCache } from './model-cache.js';
 import { STAGE } from './stage.js';
-import { canDraw } from './viewer/backend-choice.js';
 import type { Finger } from './viewer/controls/demonstration.js';
 import {
   degreesOfLog,
@@ -73,7 +73,7 @@ export class TaosModel extends ViewerElement {
 
   /** Whether this browser can draw with WebGPU. Where it cannot, the elements use WebGL 2. */
   static isSupported(): Promise<boolean> {
-    return canDraw('webgpu');
+    return hasWebGpu();
   }
 
   /** Gives the focus to the picture if it has controls. */

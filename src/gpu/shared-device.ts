@@ -15,14 +15,19 @@ const WELCOME_LIMITS = [
   'maxColorAttachmentBytesPerSample',
 ] as const;
 
-let shared: Promise<GPUDevice> | undefined;
+interface Requested {
+  adapter: Promise<GPUAdapter>;
+  device: Promise<GPUDevice>;
+}
+
+let shared: Requested | undefined;
 let losses = 0;
 
 function unavailable(reason: string, cause?: unknown): TaosError {
   return new TaosError('webgpu-unavailable', `WebGPU is not available: ${reason}`, { cause });
 }
 
-async function requestDevice(): Promise<GPUDevice> {
+async function requestAdapter(): Promise<GPUAdapter> {
   if (!globalThis.navigator?.gpu) {
     throw unavailable(
       globalThis.isSecureContext === false
@@ -30,34 +35,47 @@ async function requestDevice(): Promise<GPUDevice> {
         : 'this browser has no WebGPU API.',
     );
   }
-  try {
-    const adapter = await navigator.gpu.requestAdapter();
-    if (!adapter) throw unavailable('the browser found no graphics adapter that it can use.');
-    return await adapter.requestDevice({
-      requiredFeatures: WELCOME_FEATURES.filter((feature) => adapter.features.has(feature)),
-      requiredLimits: Object.fromEntries(
-        WELCOME_LIMITS.map((name) => [name, adapter.limits[name]]),
-      ),
-    });
-  } catch (error) {
-    throw error instanceof TaosError ? error : unavailable(messageOf(error), error);
-  }
+  const adapter = await navigator.gpu.requestAdapter();
+  if (!adapter) throw unavailable('the browser found no graphics adapter that it can use.');
+  return adapter;
+}
+
+function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
+  return adapter.requestDevice({
+    requiredFeatures: WELCOME_FEATURES.filter((feature) => adapter.features.has(feature)),
+    requiredLimits: Object.fromEntries(WELCOME_LIMITS.map((name) => [name, adapter.limits[name]])),
+  });
+}
+
+function refuse(error: unknown): never {
+  throw error instanceof TaosError ? error : unavailable(messageOf(error), error);
 }
 
 export function sharedDeviceLosses(): number {
   return losses;
 }
 
-/** The page's one device. After it is lost, or after a failure, the next call asks anew. */
-export function sharedDevice(): Promise<GPUDevice> {
+/** After the device is lost, or after a failure, the next call asks anew. */
+function request(): Requested {
   if (!shared) {
-    shared = requestDevice();
+    const adapter = requestAdapter().catch(refuse);
+    shared = { adapter, device: adapter.then(requestDevice).catch(refuse) };
     const forget = (): void => (shared = undefined);
     const lose = (): void => {
       losses++;
       forget();
     };
-    shared.then((device) => device.lost.then(lose), forget);
+    shared.device.then((device) => device.lost.then(lose), forget);
   }
   return shared;
+}
+
+/** Resolves sooner than `sharedDevice`, once it is known that there is a GPU to ask. */
+export function sharedAdapter(): Promise<GPUAdapter> {
+  return request().adapter;
+}
+
+/** The page's one device. */
+export function sharedDevice(): Promise<GPUDevice> {
+  return request().device;
 }

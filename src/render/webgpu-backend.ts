@@ -1,6 +1,5 @@
 import { lazy } from '../base/lazy.js';
 import { Gpu } from '../gpu/gpu.js';
-import { sharedDevice } from '../gpu/shared-device.js';
 import { lateImageListeners } from '../gpu/streamed-image.js';
 import type { Camera } from '../scene/camera.js';
 import type { PipelineHint } from '../scene/model-data.js';
@@ -13,7 +12,6 @@ import type {
   DebugViewName,
   FrameStatus,
   RenderStats,
-  RequestBackend,
 } from './backend.js';
 import type { ViewInputs } from './debug/inputs.js';
 import { Renderer } from './renderer.js';
@@ -30,7 +28,7 @@ function lossListenersOf(device: GPUDevice): Set<() => void> {
   return listeners;
 }
 
-class WebGpuBackend implements Backend {
+export class WebGpuBackend implements Backend {
   readonly name = 'webgpu';
   readonly #renderer: Renderer;
   readonly #onLost: () => void;
@@ -103,8 +101,3 @@ class WebGpuBackend implements Backend {
     this.#context?.unconfigure();
   }
 }
-
-export const requestWebGpuBackend: RequestBackend = async () => {
-  const device = await sharedDevice();
-  return (client) => new WebGpuBackend(device, client);
-};

@@ -1,7 +1,7 @@
 import { messageOf, TaosError } from '../../base/errors.js';
-import { lazy, OwnFileError } from '../../base/lazy.js';
-import type { Backend, BackendClient, BackendName, RequestBackend } from '../../render/backend.js';
-import { requestWebGpuBackend } from '../../render/webgpu-backend.js';
+import { OwnFileError } from '../../base/lazy.js';
+import type { Backend, BackendClient, BackendName } from '../../render/backend.js';
+import { REQUESTS } from '../../render/request-backend.js';
 
 export type BackendChoice = BackendName | 'auto';
 
@@ -9,12 +9,6 @@ export interface BackendOffer {
   name: BackendName;
   create(client: BackendClient): Backend;
 }
-
-const REQUESTS: Record<BackendName, RequestBackend> = {
-  webgpu: requestWebGpuBackend,
-  webgl: async () =>
-    (await lazy(() => import('../../render/webgl/webgl-backend.js'))).requestWebGlBackend(),
-};
 
 /** Each hears when `auto` has come to mean WebGL. */
 export const choiceListeners = new Set<() => void>();
@@ -32,6 +26,7 @@ export async function requestBackend(choice: BackendChoice): Promise<BackendOffe
   try {
     return await requestBackend('webgpu');
   } catch (first) {
+    if (first instanceof OwnFileError) throw first;
     return requestBackend('webgl').catch((cause: unknown) => {
       if (cause instanceof OwnFileError) throw cause;
       const message = `${messageOf(first)} ${messageOf(cause)}`;
