@@ -56,14 +56,22 @@ export async function openWebKit({ width, height }, env) {
   });
   const session = `${url}/session/${sessionId}`;
   const post = (path, body) => request('POST', `${session}/${path}`, body);
+  const evaluate = (work, ...args) =>
+    post('execute/sync', { script: `return (${work})(...arguments)`, args });
   const pointer = (action) =>
     post('actions', { actions: [{ type: 'pointer', id: 'mouse', actions: [action] }] });
   await post('window/rect', { width, height });
 
   return {
-    goto: (url) => post('url', { url }),
-    evaluate: (work, ...args) =>
-      post('execute/sync', { script: `return (${work})(...arguments)`, args }),
+    evaluate,
+    async goto(url) {
+      await post('url', { url });
+      // The driver may answer before the page's modules have run.
+      await evaluate(async () => {
+        if (document.readyState === 'complete') return;
+        await new Promise((done) => addEventListener('load', done));
+      });
+    },
     screenshot: async () => Buffer.from(await request('GET', `${session}/screenshot`), 'base64'),
     mouse: {
       move: (x, y) => pointer({ type: 'pointerMove', x, y }),
