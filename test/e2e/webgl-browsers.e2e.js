@@ -120,6 +120,20 @@ for (const [name, { open, isInstalled }] of Object.entries(BROWSERS)) {
       }
     });
 
+    it('keeps its picture when a child is added, and when it is moved', async () => {
+      await page.goto(`${site.origin}/cad.html`);
+      await page.evaluate(stopModels);
+      const { picture } = await lookAt(page, 0);
+      assert.ok(picture.coverage > 0.1);
+      for (const change of [
+        () => window.models[0].append(document.createElement('span')),
+        () => window.models[0].parentNode.prepend(window.models[0]),
+      ]) {
+        await page.evaluate(change);
+        assert.ok((await lookAt(page, 0)).picture.distanceTo(picture) < 1);
+      }
+    });
+
     for (const path of PAGES.map((file) => basename(file, '.html'))) {
       it(`draws each model of ${path} with WebGL, and turns the first`, async () => {
         await page.goto(`${site.origin}/${path}.html`);

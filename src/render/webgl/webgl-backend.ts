@@ -18,6 +18,14 @@ import { type Context, sharedContext } from './context.js';
 import { limited } from './limits.js';
 import { SceneRenderer } from './scene-renderer.js';
 
+/**
+ * WebKit on Linux blanks an accelerated canvas whenever its box is made anew, as it is after any
+ * change of a slot, until it is next drawn on. It does not accelerate one that is read often.
+ */
+const SHOWN_CANVAS: CanvasRenderingContext2DSettings = {
+  willReadFrequently: navigator.vendor.startsWith('Apple') && navigator.platform.includes('Linux'),
+};
+
 class WebGlBackend implements Backend {
   readonly name = 'webgl';
   readonly #context: Context;
@@ -140,7 +148,7 @@ class WebGlBackend implements Backend {
     renderer.eye.follow(camera, mirror.origin, canvas.width / canvas.height, renderer.contents);
     info.reset();
     renderer.draw({ x: 0, y: 0, width, height });
-    context.copyTo(canvas.getContext('2d')!, width, height);
+    context.copyTo(canvas.getContext('2d', SHOWN_CANVAS)!, width, height);
     this.#counts.draws = info.render.calls;
     this.#counts.triangles = info.render.triangles;
     this.#counts.framesDrawn++;
