@@ -52,6 +52,7 @@ const oldestBrowsers = {
           // Asked for before it is used.
           'webgpu',
           'webgl2',
+          'webxr-device',
           'webxr-hit-test',
           // Our browsers have the parts that we use.
           'autonomous-custom-elements',

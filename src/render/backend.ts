@@ -80,13 +80,13 @@ export interface XrEye {
   projectionMatrix: Matrix;
 }
 
-/** Draws to a WebXR session's layer. @internal */
-export interface XrDisplay {
-  /** Call it in a frame of the session. Without eyes, it only gets the scene ready. */
-  render(scene: Scene, eyes: readonly XrEye[]): FrameStatus;
-  /** Leaves the context as the page's canvases need it. */
-  close(): void;
-}
+/**
+ * Draws to a WebXR session's layer, in one of its frames. Without eyes, it only gets the scene
+ * ready. An empty frame would blink, so it draws what it can even while it says `waiting`.
+ *
+ * @internal
+ */
+export type XrDisplay = (scene: Scene, eyes: readonly XrEye[]) => FrameStatus;
 
 export interface DebugViewHandle {
   /** A backend shows one debug view at a time. */

@@ -35,4 +35,6 @@ export class Scene extends SceneNode {
   shadowSoftness = 1;
   /** The box that the ground lies under. Without one, the framed nodes' present bounds are used. */
   groundBounds: Bounds | null = null;
+  /** @internal Casts that shadow on a wall behind the box instead. Only WebGL does, for WebXR. */
+  shadowOnWall = false;
 }

@@ -102,9 +102,10 @@ export class AugmentedReality {
     const button = html`<button part="default-ar-button" aria-label=${label}>
       ${icon(CUBE)}
     </button>`;
+    const exit = this.#session?.render() ?? slotLayer('exit-webxr-ar-button', '', true);
     const layer = slotLayer('ar-button', button, !this.mode);
     return html`<div class="layer" @click=${this.#clicked}>${layer}</div>
-      ${this.#link}${this.#session?.render()}`;
+      ${this.#link}${exit}`;
   }
 
   readonly #clicked = (event: Event): void => {

@@ -127,6 +127,14 @@ export class SceneRenderer {
     return [...this.frame.mirror.images.keys()].some(({ loading }) => loading);
   }
 
+  /** Whether a picture may go ahead of what `sync` awaits, at the cost of an effect or a stall. */
+  get drawable(): boolean {
+    const images = [...this.frame.mirror.images.keys()];
+    const missing = (image: GlImage): boolean =>
+      image.revision === 0 && !!image.loading && !this.#shading.goesWithout(image);
+    return this.showing && !this.#environment?.loading && !images.some(missing);
+  }
+
   /** Prefilters the studio ahead of need. */
   warm(): void {
     holdEnvironment(this.context, this.#environments, 'studio');

@@ -12,6 +12,7 @@ import type {
   FrameStatus,
   RenderStats,
   RequestBackend,
+  XrDisplay,
 } from '../backend.js';
 import { seeViewpoint } from '../viewpoint.js';
 import { type Context, sharedContext } from './context.js';
@@ -114,6 +115,20 @@ class WebGlBackend implements Backend {
     return { setShown, destroy };
   }
 
+  async openXr(session: XRSession): Promise<XrDisplay> {
+    const { XrLayer } = await lazy(() => import('./xr.js'));
+    const renderer = this.#renderer;
+    const layer = await XrLayer.open(this.#context, session);
+    return (scene, eyes) => {
+      if (!layer || this.#destroyed || this.#context.lost) return 'waiting';
+      const waiting = this.#sync(scene).length > 0;
+      if (!this.#failure && (!waiting || renderer.drawable)) {
+        this.#attempt(scene, () => this.#counted(() => layer.draw(renderer, eyes)));
+      }
+      return waiting ? 'waiting' : renderer.updating ? 'refining' : 'settled';
+    };
+  }
+
   releaseTargets(): void {
     this.#renderer.releaseTargets();
     this.#context.unreserve(this);
@@ -136,7 +151,6 @@ class WebGlBackend implements Backend {
   #draw(camera: Camera, canvas: HTMLCanvasElement): void {
     const context = this.#context;
     const renderer = this.#renderer;
-    const { info } = context.renderer;
     const fit = Math.min(context.maxSize / Math.max(canvas.width, canvas.height), 1);
     const sizeAt = (scale: number): [number, number] => [
       Math.ceil(canvas.width * scale),
@@ -146,13 +160,19 @@ class WebGlBackend implements Backend {
     context.reserve(this, ...sizeAt(fit));
     const { mirror } = renderer.frame;
     renderer.eye.follow(camera, mirror.origin, canvas.width / canvas.height, renderer.contents);
-    info.reset();
-    renderer.draw({ x: 0, y: 0, width, height });
+    this.#counted(() => renderer.draw({ x: 0, y: 0, width, height }));
     context.copyTo(canvas.getContext('2d', SHOWN_CANVAS)!, width, height);
+  }
+
+  #counted(draw: () => void): void {
+    const renderer = this.#renderer;
+    const { info } = this.#context.renderer;
+    info.reset();
+    draw();
     this.#counts.draws = info.render.calls;
     this.#counts.triangles = info.render.triangles;
     this.#counts.framesDrawn++;
-    renderer.showing = mirror.drawables.length > 0;
+    renderer.showing = renderer.frame.mirror.drawables.length > 0;
   }
 
   /** After a failure, the scene is given up until its structure changes. */

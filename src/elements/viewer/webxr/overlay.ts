@@ -66,17 +66,21 @@ export class Overlay {
     addStyles(host, STYLES);
     tree.container.toggleAttribute('data-presenting', true);
     tree.container.addEventListener('beforexrselect', keepForPage);
+    this.fit();
     host.requestUpdate();
   }
 
-  /** Lines the hotspots up with a view. A phone's lens is not quite centred on its screen. */
-  fit(projection: ArrayLike<number>): void {
+  /** Lines the hotspots up with a view, or hides them while there is none. */
+  fit(projection?: ArrayLike<number>): void {
     const stage = this.#stage;
+    stage.overlay.hidden = !projection;
+    if (!projection) return;
     const { innerWidth: width, innerHeight: height } = windowOf(stage.host);
     if (width !== stage.width || height !== stage.height) {
       Object.assign(stage, { width, height });
       stage.host.requestUpdate();
     }
+    // A phone's lens is not quite centred on its screen.
     stage.overlay.style.transform = `translate(${-50 * projection[8]}%, ${50 * projection[9]}%)`;
   }
 
@@ -87,6 +91,7 @@ export class Overlay {
     container.removeAttribute('data-presenting');
     container.removeEventListener('beforexrselect', keepForPage);
     stage.overlay.style.transform = '';
+    stage.overlay.hidden = false;
     stage.host.requestUpdate();
   }
 }

@@ -1,9 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../../base/vectors.js';
-import { createLight } from '../../../scene/light.js';
+import { createLight, type Light, type LightType } from '../../../scene/light.js';
 import { SceneNode } from '../../../scene/node.js';
-import type { Panorama } from '../../../scene/scene.js';
-import { ORIGIN } from './placement.js';
+import { headingOf } from './placement.js';
 
 /** The parts of the WebXR Lighting Estimation API that are used. */
 interface LightProbe {
@@ -11,6 +10,7 @@ interface LightProbe {
 }
 
 interface LightEstimate {
+  /** The radiance as nine RGB triples: a constant, then the terms in y, z and x, then band 2. */
   sphericalHarmonicsCoefficients: Float32Array;
   /** Towards the light. */
   primaryLightDirection: DOMPointReadOnly;
@@ -20,63 +20,35 @@ interface LightEstimate {
 type ProbingSession = XRSession & { requestLightProbe?(): Promise<LightProbe> };
 type ProbingFrame = XRFrame & { getLightEstimate(probe: LightProbe): LightEstimate | null };
 
-const PANORAMA_WIDTH = 64;
-/** Each new panorama has to be filtered, so one is made at most this often. */
-const REFRESH_MILLISECONDS = 1000;
+/** The irradiance for a coefficient of 1 in bands 0 and 1 (Ramamoorthi and Hanrahan, 2001). */
+const EVEN = Math.PI * Math.sqrt(1 / (4 * Math.PI));
+const SLOPED = ((2 * Math.PI) / 3) * Math.sqrt(3 / (4 * Math.PI));
 
-/** The real spherical harmonics of bands 0 to 2, in WebXR's order. */
-function harmonicsAt(x: number, y: number, z: number): number[] {
-  const linear = Math.sqrt(3 / (4 * Math.PI));
-  const mixed = Math.sqrt(15 / (4 * Math.PI));
-  return [
-    Math.sqrt(1 / (4 * Math.PI)),
-    linear * y,
-    linear * z,
-    linear * x,
-    mixed * x * y,
-    mixed * y * z,
-    Math.sqrt(5 / (16 * Math.PI)) * (3 * z * z - 1),
-    mixed * x * z,
-    (mixed / 2) * (x * x - y * y),
-  ];
+const lightNode = (type: LightType): SceneNode =>
+  Object.assign(new SceneNode('room light'), { light: createLight({ type, intensity: 0 }) });
+
+function shine(node: SceneNode, from: Vec3, values: Partial<Light>): void {
+  node.lookAt(vec3.negate(from, from) as Vec3);
+  Object.assign(node.light!, values, { intensity: 1 });
 }
 
-/** The radiance that nine RGB coefficients stand for. */
-export function panoramaOfHarmonics(coefficients: ArrayLike<number>): Panorama {
-  const width = PANORAMA_WIDTH;
-  const height = width / 2;
-  const data = new Float32Array(4 * width * height).fill(1);
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    const around = (((pixel % width) + 0.5) / width - 0.5) * 2 * Math.PI;
-    const down = ((Math.floor(pixel / width) + 0.5) / height) * Math.PI;
-    const ring = Math.sin(down);
-    const basis = harmonicsAt(ring * Math.cos(around), Math.cos(down), ring * Math.sin(around));
-    for (let channel = 0; channel < 3; channel++) {
-      const sum = basis.reduce((total, term, i) => total + term * coefficients[3 * i + channel], 0);
-      data[4 * pixel + channel] = sum > 0 ? sum : 0;
-    }
-  }
-  return { width, height, data };
-}
-
-/** The device's estimate of the light in the room: a panorama, and the strongest lamp. */
+/**
+ * The device's estimate of the room's light, as lights: unlike a panorama, they need no filtering
+ * and so can change in every frame. Bands 0 and 1 of a colour channel are one hemisphere light.
+ */
 export class RoomLight {
-  readonly node = new SceneNode('room light');
-  /** Undefined until there is an estimate. */
-  panorama?: Panorama;
-  /** How the panorama has to be turned in the scene. */
-  rotation = 0;
+  readonly node = new SceneNode('room lights');
+  /** Whether there has been an estimate. Without one, the page's own environment stays. */
+  estimated = false;
 
-  readonly #light = createLight({ intensity: 0 });
+  readonly #lamp = lightNode('directional');
+  readonly #channels = [0, 1, 2].map(() => lightNode('hemisphere'));
   readonly #room: XRSpace;
   #probe?: LightProbe;
-  #coefficients: number[] = [];
-  #refreshed = -Infinity;
 
   constructor(session: ProbingSession, room: XRSpace) {
     this.#room = room;
-    this.node.light = this.#light;
-    // Without a probe, the page's own environment stays.
+    for (const node of [this.#lamp, ...this.#channels]) this.node.add(node);
     session.requestLightProbe?.().then(
       (probe) => (this.#probe = probe),
       () => {},
@@ -84,23 +56,30 @@ export class RoomLight {
   }
 
   /** `yaw` is the content's turn in the room. */
-  update(frame: XRFrame, now: number, yaw: number): void {
+  update(frame: XRFrame, yaw: number): void {
     const probe = this.#probe;
-    const estimate = probe && (frame as ProbingFrame).getLightEstimate(probe);
-    if (!estimate) return;
+    if (!probe) return;
     const pose = frame.getPose(probe.probeSpace, this.#room)?.transform.matrix;
-    this.rotation = (pose ? Math.atan2(pose[8], pose[10]) : 0) - yaw;
+    const turn = (pose ? headingOf([pose[8], 0, pose[10]]) : 0) - yaw;
+    this.node.setRotation([0, Math.sin(turn / 2), 0, Math.cos(turn / 2)]);
+    const estimate = (frame as ProbingFrame).getLightEstimate(probe);
+    if (estimate) this.#follow(estimate);
+  }
 
-    const { primaryLightDirection: from, primaryLightIntensity: color } = estimate;
-    const travel: Vec3 = [-from.x, -from.y, -from.z];
-    this.node.lookAt(vec3.rotateY(travel, travel, ORIGIN, this.rotation) as Vec3);
-    Object.assign(this.#light, { color: [color.x, color.y, color.z], intensity: 1 });
-
-    if (now - this.#refreshed < REFRESH_MILLISECONDS) return;
-    const coefficients = estimate.sphericalHarmonicsCoefficients;
-    if (coefficients.every((value, i) => value === this.#coefficients[i])) return;
-    this.#refreshed = now;
-    this.#coefficients = [...coefficients];
-    this.panorama = panoramaOfHarmonics(coefficients);
+  #follow(estimate: LightEstimate): void {
+    const { primaryLightDirection: from, primaryLightIntensity: lamp } = estimate;
+    this.estimated = true;
+    shine(this.#lamp, [from.x, from.y, from.z], { color: [lamp.x, lamp.y, lamp.z] });
+    this.#channels.forEach((node, channel) => {
+      const term = (index: number): number =>
+        estimate.sphericalHarmonicsCoefficients[3 * index + channel];
+      const brightest: Vec3 = [term(3), term(1), term(2)];
+      const mean = Math.max(EVEN * term(0), 0);
+      // The dark side must not take light away.
+      const slope = Math.min(SLOPED * vec3.length(brightest), mean);
+      const alone = (value: number): Vec3 =>
+        [0, 1, 2].map((i) => (i === channel ? value : 0)) as Vec3;
+      shine(node, brightest, { color: alone(mean + slope), groundColor: alone(mean - slope) });
+    });
   }
 }

@@ -90,7 +90,6 @@ export class Session {
       this.#fail(error);
     }
     await ending;
-    this.#display?.close();
     for (const undo of this.#undo.reverse()) undo();
   }
 
@@ -138,11 +137,9 @@ export class Session {
   async #openDisplay(): Promise<void> {
     const { stage } = this.#viewer;
     const backend = (this.#backend = stage.backend);
-    this.#display?.close();
     this.#display = undefined;
     const display = await backend?.openXr!(this.#xr);
-    if (backend === this.#backend && !this.#stopper.signal.aborted) this.#display = display;
-    else display?.close();
+    if (backend === this.#backend) this.#display = display;
   }
 
   #fail(error: unknown): void {
@@ -171,14 +168,15 @@ export class Session {
     this.#lastFrame = now;
 
     const pose = frame.getViewerPose(this.#room);
-    if (pose) this.#overlay.fit(pose.views[0].projectionMatrix);
-    const eyes = pose ? staging.update(frame, pose, now, seconds) : [];
-    stage.overlay.hidden = eyes.length === 0;
+    const eyes = pose ? staging.update(frame, pose, seconds) : [];
+    this.#overlay.fit(eyes[0]?.projectionMatrix);
     const display = stage.backend === this.#backend ? this.#display : undefined;
     if (display) {
       presenter.present(now, () => {
-        staging.turnRoomLight();
-        return display.render(stage.scene, eyes);
+        const status = display(stage.scene, eyes);
+        // The eye moves on while something is awaited, and the hotspots have to follow it.
+        if (status === 'waiting') stage.order.afterFrame();
+        return status;
       });
     }
 

@@ -9,7 +9,7 @@ import type { Input } from './input.js';
 import { Placement } from './placement.js';
 import type { RoomLight } from './room-light.js';
 
-/** The shadow is what makes the content seem to stand on the floor, so it is always there. */
+/** The shadow is what makes the content seem to touch the floor or the wall, so it is always there. */
 const SHADOW_INTENSITY = 0.8;
 /** In metres of the room. */
 export const DEPTH_RANGE = { depthNear: 0.05, depthFar: 1000 };
@@ -41,13 +41,13 @@ export class Staging {
     this.#placement = new Placement(onWall);
     this.#gestures = new Gestures(this.#placement);
     this.#pageAngle = camera.turntable.angle;
-    stage.scene.add(this.#footprint.node);
+    stage.scene.add(this.#footprint.node).shadowOnWall = onWall;
     if (light) stage.scene.add(light.node);
     this.#override();
   }
 
   /** Follows the room and the visitor's hands. Gives no eyes until there is content to see. */
-  update(frame: XRFrame, pose: XRViewerPose, now: number, seconds: number): XrEye[] {
+  update(frame: XRFrame, pose: XRViewerPose, seconds: number): XrEye[] {
     const { stage, camera } = this.#viewer;
     const placement = this.#placement;
     const gestures = this.#gestures;
@@ -70,7 +70,7 @@ export class Staging {
     this.#footprint.follow(placement, gestures.active || (this.placed && !this.#landed), drop);
     // The environment and the fixed lights stay with the room while the content turns.
     camera.turntable.angle = this.#pageAngle + yaw - this.#firstYaw;
-    this.#light?.update(frame, now, yaw);
+    this.#light?.update(frame, yaw);
     this.#override(drop);
 
     const eyes = pose.views.map((view) => ({
@@ -82,13 +82,9 @@ export class Staging {
     return eyes;
   }
 
-  /** Call it straight before drawing, as the camera controller turns the environment too. */
-  turnRoomLight(): void {
-    if (this.#light?.panorama) this.#viewer.stage.scene.environmentRotation = this.#light.rotation;
-  }
-
   restore(): void {
-    const { camera, environment } = this.#viewer;
+    const { stage, camera, environment } = this.#viewer;
+    stage.scene.shadowOnWall = false;
     this.#footprint.node.remove();
     this.#light?.node.remove();
     camera.turntable.angle = this.#pageAngle;
@@ -112,12 +108,11 @@ export class Staging {
     const { environment, features } = this.#viewer;
     const baked = features.running.bakedShadows?.sheets.some(({ visible }) => visible);
     // The floor's height is known only to a centimetre or so.
-    const standing = this.#landed && drop < 0.02 && !this.#placement.onWall;
-    const panorama = this.#light?.panorama;
+    const standing = this.#landed && drop < 0.02;
     environment.overrides = {
       skybox: null,
       shadowIntensity: standing && !baked ? SHADOW_INTENSITY : 0,
-      ...(panorama && { environment: panorama }),
+      ...(this.#light?.estimated && { environment: null }),
     };
     environment.apply();
   }

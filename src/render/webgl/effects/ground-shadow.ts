@@ -2,6 +2,7 @@ import {
   CustomBlending,
   DoubleSide,
   DstColorFactor,
+  Matrix4,
   MaxEquation,
   OneFactor,
   OneMinusSrcAlphaFactor,
@@ -10,7 +11,15 @@ import blurShader from '../../../../shaders/webgl/ground-blur.glsl';
 import fragmentShader from '../../../../shaders/webgl/ground-shadow.glsl';
 import vertexShader from '../../../../shaders/webgl/ground-vertex.glsl';
 import { Watch } from '../../../base/watch.js';
-import { type Bounds, isEmpty, sizeOf } from '../../../geometry/bounds.js';
+import {
+  type Bounds,
+  emptyBounds,
+  includeTransformed,
+  isEmpty,
+  sizeOf,
+} from '../../../geometry/bounds.js';
+import { SceneNode } from '../../../scene/node.js';
+import type { Scene } from '../../../scene/scene.js';
 import { type ContactShadow, contactShadowUnder, shadowStrength } from '../../lighting/ground.js';
 import type { Effect, Frame } from '../effect.js';
 import { Eye } from '../eye.js';
@@ -32,6 +41,22 @@ const CASTER: Role = {
 };
 
 const UNIT_SQUARE = [0, 0, 0, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 1];
+
+/** A quarter turn about X, which stands the ground up behind the content, and its inverse. */
+const TO_WALL = [1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1];
+const FROM_WALL = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
+
+function turned(box: Bounds, matrix: number[]): Bounds {
+  const bounds = emptyBounds();
+  includeTransformed(bounds, box, matrix);
+  return bounds;
+}
+
+function contactShadowBehind(bounds: Bounds, scene: Scene, deformed: boolean): ContactShadow {
+  const shadow = contactShadowUnder(turned(bounds, FROM_WALL), scene, deformed);
+  new SceneNode().setMatrix(TO_WALL).add(shadow.camera).update();
+  return { ...shadow, area: turned(shadow.area, TO_WALL) };
+}
 
 /** A soft contact shadow on an invisible floor under the content. */
 export default class GroundShadow implements Effect {
@@ -73,10 +98,12 @@ export default class GroundShadow implements Effect {
     const watch = this.#watch
       .see(mirror.version)
       .see(scene.shadowSoftness)
+      .see(scene.shadowOnWall)
       .seeEach(settings.section);
     if (!watch.seeEach(bounds.min).seeEach(bounds.max).changed()) return;
     const deformed = mirror.drawables.some(({ skin, mesh }) => skin ?? mesh.morphTargets?.length);
-    this.#layout = isEmpty(bounds) ? undefined : contactShadowUnder(bounds, scene, deformed);
+    const layOut = scene.shadowOnWall ? contactShadowBehind : contactShadowUnder;
+    this.#layout = isEmpty(bounds) ? undefined : layOut(bounds, scene, deformed);
     this.object.visible = this.#stale = Boolean(this.#layout);
   }
 
@@ -87,7 +114,9 @@ export default class GroundShadow implements Effect {
     const { origin, hasUnframed } = frame.mirror;
     const [side] = sizeOf(area);
     const [x, y, z] = area.min.map((value, axis) => value - origin[axis]);
-    this.object.matrixWorld.makeScale(side, side, side).setPosition(x, y, z);
+    const matrix = this.object.matrixWorld.makeScale(side, side, side);
+    if (!frame.scene.shadowOnWall) matrix.setPosition(x, y, z);
+    else matrix.multiply(new Matrix4().fromArray(TO_WALL)).setPosition(x, y + side, z);
     // At the same height, it lies over a floor but under the content's own flat base.
     const lift = (hasUnframed ? 1 : -1) / frame.height;
     this.object.set({ shadow: this.#maps[0].texture, lift, ...shadowStrength(frame.scene, false) });

@@ -3,7 +3,6 @@ import { describe, it } from 'node:test';
 import { mat4, vec3 } from 'gl-matrix';
 import { Gestures } from '../../../../src/elements/viewer/webxr/gestures.ts';
 import { Placement } from '../../../../src/elements/viewer/webxr/placement.ts';
-import { panoramaOfHarmonics } from '../../../../src/elements/viewer/webxr/room-light.ts';
 
 const UP = [0, 1, 0];
 const EYE = [0, 1.5, 0];
@@ -190,26 +189,5 @@ describe('gestures', () => {
     assert.ok(placement.goal.scale > 0 && placement.goal.scale < 1);
     play(placement, [pair(0.3, 0), [finger(1, 0, 0)], [finger(1, 0.5, 0)]]);
     assert.equal(placement.goal.yaw, 0);
-  });
-});
-
-describe('a light estimate', () => {
-  it("becomes the radiance that three's harmonics give", async () => {
-    const { SphericalHarmonics3, Vector3 } = await import('three');
-    const coefficients = Array.from({ length: 27 }, (_, i) => (i < 3 ? 9 : Math.sin(i * i)));
-    const { width, height, data } = panoramaOfHarmonics(coefficients);
-    const harmonics = new SphericalHarmonics3().fromArray(coefficients);
-    for (let pixel = 0; pixel < width * height; pixel += 37) {
-      const u = ((pixel % width) + 0.5) / width;
-      const v = (Math.floor(pixel / width) + 0.5) / height;
-      // three measures its azimuth from +Z towards +X.
-      const direction = new Vector3().setFromSphericalCoords(
-        1,
-        v * Math.PI,
-        (0.75 - u) * 2 * Math.PI,
-      );
-      const expected = harmonics.getAt(direction, new Vector3()).toArray();
-      assertNear([...data.subarray(4 * pixel, 4 * pixel + 3)], expected, 1e-4);
-    }
   });
 });
