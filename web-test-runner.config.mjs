@@ -6,6 +6,7 @@ import { sendKeysPlugin, sendMousePlugin } from '@web/test-runner-commands/plugi
 import { chromeFlags, findChrome } from './scripts/browser.mjs';
 import { sourcePlugins } from './scripts/build/server-plugins.mjs';
 import { TEST_DATA } from './scripts/paths.mjs';
+import { removeWebGpu } from './scripts/watched-page.mjs';
 
 /** Serves the corpus and the references under /test-data/. */
 function serveTestData(context, next) {
@@ -26,16 +27,25 @@ const savePicture = {
   },
 };
 
+const pageWith = (script) => (framework) =>
+  `<!doctype html><script>${script}</script><script type="module" src="${framework}"></script>`;
+
 /** With TAOS_PROFILE, the render tests run as another kind of GPU would: see src/gpu/profile.ts. */
 const underProfile = (name) => ({
   files: 'test/render/**/*.browser.js',
-  testRunnerHtml: (framework) =>
-    `<!doctype html><script>TAOS_PROFILE = '${name}';</script><script type="module" src="${framework}"></script>`,
+  testRunnerHtml: pageWith(`TAOS_PROFILE = '${name}';`),
 });
+
+/** With TAOS_BACKEND=webgl, the element tests run in a page without WebGPU. */
+const underWebGl = {
+  files: 'test/elements/**/*.browser.js',
+  testRunnerHtml: pageWith(`TAOS_BACKEND = 'webgl'; (${removeWebGpu})();`),
+};
 
 export default {
   files: 'test/**/*.browser.js',
   ...(process.env.TAOS_PROFILE && underProfile(process.env.TAOS_PROFILE)),
+  ...(process.env.TAOS_BACKEND === 'webgl' && underWebGl),
   nodeResolve: true,
   concurrency: 1,
   // Runs that start together would otherwise race for the same first free port.

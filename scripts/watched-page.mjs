@@ -33,6 +33,12 @@ function watchInPage() {
   };
 }
 
+/** Runs in the page, and leaves it as a browser that never had WebGPU. */
+export function removeWebGpu() {
+  delete Navigator.prototype.gpu;
+  for (const name of Object.getOwnPropertyNames(window)) if (/^GPU/.test(name)) delete window[name];
+}
+
 /** WebGL has no error event: Chromium and three write its faults to the console. */
 const WEBGL_FAULT = /(GL_|WebGL: )(INVALID_|OUT_OF_MEMORY)|THREE\.WebGLProgram: Shader Error/;
 
@@ -43,7 +49,7 @@ const WEBGL_FAULT = /(GL_|WebGL: )(INVALID_|OUT_OF_MEMORY)|THREE\.WebGLProgram: 
  */
 export async function openWatchedPage(
   browser,
-  { backend, width = 400, height = 300, ...viewport } = {},
+  { backend = process.env.TAOS_BACKEND, width = 400, height = 300, ...viewport } = {},
 ) {
   const page = await browser.newPage();
   page.problems = [];
@@ -59,7 +65,7 @@ export async function openWatchedPage(
   });
   await page.setViewport({ width, height, ...viewport });
   await page.evaluateOnNewDocument(watchInPage);
-  if (backend === 'webgl') await page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
+  if (backend === 'webgl') await page.evaluateOnNewDocument(removeWebGpu);
   return page;
 }
 

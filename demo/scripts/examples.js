@@ -1,5 +1,5 @@
 // Each section holds its HTML as text, and may name a script. Both are shown, and both are run.
-import { hasWebGpu } from './site.js';
+import './site.js';
 import { create } from './dom.js';
 import { showCode } from './highlight.js';
 
@@ -36,8 +36,9 @@ async function present(section) {
   listings.append(listing((await response.text()).trim(), 'js'));
 
   const canvas = stage.querySelector('canvas');
-  if (!(await hasWebGpu)) {
-    canvas?.replaceWith(create('p', { class: 'still note' }, 'Needs WebGPU'));
+  // A bare canvas is drawn by the engine, which unlike the elements has no WebGL backend.
+  if (canvas && !(await customElements.get('taos-model').isSupported())) {
+    canvas.replaceWith(create('p', { class: 'still note' }, 'The engine alone needs WebGPU'));
     return;
   }
   // Unlike the elements, a bare canvas would draw while it is off screen.

@@ -1,4 +1,4 @@
-// What every page has: the elements, the navigation, and an explanation where WebGPU is missing.
+// What every page has: the elements, the navigation, and an explanation where nothing can draw.
 import '../dist/taos.js';
 import { $, create } from './dom.js';
 
@@ -10,21 +10,21 @@ function link(title) {
   return create('a', { href: `${name}.html`, 'aria-current': isCurrent && 'page' }, title);
 }
 
-function explainMissingWebGpu() {
-  const advice = isSecureContext
-    ? 'Try a current Chrome, Edge or Safari, with hardware acceleration on.'
-    : 'Browsers offer it only over HTTPS or on localhost.';
-  const title = create('strong', {}, 'The live 3D here needs WebGPU, which is not available. ');
-  $('main').before(create('aside', { class: 'notice' }, title, advice));
+/** Puts a still in the place of an element that has neither WebGPU nor WebGL 2 to draw with. */
+function explainMissingGraphics({ target: viewer, detail }) {
+  if (detail?.code !== 'webgpu-unavailable' || viewer.querySelector('[slot=fallback]')) return;
+  const { still } = viewer.dataset;
+  const picture = still
+    ? create('img', { slot: 'fallback', class: 'still', src: still, alt: viewer.alt ?? '' })
+    : create('p', { slot: 'fallback', class: 'still note' }, viewer.alt ?? '');
+  viewer.append(picture);
 
-  for (const viewer of document.querySelectorAll('taos-model')) {
-    const { still } = viewer.dataset;
-    const picture = still
-      ? create('img', { slot: 'fallback', class: 'still', src: still, alt: viewer.alt ?? '' })
-      : create('p', { slot: 'fallback', class: 'still note' }, 'Needs WebGPU');
-    viewer.append(picture);
-  }
-  const controls = ':is([data-needs-webgpu], [data-needs-webgpu] *):is(button, input, select)';
+  if ($('.notice')) return;
+  const title = create('strong', {}, 'This browser cannot draw 3D at the moment. ');
+  $('main').before(
+    create('aside', { class: 'notice' }, title, 'Try turning on hardware acceleration.'),
+  );
+  const controls = ':is([data-needs-3d], [data-needs-3d] *):is(button, input, select)';
   for (const control of document.querySelectorAll(controls)) control.disabled = true;
 }
 
@@ -41,7 +41,4 @@ if (current) nav.scrollLeft = current.offsetLeft - nav.offsetLeft - nav.clientWi
 // The forms only group controls, so Enter must not load the page again.
 addEventListener('submit', (event) => event.preventDefault());
 
-export const hasWebGpu = customElements.get('taos-model').isSupported();
-
-// The timeout lets the page's own script add its elements first.
-hasWebGpu.then((supported) => supported || setTimeout(explainMissingWebGpu));
+addEventListener('error', explainMissingGraphics, { capture: true });

@@ -8,6 +8,7 @@ import { NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import sharp from 'sharp';
 import { listFiles, ROOT } from '../../scripts/paths.mjs';
+import { withoutWebGl } from '../support/platforms.js';
 import { shrinkModels } from '../support/shrink-models.js';
 import { Screenshot, screenshotOf, settle, useSite } from '../support/site.js';
 
@@ -351,11 +352,11 @@ describe('the demo', () => {
   });
 
   for (const path of PAGES) {
-    it(`fits ${path} on a phone, accessibly, and explains a missing WebGPU`, async () => {
-      const page = await site.open(null, { width: 360, height: 640 });
-      await page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
+    it(`fits ${path} on a phone, accessibly, and explains where nothing can draw`, async () => {
+      const page = await site.open(null, { width: 360, height: 640, backend: 'webgl' });
+      await page.evaluateOnNewDocument(withoutWebGl);
       await page.goto(`${site.origin}/${path}`);
-      await page.waitForSelector('.notice::-p-text(needs WebGPU)');
+      await page.waitForSelector('.notice::-p-text(cannot draw 3D)');
       await page.waitForSelector('taos-model > [slot=fallback]', { visible: true });
       await page.$$eval('img', (all) =>
         Promise.all(all.map((image) => Object.assign(image, { loading: 'eager' }).decode())),

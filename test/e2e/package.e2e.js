@@ -260,30 +260,3 @@ describe('a page that uses the package', needsTestData, () => {
     );
   });
 });
-
-describe('the recipe that falls back to model-viewer', () => {
-  const peer = join(ROOT, 'node_modules/@google/model-viewer/dist/model-viewer.min.js');
-  const site = useSite({
-    routes: {
-      '/fallback.html': `<!doctype html>${recipe('html', 'ModelViewerElement')}`,
-      '/model-viewer.min.js': readFileSync(peer),
-    },
-  });
-
-  it(
-    'shows the model without WebGPU, and fetches nothing of Taos',
-    { timeout: 180_000 },
-    async () => {
-      const page = await site.open();
-      await page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
-      await page.goto(`${site.origin}/fallback.html`);
-      await page.waitForFunction(() => document.querySelector('taos-model').modelIsVisible);
-      // It says so some frames before the screen shows it.
-      while ((await screenshotOf(page)).coverage <= 0.05);
-      assert.deepEqual(
-        site.requests.filter((path) => path.startsWith('/dist/')),
-        [],
-      );
-    },
-  );
-});

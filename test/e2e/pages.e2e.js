@@ -5,6 +5,7 @@ import { describe, it } from 'node:test';
 import { blocks } from '../elements/viewer/fixtures.js';
 import { MODEL_ROUTES, useSharedPage } from '../elements/viewer/shared-page.js';
 import { lazyFileWith } from '../support/built-files.js';
+import { withoutWebGl } from '../support/platforms.js';
 import { screenshotOf, useSite } from '../support/site.js';
 
 const SMALL = 'quality="fast" style="width:64px; height:64px"';
@@ -362,9 +363,10 @@ describe('<taos-model> on other pages and devices', () => {
     assert.ok((await screenshotOf(page)).distanceTo(before) < 1);
   });
 
-  async function openWithoutGpu(markup, disable = () => delete Navigator.prototype.gpu, userAgent) {
-    const page = await site.open();
-    await page.evaluateOnNewDocument(disable);
+  /** AR needs no backend, so these pages have none. */
+  async function openWithoutGpu(markup, userAgent) {
+    const page = await site.open(undefined, { backend: 'webgl' });
+    await page.evaluateOnNewDocument(withoutWebGl);
     if (userAgent) await page.setUserAgent({ userAgent });
     site.routes['/no-gpu.html'] =
       `<!doctype html><script type="module" src="/dist/taos.js"></script><body style="margin:0">${markup}
@@ -374,55 +376,9 @@ describe('<taos-model> on other pages and devices', () => {
     return page;
   }
 
-  const REASONS = {
-    'no WebGPU API': () => delete Navigator.prototype.gpu,
-    'not a secure context': () => {
-      delete Navigator.prototype.gpu;
-      Object.defineProperty(window, 'isSecureContext', { value: false });
-    },
-    'no graphics adapter': () => (GPU.prototype.requestAdapter = async () => null),
-  };
-  for (const [reason, disable] of Object.entries(REASONS)) {
-    it(`shows the poster and the alt text, and says why, with ${reason}`, async () => {
-      const page = await openWithoutGpu(
-        '<taos-model src="/cube.gltf" poster="/poster.svg" alt="A cube"></taos-model>',
-        disable,
-      );
-      const state = await page.$eval('taos-model', async (viewer) => ({
-        rejected: await viewer.whenSettled().catch(({ code }) => code),
-        supported: await viewer.constructor.isSupported(),
-        codes: window.errors.map(({ code }) => code),
-      }));
-      assert.deepEqual(state, {
-        rejected: 'webgpu-unavailable',
-        supported: false,
-        codes: ['webgpu-unavailable'],
-      });
-      const text = await page.$eval('taos-model >>> [role=alert]', (message) => message.innerText);
-      assert.match(text, new RegExp(`A cube\n.*${reason}`));
-      await page.$eval('taos-model >>> img', (image) => image.decode());
-      await page.$eval('taos-model', (viewer) => (viewer.whenSettled = undefined));
-      assert.deepEqual(
-        (await (await screenshotOf(page)).save('no-webgpu')).at(0.5, 0.2),
-        [0, 255, 0],
-      );
-    });
-  }
-
-  it('shows the fallback slot without WebGPU', async () => {
-    const page = await openWithoutGpu(
-      '<taos-model><taos-primitive></taos-primitive><p slot="fallback">See the photos</p></taos-model>',
-    );
-    assert.ok(await page.$eval('p', (fallback) => fallback.checkVisibility()));
-  });
-
   /** The link that a tap on the AR button would follow, or undefined if there is no button. */
   async function arLink(attributes, userAgent) {
-    const page = await openWithoutGpu(
-      `<taos-model ar ${attributes}></taos-model>`,
-      undefined,
-      userAgent,
-    );
+    const page = await openWithoutGpu(`<taos-model ar ${attributes}></taos-model>`, userAgent);
     const button = await page.waitForFunction(() =>
       document.querySelector('taos-model').shadowRoot.querySelector('[part=default-ar-button]'),
     );

@@ -146,7 +146,9 @@ describe('other platforms', () => {
 
     it('every picture, whenSettled() rejects, and a later scene is drawn in full', async () => {
       const expected = await screenshotOf(await show(body));
-      const page = await show(body, [[quirks.rejectingPasses, 'resolve']]);
+      const page = await show(tag('shadow-intensity="1" backend="webgpu"'), [
+        [quirks.rejectingPasses, 'resolve'],
+      ]);
       await assert.rejects(settle(page), /cannot be drawn/);
       assert.equal((await heardIn(page)).at(-1), 'error webgpu-unavailable');
       await page.$eval('taos-model', (element) => {

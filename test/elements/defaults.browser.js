@@ -1,5 +1,5 @@
 // One file, so that the shaders are compiled once.
-import { failOnGpuErrors } from '../support/gpu.js';
+import { failOnGpuErrors } from '../support/backend.js';
 import { unmountAll } from './content/fixtures.js';
 import { describeUvSets } from './content/uv-sets.js';
 import { cleanUp } from './viewer/helpers.js';

@@ -1,5 +1,5 @@
 // One file, so that the shaders are compiled once. The tests are in viewer/.
-import { failOnGpuErrors } from '../support/gpu.js';
+import { failOnGpuErrors } from '../support/backend.js';
 import { cleanUp } from './viewer/helpers.js';
 import { describeLoading } from './viewer/loading.js';
 import { describeFaults, describePages } from './viewer/pages.js';

@@ -147,3 +147,13 @@ export function rejectingShaders(pattern) {
     return createShaderModule.call(this, { code: new RegExp(pattern).test(code) ? '?' : code });
   };
 }
+
+/** Gives no WebGL context, as where the graphics driver is on the browser's blocklist. */
+export function withoutWebGl() {
+  for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+    const { getContext } = prototype;
+    prototype.getContext = function (kind, options) {
+      return kind.startsWith('webgl') ? null : getContext.call(this, kind, options);
+    };
+  }
+}

@@ -8,7 +8,7 @@ import { childElement } from '../../../src/elements/children/child-element.js';
 import { STAGE } from '../../../src/elements/stage.js';
 import { parseColor } from '../../../src/elements/values/color.js';
 import { sphere } from '../../../src/geometry/index.js';
-import { failOnGpuErrors } from '../../support/gpu.js';
+import { failOnGpuErrors } from '../../support/backend.js';
 import { Picture, byteToLinear, linearToByte } from '../../support/picture.js';
 import {
   BLUE,

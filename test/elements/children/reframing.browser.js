@@ -1,10 +1,12 @@
 import { expect } from 'chai';
+import { failOnGpuErrors } from '../../support/backend.js';
 import { blocks } from '../viewer/fixtures.js';
 import { cleanUp, expectNear, settled, urlOf, xyz } from '../viewer/helpers.js';
 
 const PAIR = urlOf(blocks([{}, { translation: [1, 0, 0] }]));
 
 describe('framing after changes to children', () => {
+  failOnGpuErrors();
   afterEach(cleanUp);
 
   it('has updateFraming() see all that was done before it in its task', async () => {

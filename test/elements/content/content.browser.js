@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { failOnGpuErrors } from '../../support/gpu.js';
+import { failOnGpuErrors } from '../../support/backend.js';
 import { Picture, linearToByte } from '../../support/picture.js';
 import {
   BLUE,

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { failOnGpuErrors } from '../../support/backend.js';
 import { encodeImage } from '../../support/encode-image.js';
 import { Picture } from '../../support/picture.js';
 import { mount, panels, pixelOf, settled, stripes, unmountAll } from './fixtures.js';
@@ -92,6 +93,7 @@ const CASES = {
 };
 
 describe('picking through cut-outs', () => {
+  failOnGpuErrors();
   afterEach(unmountAll);
 
   for (const [name, edit] of Object.entries(CASES)) {

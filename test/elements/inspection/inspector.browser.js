@@ -4,7 +4,7 @@ import { box } from '../../../src/geometry/index.js';
 import { sharedDevice } from '../../../src/gpu/shared-device.js';
 import { createTexture } from '../../../src/scene/texture.js';
 import { updateMaterial } from '../../../src/scene/material.js';
-import { failOnGpuErrors, watchedDevice } from '../../support/gpu.js';
+import { BACKEND, failOnGpuErrors, loseGpu, watchNextGpu } from '../../support/backend.js';
 import { Picture } from '../../support/picture.js';
 import { skinnedNodeOf } from '../../support/spatial.js';
 import { cleanUp, CUBE, expectNear, logged, rejection, settled, until } from '../viewer/helpers.js';
@@ -100,6 +100,26 @@ describe('debug', () => {
     expectNear(at(picture, 0.3, 0), [128, 128, 128, 255], 2);
   });
 
+  describe('beyond the meshes', BACKEND === 'webgpu' ? describeWebGpuViews : describeMissingViews);
+});
+
+function describeMissingViews() {
+  it('leaves the shaded model, with one warning for each view', async () => {
+    const element = await show('', GREY_BOX);
+    const plain = await Picture.of(element);
+    const views = 'bounds skeleton lights sdf-slice sdf-surface sdf-gradient sdf-steps'.split(' ');
+    for (const debug of [...views, ...views]) {
+      await pictureWith(element, { debug: 'normal' });
+      expect((await pictureWith(element, { debug })).distanceTo(plain), debug).to.equal(0);
+    }
+    const warnings = logged(element, 'warning');
+    expect(warnings.map(({ code }) => code)).to.eql(views.map(() => 'backend-limited'));
+    views.forEach((view, i) => expect(warnings[i].message).to.include(`debug="${view}"`));
+    expect(fetched('sdf/bake')).to.equal(false);
+  });
+}
+
+function describeWebGpuViews() {
   it('boxes each part and the whole', async () => {
     const pair = [-0.5, 0.5].map((x) => BALL.replace('>', ` radius="0.3" position="${x} 0 0">`));
     const picture = await Picture.of(await show('debug="bounds"', pair.join('')));
@@ -182,10 +202,8 @@ describe('debug', () => {
     const wide = await Picture.of(element);
     expect(wide.coverage).to.be.closeTo((1.5 * Math.PI) / 16, 0.008);
 
-    const device = await sharedDevice();
-    device.destroy();
-    await device.lost;
-    await watchedDevice();
+    await loseGpu();
+    await watchNextGpu();
     expect((await Picture.of(element)).distanceTo(wide)).to.be.below(0.5);
     expect(logged(element, 'warning')).to.deep.equal([]);
   });
@@ -211,11 +229,26 @@ describe('debug', () => {
     stop();
     expect(bakes).to.be.at.least(2);
   });
-});
+}
 
 describe('getSdf', () => {
   failOnGpuErrors();
   afterEach(cleanUp);
+
+  if (BACKEND === 'webgl') {
+    it('rejects without WebGPU, warns once, and leaves the element as it was', async () => {
+      const element = await show('', GREY_BOX);
+      for (let call = 0; call < 2; call++) {
+        const error = await rejection(element.getSdf());
+        expect(error).to.include({ name: 'TaosError', code: 'webgpu-unavailable' });
+        expect(error.message).to.include('getSdf() needs WebGPU');
+      }
+      expectNear(at(await Picture.of(element), 0, 0), [128, 128, 128, 255], 2);
+      expect(logged(element, 'warning').map(({ code }) => code)).to.eql(['backend-limited']);
+      expect(logged(element, 'error')).to.eql([]);
+    });
+    return;
+  }
 
   it('covers the framed content in scene space', async () => {
     const element = await show(

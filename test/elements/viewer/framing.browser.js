@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { failOnGpuErrors } from '../../support/backend.js';
 import { Picture } from '../../support/picture.js';
 import { blocks } from './fixtures.js';
 import {
@@ -66,6 +67,7 @@ async function expectOrderless(common, attributes) {
 }
 
 describe('framing', () => {
+  failOnGpuErrors();
   afterEach(cleanUp);
 
   describe('in any order', () => {

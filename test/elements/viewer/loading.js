@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { TaosModel } from '../../../src/taos.js';
+import { BACKEND } from '../../support/backend.js';
 import { Picture } from '../../support/picture.js';
 import { blocks } from './fixtures.js';
 import {
@@ -43,7 +44,7 @@ export function describeLoading() {
     expect(progress).to.eql(progress.toSorted((a, b) => a - b));
     expect([progress[0], progress.at(-1)]).to.eql([0, 1]);
     expect(element.modelIsVisible).to.equal(true);
-    expect(element.stats.triangles).to.equal(12);
+    expect(element.stats).to.include({ backend: BACKEND, triangles: 12 });
   });
 
   it('draws children without a src, and clears when the src is removed', async () => {
@@ -193,7 +194,7 @@ export function describeLoading() {
   });
 
   it('heeds the statics', async () => {
-    expect(await TaosModel.isSupported()).to.equal(true);
+    expect(await TaosModel.isSupported()).to.equal(BACKEND === 'webgpu');
     expect([TaosModel.modelCacheSize, TaosModel.minimumRenderScale]).to.eql([5, 0.5]);
     const { maxBytes } = TaosModel.limits;
     try {

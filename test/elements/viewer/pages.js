@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { sharedDevice } from '../../../src/gpu/shared-device.js';
-import { watchedDevice } from '../../support/gpu.js';
+import { BACKEND, loseGpu, refuseGpu, watchNextGpu } from '../../support/backend.js';
 import { Picture } from '../../support/picture.js';
 import {
   box,
@@ -138,11 +138,9 @@ export function describeFaults() {
     const before = await Picture.of(element);
     for (let loss = 0; loss < 2; loss++) {
       const { framesDrawn } = other.stats;
-      const device = await sharedDevice();
-      device.destroy();
-      await device.lost;
+      await loseGpu();
       const loading = viewer(QUARTER_CUBE);
-      await watchedDevice();
+      await watchNextGpu();
       await until(() => other.stats.framesDrawn > framesDrawn);
       await expectOwnDrawing(other);
       expect((await Picture.of(element)).distanceTo(before)).to.be.below(0.5);
@@ -152,11 +150,11 @@ export function describeFaults() {
   });
 
   it('reports a device that cannot be replaced, and comes back when it can', async () => {
-    const element = await settled(QUARTER_CUBE);
-    navigator.gpu.requestAdapter = async () => null;
-    (await sharedDevice()).destroy();
+    const element = await settled(`${QUARTER_CUBE} backend="${BACKEND}"`);
+    const allow = refuseGpu();
+    await loseGpu();
     const { detail } = await next(element, 'error');
-    delete navigator.gpu.requestAdapter;
+    allow();
     expect(detail).to.include({ type: 'renderfailure', code: 'device-lost' });
     const { framesDrawn } = element.stats;
     await until(() => element.stats.framesDrawn > framesDrawn);
@@ -167,7 +165,7 @@ export function describeFaults() {
     const element = viewer(QUARTER_CUBE);
     const blob = element.toBlob({ width: 96 });
     await until(() => element.stats.framesDrawn > 0);
-    (await sharedDevice()).destroy();
+    await loseGpu();
     expectCube(await Picture.fromBlob(await blob), 96);
   });
 

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { failOnGpuErrors } from '../../support/backend.js';
 import { blocks } from './fixtures.js';
 import { cleanUp, settled, urlOf } from './helpers.js';
 
@@ -51,6 +52,7 @@ function viewOf(element) {
 }
 
 describe('zooming', () => {
+  failOnGpuErrors();
   afterEach(cleanUp);
 
   it('goes from 10 m to 11 m with one notch, and back with another', async () => {
