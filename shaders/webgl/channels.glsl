@@ -12,6 +12,8 @@ vec3 repeated(vec2 uv) {
   return vec3(mix(fract(uv), uv, equal(uv, clamp(uv, 0.0, 1.0))), 0.0);
 }
 
-#ifndef USE_AOMAP
-#define ambientOcclusion 1.0
+#ifdef USE_AOMAP
+#define OCCLUSION ambientOcclusion
+#else
+#define OCCLUSION 1.0
 #endif

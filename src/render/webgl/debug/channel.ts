@@ -11,7 +11,7 @@ export const CHANNELS = {
   normal: 'inverseTransformDirection(normal, viewMatrix) * 0.5 + 0.5',
   roughness: 'vec3(roughnessFactor)',
   metallic: 'vec3(metalnessFactor)',
-  occlusion: 'vec3(ambientOcclusion)',
+  occlusion: 'vec3(OCCLUSION)',
   emissive: 'authored(totalEmissiveRadiance / max(max3(totalEmissiveRadiance), 1.0))',
   depth: 'vec3(dot(depthRamp, vec2(vViewPosition.z, 1.0)))',
   uv: 'repeated(vFirstUv)',
