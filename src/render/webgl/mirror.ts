@@ -18,6 +18,7 @@ import { followContent } from '../origin.js';
 import { type Batch, batchesOf } from './batches.js';
 import { Drawable } from './drawable.js';
 import { holdGeometry } from './geometry.js';
+import { limited } from './limits.js';
 import { isGlass, MirroredMaterial, type Role, type Shading, structureOf } from './materials.js';
 import { edited } from './shader-edits.js';
 import { MirroredSkin } from './skins.js';
@@ -158,6 +159,8 @@ export class Mirror {
           const { mesh, material: source } = part;
           const asEdges =
             mesh.topology === 'triangles' && (source.wireframe || Boolean(this.edgesOf));
+          if (mesh.morphTargets?.some(({ uv0, uv1 }) => uv0 ?? uv1))
+            shading.warn(limited('morphed UVs'));
           const structure = entryOf(structures, source, () => [structureOf(source)]);
           const key = `${idOf(source)} ${structure} ${kindOf(batch, asEdges)}`;
           const material = entryOf(this.#materials, key, () => {
