@@ -7,6 +7,7 @@ import { MODEL_ROUTES, useSharedPage } from '../elements/viewer/shared-page.js';
 import { lazyFileWith } from '../support/built-files.js';
 import { withoutWebGl } from '../support/platforms.js';
 import { screenshotOf, useSite } from '../support/site.js';
+import { recordWebGl } from '../support/webgl.js';
 
 const SMALL = 'quality="fast" style="width:64px; height:64px"';
 const ANDROID =
@@ -35,7 +36,7 @@ async function scriptHeapBytes(devtools) {
 
 describe('<taos-model> on a server', () => {
   const site = useSite({ routes: { ...MODEL_ROUTES } });
-  const shared = useSharedPage(site);
+  const shared = useSharedPage(site, `<script>(${recordWebGl})()</script>`);
 
   const show = (markup) =>
     shared.page.evaluate((html) => {
@@ -184,13 +185,13 @@ describe('<taos-model> on a server', () => {
         for (let i = 0; i < count; i += 10) await page.evaluate(round, urls.splice(0, 10));
       };
       const measure = async () => {
-        const gpuBytes = await page.evaluate(async () => {
+        const held = await page.evaluate(async () => {
           window.viewer.exposure += 0.01;
           await window.viewer.whenSettled();
-          return window.viewer.stats.gpuBytes;
+          return { gpuBytes: window.viewer.stats.gpuBytes, glObjects: window.webgl.live.size };
         });
         const heap = await scriptHeapBytes(devtools);
-        return { heap, nodes: (await page.metrics()).Nodes, gpuBytes };
+        return { heap, nodes: (await page.metrics()).Nodes, ...held };
       };
       await show(
         '<taos-model src="/cube.gltf" quality="fast" style="width:16px; height:16px"></taos-model>',
@@ -199,8 +200,8 @@ describe('<taos-model> on a server', () => {
       const before = await measure();
       await run(200);
       // Keeping each model would take 12 MB. What the loader holds for a few seconds has to go first.
-      const isFlat = ({ heap, nodes, gpuBytes }) =>
-        heap < before.heap + 1e5 && nodes <= before.nodes && gpuBytes <= before.gpuBytes;
+      const isFlat = ({ heap, ...counts }) =>
+        heap < before.heap + 1e5 && Object.keys(counts).every((key) => counts[key] <= before[key]);
       const deadline = Date.now() + 30_000;
       let after = await measure();
       while (!isFlat(after) && Date.now() < deadline) after = await measure();

@@ -7,6 +7,7 @@ export function recordWebGl() {
   const contexts = [];
   const live = new Map();
   const errors = [];
+  const losses = new Map();
   const unchecked = new Map();
   const after = (owner, name, note) => {
     const original = owner[name];
@@ -36,11 +37,9 @@ export function recordWebGl() {
     /** Resolves when the page has been told. */
     async lose() {
       const context = contexts.findLast((each) => !each.isContextLost());
-      const told = new Promise((resolve) =>
-        context.canvas.addEventListener('webglcontextlost', resolve, { once: true }),
-      );
       context.getExtension('WEBGL_lose_context').loseContext();
-      await told;
+      await losses.get(context);
+      await new Promise((resolve) => setTimeout(resolve));
     },
   });
 
@@ -48,7 +47,9 @@ export function recordWebGl() {
     after(prototype, 'getContext', (canvas, context, kind) => {
       if (kind !== 'webgl2' || !context || contexts.includes(context)) return;
       contexts.push(context);
-      canvas.addEventListener('webglcontextlost', () => {
+      const lost = new Promise((resolve) => canvas.addEventListener('webglcontextlost', resolve));
+      losses.set(context, lost);
+      void lost.then(() => {
         for (const objects of [live, unchecked]) {
           for (const [object, owner] of objects) if (owner === context) objects.delete(object);
         }

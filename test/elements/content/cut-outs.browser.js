@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { failOnGpuErrors } from '../../support/backend.js';
+import { BACKEND, failOnGpuErrors } from '../../support/backend.js';
 import { encodeImage } from '../../support/encode-image.js';
 import { Picture } from '../../support/picture.js';
 import { mount, panels, pixelOf, settled, stripes, unmountAll } from './fixtures.js';
@@ -98,7 +98,10 @@ describe('picking through cut-outs', () => {
 
   for (const [name, edit] of Object.entries(CASES)) {
     it(`meets what is drawn with ${name}`, async () => {
-      await expectPicksAsDrawn(mount('', `src="${sheet(await pattern(), edit)}"`));
+      const viewer = mount('', `src="${sheet(await pattern(), edit)}"`);
+      if (BACKEND === 'webgpu' || name !== 'morphed UVs') return expectPicksAsDrawn(viewer);
+      await viewer.whenSettled();
+      expect(viewer.warnings).to.eql(['The WebGL backend draws without morphed UVs.']);
     });
   }
 

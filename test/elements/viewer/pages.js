@@ -114,9 +114,16 @@ export function describePages() {
   it('holds render targets only for the viewers on screen, out of 100', async () => {
     const list = box('height: 140px; width: 100px; overflow: auto');
     const viewers = Array.from({ length: 100 }, () =>
-      viewer(`src="${CUBE}" loading="eager"`, '', list),
+      viewer(`${QUARTER_CUBE} loading="eager"`, '', list),
     );
     await Promise.all(viewers.map((element) => next(element, 'load')));
+    if (BACKEND === 'webgl') {
+      // All draw in one context, whose canvas is the only target.
+      const contexts = window.webgl.contexts.filter((context) => !context.isContextLost());
+      expect(contexts.map(({ canvas }) => [canvas.width, canvas.height])).to.eql([[64, 64]]);
+      list.scrollTop = 64 * 50 + 1;
+      return expectOwnDrawing(viewers[50]);
+    }
     const targetsFit = (first) => {
       // A viewer at rest frees its targets after a second, on screen or not.
       for (const element of viewers) element.exposure += 1e-3;
@@ -169,6 +176,29 @@ export function describeFaults() {
     expectCube(await Picture.fromBlob(await blob), 96);
   });
 
+  if (BACKEND === 'webgl') describeWebGlFaults();
+  else describeWebGpuFaults();
+}
+
+function describeWebGlFaults() {
+  it('reports a refused shader on that element alone, and then loads the next src', async () => {
+    const other = await settled(QUARTER_CUBE);
+    const context = window.webgl.contexts.at(-1);
+    const { shaderSource } = context;
+    context.shaderSource = (shader) => shaderSource.call(context, shader, '?');
+    const element = viewer(`src="${RICH}" ${FACE_ON} tone-mapping="cineon"`);
+    const error = await rejection(element.whenSettled()).finally(() => delete context.shaderSource);
+    expect([error.code, logged(element, 'error').length]).to.eql(['webgl-unavailable', 1]);
+    expect(window.webgl.takeErrors()[0]).to.include('did not link');
+    other.exposure = 2;
+    expectCube(await Picture.of(other));
+    expect(logged(other, 'error')).to.eql([]);
+    element.src = CUBE;
+    expectCube(await Picture.of(element));
+  });
+}
+
+function describeWebGpuFaults() {
   it('reports a lack of GPU memory on that element alone, and then loads the next src', async () => {
     const other = await settled(QUARTER_CUBE);
     const device = await sharedDevice();

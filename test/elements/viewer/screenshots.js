@@ -1,5 +1,7 @@
 import { expect } from 'chai';
+import { STAGE } from '../../../src/elements/stage.js';
 import { Renderer } from '../../../src/render/renderer.js';
+import { BACKEND } from '../../support/backend.js';
 import { Picture } from '../../support/picture.js';
 import { blocks } from './fixtures.js';
 import { box, CUBE, expectNear, FACE_ON, logged, settled, urlOf } from './helpers.js';
@@ -11,19 +13,23 @@ const OTHER_SIZE = { width: 48, height: 48 };
 const take = async (element, options) => Picture.fromBlob(await element.toBlob(options));
 const cornerOf = async (element, options) => (await take(element, options)).pixel(1, 1);
 
-/** A picture during which `change` is made, just after the capture's first frame. */
+/** A picture during which `change` is made: after WebGPU's first frame, or before WebGL's only one. */
 async function takeWhile(element, change) {
-  const { render } = Renderer.prototype;
+  const [owner, name, isCapturing] =
+    BACKEND === 'webgpu'
+      ? [Renderer.prototype, 'render', (target) => 'view' in target]
+      : [element[STAGE].backend, 'capture', () => true];
+  const original = owner[name];
   let made = false;
-  Renderer.prototype.render = function (scene, camera, target) {
-    if ('view' in target && !made) queueMicrotask(change);
-    made ||= 'view' in target;
-    return render.call(this, scene, camera, target);
+  owner[name] = function (scene, camera, target, ...rest) {
+    if (isCapturing(target) && !made) queueMicrotask(change);
+    made ||= isCapturing(target);
+    return original.call(this, scene, camera, target, ...rest);
   };
   try {
     return await take(element, OTHER_SIZE);
   } finally {
-    Renderer.prototype.render = render;
+    owner[name] = original;
     expect(made).to.equal(true);
   }
 }
