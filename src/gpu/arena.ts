@@ -39,7 +39,7 @@ const sizeOf = (ranges: readonly Range[]): number =>
 export class Arena {
   /** Rises when ranges are moved. */
   version = 0;
-  readonly #pages = new Set<Page>();
+  #pages = new Set<Page>();
   #moving: Promise<unknown> = Promise.resolve();
   #compactionDue = false;
 
@@ -170,7 +170,8 @@ export class Arena {
     }
     device.queue.submit([encoder.finish()]);
     for (const { was } of left) this.#free(was);
-    if (left.length > 0) this.#pages.add(page);
+    // It comes first, so that later ranges join those that were gathered.
+    if (left.length > 0) this.#pages = new Set([page, ...this.#pages]);
     else page.buffer.destroy();
     this.version++;
   }

@@ -69,16 +69,24 @@ export class ResourceScope {
     try {
       return holdAgain();
     } finally {
-      for (const [key, shared] of previous) {
-        if (--shared.users > 0) continue;
-        shared.resource.destroy();
-        this.#store.delete(key);
-      }
+      for (const [key, shared] of previous) this.#letGo(key, shared);
     }
+  }
+
+  /** Lets go of one resource that it holds. */
+  drop(key: string): void {
+    this.#letGo(key, this.#held.get(key)!);
+    this.#held.delete(key);
   }
 
   release(): void {
     this.renew(() => {});
+  }
+
+  #letGo(key: string, shared: Shared): void {
+    if (--shared.users > 0) return;
+    shared.resource.destroy();
+    this.#store.delete(key);
   }
 
   #create(create: () => Resource): Shared {

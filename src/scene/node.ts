@@ -64,6 +64,15 @@ export class SceneNode {
   worldFramed = true;
   /** When a child, shape or light at or below this node was last added, removed or replaced. */
   structureVersion = 0;
+  /** @internal When it was put below its parent. It rises along `children`. */
+  addedAt = 0;
+  /**
+   * @internal The children are also linked in falling order of `poseVersion`, so that the few that
+   * have changed are found without a look at the rest.
+   */
+  lastChanged: SceneNode | null = null;
+  /** @internal */
+  changedBefore: SceneNode | null = null;
 
   #shape: Shape | null = null;
   #light: Light | null = null;
@@ -72,7 +81,9 @@ export class SceneNode {
   #framed = true;
   #walkedAt = 0;
   #dirty = true;
-  #dirtyBelow = false;
+  /** This node or one below it has changed since the last update. */
+  #stale = true;
+  #changedAfter: SceneNode | null = null;
   #worldMatrix?: Float64Array;
 
   constructor(public name = '') {
@@ -90,7 +101,7 @@ export class SceneNode {
     this.numbers[this.offset + VERSION] = version;
   }
 
-  /** When any node at or below this one last got a new `version`. */
+  /** When any node at or below this one last got a new `version`, or was updated in a new structure. */
   get poseVersion(): number {
     return Math.max(this.#walkedAt, this.version);
   }
@@ -184,9 +195,10 @@ export class SceneNode {
     child.remove();
     child.parent = this;
     this.children.push(child);
-    child.#dirty = false;
+    child.#stale = false;
     child.#markDirty();
     this.#restructure();
+    child.addedAt = clock;
     return this;
   }
 
@@ -196,8 +208,9 @@ export class SceneNode {
     if (!parent) return;
     parent.children.splice(parent.children.lastIndexOf(this), 1);
     parent.#restructure();
+    this.#unlink(parent);
     this.parent = null;
-    this.#dirty = true;
+    this.#dirty = this.#stale = true;
   }
 
   setPosition(position: Readonly<Vec3>): this {
@@ -261,7 +274,7 @@ export class SceneNode {
   /** Brings the world values of the whole tree up to date, computing only what changed. */
   update(): void {
     if (this.parent) this.parent.update();
-    else if (this.#dirty || this.#dirtyBelow) this.#refresh(false, ++clock);
+    else if (this.#stale) this.#refresh(false, ++clock);
   }
 
   #refresh(parentChanged: boolean, now: number): void {
@@ -279,11 +292,11 @@ export class SceneNode {
       numbers[offset + VERSION] = now;
       if (this.rig?.follow()) changed = false;
     }
-    for (let i = 0; (changed || this.#dirtyBelow) && i < children.length; i++) {
-      const child = children[i];
-      if (changed || child.#dirty || child.#dirtyBelow) child.#refresh(changed, now);
+    if (changed) for (let i = 0; i < children.length; i++) children[i].#refresh(true, now);
+    for (let child = this.lastChanged; child && child.#stale; child = child.changedBefore) {
+      child.#refresh(false, now);
     }
-    this.#dirty = this.#dirtyBelow = false;
+    this.#dirty = this.#stale = false;
   }
 
   get #arrays(): LocalTransform {
@@ -296,14 +309,33 @@ export class SceneNode {
   }
 
   #markDirty(): void {
-    if (this.#dirty) return;
     this.#dirty = true;
-    for (let node = this.parent; node && !node.#dirtyBelow; node = node.parent) {
-      node.#dirtyBelow = true;
-    }
+    this.#markStale();
+  }
+
+  #markStale(): void {
+    if (this.#stale) return;
+    this.#stale = true;
+    const { parent } = this;
+    if (!parent) return;
+    this.#unlink(parent);
+    const before = (this.changedBefore = parent.lastChanged);
+    if (before) before.#changedAfter = this;
+    parent.lastChanged = this;
+    parent.#markStale();
+  }
+
+  #unlink(parent: SceneNode): void {
+    const before = this.changedBefore;
+    const after = this.#changedAfter;
+    if (before) before.#changedAfter = after;
+    if (after) after.changedBefore = before;
+    else if (parent.lastChanged === this) parent.lastChanged = before;
+    this.changedBefore = this.#changedAfter = null;
   }
 
   #restructure(): void {
+    this.#markStale();
     this.structureVersion = ++clock;
     for (let node = this.parent; node; node = node.parent) node.structureVersion = clock;
   }

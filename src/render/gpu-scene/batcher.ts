@@ -1,15 +1,15 @@
 import { idOf } from '../../base/identity.js';
 import { entryOf } from '../../base/maps.js';
-import { emptyBounds } from '../../geometry/bounds.js';
 import { type Mesh, vertexCountOf } from '../../geometry/mesh.js';
 import { holdGeometry } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
-import { StorageTable } from '../../gpu/storage-table.js';
 import { attributeSetOf } from '../../gpu/vertex-layout.js';
-import { CLUSTER_VERTICES, isFlat, splitIntoClusters } from './clusters.js';
-import { type Draw, type Instance, isTransparent, slotCountOf, type Variant } from './draw.js';
-import { inTreeOrder, sortDraws } from './draw-order.js';
+import { CLUSTER_VERTICES, halvesByOrder, isFlat, splitIntoClusters } from './clusters.js';
+import { type Draw, type Instance, isTransparent, type Variant } from './draw.js';
+import { DrawLists, MOST_EDITS } from './draw-lists.js';
+import { inTreeOrder, placeIn, sortDraws } from './draw-order.js';
+import { emptySummary, enterBlock, leaveBlock } from './scene-bounds.js';
 
 /** Counting every copy, a mesh with more vertices than this is worth a draw of its own. */
 const SMALL_MESH = 4096;
@@ -35,8 +35,11 @@ function groupKeyOf({ mesh, material, mirrored, skin, morphed }: Instance): numb
   return material.binding.id * 2 ** 20 + state;
 }
 
-function verticesOf(meshes: Mesh[]): number {
-  return meshes.reduce((sum, mesh) => sum + vertexCountOf(mesh), 0);
+/** It stops counting once there are `enough`. */
+function verticesOf(meshes: Mesh[], enough = Infinity): number {
+  let sum = 0;
+  for (let i = 0; i < meshes.length && sum < enough; i++) sum += vertexCountOf(meshes[i]);
+  return sum;
 }
 
 function isSmall(mesh: Mesh, instances: Instance[]): boolean {
@@ -47,6 +50,18 @@ function isSmall(mesh: Mesh, instances: Instance[]): boolean {
   );
 }
 
+/** Whether the tree has the instance between the first and the last of a draw's. */
+function spans({ instances }: Draw, instance: Instance): boolean {
+  return inTreeOrder(instance, instances.at(-1)!) < 0 && inTreeOrder(instances[0], instance) < 0;
+}
+
+/** Cuts instances, which are in the tree's order, wherever one of these draws comes between two. */
+function runsBetween(draws: Draw[], instances: Instance[]): Instance[][] {
+  const cuts = draws.map((draw) => placeIn(instances, draw.instances[0])).sort((a, b) => a - b);
+  const runs = [0, ...cuts].map((start, i) => instances.slice(start, cuts[i]));
+  return runs.filter((run) => run.length > 0);
+}
+
 /**
  * Keeps instances in few draws: those of one mesh are instanced, and small meshes are merged with
  * their neighbours. Each vertex still reads its own slot, so moving, recolouring or hiding a part
@@ -55,8 +70,7 @@ function isSmall(mesh: Mesh, instances: Instance[]): boolean {
 export class Batcher {
   /** Sorted by pipeline, then by textures. */
   draws: Draw[] = [];
-  /** Each draw's slots. An entry of 0 hides a merged mesh that has left. */
-  readonly lists: StorageTable;
+  readonly lists: DrawLists;
   /** Instances that wait for `commit` to give them a draw. */
   readonly waiting = new Set<Instance>();
 
@@ -64,16 +78,21 @@ export class Batcher {
   /** Every draw, and the key of its group. */
   readonly #keys = new Map<Draw, number>();
   readonly #variants = new Map<string, Variant>();
-  readonly #changed = new Set<Draw>();
+  /** The instances that have left each draw since `commit`. */
+  readonly #leavers = new Map<Draw, Instance[]>();
   /** What `commit` releases at its end. */
   readonly #unwanted: ResourceScope[] = [];
 
-  constructor(private readonly gpu: Gpu) {
-    this.lists = new StorageTable(gpu, 'draw lists');
+  /** `onJoin` hears of each instance that gets a draw, or another one. */
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly onJoin: (instance: Instance) => void,
+  ) {
+    this.lists = new DrawLists(gpu, 'draw lists');
   }
 
   get hasChanges(): boolean {
-    return this.waiting.size > 0 || this.#changed.size > 0;
+    return this.waiting.size > 0 || this.#leavers.size > 0;
   }
 
   add(instance: Instance): void {
@@ -81,15 +100,18 @@ export class Batcher {
   }
 
   remove(instance: Instance): void {
-    if (instance.draw) this.#changed.add(instance.draw);
+    if (instance.draw) {
+      entryOf(this.#leavers, instance.draw, () => []).push(instance);
+      leaveBlock(instance);
+    }
     instance.draw = undefined;
     this.waiting.delete(instance);
   }
 
-  /** Returns the draws whose instances have changed. */
-  commit(): Draw[] {
+  commit(): void {
     try {
-      for (const draw of this.#changed) this.#prune(draw);
+      for (const [draw, leavers] of this.#leavers) this.#prune(draw, leavers);
+      this.#leavers.clear();
       const groups = new Map<number, Map<Mesh, Instance[]>>();
       for (const instance of this.waiting) {
         const byMesh = entryOf(groups, groupKeyOf(instance), () => new Map());
@@ -101,16 +123,21 @@ export class Batcher {
       // Only now, so that geometry which went from one draw to another is not uploaded again.
       for (const resources of this.#unwanted.splice(0)) resources.release();
     }
-    this.draws = sortDraws([...this.#keys.keys()]);
-    const changed = [...this.#changed];
-    this.#changed.clear();
-    this.#writeLists(changed);
-    return changed;
+    this.draws = sortDraws([...this.#keys.keys()], (draw) => this.#sortsAs(draw));
+    this.lists.commit();
+  }
+
+  /** A small mesh that has yet to be merged is drawn among the clusters, where it will be later. */
+  #sortsAs(draw: Draw): Variant {
+    const { variant, meshes, instances } = draw;
+    if (variant.merged || !isSmall(meshes[0], instances)) return variant;
+    const clusters = this.#groups.get(this.#keys.get(draw)!)?.clusters ?? [];
+    return [...clusters].find((cluster) => cluster.variant.merged)?.variant ?? variant;
   }
 
   /** Takes out the instances that have left. A cluster that is half empty is merged anew. */
-  #prune(draw: Draw): void {
-    draw.instances = draw.instances.filter((instance) => instance.draw === draw);
+  #prune(draw: Draw, leavers: Instance[]): void {
+    this.lists.remove(draw, leavers);
     const kept = draw.instances.length;
     if (kept > 0 && !(draw.variant.merged && kept * 2 < draw.meshes.length)) return;
     for (const instance of this.#dissolve(draw)) this.waiting.add(instance);
@@ -131,23 +158,58 @@ export class Batcher {
     for (const [mesh, instances] of arrivals) {
       const draw = group.byMesh.get(mesh);
       if (draw) this.#join(draw, instances);
-      else if (isSmall(mesh, instances)) small.push(instances);
-      else group.byMesh.set(mesh, this.#create(key, instances));
+      else if (!isSmall(mesh, instances)) group.byMesh.set(mesh, this.#create(key, instances));
+      else if (arrivals.size > MOST_EDITS || !this.#reseat(group, instances)) small.push(instances);
     }
+    if (small.length > 0) this.#merge(key, group, small);
+  }
+
+  /** Gives a lone part back its place in the cluster that it left, if the tree still has it there. */
+  #reseat({ clusters }: Group, instances: Instance[]): boolean {
+    const [instance, second] = instances;
+    for (const draw of second ? [] : clusters) {
+      if (!spans(draw, instance)) continue;
+      const place = placeIn(draw.instances, instance);
+      const [before, after] = draw.instances.slice(place - 1, place + 1);
+      const member = draw.meshes.indexOf(instance.mesh, before.member + 1);
+      if (member < 0 || member >= after.member) continue;
+      const skipped = verticesOf(draw.meshes.slice(before.member, member));
+      this.#join(draw, instances, member, before.firstVertex + skipped);
+      return true;
+    }
+    return false;
+  }
+
+  /** `small` has the instances of each small mesh. While those are few, each gets a draw. */
+  #merge(key: number, group: Group, small: Instance[][]): void {
+    const clusters = [...group.clusters];
+    const arrivals = small.flat();
     const loose = [...group.byMesh.values()].filter((it) => isSmall(it.meshes[0], it.instances));
-    if (small.length === 0 || small.length + loose.length < FEWEST_TO_MERGE) {
+    // Drawn before or after such a cluster, a part could cover a decal, or be covered as one.
+    const entered = clusters.filter(
+      (it) => it.keepsOrder && arrivals.some((one) => spans(it, one)),
+    );
+    const few = small.length + loose.length < FEWEST_TO_MERGE;
+    if (few && entered.length === 0) {
       for (const instances of small)
         group.byMesh.set(instances[0].mesh, this.#create(key, instances));
       return;
     }
     // Parts that come a few at a time join the last cluster until it is well filled.
-    const last = [...group.clusters]
-      .slice(-1)
-      .filter((it) => verticesOf(it.meshes) * 2 < CLUSTER_VERTICES);
-    const earlier = [...last, ...loose].flatMap((draw) => this.#dissolve(draw));
+    const sparse = (few ? [] : clusters).filter((it) => {
+      const most = it === clusters.at(-1) ? CLUSTER_VERTICES : SMALL_MESH;
+      return verticesOf(it.meshes, most) * 2 < most;
+    });
+    const earlier = [...new Set([...entered, ...sparse, ...loose])];
+    const members = earlier.flatMap((draw) => this.#dissolve(draw)).concat(arrivals);
     this.#groups.set(key, group);
-    for (const members of splitIntoClusters([...earlier, ...small.flat()].sort(inTreeOrder))) {
-      group.clusters.add(this.#create(key, members, members.length > 1));
+    const ordered = [...group.clusters].filter(({ keepsOrder }) => keepsOrder);
+    for (const run of runsBetween(ordered, members.sort(inTreeOrder))) {
+      // Halves make it cheaper for the next part that comes to this place.
+      const halved = few && verticesOf(run.map(({ mesh }) => mesh)) > SMALL_MESH;
+      for (const cluster of (halved ? halvesByOrder(run) : [run]).flatMap(splitIntoClusters)) {
+        group.clusters.add(this.#create(key, cluster, cluster.length > 1));
+      }
     }
   }
 
@@ -175,15 +237,14 @@ export class Batcher {
       geometry: holdGeometry(this.gpu, resources, meshes, asEdges),
       resources,
       instances: [],
+      blocks: [],
       firstEntry: 0,
       entryCount: 0,
+      entryRoom: 0,
       deformation: undefined,
-      bounds: emptyBounds(),
-      framedBounds: emptyBounds(),
-      hasOutlines: false,
-      hasUnframed: false,
       keepsOrder: !merged || instances.some(isFlat),
       distance: 0,
+      ...emptySummary(),
     };
     this.#unwanted.pop();
     this.#keys.set(draw, key);
@@ -191,16 +252,17 @@ export class Batcher {
     return draw;
   }
 
-  #join(draw: Draw, instances: Instance[]): void {
-    let vertices = 0;
-    instances.forEach((instance, member) => {
+  /** In a merged draw, they take the places from that of mesh number `member` on. */
+  #join(draw: Draw, instances: Instance[], member = 0, vertices = 0): void {
+    for (const instance of instances) {
       instance.draw = draw;
-      instance.member = member;
+      instance.member = member++;
       instance.firstVertex = vertices;
       if (draw.variant.merged) vertices += vertexCountOf(instance.mesh);
-      draw.instances.push(instance);
-    });
-    this.#changed.add(draw);
+      enterBlock(instance);
+      this.onJoin(instance);
+    }
+    this.lists.insert(draw, instances);
   }
 
   /** Returns its instances, which have no draw for now. */
@@ -210,33 +272,9 @@ export class Batcher {
     if (group && !group.clusters.delete(draw)) group.byMesh.delete(draw.meshes[0]);
     if (group && group.clusters.size + group.byMesh.size === 0) this.#groups.delete(key);
     this.#keys.delete(draw);
-    this.#changed.delete(draw);
     this.#unwanted.push(draw.resources);
-    this.lists.free(draw.firstEntry, draw.entryCount);
-    for (const instance of draw.instances) instance.draw = undefined;
+    this.lists.drop(draw);
+    for (const instance of draw.instances) instance.draw = instance.block = undefined;
     return draw.instances;
-  }
-
-  #writeLists(draws: Draw[]): void {
-    const { lists } = this;
-    for (const draw of draws) {
-      lists.free(draw.firstEntry, draw.entryCount);
-      draw.entryCount = draw.variant.merged
-        ? draw.meshes.length
-        : draw.instances.reduce((sum, instance) => sum + slotCountOf(instance), 0);
-      draw.firstEntry = lists.allocate(draw.entryCount);
-    }
-    lists.fit();
-    for (const { variant, instances, firstEntry, entryCount } of draws) {
-      const entries = lists.uints.subarray(firstEntry, firstEntry + entryCount).fill(0);
-      let at = 0;
-      for (const instance of instances.sort(inTreeOrder)) {
-        if (variant.merged) at = instance.member;
-        for (let copy = 0; copy < slotCountOf(instance); copy++)
-          entries[at++] = instance.slot + copy;
-      }
-      lists.touch(firstEntry, entryCount);
-    }
-    lists.upload();
   }
 }

@@ -22,6 +22,8 @@ export const ROW = 4;
 const BATCH = 16384;
 
 export interface Blas extends Resource {
+  /** What it is held by. */
+  key: string;
   range: ArenaRange;
   /** In the space of its vertices. */
   bounds: Bounds;
@@ -33,17 +35,24 @@ export function bvhArena(gpu: Gpu): Arena {
   return gpu.keep('BVH arena', () => new Arena(gpu, 'BVH'));
 }
 
-/** Copies nodes to the start of `words`, less `pivot`. Each item that follows them takes one row. */
+/** The link of the node whose words start at `at`. Items follow the nodes, one row each. */
+export function linkOf(links: Uint32Array, at: number): number {
+  const first = links[at + NODE_FIRST];
+  const count = links[at + NODE_COUNT];
+  const row = count > 0 ? links.length / ROW + first : (first * NODE_SIZE) / ROW;
+  return (row << 4) | count;
+}
+
+/** Copies nodes to the start of `words`, less `pivot`. */
 export function packNodes(
   words: Uint32Array,
-  bvh: Bvh,
+  bvh: Pick<Bvh, 'bounds' | 'links'>,
   pivot: Vec3 | null,
   from = 0,
   to = Infinity,
 ): void {
   const { bounds, links } = bvh;
   const floats = new Float32Array(words.buffer, words.byteOffset, words.length);
-  const firstItemRow = links.length / ROW;
   const end = Math.min(to * NODE_SIZE, links.length);
   for (let at = from * NODE_SIZE; at < end; at += NODE_SIZE) {
     for (let axis = 0; axis < 3; axis++) {
@@ -51,10 +60,7 @@ export function packNodes(
       floats[at + axis] = bounds[at + axis] - shift;
       floats[at + NODE_MAX + axis] = bounds[at + NODE_MAX + axis] - shift;
     }
-    const first = links[at + NODE_FIRST];
-    const count = links[at + NODE_COUNT];
-    const row = count > 0 ? firstItemRow + first : (first * NODE_SIZE) / ROW;
-    words[at + NODE_FIRST] = (row << 4) | count;
+    words[at + NODE_FIRST] = linkOf(links, at);
   }
 }
 
@@ -82,11 +88,12 @@ async function packBlas(
   return words;
 }
 
-function storeBlas(gpu: Gpu, words: Uint32Array, posed?: Blas['posed']): Blas {
+function storeBlas(gpu: Gpu, key: string, words: Uint32Array, posed?: Blas['posed']): Blas {
   const range = bvhArena(gpu).store(words);
   const [minX, minY, minZ, , maxX, maxY, maxZ] = new Float32Array(words.buffer, 0, NODE_SIZE);
   const ranges = [range, posed?.positions, posed?.normals].filter((it) => it !== undefined);
   return {
+    key,
     range,
     posed,
     bounds: { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] },
@@ -106,7 +113,7 @@ export async function holdBlas(
   const shared = resources.holdIfPresent<Blas>(key);
   if (shared) return shared;
   const words = await packBlas(mesh, meshBvhOf(mesh)!, pivot, false, slicer);
-  return resources.hold(key, () => storeBlas(gpu, words));
+  return resources.hold(key, () => storeBlas(gpu, key, words));
 }
 
 const tips = new WeakMap<Mesh, Mesh>();
@@ -156,7 +163,7 @@ export async function holdPosedBlas(
   );
   const arena = geometryArena(gpu);
   return resources.hold(key, () =>
-    storeBlas(gpu, words, {
+    storeBlas(gpu, key, words, {
       positions: arena.store(positions),
       normals: normals && arena.store(normals),
     }),

@@ -25,7 +25,7 @@ export function isFlat({ mesh }: Instance): boolean {
   return sizeOf(mesh.bounds).includes(0);
 }
 
-function halvesByOrder(instances: Instance[]): Instance[][] {
+export function halvesByOrder(instances: Instance[]): Instance[][] {
   const half = instances.length >> 1;
   return [instances.slice(0, half), instances.slice(half)];
 }

@@ -19,13 +19,14 @@ export interface Instance {
   readonly pivot: Vec3 | null;
   /** Its first slot, which it keeps for as long as it is in the scene. */
   readonly slot: number;
-  /** Its place among all instances, in the order of the scene's tree. */
+  /** Its place among the instances of its node. */
   rank: number;
   material: MaterialRecord;
   /** Its transform turns the winding over. */
   mirrored: boolean;
   /** Absent until it is batched, and once it has left. */
   draw: Draw | undefined;
+  block?: Block;
   /** In a merged draw: which of the meshes is its own, and where that one's vertices start. */
   member: number;
   firstVertex: number;
@@ -52,25 +53,41 @@ export interface Variant {
   morphed: boolean;
 }
 
+/** What some instances add up to. */
+export interface Summary {
+  /** Of those that are visible, and of those that framing covers. In world space. */
+  readonly bounds: Bounds;
+  readonly framedBounds: Bounds;
+  hasOutlines: boolean;
+  /** Whether something visible, such as a floor, is left out of framing. */
+  hasUnframed: boolean;
+  /** An instance has changed since it was summed. */
+  stale: boolean;
+}
+
+/** A few of a draw's instances. When one changes, only its block is summed again. */
+export interface Block extends Summary {
+  readonly instances: Instance[];
+}
+
 /** One call: instances of one mesh, or many small meshes merged. */
-export interface Draw {
+export interface Draw extends Summary {
   readonly variant: Variant;
   readonly binding: MaterialBinding;
   /** Those in `geometry`, whether or not their instances are still there. */
   readonly meshes: Mesh[];
   readonly geometry: StoredGeometry;
   readonly resources: ResourceScope;
+  /** In the order of the scene's tree. */
   instances: Instance[];
+  readonly blocks: Block[];
   /** Its stretch of the draw lists, which holds a slot for each copy or each merged mesh. */
   firstEntry: number;
   entryCount: number;
+  /** How many entries the stretch has room for. */
+  entryRoom: number;
   /** The influences and morph targets of a deformed mesh. */
   deformation?: GPUBindGroup;
-  /** Of its visible instances, and of those that framing covers. In world space. */
-  readonly bounds: Bounds;
-  readonly framedBounds: Bounds;
-  hasOutlines: boolean;
-  hasUnframed: boolean;
   /** An opaque draw that stays where the file's order put it. */
   readonly keepsOrder: boolean;
   /** The key that it was last sorted by. */

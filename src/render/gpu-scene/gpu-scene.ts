@@ -14,13 +14,18 @@ import { instancesOf, isCopyMirrored, measure } from './instances.js';
 import { Lights } from './lights.js';
 import { Materials } from './materials.js';
 import { fetchCodeForInstances, optionalCode } from './optional-code.js';
-import { SceneBounds } from './scene-bounds.js';
+import { markStale, SceneBounds } from './scene-bounds.js';
 import { SceneMirror } from './scene-mirror.js';
 
 /** The origin moves to the content when that is this many times its own size away. */
 const DRIFT_LIMIT = 4;
 
+/** After more changes than this, whoever follows them had better look at everything. */
+const MOST_NOTED = 1024;
+
 const isDeformed = ({ skin, morphed }: Instance): boolean => skin !== null || morphed;
+
+const instancesIn = (draws: Draw[]): Instance[] => draws.flatMap(({ instances }) => instances);
 
 /** A scene as the GPU holds it, for the rasteriser and the tracer alike. `sync` keeps it in step. */
 export class GpuScene extends SceneBounds {
@@ -44,6 +49,10 @@ export class GpuScene extends SceneBounds {
   departures = 0;
   /** Whether anything has moved in two frames running since the scene was last empty. */
   animated = false;
+  /** How many instances have ever left. */
+  removals = 0;
+  /** A set that is put here gets the instances that come, go or change, until those are too many. */
+  changed?: Set<Instance>;
 
   readonly instances: InstanceTable;
   readonly materials: Materials;
@@ -53,12 +62,11 @@ export class GpuScene extends SceneBounds {
   readonly #batcher: Batcher;
   readonly #mirror: SceneMirror;
   #deformer?: Deformer;
-  /** Those that had a draw at the last commit. */
-  #all: Instance[] = [];
+  /** Those that had a draw at the last commit. Their joints may be anywhere in the tree. */
+  #skinned: Instance[] = [];
   /** Those that have moved since the last frame. Emptying the list would free its room. */
   readonly #moved: (Instance | undefined)[] = [];
   #movedCount = 0;
-  readonly #changedDraws = new Set<Draw>();
   #frameNumber = 0;
   #poseVersion = -1;
   #uncommitted = false;
@@ -75,10 +83,11 @@ export class GpuScene extends SceneBounds {
     this.materials = new Materials(gpu, warn);
     this.lights = new Lights(gpu);
     this.poses = new StorageTable(gpu, 'joints and morph weights');
-    this.#batcher = new Batcher(gpu);
+    this.#batcher = new Batcher(gpu, (instance) => this.#note(instance));
     this.#mirror = new SceneMirror({
       add: (node) => this.#add(node),
       remove: (instance) => this.#remove(instance),
+      move: (instance) => this.#move(instance),
     });
   }
 
@@ -111,19 +120,20 @@ export class GpuScene extends SceneBounds {
       this.#uncommitted = true;
     }
     if (change === 'structure') {
-      for (const instance of [...this.#all, ...this.#batcher.waiting]) {
+      for (const instance of [...instancesIn(this.draws), ...this.#batcher.waiting]) {
         const present = instance.draw ?? this.#batcher.waiting.has(instance);
         if (present && instance.material.outdated) this.#rebatch(instance);
       }
     }
-    if (scene.poseVersion !== this.#poseVersion) this.#followMoves(scene.poseVersion);
+    if (restructured || scene.poseVersion !== this.#poseVersion)
+      this.#followMoves(scene.poseVersion);
 
     if ((this.#uncommitted || this.#batcher.hasChanges) && this.#hasCode(blocking)) {
       blocking.clear();
       updates.clear();
       this.gpu.guardMemory(() => this.#commit()).catch(this.onError);
       for (const { geometry } of this.draws) blocking.add(geometry.loading, true);
-    } else if (this.#changedDraws.size > 0) this.#finishMoves();
+    } else if (this.stale) this.#finishMoves();
     this.instances.current.upload();
     this.poses.upload();
     this.lights.sync(this.lightNodes, this.origin);
@@ -174,6 +184,8 @@ export class GpuScene extends SceneBounds {
 
   #remove(instance: Instance): void {
     this.#deformedChanged ||= isDeformed(instance);
+    this.removals++;
+    this.#note(instance);
     this.#batcher.remove(instance);
     this.instances.free(instance);
     this.materials.release(instance.material);
@@ -201,14 +213,17 @@ export class GpuScene extends SceneBounds {
     const arrivals = [...this.#batcher.waiting];
     // They may have moved while their code was on its way.
     for (const it of arrivals) it.mirrored = isCopyMirrored(it.node, it.skin, it.copies?.[0]);
-    for (const draw of this.#batcher.commit()) this.#changedDraws.add(draw);
+    this.#batcher.commit();
     this.materials.commit();
     this.instances.fit();
     this.#adopt(this.#batcher.draws);
 
     let written = arrivals;
     if (this.#deformedChanged || arrivals.some(isDeformed)) {
-      const deformed = this.#all.filter(isDeformed);
+      const deformed = instancesIn(
+        this.draws.filter(({ variant }) => variant.skinned || variant.morphed),
+      );
+      this.#skinned = deformed.filter(({ skin }) => skin);
       if (deformed.length > 0) {
         this.#deformer ??= new optionalCode.deformer!.Deformer(this.gpu, this.poses, this.origin);
       }
@@ -226,32 +241,33 @@ export class GpuScene extends SceneBounds {
     const opaque = draws.filter(({ variant }) => !isTransparent(variant.structure));
     this.deferred = opaque.filter(({ variant }) => !variant.structure.forward);
     this.forward = opaque.filter(({ variant }) => variant.structure.forward);
-    this.#all = draws.flatMap(({ instances }) => instances);
     this.animated &&= draws.length > 0;
     this.structureVersion++;
   }
 
   #followMoves(poseVersion: number): void {
-    const now = this.#frameNumber;
     this.#poseVersion = poseVersion;
-    this.#deformer?.beginRound(poseVersion, now, false);
-    for (const instance of this.#all) {
-      const { node, skin, draw } = instance;
-      if (!draw || !this.#pose(instance, node.version !== instance.version)) continue;
-      if (isCopyMirrored(node, skin, instance.copies?.[0]) !== instance.mirrored) {
-        this.#rebatch(instance);
-        continue;
-      }
-      if (instance.movedAt !== now) {
-        if (instance.movedAt === now - 1) this.animated = true;
-        else this.departures++;
-        instance.movedAt = now;
-        this.instances.keepPrevious(instance);
-        this.#moved[this.#movedCount++] = instance;
-      }
-      this.instances.write(instance, this.origin, true);
-      this.#changedDraws.add(draw);
+    this.#deformer?.beginRound(poseVersion, this.#frameNumber, false);
+    this.#mirror.followMoves();
+    for (const instance of this.#skinned) this.#move(instance);
+  }
+
+  #move(instance: Instance): void {
+    const now = this.#frameNumber;
+    const { node, skin, draw } = instance;
+    if (!draw || !this.#pose(instance, node.version !== instance.version)) return;
+    if (isCopyMirrored(node, skin, instance.copies?.[0]) !== instance.mirrored) {
+      return this.#rebatch(instance);
     }
+    if (instance.movedAt !== now) {
+      if (instance.movedAt === now - 1) this.animated = true;
+      else this.departures++;
+      instance.movedAt = now;
+      this.instances.keepPrevious(instance);
+      this.#moved[this.#movedCount++] = instance;
+    }
+    this.instances.write(instance, this.origin, true);
+    this.#markChanged(instance);
   }
 
   /** Brings an instance's joints, morphs and bounds up to date. Returns whether it has changed. */
@@ -267,19 +283,28 @@ export class GpuScene extends SceneBounds {
       if (!instance.draw) continue;
       this.#pose(instance, true);
       this.instances.write(instance, this.origin, false);
-      this.#changedDraws.add(instance.draw);
+      this.#markChanged(instance);
     }
+  }
+
+  #markChanged(instance: Instance): void {
+    this.stale = true;
+    markStale(instance);
+    this.#note(instance);
+  }
+
+  #note(instance: Instance): void {
+    if (this.changed && this.changed.add(instance).size > MOST_NOTED) this.changed = undefined;
   }
 
   #finishMoves(): void {
     this.shapeVersion = ++this.version;
-    this.gatherBounds(this.draws, this.#changedDraws);
+    this.gatherBounds(this.draws);
     if (this.#followContent()) {
-      this.#writeAtRest(this.#all);
+      this.#writeAtRest(instancesIn(this.draws));
       // A skin's bounds were worked out in single precision, from the old origin.
-      this.gatherBounds(this.draws, this.#changedDraws);
+      this.gatherBounds(this.draws);
     }
-    this.#changedDraws.clear();
   }
 
   /** Returns whether the origin moved. */

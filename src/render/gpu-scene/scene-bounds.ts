@@ -5,45 +5,94 @@ import {
   includeBounds,
   isEmpty,
 } from '../../geometry/bounds.js';
-import type { Draw } from './draw.js';
+import type { Block, Draw, Instance, Summary } from './draw.js';
 
-function measureDraw(draw: Draw): void {
-  clearBounds(draw.bounds);
-  clearBounds(draw.framedBounds);
-  draw.hasOutlines = draw.hasUnframed = false;
-  for (const { bounds, node } of draw.instances) {
-    includeBounds(draw.bounds, bounds);
-    if (node.worldFramed) includeBounds(draw.framedBounds, bounds);
-    else draw.hasUnframed ||= node.worldVisible;
-    draw.hasOutlines ||= node.worldOutlined;
+const BLOCK_LENGTH = 128;
+
+export function emptySummary(): Summary {
+  return {
+    bounds: emptyBounds(),
+    framedBounds: emptyBounds(),
+    hasOutlines: false,
+    hasUnframed: false,
+    stale: true,
+  };
+}
+
+/** Call when an instance that has a draw has changed. */
+export function markStale({ draw, block }: Instance): void {
+  draw!.stale = block!.stale = true;
+}
+
+/** Call when an instance has got its draw. */
+export function enterBlock(instance: Instance): void {
+  const { blocks } = instance.draw!;
+  let at = blocks.length - 1;
+  while (at >= 0 && blocks[at].instances.length === BLOCK_LENGTH) at--;
+  if (at < 0) at = blocks.push({ instances: [], ...emptySummary() }) - 1;
+  (instance.block = blocks[at]).instances.push(instance);
+  markStale(instance);
+}
+
+/** Call before an instance loses its draw. */
+export function leaveBlock(instance: Instance): void {
+  const { instances } = instance.block!;
+  instances[instances.indexOf(instance)] = instances.at(-1)!;
+  instances.pop();
+  markStale(instance);
+  instance.block = undefined;
+}
+
+function clear(sum: Summary): void {
+  clearBounds(sum.bounds);
+  clearBounds(sum.framedBounds);
+  sum.hasOutlines = sum.hasUnframed = sum.stale = false;
+}
+
+function sumBlock(block: Block): void {
+  clear(block);
+  for (const { bounds, node } of block.instances) {
+    includeBounds(block.bounds, bounds);
+    if (node.worldFramed) includeBounds(block.framedBounds, bounds);
+    else block.hasUnframed ||= node.worldVisible;
+    block.hasOutlines ||= node.worldOutlined;
   }
 }
 
+/** `refresh` is for the parts that are stale. */
+function sumUp<Part extends Summary>(
+  sum: Summary,
+  parts: Part[],
+  refresh: (part: Part) => void,
+): void {
+  clear(sum);
+  for (const part of parts) {
+    if (part.stale) refresh(part);
+    includeBounds(sum.bounds, part.bounds);
+    includeBounds(sum.framedBounds, part.framedBounds);
+    sum.hasOutlines ||= part.hasOutlines;
+    sum.hasUnframed ||= part.hasUnframed;
+  }
+}
+
+function sumDraw(draw: Draw): void {
+  sumUp(draw, draw.blocks, sumBlock);
+}
+
 /** What a scene's draws add up to. */
-export class SceneBounds {
-  /** In world space: of all that is visible, and of the part that framing covers. */
+export class SceneBounds implements Summary {
   readonly bounds = emptyBounds();
   readonly framedBounds = emptyBounds();
   hasOutlines = false;
-  /** Whether something visible, such as a floor, is left out of framing. */
   hasUnframed = false;
+  stale = false;
 
   /** The framed part, or all that is visible if nothing is framed. */
   get subjectBounds(): Bounds {
     return isEmpty(this.framedBounds) ? this.bounds : this.framedBounds;
   }
 
-  /** Looks again only at the instances of the draws that have `changed`. */
-  protected gatherBounds(draws: Draw[], changed: Set<Draw>): void {
-    changed.forEach(measureDraw);
-    clearBounds(this.bounds);
-    clearBounds(this.framedBounds);
-    this.hasOutlines = this.hasUnframed = false;
-    for (const draw of draws) {
-      includeBounds(this.bounds, draw.bounds);
-      includeBounds(this.framedBounds, draw.framedBounds);
-      this.hasOutlines ||= draw.hasOutlines;
-      this.hasUnframed ||= draw.hasUnframed;
-    }
+  protected gatherBounds(draws: Draw[]): void {
+    sumUp(this, draws, sumDraw);
   }
 }

@@ -1,24 +1,18 @@
 import { TimeSlicer } from '../../base/time-slicer.js';
-import { identityMatrix } from '../../base/vectors.js';
 import { ATTRIBUTE_NAMES, VERTEX_ATTRIBUTES } from '../../geometry/attributes.js';
-import {
-  clearBounds,
-  emptyBounds,
-  includeBounds,
-  includeTransformed,
-} from '../../geometry/bounds.js';
 import { buildBvhInBackground } from '../../geometry/bvh/background.js';
-import { BOX_SIZE, type Bvh } from '../../geometry/bvh/bvh.js';
-import { triangleCountOf } from '../../geometry/mesh.js';
+import { BOX_SIZE, NODE_FIRST, NODE_SIZE } from '../../geometry/bvh/bvh.js';
+import { DynamicBvh } from '../../geometry/bvh/dynamic-bvh.js';
 import type { ArenaRange } from '../../gpu/arena.js';
 import { geometryArena } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import { type Resource, ResourceScope } from '../../gpu/resource-scope.js';
+import type { Resource } from '../../gpu/resource-scope.js';
 import { streamsOf } from '../../gpu/vertex-layout.js';
 import { buildMeshBvhs } from '../../scene/build-mesh-bvhs.js';
-import { type Blas, bvhArena, holdBlas, holdPosedBlas, packNodes, ROW } from './blas.js';
+import { type Blas, bvhArena, linkOf, packNodes, ROW } from './blas.js';
 import { type Instance, slotCountOf } from './draw.js';
 import type { GpuScene } from './gpu-scene.js';
+import { isTraceable, type Leaf, type Source, TlasLeaves, trianglesOf } from './tlas-leaves.js';
 
 // The top level of the BVH: a tree over the scene's instances, each of which leads to a BLAS.
 // shaders/tracing/traversal.wgsl describes the layout.
@@ -26,37 +20,16 @@ import type { GpuScene } from './gpu-scene.js';
 const SHAPE = { leafSize: 1, maxDepth: 24 };
 const IN_WORLD_SPACE = 2 ** 31;
 const ABSENT = 2 ** 32 - 1;
-/** Rounding may put a transformed vertex this far outside its box, as a share of its coordinates. */
-const BOX_GROWTH = 1e-6;
+const SOURCE_LENGTH = ATTRIBUTE_NAMES.length * ROW;
+/** A tree is built anew when more than this share of its leaves has changed, or more than this many. */
+const MOST_CHANGED_SHARE = 1 / 4;
+const MOST_CHANGED = 1024;
+/** And once a ray meets this many times as many nodes as at first. */
+const MOST_LOOSENING = 1.3;
 
-/** A BLAS, and the vertices that go with it. */
-interface Source {
-  blas: Blas;
-  streams: ArenaRange[];
-  attributes: number;
-  firstVertex: number;
-}
-
-/** The instances that rays can meet. Edges hide next to nothing. */
-export function traceableInstancesOf({ draws }: GpuScene): Instance[] {
-  return draws
-    .filter(({ variant }) => variant.topology === 'triangles')
-    .flatMap(({ instances }) => instances)
-    .filter(({ node }) => node.worldVisible);
-}
-
-/** 1 for a matrix that can be inverted, 0 for one that flattens, and -1 for one that leaves nothing. */
-function rankOf(m: number[]): number {
-  const largest = Math.max(
-    Math.hypot(m[0], m[1], m[2]),
-    Math.hypot(m[4], m[5], m[6]),
-    Math.hypot(m[8], m[9], m[10]),
-  );
-  const volume =
-    m[0] * (m[5] * m[10] - m[6] * m[9]) -
-    m[1] * (m[4] * m[10] - m[6] * m[8]) +
-    m[2] * (m[4] * m[9] - m[5] * m[8]);
-  return largest > 0 ? Number(Math.abs(volume) > 1e-9 * largest ** 3) : -1;
+/** How many leaves or sources there is room for, in a tree that is built with `count` of them. */
+function roomFor(count: number, leafCount: number): number {
+  return count + (count >> 3) + Math.min(leafCount >> 2, 16);
 }
 
 /** For each attribute, the float at which its first vertex starts and the floats in a vertex. */
@@ -80,54 +53,102 @@ function attributeRowsOf({ blas, streams, attributes, firstVertex }: Source): nu
   return words;
 }
 
-/** The scene's two-level BVH as of one `version`. It refers to the scene's own slots and vertices. */
+function vertexRangesOf({ blas: { posed }, streams }: Source): ArenaRange[] {
+  return [...streams, posed?.positions, posed?.normals].filter((range) => range !== undefined);
+}
+
+function uploadsOf(sources: Source[]): Promise<unknown> {
+  const ranges = sources.flatMap((source) => [source.blas.range, ...vertexRangesOf(source)]);
+  return Promise.all(ranges.flatMap(({ loading }) => loading ?? []));
+}
+
+/** The scene's two-level BVH. It refers to the scene's own slots and vertices. */
 export class Tlas implements Resource {
+  /** Its nodes, then a row for each leaf, then the rows of each source. */
   #range?: ArenaRange;
-  #tree!: Bvh;
-  /** For each leaf, its slot and its source. */
-  readonly #slots: number[] = [];
-  readonly #leafSources: number[] = [];
-  readonly #sources: Source[] = [];
-  readonly #resources: ResourceScope;
-  #instances: Instance[] = [];
+  #tree!: DynamicBvh;
+  #leafRoom = 0;
+  #sourceRoom = 0;
+  #loosenessWhenBuilt = 0;
+  #insertions = 0;
+  readonly #leaves: TlasLeaves;
+  /** The instances that have yet to be put in their present place. */
+  readonly #changed = new Set<Instance>();
+  /** Sources that have come since the last build or update ended. */
+  readonly #newSources = new Set<Source>();
+  /** How many of its instances had left when the scene's `removals` were so many. */
+  #counted = { gone: 0, removals: 0 };
+  #located?: { trees: GPUBuffer; vertices: GPUBuffer; root: number };
+  /** The arenas' versions when it was last written whole. */
   #writtenAt = '';
 
-  constructor(private readonly gpu: Gpu) {
-    this.#resources = new ResourceScope(gpu);
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly gpuScene: GpuScene,
+  ) {
+    this.#leaves = new TlasLeaves(gpu, gpuScene);
   }
 
   get bytes(): number {
-    return this.#resources.bytes + (this.#range?.bytes ?? 0);
+    return this.#leaves.resources.bytes + (this.#range?.bytes ?? 0);
   }
 
   /** Whether most of its instances have left the scene, so that its BLASes are not worth keeping. */
   get obsolete(): boolean {
-    return 2 * this.#instances.filter(({ draw }) => draw).length < this.#instances.length;
+    const { byInstance } = this.#leaves;
+    const { removals } = this.gpuScene;
+    const mostGone = this.#counted.gone + removals - this.#counted.removals;
+    if (2 * mostGone <= byInstance.size) return false;
+    this.#counted = { gone: [...byInstance.keys()].filter(({ draw }) => !draw).length, removals };
+    return 2 * this.#counted.gone > byInstance.size;
   }
 
   /**
    * Makes only the BLASes that nobody holds yet. Resolves to false if there is nothing to meet, or too
-   * much for a binding. Abort it when the scene changes.
+   * much. Abort it when the scene changes.
    */
-  async build(gpuScene: GpuScene, signal: AbortSignal): Promise<boolean> {
+  async build(signal: AbortSignal): Promise<boolean> {
+    const { gpu, gpuScene } = this;
+    const leaves = this.#leaves;
     const slicer = new TimeSlicer(signal);
-    const instances = traceableInstancesOf(gpuScene).filter(
-      ({ mesh }) => triangleCountOf(mesh) > 0,
-    );
-    this.#instances = instances;
+    const instances = gpuScene.draws.flatMap((draw) => draw.instances).filter(isTraceable);
+    if (!this.#canTake(instances, 0)) return false;
+    gpuScene.changed = this.#changed;
+    this.#counted.removals = gpuScene.removals;
     await buildMeshBvhs(instances.map(({ mesh }) => mesh));
     await slicer.pause();
-    const boxes = await this.#placeLeaves(gpuScene, instances, slicer, signal);
-    if (this.#slots.length === 0) return false;
-    this.#tree = await buildBvhInBackground(boxes, SHAPE);
+    const most = instances.reduce((sum, instance) => sum + slotCountOf(instance), 0);
+    const boxes = new Float32Array(most * BOX_SIZE);
+    for (const instance of instances) {
+      const blases = instance.draw ? await leaves.blasesOf(instance, slicer) : [];
+      signal.throwIfAborted();
+      // It has left the scene, which is about to say so.
+      if (!instance.draw) continue;
+      for (const leaf of leaves.add(instance, blases))
+        boxes.set(leaves.boxOf(leaf), leaf.id * BOX_SIZE);
+    }
+    const count = leaves.leafIds.end;
+    if (count === 0) return false;
+    const built = await buildBvhInBackground(boxes.slice(0, count * BOX_SIZE), SHAPE);
     signal.throwIfAborted();
-    const rows = this.#slots.length + this.#sources.length * ATTRIBUTE_NAMES.length;
-    const bytes = (this.#tree.links.length + rows * ROW) * 4;
-    await this.gpu.guardMemory(() => (this.#range = bvhArena(this.gpu).allocate(bytes)));
-    await Promise.all(
-      [...this.#treeRanges, ...this.#vertexRanges].flatMap(({ loading }) => loading ?? []),
-    );
+    this.#leafRoom = roomFor(count, count);
+    this.#sourceRoom = roomFor(leaves.sourceIds.end, count);
+    this.#tree = new DynamicBvh(built, this.#leafRoom, SHAPE.maxDepth);
+    this.#loosenessWhenBuilt = this.#tree.looseness;
+    const bytes = this.#wordOfSource(this.#sourceRoom) * 4;
+    await gpu.guardMemory(() => (this.#range = bvhArena(gpu).allocate(bytes)));
+    await uploadsOf([...leaves.sources]);
     return this.gather();
+  }
+
+  /**
+   * Takes out each instance that has changed, and puts it in where it now is. Resolves to false if a
+   * new tree must be built instead. What is aborted is taken up by the next call.
+   */
+  async update(signal: AbortSignal): Promise<boolean> {
+    if (this.gpuScene.changed === this.#changed && (await this.#placeChanged(signal))) return true;
+    this.#stopFollowing();
+    return false;
   }
 
   /** Brings the trees into one buffer, and the vertices into another. False if they do not fit. */
@@ -144,113 +165,143 @@ export class Tlas implements Resource {
     const [treeArena, vertexArena] = [bvhArena(this.gpu), geometryArena(this.gpu)];
     const versions = `${treeArena.version} ${vertexArena.version}`;
     if (versions !== this.#writtenAt) {
-      if (!treeArena.bufferOf(this.#treeRanges) || !vertexArena.bufferOf(this.#vertexRanges))
-        return;
-      this.#write();
+      const trees = treeArena.bufferOf(this.#treeRanges);
+      const vertices = vertexArena.bufferOf(this.#vertexRanges);
+      if (!trees || !vertices) return;
+      this.#located = { trees, vertices, root: this.#range!.offset / 4 / ROW };
+      this.#writeWhole();
       this.#writtenAt = versions;
     }
-    const { buffer, offset } = this.#range!;
-    const [{ blas, streams }] = this.#sources;
-    return {
-      trees: buffer,
-      vertices: (blas.posed?.positions ?? streams[0]).buffer,
-      root: offset / 4 / ROW,
-    };
+    return this.#located;
   }
 
   destroy(): void {
+    this.#stopFollowing();
     this.#range?.destroy();
-    this.#resources.release();
+    this.#leaves.resources.release();
   }
 
   get #treeRanges(): ArenaRange[] {
-    return [this.#range!, ...this.#sources.map(({ blas }) => blas.range)];
+    return [this.#range!, ...[...this.#leaves.sources].map(({ blas }) => blas.range)];
   }
 
   get #vertexRanges(): ArenaRange[] {
-    const ranges = this.#sources.flatMap(({ blas, streams }) => [
-      ...streams,
-      blas.posed?.positions,
-      blas.posed?.normals,
-    ]);
-    return [...new Set(ranges)].filter((range) => range !== undefined);
+    return [...new Set([...this.#leaves.sources].flatMap(vertexRangesOf))];
   }
 
-  /** Returns a box for each leaf. */
-  async #placeLeaves(
-    gpuScene: GpuScene,
-    instances: Instance[],
-    slicer: TimeSlicer,
-    signal: AbortSignal,
-  ): Promise<Float32Array> {
-    const { gpu } = this;
-    const boxes = new Float32Array(
-      instances.reduce((sum, it) => sum + slotCountOf(it), 0) * BOX_SIZE,
+  #stopFollowing(): void {
+    if (this.gpuScene.changed === this.#changed) this.gpuScene.changed = undefined;
+  }
+
+  /** Whether these can be traced beside so many other triangles. */
+  #canTake(instances: Instance[], others: number): boolean {
+    const triangles = instances.reduce((sum, instance) => sum + trianglesOf(instance), others);
+    const readable = !instances.some(({ mesh }) => mesh.onUploaded);
+    return readable && triangles <= this.gpu.profile.tracing.mostTriangles;
+  }
+
+  async #placeChanged(signal: AbortSignal): Promise<boolean> {
+    const leaves = this.#leaves;
+    const slicer = new TimeSlicer(signal);
+    const changed = [...this.#changed];
+    const slots = changed.reduce((sum, instance) => sum + slotCountOf(instance), 0);
+    if (slots > Math.min(leaves.leafIds.used * MOST_CHANGED_SHARE, MOST_CHANGED)) return false;
+    const present = changed.filter(isTraceable);
+    const arrivals = present.filter((instance) => !leaves.byInstance.has(instance));
+    if (!this.#canTake(arrivals, leaves.triangles)) return false;
+    const { shapeVersion } = this.gpuScene;
+    await buildMeshBvhs(arrivals.map(({ mesh }) => mesh));
+    const blases: (Blas | undefined)[][] = [];
+    for (const instance of present) {
+      signal.throwIfAborted();
+      blases.push(await leaves.blasesOf(instance, slicer));
+    }
+    signal.throwIfAborted();
+    if (this.gpuScene.shapeVersion !== shapeVersion) return false;
+
+    for (const instance of changed) this.#changed.delete(instance);
+    const gone = changed.flatMap((instance) => leaves.remove(instance));
+    const come = present.flatMap((instance, i) => leaves.add(instance, blases[i]));
+    if (!this.#replaceLeaves(gone, come)) return false;
+    leaves.dropUnused();
+    this.#writeChanges(come);
+    await uploadsOf([...this.#newSources]);
+    signal.throwIfAborted();
+    this.#newSources.clear();
+    return true;
+  }
+
+  /** Returns whether the tree had room, and is still good. */
+  #replaceLeaves(gone: Leaf[], come: Leaf[]): boolean {
+    const [tree, leaves] = [this.#tree, this.#leaves];
+    this.#insertions += come.length;
+    return (
+      // One large box, such as a floor's, can hide the decay of the rest from `looseness`.
+      this.#insertions <= this.#leafRoom &&
+      leaves.leafIds.end <= this.#leafRoom &&
+      leaves.sourceIds.end <= this.#sourceRoom &&
+      gone.every(({ id }) => tree.remove(id)) &&
+      come.every((leaf) => tree.insert(leaf.id, leaves.boxOf(leaf))) &&
+      tree.looseness <= this.#loosenessWhenBuilt * MOST_LOOSENING
     );
-    const rigidSources = new Map<Instance['mesh'], number>();
-    const matrix = identityMatrix();
-    const box = emptyBounds();
-    for (const instance of instances) {
-      const { draw, mesh, skin, morphed, copies, firstVertex } = instance;
-      // It has left the scene, which is about to say so.
-      if (!draw) continue;
-      const { streams } = draw.geometry;
-      const addSource = (blas: Blas): number =>
-        this.#sources.push({ blas, streams, attributes: draw.variant.attributes, firstVertex }) - 1;
-      for (let copy = 0; copy < slotCountOf(instance); copy++) {
-        const slot = instance.slot + copy;
-        const rank = rankOf(gpuScene.instances.matrixOf(slot, matrix));
-        if (rank < 0) continue;
-        let source = rigidSources.get(mesh);
-        clearBounds(box);
-        if (skin || morphed || rank === 0) {
-          const blas = await holdPosedBlas(
-            gpu,
-            this.#resources,
-            instance,
-            copies?.[copy] ?? 0,
-            gpuScene.origin,
-            slicer,
-          );
-          source = addSource(blas);
-          includeBounds(box, blas.bounds);
-        } else {
-          source ??= addSource(await holdBlas(gpu, this.#resources, instance, slicer));
-          rigidSources.set(mesh, source);
-          includeTransformed(box, this.#sources[source].blas.bounds, matrix);
-        }
-        signal.throwIfAborted();
-        for (let axis = 0, at = this.#slots.length * BOX_SIZE; axis < 3; axis++) {
-          const growth = (Math.abs(box.min[axis]) + Math.abs(box.max[axis])) * BOX_GROWTH;
-          boxes[at + axis] = box.min[axis] - growth;
-          boxes[at + 3 + axis] = box.max[axis] + growth;
-        }
-        this.#slots.push(slot);
-        this.#leafSources.push(source);
-        if (slicer.due) await slicer.pause();
+  }
+
+  #wordOfLeaf(id: number): number {
+    return this.#tree.links.length + id * ROW;
+  }
+
+  #wordOfSource(id: number): number {
+    return this.#wordOfLeaf(this.#leafRoom) + id * SOURCE_LENGTH;
+  }
+
+  /** `positions` is the first word of its source's rows. */
+  #rowOf({ slot, source: { id, blas } }: Leaf, positions: number): number[] {
+    return [
+      slot + (blas.posed ? IN_WORLD_SPACE : 0),
+      blas.range.offset / 4 / ROW,
+      positions,
+      (this.#range!.offset / 4 + this.#wordOfSource(id)) / ROW,
+    ];
+  }
+
+  #writeWhole(): void {
+    const { sources, byInstance } = this.#leaves;
+    const words = new Uint32Array(this.#range!.bytes / 4);
+    packNodes(words, this.#tree, null);
+    for (const source of sources) words.set(attributeRowsOf(source), this.#wordOfSource(source.id));
+    for (const leaves of byInstance.values()) {
+      for (const leaf of leaves) {
+        const row = this.#rowOf(leaf, words[this.#wordOfSource(leaf.source.id)]);
+        words.set(row, this.#wordOfLeaf(leaf.id));
       }
     }
-    return boxes.slice(0, this.#slots.length * BOX_SIZE);
+    this.#write(0, words);
+    this.#tree.touched.clear();
   }
 
-  #write(): void {
-    const { links, order } = this.#tree;
-    const { buffer, offset, bytes } = this.#range!;
-    const words = new Uint32Array(bytes / 4);
-    packNodes(words, this.#tree, null);
-    const firstSource = links.length + order.length * ROW;
-    const sourceAt = (source: number): number =>
-      firstSource + source * ATTRIBUTE_NAMES.length * ROW;
-    this.#sources.forEach((source, index) => words.set(attributeRowsOf(source), sourceAt(index)));
-    order.forEach((leaf, place) => {
-      const source = this.#leafSources[leaf];
-      const { range, posed } = this.#sources[source].blas;
-      const at = links.length + place * ROW;
-      words[at] = this.#slots[leaf] + (posed ? IN_WORLD_SPACE : 0);
-      words[at + 1] = range.offset / 4 / ROW;
-      words[at + 2] = words[sourceAt(source)];
-      words[at + 3] = (offset / 4 + sourceAt(source)) / ROW;
-    });
-    this.gpu.device.queue.writeBuffer(buffer, offset, words);
+  #writeChanges(come: Leaf[]): void {
+    const { links, touched } = this.#tree;
+    const { trees, vertices } = this.#located ?? {};
+    for (const node of touched) {
+      const at = node * NODE_SIZE;
+      const words = links.slice(at, at + NODE_SIZE);
+      words[NODE_FIRST] = linkOf(links, at);
+      this.#write(at, words);
+    }
+    touched.clear();
+    for (const leaf of come) {
+      const { source } = leaf;
+      const rows = Uint32Array.from(attributeRowsOf(source));
+      this.#write(this.#wordOfSource(source.id), rows);
+      this.#write(this.#wordOfLeaf(leaf.id), Uint32Array.from(this.#rowOf(leaf, rows[0])));
+      this.#newSources.add(source);
+      const elsewhere = vertexRangesOf(source).some(({ buffer }) => buffer !== vertices);
+      if (elsewhere || source.blas.range.buffer !== trees) this.#writtenAt = '';
+    }
+  }
+
+  #write(at: number, words: Uint32Array): void {
+    const { buffer, offset } = this.#range!;
+    this.gpu.device.queue.writeBuffer(buffer, offset + at * 4, words);
   }
 }

@@ -2,13 +2,11 @@ import { messageOf } from '../../base/errors.js';
 import { idOf } from '../../base/identity.js';
 import { nextTask } from '../../base/time-slicer.js';
 import { Watch } from '../../base/watch.js';
-import { triangleCountOf } from '../../geometry/mesh.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
 import type { Frame } from '../frame.js';
-import { slotCountOf } from '../gpu-scene/draw.js';
 import type { GpuScene } from '../gpu-scene/gpu-scene.js';
-import { Tlas, traceableInstancesOf } from '../gpu-scene/tlas.js';
+import { Tlas } from '../gpu-scene/tlas.js';
 import type { Inputs } from '../resources.js';
 import type { TraceBindings } from './gi-buffer.js';
 import { ImageBindings, resamplePipeline, tracedImagesOf } from './image-bindings.js';
@@ -18,15 +16,6 @@ import type { TracingKernels } from './tracing-kernels.js';
 export function warnOfFailure({ warn }: Frame, error: unknown): void {
   const message = `Still pictures go without traced light: ${messageOf(error)}`;
   warn({ code: 'quality-reduced', message });
-}
-
-function canTrace(gpu: Gpu, gpuScene: GpuScene): boolean {
-  let triangles = 0;
-  for (const instance of traceableInstancesOf(gpuScene)) {
-    if (instance.mesh.onUploaded) return false;
-    triangles += triangleCountOf(instance.mesh) * slotCountOf(instance);
-  }
-  return triangles > 0 && triangles <= gpu.profile.tracing.mostTriangles;
 }
 
 /** Readies the GPU scene for rays: its BVH, its images and its sky, each when first wanted. */
@@ -120,7 +109,7 @@ export class TracedScene {
       .then((traceable) => {
         if (signal.aborted) return;
         this.#state = traceable ? 'ready' : 'untraceable';
-        if (!traceable) this.#replaceTlas(undefined, -1);
+        if (!traceable) this.#replaceTlas(undefined);
       });
   }
 
@@ -130,18 +119,20 @@ export class TracedScene {
     // A look at many parts takes a task of its own.
     await nextTask();
     signal.throwIfAborted();
-    if (!canTrace(gpu, gpuScene)) return false;
     const { shapeVersion, materials } = gpuScene;
-    if (shapeVersion !== this.#shapeVersion) {
-      const tlas = new Tlas(gpu);
+    if (shapeVersion !== this.#shapeVersion && !(await this.#tlas?.update(signal))) {
+      signal.throwIfAborted();
+      const tlas = new Tlas(gpu, gpuScene);
       try {
-        if (!(await tlas.build(gpuScene, signal))) return false;
+        if (!(await tlas.build(signal))) return false;
         signal.throwIfAborted();
-        this.#replaceTlas(tlas, shapeVersion);
+        this.#replaceTlas(tlas);
       } finally {
         if (this.#tlas !== tlas) tlas.destroy();
       }
     }
+    signal.throwIfAborted();
+    this.#shapeVersion = shapeVersion;
     await resampler.ready;
     signal.throwIfAborted();
     const images = tracedImagesOf(materials);
@@ -156,9 +147,9 @@ export class TracedScene {
   }
 
   /** The old one goes last, since the new one shares its BLASes. */
-  #replaceTlas(tlas: Tlas | undefined, shapeVersion: number): void {
+  #replaceTlas(tlas: Tlas | undefined): void {
     this.#tlas?.destroy();
     this.#tlas = tlas;
-    this.#shapeVersion = shapeVersion;
+    this.#shapeVersion = -1;
   }
 }
