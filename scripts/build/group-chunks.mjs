@@ -4,6 +4,7 @@
 // 3. Modules that exactly the same features use are one chunk. A feature does not count as a user
 //    of what is always loaded before it. Chunks then form no cycle.
 // 4. A chunk that is not worth a request joins one that it would have fetched anyway.
+// 5. What rule 4 gave to the WebGPU renderer, and only its later passes use, is one chunk beside it.
 // So a module may run before it is wanted, even on a server, and must do no work at its top level.
 import { basename, dirname, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -18,6 +19,7 @@ const TINY_CHUNK = 800;
 const TINY_FOR_CORE = 600;
 /** Reached by `import()`, but needed by so many first pictures that a round trip would cost more. */
 const EAGER = [resolve(ROOT, 'src/formats/gltf/tangents.ts')];
+const RENDERER = resolve(ROOT, 'src/render/webgpu-backend.ts');
 
 const stemOf = (id) => basename(id).replace(/\..*/, '');
 
@@ -110,6 +112,18 @@ function mergeTiny(chunks, { importsOf, sizeOf }) {
   return chunks.filter(({ modules }) => modules.length > 0);
 }
 
+/** Rule 5. It costs no round trip, since a chunk is fetched along with those that it needs. */
+function relieveRenderer(chunks, { infoOf, importsOf, sizeOf }) {
+  const host = chunks.slice(1).find(({ modules }) => modules.includes(RENDERER));
+  if (!host) return chunks;
+  const targets = host.modules.filter((id) => infoOf(id).dynamicImporters.length > 0);
+  const needed = reach(targets, importsOf);
+  const modules = host.modules.filter((id) => !needed.has(id));
+  if (sizeOf(modules) < TINY_CHUNK) return chunks;
+  host.modules = host.modules.filter((id) => needed.has(id));
+  return [...chunks, { name: 'pass-parts', modules }];
+}
+
 /** Maps each module's id to its chunk's name. */
 function planChunks({ getModuleIds, getModuleInfo: infoOf }) {
   const minified = new Map();
@@ -127,7 +141,8 @@ function planChunks({ getModuleIds, getModuleInfo: infoOf }) {
     sizeOf: (modules) => gzipSync(modules.map(codeOf).join('')).length,
   };
   const plan = new Map();
-  for (const namesakes of groupBy(mergeTiny(chunksByUsers(graph), graph), ({ name }) => name)) {
+  const chunks = relieveRenderer(mergeTiny(chunksByUsers(graph), graph), graph);
+  for (const namesakes of groupBy(chunks, ({ name }) => name)) {
     namesakes.forEach(({ name, modules }, index) => {
       for (const id of modules) plan.set(id, index ? `${name}${index + 1}` : name);
     });
