@@ -11,8 +11,11 @@ export function emptyBounds(): Bounds {
 }
 
 export function clearBounds(bounds: Bounds): Bounds {
-  bounds.min.fill(Infinity);
-  bounds.max.fill(-Infinity);
+  // This runs for each part that moves, and `fill` is many times slower on so short an array.
+  for (let axis = 0; axis < 3; axis++) {
+    bounds.min[axis] = Infinity;
+    bounds.max[axis] = -Infinity;
+  }
   return bounds;
 }
 

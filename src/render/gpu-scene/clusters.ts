@@ -22,34 +22,40 @@ function homeOf(instance: Instance): Vec3 {
 
 /** A flat mesh may lie in one plane with another, and then shows only if it is drawn later. */
 export function isFlat({ mesh }: Instance): boolean {
-  return sizeOf(mesh.bounds).includes(0);
+  const { min, max } = mesh.bounds;
+  return min[0] === max[0] || min[1] === max[1] || min[2] === max[2];
 }
 
-export function halvesByOrder(instances: Instance[]): Instance[][] {
-  const half = instances.length >> 1;
-  return [instances.slice(0, half), instances.slice(half)];
+/** What each cut needs to know of an instance, so that it is looked up once. */
+interface Piece {
+  instance: Instance;
+  vertices: number;
+  home: Vec3;
+}
+
+export function halvesByOrder<Item>(items: Item[]): Item[][] {
+  const half = items.length >> 1;
+  return [items.slice(0, half), items.slice(half)];
 }
 
 /** Cuts across the longest side. Unlike a median, the cut stays put when a part comes or goes. */
-function halvesByPlace(instances: Instance[]): Instance[][] {
-  const places = instances.map(homeOf);
+function halvesByPlace(pieces: Piece[]): Piece[][] {
   const bounds = emptyBounds();
-  for (const place of places) includePoint(bounds, ...place);
+  for (const { home } of pieces) includePoint(bounds, home[0], home[1], home[2]);
   const sides = sizeOf(bounds);
   const axis = sides.indexOf(Math.max(...sides));
   const middle = centerOf(bounds)[axis];
-  const halves: Instance[][] = [[], []];
-  instances.forEach((instance, i) => halves[Number(places[i][axis] > middle)].push(instance));
-  return halves[1].length > 0 ? halves : halvesByOrder(instances);
+  const halves: Piece[][] = [[], []];
+  for (const piece of pieces) halves[Number(piece.home[axis] > middle)].push(piece);
+  return halves[1].length > 0 ? halves : halvesByOrder(pieces);
 }
 
-function fitsOneDraw(instances: Instance[]): boolean {
-  return instances.reduce((sum, { mesh }) => sum + vertexCountOf(mesh), 0) <= CLUSTER_VERTICES;
-}
-
-function split(instances: Instance[], halve: typeof halvesByOrder): Instance[][] {
-  if (!fitsOneDraw(instances)) return halve(instances).flatMap((half) => split(half, halve));
-  return instances.length > 0 ? [instances] : [];
+function split(pieces: Piece[], halve: typeof halvesByPlace): Instance[][] {
+  let sum = 0;
+  if (pieces.some(({ vertices }) => (sum += vertices) > CLUSTER_VERTICES)) {
+    return halve(pieces).flatMap((half) => split(half, halve));
+  }
+  return pieces.length > 0 ? [pieces.map(({ instance }) => instance)] : [];
 }
 
 /**
@@ -57,7 +63,12 @@ function split(instances: Instance[], halve: typeof halvesByOrder): Instance[][]
  * or drawn before those that it hides. Flat meshes come last, in the order that they had.
  */
 export function splitIntoClusters(instances: Instance[]): Instance[][] {
-  if (fitsOneDraw(instances)) return [instances];
-  const solid = instances.filter((instance) => !isFlat(instance));
-  return [...split(solid, halvesByPlace), ...split(instances.filter(isFlat), halvesByOrder)];
+  const total = instances.reduce((sum, { mesh }) => sum + vertexCountOf(mesh), 0);
+  if (total <= CLUSTER_VERTICES) return [instances];
+  const [solid, flat]: Piece[][] = [[], []];
+  for (const instance of instances) {
+    const piece = { instance, vertices: vertexCountOf(instance.mesh), home: homeOf(instance) };
+    (isFlat(instance) ? flat : solid).push(piece);
+  }
+  return [...split(solid, halvesByPlace), ...split(flat, halvesByOrder)];
 }
