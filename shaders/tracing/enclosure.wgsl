@@ -49,10 +49,19 @@ fn distanceToWall(origin: vec3f, direction: vec3f) -> f32 {
     if (nearest.triangle == NONE) {
       break;
     }
-    let hit = hitAt(nearest, direction, 1e-3 * nearest.distance);
-    passing *= 1.0 - hit.coverage * (1.0 - hit.transmission * maxOf(hit.tint));
+    // Without the material function, this kernel compiles in little more than half the time.
+    var unlit: bool;
+    if (SEE_THROUGH) {
+      let hit = hitAt(nearest, direction, 1e-3 * nearest.distance);
+      passing *= 1.0 - hit.coverage * (1.0 - hit.transmission * maxOf(hit.tint));
+      unlit = hit.surface.unlit;
+    } else {
+      let record = instances[trees[nearest.item].x & ~IN_WORLD_SPACE].material;
+      passing = 0.0;
+      unlit = (u32(materials[record].x) & UNLIT_FLAG) != 0u;
+    }
     if (passing < 0.5) {
-      return select(nearest.distance, 0.0, hit.surface.unlit);
+      return select(nearest.distance, 0.0, unlit);
     }
     ray.span.x = nearest.distance * 1.00001;
   }
@@ -66,25 +75,33 @@ fn onCircle(turns: f32) -> vec2f {
 fn findAlong(thread: u32) -> Findings {
   let inCone = hammersley(thread, THREADS);
   let sight = basisAround(view.forward) * normalize(vec3f(onCircle(inCone.y) * sqrt(inCone.x) * CONE, 1.0));
-  let seen = distanceToWall(view.eye, sight);
-  var found = Findings(vec2f(0.0), vec2f(0.0), f32(seen > 0.0));
-  for (var line = 0u; line < NEAR_LINES + FAR_LINES * u32(seen > 0.0); line++) {
+  var found: Findings;
+  var seen = 0.0;
+  var firstEnd = 0.0;
+  // The first ray is the line of sight, and each two after it are the ends of a line. They share one
+  // call, since a compiler makes a copy of the traversal and the material function for each.
+  for (var ray = 0u; ray <= 2u * (NEAR_LINES + FAR_LINES * u32(seen > 0.0)); ray++) {
+    let line = (max(ray, 1u) - 1u) / 2u;
+    let forwards = ray % 2u == 1u;
     // Roberts's sequence in three dimensions.
     let even = fract(0.5 + f32(thread * (NEAR_LINES + FAR_LINES) + line) * vec3f(0.8191725, 0.6710436, 0.5497005));
     let near = line < NEAR_LINES;
     let point = view.eye + sight * select(max(seen - FAR_GAP, seen * NEAR_SHARE), seen * NEAR_SHARE * even.z, near);
     let rise = even.x * f32(near);
     let turns = select((f32(line) + inCone.x) / f32(2u * FAR_LINES), even.y, near);
-    var along = vec3f(onCircle(turns) * sqrt(1.0 - rise * rise), rise).xzy;
-    var ends = vec2f(1.0);
-    for (var end = 0; end < 2 && ends.x > 0.0; end++) {
-      ends = vec2f(distanceToWall(point, along), ends.x);
-      along = -along;
-    }
-    if (ends.x > 0.0) {
-      let span = ends.x + ends.y;
-      found.near += vec2f(1.0, log(span)) * f32(near);
-      found.far += vec2f(1.0, log(span)) * f32(!near);
+    let along = vec3f(onCircle(turns) * sqrt(1.0 - rise * rise), rise).xzy;
+    let reach = distanceToWall(point, select(select(-along, along, forwards), sight, ray == 0u));
+    if (ray == 0u) {
+      seen = reach;
+      found.metSurface = f32(seen > 0.0);
+    } else if (forwards) {
+      firstEnd = reach;
+      // A line that is open at one end needs no look at the other.
+      ray += u32(reach == 0.0);
+    } else if (reach > 0.0) {
+      let closed = vec2f(1.0, log(firstEnd + reach));
+      found.near += closed * f32(near);
+      found.far += closed * f32(!near);
     }
   }
   return found;

@@ -9,6 +9,7 @@ import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
 import type { Kernel } from '../../gpu/kernel.js';
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
 import type { Frame } from '../frame.js';
+import { isGlass } from '../gpu-scene/draw.js';
 import type { Inputs } from '../resources.js';
 import { viewLayout } from '../view.js';
 import { IMAGE_BINDINGS } from './image-bindings.js';
@@ -72,8 +73,11 @@ export function tracingKernels(
     gpu.layout(['uniform', 'uint', 'uint', 'writable', 'uniform']),
     lighting.layout,
   );
+  const seeThrough = gpuScene.draws.some(
+    ({ variant: { structure } }) => structure.alphaMode !== 'opaque' || isGlass(structure),
+  );
   const enclosure = stage(
-    [...materials, ...enclosureShader],
+    [constants({ SEE_THROUGH: seeThrough }), ...materials, ...enclosureShader],
     'measureEnclosure',
     ...viewAndScene,
     gpu.layout(['uniform', 'writable']),
