@@ -57,6 +57,14 @@ describe('a space at rest', () => {
     expect((await floorWith('auto')) / (await floorWith('fast'))).to.be.within(0.5, 1);
   });
 
+  it('is as bright with walls that could have holes, but have none', async () => {
+    const brightnessWith = async (alphaMode) => {
+      const scene = sceneOf(room({ ...paint(0.6), alphaMode }), evenLight(1));
+      return meanByteOf(await draw(scene, cameraAt([0, 0, 2]), { width: 8 }));
+    };
+    expect(await brightnessWith('mask')).to.be.closeTo(await brightnessWith('opaque'), 1);
+  });
+
   it('is darker in its corners than in the middle of a wall', async () => {
     const scene = sceneOf(room(paint(0.6)), evenLight(1));
     const lightOn = async (target) =>
