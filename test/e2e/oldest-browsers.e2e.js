@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { blocks } from '../elements/viewer/fixtures.js';
-import { screenshotOf, useSite } from '../support/site.js';
+import { screenshotOf, UNDER_WEBGL, useSite } from '../support/site.js';
 
 const ANDROID = 'Mozilla/5.0 (Linux; Android 10) AppleWebKit/537.36 Chrome/109.0 Mobile';
 
@@ -62,10 +62,14 @@ describe('the oldest browsers', () => {
     const found = await page.$eval('taos-model', async (viewer) => {
       viewer.requestInit = { signal: new AbortController().signal };
       await viewer.load('/cube.gltf');
-      const field = await viewer.getSdf();
-      return [field.gradientAt([-5, 0, 0])[0] < 0, viewer.queryHotspot('hotspot-a').position.y];
+      const outward = await viewer.getSdf().then(
+        (field) => field.gradientAt([-5, 0, 0])[0] < 0,
+        ({ code }) => code,
+      );
+      return [outward, viewer.queryHotspot('hotspot-a').position.y];
     });
-    assert.deepEqual(found, [true, 1]);
+    assert.deepEqual(found, [UNDER_WEBGL ? 'webgpu-unavailable' : true, 1]);
+    if (UNDER_WEBGL) assert.match(page.logs.shift(), /needs WebGPU/);
     assert.ok((await screenshotOf(page)).coverage > 0.05);
     assert.deepEqual(page.logs, []);
   });

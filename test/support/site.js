@@ -20,6 +20,9 @@ export const needsTestData = {
   skip: !hasTestData && !process.env.CI && `there is no test data in ${TEST_DATA}`,
 };
 
+/** With TAOS_BACKEND=webgl, pages have no WebGPU. */
+export const UNDER_WEBGL = process.env.TAOS_BACKEND === 'webgl';
+
 /** Serves the demo at `/`, the bundle at `/dist/` and the corpus at `/test-data/corpus/`. */
 export function startSite({ folders, ...options } = {}) {
   const usual = { '/': join(ROOT, 'demo'), '/dist/': DIST, '/test-data/': TEST_DATA };
