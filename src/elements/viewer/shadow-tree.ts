@@ -2,10 +2,12 @@ import { entryOf } from '../../base/maps.js';
 import { create } from './dom.js';
 import type { Host } from './viewer-stage.js';
 
+const createCanvas = (): HTMLCanvasElement => create('canvas', { class: 'layer' });
+
 /** The nodes of `template.ts` that controllers listen to, measure, or move in every frame. */
 export class ShadowTree {
   /** Made outside the template, since it is observed before the first render and may be replaced. */
-  canvas = create('canvas', { class: 'layer' });
+  canvas = createCanvas();
 
   readonly #host: Host;
   #nextCanvas?: HTMLCanvasElement;
@@ -44,7 +46,7 @@ export class ShadowTree {
 
   /** A canvas keeps its first kind of context, so another kind of backend needs another canvas. */
   startNextCanvas(): void {
-    this.#nextCanvas = this.canvas.cloneNode() as HTMLCanvasElement;
+    this.#nextCanvas = createCanvas();
   }
 
   /** Returns whether there was one. */
