@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 import { findFirefox } from '../../scripts/browser.mjs';
 import { blocks, plainPanorama } from '../elements/viewer/fixtures.js';
 import { lazyFiles, lazyFileWith } from '../support/built-files.js';
-import { needsTestData, screenshotOf, settle, useSite } from '../support/site.js';
+import { needsTestData, screenshotOf, settle, UNDER_WEBGL, useSite } from '../support/site.js';
 import { compressedModel } from './consumer.js';
 import { SMALL, useFlakyHost } from './flaky-host.js';
 
@@ -15,10 +15,14 @@ const routes = {
   '/compressed.gltf': (_, response) => response.end(compressedModel()),
 };
 const CONTROLS = 'viewer/controls/controls.ts';
+const CHANNEL_VIEW = UNDER_WEBGL ? 'webgl/debug/channel.ts' : 'render/debug/channel.ts';
+const GROUND_SHADOW = UNDER_WEBGL ? 'effects/ground-shadow.ts' : 'lighting/ground-shadow.ts';
 const CUBE = `<taos-model src="/cube.gltf" camera-controls interaction-prompt="none" ${SMALL}></taos-model>`;
 
 /** Only so that a wait which never ends fails. */
 const BOUNDED = { timeout: Number(process.env.VIEWER_TIMEOUT ?? 180_000) };
+
+const ONLY_WEBGPU = { ...BOUNDED, skip: UNDER_WEBGL && 'WebGL does not fetch this file' };
 
 const warningsOf = (page) => page.evaluate(() => window.warnings);
 const goOnline = (page) => page.evaluate(() => void dispatchEvent(new Event('online')));
@@ -47,8 +51,8 @@ async function obeysKeys(page) {
   return (await theta()) !== before;
 }
 
-// Firefox, until 155, remembers a failed import().
-for (const browser of ['chromium', 'firefox']) {
+// Firefox, until 155, remembers a failed import(). Without a display it has no WebGL.
+for (const browser of UNDER_WEBGL ? ['chromium'] : ['chromium', 'firefox']) {
   const skip = browser === 'firefox' && !findFirefox() && !process.env.CI && 'there is no Firefox';
   describe(`a file that fails, in ${browser}`, { skip }, () => {
     const site = useSite({ browser, routes });
@@ -127,7 +131,7 @@ describe('a feature whose file is missing or stalls', () => {
           'drivers/primitive.ts',
           'content/hotspots.ts',
           'viewer/animation-controller.ts',
-          'debug/channel.ts',
+          CHANNEL_VIEW,
         ],
         `<taos-model src="/rich.gltf" autoplay debug="normal" ${SMALL}>
         <taos-primitive size="5"></taos-primitive>
@@ -138,7 +142,7 @@ describe('a feature whose file is missing or stalls', () => {
       assert.equal(await widthOf(page), 5);
       const state = (viewer) => [viewer.paused, viewer.queryHotspot('hotspot-a')?.position.x];
       assert.deepEqual(await page.$eval('taos-model', state), [false, 1]);
-      assert.ok(host.delivered.includes(lazyFileWith('debug/channel.ts')));
+      assert.ok(host.delivered.includes(lazyFileWith(CHANNEL_VIEW)));
     },
   );
 
@@ -163,7 +167,7 @@ describe('a feature whose file is missing or stalls', () => {
     assert.ok((await screenshotOf(page)).distanceTo(before) > 5);
   });
 
-  it('builds trees in a worker again after one would not start', BOUNDED, async () => {
+  it('builds trees in a worker again after one would not start', ONLY_WEBGPU, async () => {
     const worker = lazyFileWith('bvh.worker.ts');
     host.failures.set(worker, Infinity);
     const page = await host.show(CUBE.replace('camera-controls', 'sdf-resolution="8"'));
@@ -235,7 +239,7 @@ describe('a feature whose file is missing or stalls', () => {
     },
   );
 
-  it('gets a pass that the picture needs when the network is back', BOUNDED, async () => {
+  it('gets a pass that the picture needs when the network is back', ONLY_WEBGPU, async () => {
     host.failures.set(lazyFileWith('raster/transparent.ts'), Infinity);
     const glassy = '<taos-primitive size="3" color="#ff000080"></taos-primitive>';
     const page = await host.show(
@@ -256,7 +260,7 @@ describe('a feature whose file is missing or stalls', () => {
   });
 
   it('gets an effect that failed, without being asked', BOUNDED, async () => {
-    host.failures.set(lazyFileWith('ground-shadow.ts'), Infinity);
+    host.failures.set(lazyFileWith(GROUND_SHADOW), Infinity);
     const page = await host.show(
       `<taos-model src="/cube.gltf" shadow-intensity="1" ${SMALL}></taos-model>`,
     );
@@ -268,7 +272,7 @@ describe('a feature whose file is missing or stalls', () => {
   });
 
   it('draws again by itself when an effect that it went without comes', BOUNDED, async () => {
-    host.stalled.add(lazyFileWith('ground-shadow.ts'));
+    host.stalled.add(lazyFileWith(GROUND_SHADOW));
     const page = await host.show(
       `<taos-model src="/cube.gltf" shadow-intensity="1" ${SMALL}></taos-model>`,
     );

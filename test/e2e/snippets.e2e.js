@@ -1,13 +1,14 @@
 // Runs every `html` and `js` block of the README and the docs, on a page at the demo's root.
 // A `js` block runs as a module beside the nearest `html` block above it, and a canvas.
 // Only a block that mentions `missing` may cause an error, a warning or a failed request.
+// Under WebGL, a block may be told of that backend's limits, and one that needs WebGPU must say so.
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, it } from 'node:test';
 import { listFiles, ROOT } from '../../scripts/paths.mjs';
 import { shrinkModels } from '../support/shrink-models.js';
-import { useSite } from '../support/site.js';
+import { UNDER_WEBGL, useSite } from '../support/site.js';
 import { snippetsOf } from '../support/snippets.js';
 
 const TOP_PAGES = readdirSync(ROOT)
@@ -23,16 +24,19 @@ const IMPORT_MAP = JSON.stringify({
 });
 const OWN_SCRIPT = /<script type="module" src="\/dist\/taos\.js"><\/script>/;
 
+const NEEDS_WEBGPU = /sharedDevice|navigator\.gpu|SdfVolume|getSdf/;
+
 const withLocalUrls = (code) =>
   code.replace(/(?<=["'])[^"'\s]*dist\/(?=\w[\w.]*\.js["'])/g, '/dist/');
 
 /** Runs in the page. */
 function recordComplaints() {
   window.complaints = [];
+  const isExpected = ({ code }) => code === 'backend-limited' && !navigator.gpu;
   for (const type of ['error', 'warning']) {
     document.addEventListener(
       type,
-      ({ detail }) => detail && window.complaints.push(detail.message),
+      ({ detail }) => detail && !isExpected(detail) && window.complaints.push(detail.message),
       true,
     );
   }
@@ -97,6 +101,10 @@ describe('the snippets', () => {
       if (language === 'html') lastMarkup = withLocalUrls(code);
       const markup = lastMarkup;
       it(`${relative(ROOT, file)}, ${heading}: ${language}`, async () => {
+        if (UNDER_WEBGL && language === 'js' && NEEDS_WEBGPU.test(code)) {
+          const refusal = /WebGPU is not available|requestAdapter/;
+          return assert.rejects(runModule(withLocalUrls(code), markup), refusal);
+        }
         const page = await (language === 'js'
           ? runModule(withLocalUrls(code), markup)
           : showMarkup(markup));
