@@ -15,10 +15,21 @@ const fidelity = (options) => `npm run fidelity -- --dist "${DIST}" ${options}`;
 const elementFiles = testFiles('.browser.js', 'test/elements');
 const engineFiles = testFiles('.browser.js').filter((file) => !elementFiles.includes(file));
 
+const UNDER_WEBGL = { TAOS_BACKEND: 'webgl' };
+const ELEMENT_E2E =
+  'pages controls lifetime downloads own-files cut-outs model-viewer oldest-browsers snippets'.split(
+    ' ',
+  );
+
 const TESTS = {
   node: [step('node', nodeTest(testFiles('.test.js')))],
   browser: [step('elements', wtr(elementFiles)), step('engine', wtr(engineFiles))],
-  webgl: [step('elements under WebGL', wtr(elementFiles), { TAOS_BACKEND: 'webgl' })],
+  webgl: [
+    step('elements under WebGL', wtr(elementFiles), UNDER_WEBGL),
+    ...ELEMENT_E2E.map((name) =>
+      step(`${name}.e2e under WebGL`, nodeTest([`test/e2e/${name}.e2e.js`]), UNDER_WEBGL),
+    ),
+  ],
   profiles: ['standard', 'nvidia'].map((name) =>
     step(`${name} profile`, 'npx wtr', { TAOS_PROFILE: name }),
   ),
@@ -43,14 +54,14 @@ const PAIRED = [
   'engine',
   'nvidia profile',
   'standard profile',
-  'fidelity under WebGL',
+  'fidelity',
   'webgl-browsers.e2e',
   'firefox.e2e',
   'package.e2e',
   'downloads.e2e',
   'node',
   'demo.e2e',
-  'fidelity',
+  'backends.e2e',
   'snippets.e2e',
   'next.e2e',
   'budget.e2e',
@@ -73,7 +84,9 @@ function chosenSuites(names) {
 const steps = chosenSuites(process.argv.slice(2)).flatMap((name) => SUITES[name]);
 if (!hasTestData && process.env.CI) throw new Error(`CI needs the test data in ${TEST_DATA}.`);
 const checks = steps.filter((each) => SUITES.checks.includes(each));
-const paired = PAIRED.flatMap((name) => steps.filter((each) => each.name === name));
+const paired = PAIRED.flatMap((name) =>
+  steps.filter((each) => [name, `${name} under WebGL`].includes(each.name)),
+);
 const alone = steps.filter((each) => !checks.includes(each) && !paired.includes(each));
 
 await ensureChrome();

@@ -42,4 +42,11 @@ $('form').addEventListener('input', ({ target }) => {
 acceptDrops(open);
 connectFileButton($('#open'), open);
 connectPlayButton($('#play'), viewer);
+
+// WebGL draws the model and every other view, but has no distance fields.
+if (!(await viewer.constructor.isSupported())) {
+  $('#field').disabled = $('#slicing').disabled = true;
+  $('#field legend').append(' (needs WebGPU)');
+  options.view.value = 'normal';
+}
 applyOptions();

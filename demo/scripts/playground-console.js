@@ -8,6 +8,7 @@ const count = (value) => value.toLocaleString('en');
 const length = (metres) => Number(metres.toPrecision(3));
 
 const FIGURES = {
+  Backend: ({ stats }) => ({ webgpu: 'WebGPU', webgl: 'WebGL 2' })[stats.backend] ?? '–',
   Triangles: ({ stats }) => count(stats.triangles),
   Draws: ({ stats }) => count(stats.draws),
   'GPU memory': ({ stats }) => `${(stats.gpuBytes / 1e6).toFixed(1)} MB`,
