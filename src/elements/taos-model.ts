@@ -385,6 +385,7 @@ export class TaosModel extends ViewerElement {
 
   /** The picture that was last drawn. A JPEG lies on the colour behind the element. */
   toDataURL(type?: string, quality?: number): string {
+    this[STAGE].backend?.flush?.();
     return this[VIEWER].content.dataUrlOf(this[STAGE].tree.canvas, type, quality);
   }
 

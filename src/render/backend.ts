@@ -53,6 +53,8 @@ export interface Backend {
   render(scene: Scene, camera: Camera, canvas: HTMLCanvasElement): FrameStatus;
   /** Waits for the GPU. False if it rejected the last frame, which must then be drawn again. */
   finish(): Promise<boolean>;
+  /** Puts the last picture on the canvas, for a backend that may show it by other means. */
+  flush?(): void;
   /** The settled picture at any size, with straight alpha. The canvas is left as it is. */
   capture(scene: Scene, camera: Camera, width: number, height: number): Promise<ImageData>;
   /** Fetches a debug view's code and makes the view, hidden. Rejects if it cannot be had. */

@@ -9,8 +9,8 @@ export function capture(
   width: number,
   height: number,
 ): ImageData {
-  const { context, mirror } = renderer.frame;
-  const tiles = tilesOf(width, height, context.maxSize);
+  const { context } = renderer.frame;
+  const tiles = tilesOf(width, height, context.canvas.maxSize);
   const [{ drawn }] = tiles;
   const image = new ImageData(width, height);
   const canvas = Object.assign(document.createElement('canvas'), {
@@ -19,18 +19,11 @@ export function capture(
   });
   const reader = canvas.getContext('2d', { willReadFrequently: true })!;
   camera.update();
-  context.reserve(tiles, drawn.width, drawn.height);
   try {
     for (const tile of tiles) {
-      renderer.eye.follow(
-        camera,
-        mirror.origin,
-        drawn.width / drawn.height,
-        renderer.contents,
-        tile.region,
+      context.canvas.read(reader, (across, down) =>
+        renderer.drawFrom(camera, across, down, across / down, tile.region),
       );
-      renderer.draw({ x: 0, y: 0, width: drawn.width, height: drawn.height });
-      context.copyTo(reader, drawn.width, drawn.height);
       const { data } = reader.getImageData(drawn.marginX, drawn.marginY, tile.width, tile.height);
       for (let y = 0, row = tile.width * 4; y < tile.height; y++) {
         image.data.set(
@@ -40,7 +33,7 @@ export function capture(
       }
     }
   } finally {
-    context.unreserve(tiles);
+    context.canvas.forget(reader);
     renderer.releaseTargets();
   }
   return image;

@@ -13,9 +13,10 @@ import {
   type WebGLRenderTarget,
 } from 'three';
 import type { WarningSink } from '../../base/errors.js';
+import type { Vec4 } from '../../base/vectors.js';
 import { Watch } from '../../base/watch.js';
-import type { Bounds } from '../../geometry/bounds.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
+import type { Camera } from '../../scene/camera.js';
 import type { Scene } from '../../scene/scene.js';
 import type { RenderSettings, ToneMapping } from '../settings.js';
 import type { Context } from './context.js';
@@ -117,11 +118,6 @@ export class SceneRenderer {
     return parts.reduce((sum, part) => sum + (part?.bytes ?? 0), glass);
   }
 
-  /** In world space: everything that must lie between the near and far planes. */
-  get contents(): Bounds[] {
-    return [this.frame.mirror.bounds, ...this.#extras.flatMap(({ bounds }) => bounds ?? [])];
-  }
-
   /** Newer images, which frames go on without, are on their way. */
   get updating(): boolean {
     return [...this.frame.mirror.images.keys()].some(({ loading }) => loading);
@@ -176,6 +172,17 @@ export class SceneRenderer {
     if (shaders.changed()) this.#uncompiled = true;
     if (this.#uncompiled && !this.#environment?.loading) this.#compile();
     return [...awaited, this.#compiling].filter((work) => work !== undefined);
+  }
+
+  /** Draws a camera's view, or a `region` of it, in the bottom left corner of the context's canvas. */
+  drawFrom(camera: Camera, width: number, height: number, aspect: number, region?: Vec4): void {
+    // Everything that must lie between the near and far planes.
+    const contents = [
+      this.frame.mirror.bounds,
+      ...this.#extras.flatMap(({ bounds }) => bounds ?? []),
+    ];
+    this.eye.follow(camera, this.frame.mirror.origin, aspect, contents, region);
+    this.draw({ x: 0, y: 0, width, height });
   }
 
   /** Draws what `eye` sees, to the context's canvas unless there is a `target`. */

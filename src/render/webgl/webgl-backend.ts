@@ -19,14 +19,6 @@ import { type Context, sharedContext } from './context.js';
 import { limited } from './limits.js';
 import { SceneRenderer } from './scene-renderer.js';
 
-/**
- * WebKit on Linux blanks an accelerated canvas whenever its box is made anew, as it is after any
- * change of a slot, until it is next drawn on. It does not accelerate one that is read often.
- */
-const SHOWN_CANVAS: CanvasRenderingContext2DSettings = {
-  willReadFrequently: navigator.vendor.startsWith('Apple') && navigator.platform.includes('Linux'),
-};
-
 class WebGlBackend implements Backend {
   readonly name = 'webgl';
   readonly #context: Context;
@@ -39,6 +31,8 @@ class WebGlBackend implements Backend {
   readonly #counts = { draws: 0, triangles: 0, framesDrawn: 0 };
   /** The share of the canvas's width and height that its picture was drawn at. */
   #scale = 1;
+  /** Whether the last sync left nothing to wait for. */
+  #ready = false;
   #failure?: { error: TaosError; structureVersion: number };
   #destroyed = false;
 
@@ -53,6 +47,11 @@ class WebGlBackend implements Backend {
 
   get stats(): RenderStats {
     return { ...this.#counts, gpuBytes: this.#renderer.bytes };
+  }
+
+  /** Whether the picture on screen is fit only for motion. */
+  get #interim(): boolean {
+    return this.#scale < 1 || this.#context.canvas.isLentTo(this);
   }
 
   warm(): void {
@@ -78,16 +77,21 @@ class WebGlBackend implements Backend {
     const picture = this.#picture.see(renderer.version).see(canvas).see(width).see(height);
     seeViewpoint(picture.see(camera.lens.type), scene, camera);
     const changed = picture.changed();
-    if (changed || this.#scale < 1) {
-      this.#scale = changed && renderer.showing ? this.#client.settings.movingScale : 1;
-      this.#attempt(scene, () => this.#draw(camera, canvas));
+    if (changed || this.#interim) {
+      const moving = changed && renderer.showing;
+      this.#scale = moving ? this.#client.settings.movingScale : 1;
+      this.#show(scene, camera, canvas, moving);
     }
-    return !this.#failure && (this.#scale < 1 || renderer.updating) ? 'refining' : 'settled';
+    return !this.#failure && (this.#interim || renderer.updating) ? 'refining' : 'settled';
   }
 
   /** WebGL tells of a fault as it draws, and a canvas is shown only once it has been drawn. */
   async finish(): Promise<boolean> {
     return !this.#context.lost;
+  }
+
+  flush(): void {
+    if (this.#context.canvas.isLentTo(this)) this.#context.canvas.recall();
   }
 
   async capture(scene: Scene, camera: Camera, width: number, height: number): Promise<ImageData> {
@@ -121,6 +125,7 @@ class WebGlBackend implements Backend {
     const layer = await XrLayer.open(this.#context, session);
     return (scene, eyes) => {
       if (!layer || this.#destroyed || this.#context.lost) return 'waiting';
+      this.#context.canvas.recall();
       const waiting = this.#sync(scene).length > 0;
       if (!this.#failure && (!waiting || renderer.drawable)) {
         this.#attempt(scene, () => this.#counted(() => layer.draw(renderer, eyes)));
@@ -130,38 +135,34 @@ class WebGlBackend implements Backend {
   }
 
   releaseTargets(): void {
+    this.#context.canvas.forget(this);
     this.#renderer.releaseTargets();
-    this.#context.unreserve(this);
   }
 
   destroy(): void {
     this.#destroyed = true;
     this.#context.lossListeners.delete(this.#onLost);
     lateImageListeners.delete(this.#onChange);
+    this.#context.canvas.forget(this);
     this.#renderer.release();
-    this.#context.unreserve(this);
   }
 
   #sync(scene: Scene): Promise<unknown>[] {
     if (this.#failure?.structureVersion === scene.structureVersion) return [];
     this.#failure = undefined;
-    return this.#attempt(scene, () => this.#renderer.sync(scene)) ?? [];
+    const awaited = this.#attempt(scene, () => this.#renderer.sync(scene));
+    this.#ready = awaited?.length === 0;
+    return awaited ?? [];
   }
 
-  #draw(camera: Camera, canvas: HTMLCanvasElement): void {
-    const context = this.#context;
+  #show(scene: Scene, camera: Camera, to: HTMLCanvasElement, moving: boolean): void {
     const renderer = this.#renderer;
-    const fit = Math.min(context.maxSize / Math.max(canvas.width, canvas.height), 1);
-    const sizeAt = (scale: number): [number, number] => [
-      Math.ceil(canvas.width * scale),
-      Math.ceil(canvas.height * scale),
-    ];
-    const [width, height] = sizeAt(fit * this.#scale);
-    context.reserve(this, ...sizeAt(fit));
-    const { mirror } = renderer.frame;
-    renderer.eye.follow(camera, mirror.origin, canvas.width / canvas.height, renderer.contents);
-    this.#counted(() => renderer.draw({ x: 0, y: 0, width, height }));
-    context.copyTo(canvas.getContext('2d', SHOWN_CANVAS)!, width, height);
+    const draw = (width: number, height: number): boolean => {
+      if (!this.#ready || this.#context.lost) return false;
+      this.#attempt(scene, () => renderer.drawFrom(camera, width, height, to.width / to.height));
+      return !this.#failure;
+    };
+    this.#counted(() => this.#context.canvas.show(this, { to, scale: this.#scale, moving, draw }));
   }
 
   #counted(draw: () => void): void {
@@ -185,6 +186,7 @@ class WebGlBackend implements Backend {
       const message = `The scene cannot be drawn: ${messageOf(cause)}`;
       const error = cause instanceof TaosError ? cause : new TaosError(code, message, { cause });
       this.#renderer.release();
+      this.#ready = false;
       this.#failure = { error, structureVersion };
       this.#client.onError(error);
       return undefined;
