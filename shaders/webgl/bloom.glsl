@@ -31,7 +31,10 @@ void main() {
   // Glow needs alpha to show over an empty page.
   vec3 glow = ring(4, 0.7) * strength;
   float alpha = saturate(max3(glow));
-  gl_FragColor = vec4(min(glow / max(alpha, 1e-4), 1.0), alpha);
+  gl_FragColor = vec4(glow / max(alpha, 1e-4), alpha);
+  #ifdef TONE_MAPPING
+  gl_FragColor.rgb = toneMapping(gl_FragColor.rgb / toneMappingExposure);
+  #endif
   #include <colorspace_fragment>
   gl_FragColor.rgb *= alpha;
   #endif

@@ -1,5 +1,9 @@
 // Radiance from ambient and hemisphere lights, by channel: dot(row, vec4(normal, 1)).
 uniform vec4 fill[3];
+uniform samplerCube radianceCube;
+uniform samplerCube irradianceCube;
+// The cosine and sine of the environment's turn, its scale, and its roughest level.
+uniform vec4 ibl;
 
 #if defined(GLOSSINESS) && defined(USE_SPECULAR_COLORMAP)
 #define ROUGHNESS 1.0 - roughness * texture(specularColorMap, vSpecularColorMapUv).a
@@ -18,15 +22,24 @@ varying float vRoughness;
 #define TRANSMISSION 0.0
 #endif
 
-vec3 fillLight(vec3 inView) {
-  return vec4(inverseTransformDirection(inView, viewMatrix), 1.0) * mat3x4(fill[0], fill[1], fill[2]);
+// See `ambientAt` in lighting/shade.wgsl. Unlike three's ambient light, the fill is reflected too.
+vec3 lightFrom(samplerCube cube, vec3 inView, float level) {
+  vec3 d = inverseTransformDirection(inView, viewMatrix);
+  vec3 turned = vec3(ibl.x * d.x - ibl.y * d.z, d.y, ibl.y * d.x + ibl.x * d.z);
+  return textureLod(cube, turned, level).rgb * ibl.z + vec4(d, 1.0) * mat3x4(fill[0], fill[1], fill[2]);
 }
 
-// Unlike three's own ambient light, this is reflected too, so that it lights a metal.
-#define ADD_FILL_LIGHT \
-  iblIrradiance += PI * fillLight(normal); \
-  radiance += fillLight(mix(reflect(-geometryViewDir, normal), normal, pow2(material.roughness))); \
-  clearcoatRadiance += fillLight(reflect(-geometryViewDir, geometryClearcoatNormal));
+vec3 reflectionOf(vec3 normal, vec3 toViewer, float roughness) {
+  float alpha = pow2(roughness);
+  vec3 direction = mix(normal, reflect(-toViewer, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
+  return lightFrom(radianceCube, direction, roughness * (2.0 - roughness) * ibl.w);
+}
+
+// three blurs by the curvature, which dulls every small part.
+float antialiasedRoughness(float roughness, vec3 normal) {
+  float variance = 0.1 * (dot(dFdx(normal), dFdx(normal)) + dot(dFdy(normal), dFdy(normal)));
+  return max(sqrt(sqrt(saturate(pow4(saturate(roughness)) + min(variance, 0.1)))), 0.03);
+}
 
 // As KHR_lights_punctual recommends.
 float coneFalloff(float outer, float inner, float cosine) {
@@ -36,8 +49,9 @@ float coneFalloff(float outer, float inner, float cosine) {
 // How much of the page shows through glass.
 vec3 pageShare = vec3(0.0);
 
-// three clears what lies behind glass to half-transparent white.
-vec4 withoutClearColor(vec4 behind) {
+// three clears what lies behind glass to half-transparent white, and blurs even clear glass.
+vec4 backdropFrom(vec4 sharp, vec4 blurred, float level) {
+  vec4 behind = mix(sharp, blurred, saturate(level));
   return max(behind - (1.0 - behind.a), 0.0);
 }
 

@@ -1,6 +1,9 @@
 import { vec3 } from 'gl-matrix';
+import type { WarningSink } from '../../base/errors.js';
 import type { Matrix, Vec3 } from '../../base/vectors.js';
 import type { Bounds } from '../../geometry/bounds.js';
+import type { SceneNode } from '../../scene/node.js';
+import type { Scene } from '../../scene/scene.js';
 
 /** Numbers for one `Stroke` in shaders/debug/strokes.wgsl. */
 export const STROKE_SIZE = 12;
@@ -14,6 +17,16 @@ export interface Pen {
   /** The opacity where something solid is in front. */
   hidden: number;
 }
+
+/** What lines are made from. */
+export interface LinesInput {
+  scene: Scene;
+  framedBounds: Bounds;
+  lightNodes: readonly SceneNode[];
+  warn: WarningSink;
+}
+
+export type ComposeLines = (lines: DebugLines, input: LinesInput) => void;
 
 export function along(point: Readonly<Vec3>, direction: Readonly<Vec3>, length: number): Vec3 {
   return vec3.scaleAndAdd([0, 0, 0], point, direction, length) as Vec3;

@@ -2,9 +2,7 @@ import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../base/vectors.js';
 import { centerOf, isEmpty, sizeOf } from '../../geometry/bounds.js';
 import type { Light, LightType } from '../../scene/light.js';
-import type { Frame } from '../frame.js';
-import { LinesView } from './lines-view.js';
-import { along, onCircle, type Pen, type DebugLines } from './debug-lines.js';
+import { along, onCircle, type DebugLines, type LinesInput, type Pen } from './debug-lines.js';
 
 const AXES: Vec3[] = [
   [1, 0, 0],
@@ -93,25 +91,25 @@ const DRAWINGS: Record<LightType, (lines: DebugLines, marker: Marker) => void> =
 };
 
 /** A marker for each visible light, with its range and its cone. */
-export default class LightsView extends LinesView {
-  protected compose(lines: DebugLines, { gpuScene }: Frame): void {
-    const bounds = gpuScene.framedBounds;
-    const center: Vec3 = isEmpty(bounds) ? [0, 0, 0] : centerOf(bounds);
-    const radius = isEmpty(bounds) ? 1 : vec3.length(sizeOf(bounds)) / 2;
-    for (const { light, worldMatrix, worldVisible } of gpuScene.lightNodes) {
-      if (!light || !worldVisible) continue;
-      const backward = worldMatrix.slice(8, 11);
-      const color = brightened(light.color);
-      DRAWINGS[light.type](lines, {
-        light,
-        position: [...worldMatrix.slice(12, 15)] as Vec3,
-        direction: vec3.normalize(backward, vec3.negate(backward, backward)) as Vec3,
-        center,
-        radius,
-        thin: { color, width: 1.25, hidden: 0.25 },
-        bold: { color, width: 2, hidden: 0.4 },
-        bulb: { color, width: 12, hidden: 0.7 },
-      });
-    }
+export function composeLights(
+  lines: DebugLines,
+  { framedBounds: bounds, lightNodes }: LinesInput,
+): void {
+  const center: Vec3 = isEmpty(bounds) ? [0, 0, 0] : centerOf(bounds);
+  const radius = isEmpty(bounds) ? 1 : vec3.length(sizeOf(bounds)) / 2;
+  for (const { light, worldMatrix, worldVisible } of lightNodes) {
+    if (!light || !worldVisible) continue;
+    const backward = worldMatrix.slice(8, 11);
+    const color = brightened(light.color);
+    DRAWINGS[light.type](lines, {
+      light,
+      position: [...worldMatrix.slice(12, 15)] as Vec3,
+      direction: vec3.normalize(backward, vec3.negate(backward, backward)) as Vec3,
+      center,
+      radius,
+      thin: { color, width: 1.25, hidden: 0.25 },
+      bold: { color, width: 2, hidden: 0.4 },
+      bulb: { color, width: 12, hidden: 0.7 },
+    });
   }
 }

@@ -6,13 +6,16 @@ import { StorageTable } from '../../gpu/storage-table.js';
 import type { DebugTargets, DebugView } from './debug-view.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
+import type { DebugViewName } from '../settings.js';
 import { BLENDED_TARGETS } from '../targets.js';
 import { viewLayout } from '../view.js';
 import { Watch } from '../../base/watch.js';
 import { DebugLines, STROKE_SIZE } from './debug-lines.js';
+import type { ViewInputs } from './inputs.js';
+import { LINE_COMPOSERS } from './line-composers.js';
 
 /** A view that draws smooth lines over the shaded scene. */
-export abstract class LinesView implements DebugView {
+export default class LinesView implements DebugView {
   readonly version = 0;
   readonly #strokes: StorageTable;
   readonly #groups: BindGroupCache;
@@ -21,13 +24,14 @@ export abstract class LinesView implements DebugView {
   #pipelines: Pipeline[] = [];
   #count = 0;
 
-  constructor(gpu: Gpu) {
+  constructor(
+    gpu: Gpu,
+    _inputs: ViewInputs,
+    private readonly name: DebugViewName,
+  ) {
     this.#strokes = new StorageTable(gpu, 'debug lines');
     this.#groups = new BindGroupCache(gpu, gpu.layout(['storage', 'unfiltered']));
   }
-
-  /** Runs whenever the scene or a light has changed. */
-  protected abstract compose(lines: DebugLines, frame: Frame): void;
 
   get bytes(): number {
     return this.#strokes.bytes;
@@ -68,9 +72,10 @@ export abstract class LinesView implements DebugView {
     this.#strokes.destroy();
   }
 
-  #recompose(frame: Frame): void {
-    const lines = new DebugLines(frame.gpuScene.origin);
-    this.compose(lines, frame);
+  #recompose({ scene, gpuScene, warn }: Frame): void {
+    const { origin, framedBounds, lightNodes } = gpuScene;
+    const lines = new DebugLines(origin);
+    LINE_COMPOSERS[this.name](lines, { scene, framedBounds, lightNodes, warn });
     const { strokes } = lines;
     this.#count = strokes.length / STROKE_SIZE;
     this.#strokes.reserve(strokes.length);

@@ -9,9 +9,10 @@ type LoadView = () => Promise<{
 }>;
 
 const channel: LoadView = () => lazy(() => import('./channel.js'));
+const lines: LoadView = () => lazy(() => import('./lines-view.js'));
 const traced: LoadView = () => lazy(() => import('./sdf-traced.js'));
 
-/** Views that share a file differ only in their fragment shader, which is named after the view. */
+/** Views that share a file tell by their name which lines or fragment shader to use. */
 export const DEBUG_VIEW_TABLE: Record<DebugViewName, LoadView> = {
   'base-color': channel,
   normal: channel,
@@ -22,9 +23,9 @@ export const DEBUG_VIEW_TABLE: Record<DebugViewName, LoadView> = {
   depth: channel,
   uv: channel,
   wireframe: () => lazy(() => import('./wireframe.js')),
-  bounds: () => lazy(() => import('./bounds.js')),
-  skeleton: () => lazy(() => import('./skeleton.js')),
-  lights: () => lazy(() => import('./lights.js')),
+  bounds: lines,
+  skeleton: lines,
+  lights: lines,
   'sdf-slice': () => lazy(() => import('./sdf-slice.js')),
   'sdf-surface': traced,
   'sdf-gradient': traced,

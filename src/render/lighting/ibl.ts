@@ -9,13 +9,9 @@ import type { Pipeline } from '../../gpu/pipelines.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { EnvironmentSource } from '../../scene/scene.js';
 import type { CubePainter } from './cube-painter.js';
+import { cubeOf, IRRADIANCE_SIZE, isExhaustive, roughnessOfLevel } from './ibl-levels.js';
 
 const FORMAT = 'rgba16float';
-const STUDIO_SIZE = 128;
-const PANORAMA_SIZE = 256;
-/** The roughest level's size. Levels up to twice it are filtered exhaustively. */
-const ROUGHEST_SIZE = 8;
-const IRRADIANCE_SIZE = 16;
 
 /** An environment, prefiltered for every roughness. All but `loading` wait for it to end. */
 export class Ibl implements Resource {
@@ -70,7 +66,8 @@ export class Ibl implements Resource {
     await Promise.all([painter.pipeline, mipmapper, ...filters].map(({ ready }) => ready));
     if (this.#destroyed) return this.destroy();
     this.scale = painter.scale;
-    const size = source === 'studio' ? STUDIO_SIZE : PANORAMA_SIZE;
+    const { size, roughestLevel } = cubeOf(source);
+    this.roughestLevel = roughestLevel;
     await gpu.guardMemory(() => this.#prefilter(painter, filters, size));
   }
 
@@ -87,7 +84,6 @@ export class Ibl implements Resource {
     const cubeView = ({ texture }: RenderTexture): GPUTextureView =>
       texture.createView({ dimension: 'cube' });
 
-    this.roughestLevel = Math.log2(size / ROUGHEST_SIZE);
     const sharp = cube(size, this.roughestLevel + 1);
     const radiance = cube(size, this.roughestLevel + 1);
     const irradiance = cube(IRRADIANCE_SIZE, 1);
@@ -96,7 +92,7 @@ export class Ibl implements Resource {
       gpu.bindGroup(gpu.layout(['cube', 'sampler']), [cubeView(sharp), gpu.sampler()]),
     ];
     const filter = (target: RenderTexture, level: number, roughness: number): void => {
-      const pipeline = target.texture.width >> level > ROUGHEST_SIZE * 2 ? sampled : exhaustive;
+      const pipeline = isExhaustive(target.texture.width >> level) ? exhaustive : sampled;
       for (let face = 0; face < 6; face++) {
         const instance = face + 8 * Math.round(roughness * 1000);
         drawFullscreen(encoder, target.slice(level, face), pipeline, groups, instance);
@@ -108,8 +104,7 @@ export class Ibl implements Resource {
     }
     generateMipmaps(gpu, encoder, sharp);
     for (let level = 0; level <= this.roughestLevel; level++) {
-      // The inverse of the curve that `environmentRadiance` picks a level with.
-      filter(radiance, level, 1 - Math.sqrt(1 - level / this.roughestLevel));
+      filter(radiance, level, roughnessOfLevel(level, this.roughestLevel));
     }
     filter(irradiance, 0, 1);
     gpu.device.queue.submit([encoder.finish()]);

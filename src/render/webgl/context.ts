@@ -1,4 +1,4 @@
-import { WebGLRenderer } from 'three';
+import { type Material, WebGLRenderer } from 'three';
 import { TaosError } from '../../base/errors.js';
 import type { Device } from '../../gpu/resource-scope.js';
 import { SharedCanvas } from './shared-canvas.js';
@@ -7,6 +7,11 @@ const ATTRIBUTES: WebGLContextAttributes = { antialias: true, powerPreference: '
 /** Without one of these, an environment cannot be prefiltered. */
 const FLOAT_TARGETS = ['EXT_color_buffer_float', 'EXT_color_buffer_half_float'];
 const POLL_MILLISECONDS = 2;
+
+/** What three keeps of a material, and leaves out of its types. */
+interface Compiled {
+  currentProgram?: { isReady(): boolean };
+}
 
 /** The page's one WebGL context. */
 export class Context implements Device {
@@ -47,11 +52,15 @@ export class Context implements Device {
     return this.#kept.get(key) as Value;
   }
 
-  /** Resolves when every shader has been compiled, which the driver may do on other threads. */
-  async compiled(): Promise<void> {
-    const isReady = (program: object): boolean => (program as { isReady(): boolean }).isReady();
-    while (!this.lost && !this.renderer.info.programs!.every(isReady)) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  /** Resolves when the driver's threads have compiled their shaders. three's own wait throws if one is disposed of. */
+  async compiled(materials: Iterable<Material>): Promise<void> {
+    for (const material of materials) {
+      const { properties } = this.renderer;
+      const isBusy = (): boolean =>
+        properties.has(material) &&
+        (properties.get(material) as Compiled).currentProgram?.isReady() === false;
+      while (!this.lost && isBusy())
+        await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
     }
   }
 

@@ -10,6 +10,7 @@ import {
   Scene as ThreeScene,
   type Texture,
   type ToneMapping as ThreeToneMapping,
+  Vector4,
   type WebGLRenderTarget,
 } from 'three';
 import type { WarningSink } from '../../base/errors.js';
@@ -40,8 +41,8 @@ const TONE_MAPPERS: Record<ToneMapping, ThreeToneMapping> = {
   none: LinearToneMapping,
 };
 
-/** For the environment, the DFG LUT and what lies behind glass. */
-const RESERVED_UNITS = 3;
+/** For the environment's two cubes, the DFG LUT and what lies behind glass. */
+const RESERVED_UNITS = 4;
 
 /** In pixels, from the bottom left corner. */
 export interface Viewport {
@@ -75,7 +76,6 @@ export class SceneRenderer {
     shadows: new Watch(),
   };
   #environment?: Environment;
-  #uncompiled = true;
   #compiling?: Promise<void>;
 
   constructor(
@@ -84,7 +84,13 @@ export class SceneRenderer {
     warn: WarningSink,
     onChange: () => void,
   ) {
-    const uniforms = { pixelHeight: { value: 0 }, transmissionSamplerMap: this.#backdrop };
+    const uniforms = {
+      pixelHeight: { value: 0 },
+      radianceCube: { value: null },
+      irradianceCube: { value: null },
+      ibl: { value: new Vector4() },
+      transmissionSamplerMap: this.#backdrop,
+    };
     const goesWithout = (image: GlImage): boolean =>
       image.revision === 0 && this.showing && Boolean(image.image.remote);
     const shading = (this.#shading = {
@@ -160,17 +166,13 @@ export class SceneRenderer {
 
     const { shaders, picture } = watches;
     for (const watch of [shaders, picture]) {
-      watch
-        .see(this.#effects.version)
-        .see(debugView)
-        .see(this.#three.environment)
-        .see(settings.toneMapping);
+      watch.see(this.#effects.version).see(debugView).see(settings.toneMapping);
     }
     shaders.see(mirror.structureVersion).see(lights.structureVersion);
     picture.see(mirror.version).see(lights.version).see(scene.skybox).see(settings.exposure);
+    picture.see(this.#environment?.radiance);
     if (picture.see(settings.bloom).seeEach(settings.section).changed()) this.version++;
-    if (shaders.changed()) this.#uncompiled = true;
-    if (this.#uncompiled && !this.#environment?.loading) this.#compile();
+    if (shaders.changed()) this.#compile();
     return [...awaited, this.#compiling].filter((work) => work !== undefined);
   }
 
@@ -246,9 +248,12 @@ export class SceneRenderer {
         environment ? holdEnvironment(this.context, this.#environments, environment) : undefined,
       );
     }
-    this.#three.environment = this.#environment?.texture ?? null;
-    this.#three.environmentIntensity = environmentIntensity * (this.#environment?.scale ?? 1);
-    this.#three.environmentRotation.y = environmentRotation;
+    const { radiance, irradiance, scale = 0, roughestLevel = 0 } = this.#environment ?? {};
+    const { radianceCube, irradianceCube, ibl } = this.#shading.uniforms;
+    radianceCube.value = radiance;
+    irradianceCube.value = irradiance;
+    const turn = environmentRotation;
+    ibl.value.set(Math.cos(turn), Math.sin(turn), scale * environmentIntensity, roughestLevel);
   }
 
   #followSection(): void {
@@ -278,12 +283,11 @@ export class SceneRenderer {
 
   #compile(): void {
     const { renderer } = this.context;
-    this.#uncompiled = false;
     this.#setUp();
     renderer.setRenderTarget(null);
-    renderer.compile(this.#three, this.eye);
+    const materials = renderer.compile(this.#three, this.eye);
     this.frame.mirror.dropRetired();
-    const compiling = this.context.compiled().then(() => {
+    const compiling = this.context.compiled(materials).then(() => {
       if (this.#compiling === compiling) this.#compiling = undefined;
     });
     this.#compiling = compiling;

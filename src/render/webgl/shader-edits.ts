@@ -1,5 +1,6 @@
 // Where three's shaders depart from glTF, or from the WebGPU picture, they are edited to agree.
 import { ShaderChunk, type WebGLProgramParametersWithUniforms } from 'three';
+import ambientLight from '../../../shaders/webgl/surface-ambient.glsl';
 import fragmentFunctions from '../../../shaders/webgl/surface-fragment.glsl';
 import vertexFunctions from '../../../shaders/webgl/surface-vertex.glsl';
 
@@ -42,10 +43,27 @@ const FRAGMENT_EDITS: Edit[] = [
     'pow2( saturate( 1.0 - pow4( lightDistance / cutoffDistance ) ) )',
   ],
   ['lights_pars_begin', 'coneFalloff(', 'smoothstep('],
-  ['lights_fragment_maps', '$&\nADD_FILL_LIGHT'],
+  ['lights_fragment_maps', ambientLight],
+  [
+    'lights_physical_fragment',
+    'material.roughness = antialiasedRoughness(roughnessFactor, nonPerturbedNormal);',
+    'material.roughness += geometryRoughness;',
+  ],
+  [
+    'lights_physical_fragment',
+    'material.clearcoatRoughness = antialiasedRoughness(material.clearcoatRoughness, nonPerturbedNormal);',
+    'material.clearcoatRoughness += geometryRoughness;',
+  ],
+  ['aomap_fragment', '#ifdef STANDARD', '#if defined( USE_ENVMAP ) && defined( STANDARD )'],
+  [
+    'aomap_fragment',
+    'ambientOcclusion, pow2( material.roughness ) )',
+    'ambientOcclusion, material.roughness )',
+  ],
+  ['transmission_fragment', 'n, v, roughnessFactor', 'n, v, material.roughness'],
   [
     'transmission_pars_fragment',
-    'withoutClearColor( textureBicubic( transmissionSamplerMap, fragCoord.xy, lod ) )',
+    'backdropFrom(textureLod(transmissionSamplerMap, fragCoord, 0.0), textureBicubic(transmissionSamplerMap, fragCoord, max(lod - 0.5, 0.0)), lod)',
     'textureBicubic( transmissionSamplerMap, fragCoord.xy, lod )',
   ],
   [

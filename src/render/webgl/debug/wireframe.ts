@@ -1,6 +1,6 @@
 import type { Object3D } from 'three';
 import type { Effect, Frame } from '../effect.js';
-import { OVER } from '../effects/screen.js';
+import { OVER } from '../screen.js';
 import type { Role } from '../materials.js';
 import { Mirror } from '../mirror.js';
 import { painting } from '../shader-edits.js';

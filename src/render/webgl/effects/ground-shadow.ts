@@ -25,7 +25,7 @@ import type { Effect, Frame } from '../effect.js';
 import { Eye } from '../eye.js';
 import type { Role } from '../materials.js';
 import { painting } from '../shader-edits.js';
-import { flatGeometry, Screen, Target } from './screen.js';
+import { flatGeometry, Screen, Target } from '../screen.js';
 
 /** Seen from under the ground: the nearer a surface, the darker its shadow. */
 const CASTER: Role = {

@@ -3,7 +3,7 @@ import fragmentShader from '../../../../shaders/webgl/outline.glsl';
 import type { Effect, Frame } from '../effect.js';
 import type { Role } from '../materials.js';
 import { painting } from '../shader-edits.js';
-import { OVER, Screen, Target } from './screen.js';
+import { OVER, Screen, Target } from '../screen.js';
 
 const MARK: Role = {
   name: 'outline mask',

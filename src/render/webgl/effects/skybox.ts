@@ -4,7 +4,7 @@ import { ResourceScope } from '../../../gpu/resource-scope.js';
 import { domeOf } from '../../lighting/ground.js';
 import type { Effect, Frame } from '../effect.js';
 import { type Environment, holdEnvironment } from '../environment.js';
-import { Screen } from './screen.js';
+import { Screen } from '../screen.js';
 
 /** An orthographic view's sky spans this much at distance 1, up from its middle. */
 const MODEST_LENS = 0.27;
@@ -26,29 +26,15 @@ export default class Skybox implements Effect {
     return this.#resources.bytes;
   }
 
-  sync(frame: Frame): Promise<void> | undefined {
-    const { skybox, skyboxBlur } = frame.scene;
-    const sharp = !(skyboxBlur > 0);
-    if (this.#watch.see(skybox).see(sharp).changed()) {
-      this.#sky = this.#resources.renew(() =>
-        holdEnvironment(frame.context, this.#resources, skybox!, sharp),
-      );
+  sync({ context, scene: { skybox } }: Frame): Promise<void> | undefined {
+    if (this.#watch.see(skybox).changed()) {
+      this.#sky = this.#resources.renew(() => holdEnvironment(context, this.#resources, skybox!));
     }
-    const { texture, loading } = this.#sky;
-    const { material } = this.object;
-    if (texture && texture !== material.uniforms.sky?.value) {
-      // By this, three defines what its `textureCubeUV` needs.
-      Object.assign(material, {
-        envMap: texture.isRenderTargetTexture ? texture : null,
-        needsUpdate: true,
-      });
-      this.object.set({ sky: texture });
-    }
-    this.prepare(frame);
-    return loading;
+    return this.#sky.loading;
   }
 
   prepare({ scene, mirror, eye }: Frame): void {
+    const { panorama, radiance, roughestLevel } = this.#sky;
     const dome = domeOf(scene, mirror.framedBounds);
     this.object.set({
       clipToView: eye.projectionMatrixInverse,
@@ -58,7 +44,10 @@ export default class Skybox implements Effect {
         : [0, 0, 0, 0],
       height: scene.skyboxHeight,
       scale: this.#sky.scale * scene.environmentIntensity,
-      roughness: 1 - Math.sqrt(1 - Math.min(Math.max(scene.skyboxBlur, 0), 1)),
+      panorama,
+      cube: radiance,
+      sharp: panorama !== null && !(scene.skyboxBlur > 0),
+      level: Math.min(Math.max(scene.skyboxBlur, 0), 1) * roughestLevel,
       turn: scene.environmentRotation,
       spread: eye.isOrthographicCamera
         ? MODEST_LENS * eye.projectionMatrix.elements[5] * eye.region[3]

@@ -10,8 +10,8 @@ import {
   type ShaderMaterialParameters,
   WebGLRenderTarget,
 } from 'three';
-import vertexShader from '../../../../shaders/webgl/screen.glsl';
-import type { Frame } from '../effect.js';
+import vertexShader from '../../../shaders/webgl/screen.glsl';
+import type { Frame } from './effect.js';
 
 /** Blends premultiplied colour over the picture. */
 export const OVER = { blending: CustomBlending, blendSrc: OneFactor, depthWrite: false } as const;
