@@ -36,7 +36,7 @@ const underProfile = (name) => ({
   testRunnerHtml: pageWith(`TAOS_PROFILE = '${name}';`),
 });
 
-/** With TAOS_BACKEND=webgl, the element tests run in a page without WebGPU. */
+/** With TAOS_BACKEND=webgl, the tests run in a page without WebGPU. Not all of test/render can. */
 const underWebGl = {
   files: 'test/elements/**/*.browser.js',
   testRunnerHtml: pageWith(`TAOS_BACKEND = 'webgl'; (${removeWebGpu})();`),

@@ -20,6 +20,7 @@ const ELEMENT_E2E =
   'pages controls lifetime downloads own-files cut-outs model-viewer oldest-browsers snippets'.split(
     ' ',
   );
+const formulaFiles = ['materials', 'lights'].map((name) => `test/render/${name}.browser.js`);
 
 const TESTS = {
   node: [step('node', nodeTest(testFiles('.test.js')))],
@@ -29,6 +30,7 @@ const TESTS = {
     ...ELEMENT_E2E.map((name) =>
       step(`${name}.e2e under WebGL`, nodeTest([`test/e2e/${name}.e2e.js`]), UNDER_WEBGL),
     ),
+    step('formulas under WebGL', wtr(formulaFiles), UNDER_WEBGL),
   ],
   profiles: ['standard', 'nvidia'].map((name) =>
     step(`${name} profile`, 'npx wtr', { TAOS_PROFILE: name }),
@@ -56,6 +58,7 @@ const PAIRED = [
   'standard profile',
   'fidelity',
   'webgl-browsers.e2e',
+  'formulas under WebGL',
   'firefox.e2e',
   'package.e2e',
   'downloads.e2e',

@@ -46,6 +46,11 @@ float coneFalloff(float outer, float inner, float cosine) {
   return pow2(saturate((cosine - outer) / max(inner - outer, 1e-3)));
 }
 
+// What a dielectric does not reflect of a light, which three forgets to take from the diffuse.
+float enteringShare(vec3 f0, vec3 toLight, vec3 toViewer) {
+  return 1.0 - max3(F_Schlick(f0, saturate(50.0 * max3(f0)), saturate(dot(toViewer, normalize(toLight + toViewer)))));
+}
+
 // How much of the page shows through glass.
 vec3 pageShare = vec3(0.0);
 

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { box, sphere } from '../../src/geometry/index.js';
 import { Camera } from '../../src/scene/camera.js';
 import { SceneNode } from '../../src/scene/node.js';
-import { failOnGpuErrors } from '../support/gpu.js';
+import { failOnGpuErrors, withWebGpu } from '../support/backend.js';
 import { frontCamera, renderScene } from '../support/render.js';
 import {
   evenLight,
@@ -58,7 +58,7 @@ describe('lights', () => {
     expectLight((await draw(matte(), lamp)).at(), 0);
   });
 
-  it('all of 1,000 ranged lights count, deferred and forward', async () => {
+  withWebGpu('all of 1,000 ranged lights count, deferred and forward', async () => {
     let seed = 1;
     const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
     const places = Array.from({ length: 1000 }, () => [

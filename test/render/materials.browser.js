@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { box, sphere } from '../../src/geometry/index.js';
 import { SLOT_NAMES } from '../../src/scene/material-table.js';
 import { createTexture } from '../../src/scene/texture.js';
-import { failOnGpuErrors } from '../support/gpu.js';
+import { BACKEND, failOnGpuErrors, withWebGpu } from '../support/backend.js';
 import { byteToLinear } from '../support/picture.js';
 import { frontCamera, renderScene } from '../support/render.js';
 import {
@@ -179,7 +179,7 @@ describe('textures', () => {
     expect(warnings[0].message).to.contain('gone.png');
   });
 
-  it('draws a material with every map at once, and names those it drops', async () => {
+  withWebGpu('draws a material with every map at once, and names those it drops', async () => {
     const textures = Object.fromEntries(
       SLOT_NAMES.map((slot) => [slot, texture([[200, 128, 255, 255]])]),
     );
@@ -246,7 +246,10 @@ describe('material extensions', () => {
     const fit = (x) => 21.5473 / (1 + 3.82987 * x ** 0.19823) - 1.9776 * x - 4.32054;
     const lambda = (c) => Math.exp(c < 0.5 ? fit(c) : 2 * fit(0.5) - fit(1 - c));
     const distribution = (3 * Math.sin(0.6)) / (2 * Math.PI);
-    const sheen = (10 * distribution) / (4 * (1 + lambda(1) + lambda(Math.cos(1.2))));
+    // three has Neubelt and Pettineo's simpler visibility.
+    const shadowing =
+      BACKEND === 'webgpu' ? 1 + lambda(1) + lambda(Math.cos(1.2)) : 1 / Math.cos(1.2);
+    const sheen = (10 * distribution) / (4 * shadowing);
     expectLight(await centreOf(values, fromAngle(1.2, 10)), [sheen, sheen / 2, 0], 3);
   });
 
@@ -280,7 +283,7 @@ describe('material extensions', () => {
     expect(magenta[1]).to.be.below(Math.min(magenta[0], magenta[2]) - 30);
   });
 
-  it('diffuse transmission lets light through from behind', async () => {
+  withWebGpu('diffuse transmission lets light through from behind', async () => {
     const values = { specular: 0, diffuseTransmission: 0.5, diffuseTransmissionColor: [1, 0.5, 0] };
     expectLight(await centreOf(values, light({ intensity: Math.PI }, [0, 0, -1])), [0.5, 0.25, 0]);
   });
@@ -297,7 +300,7 @@ describe('material extensions', () => {
     }
   });
 
-  it('agrees between the deferred and the forward path', async () => {
+  withWebGpu('agrees between the deferred and the forward path', async () => {
     const layers = [
       { metallic: 1, roughness: 0.3 },
       { clearcoat: 1, clearcoatRoughness: 0.2, ior: 1.8 },
@@ -377,7 +380,7 @@ describe('glass', () => {
     expect(alpha).to.be.closeTo(255 * (1 - 0.96 * 0.4), 4);
   });
 
-  it('is seen through glass at rest', async () => {
+  withWebGpu('is seen through glass at rest', async () => {
     const panes = [glass({ baseColor: [1, 0.5, 1, 1] }, 2), glass({ baseColor: [1, 1, 0.25, 1] })];
     const scene = sceneOf(...panes, shape(quad(), unlit([1, 1, 1, 1])));
     const picture = await renderScene(scene, frontCamera(), { quality: 'auto', width: 16 });
@@ -387,32 +390,35 @@ describe('glass', () => {
     );
   });
 
-  it('orders blended surfaces where they intersect and within one mesh, at rest', async () => {
-    const sheet = (color, turn) =>
-      shape(quad(2), unlit(color, { alphaMode: 'blend' })).setRotation([
-        0,
-        Math.sin(turn),
-        0,
-        Math.cos(turn),
-      ]);
-    const options = { quality: 'auto', width: 16 };
-    const backdrop = () => shape(quad(3), unlit(BLACK), [0, 0, -3]);
-    const crossed = sceneOf(sheet([1, 0, 0, 0.5], 0.2), sheet([0, 0, 1, 0.5], -0.2), backdrop());
-    const picture = await renderScene(crossed, frontCamera(), options);
-    expectLight(picture.at(0.25, 0.5), [0.5, 0, 0.25]);
-    expectLight(picture.at(0.75, 0.5), [0.25, 0, 0.5]);
+  withWebGpu(
+    'orders blended surfaces where they intersect and within one mesh, at rest',
+    async () => {
+      const sheet = (color, turn) =>
+        shape(quad(2), unlit(color, { alphaMode: 'blend' })).setRotation([
+          0,
+          Math.sin(turn),
+          0,
+          Math.cos(turn),
+        ]);
+      const options = { quality: 'auto', width: 16 };
+      const backdrop = () => shape(quad(3), unlit(BLACK), [0, 0, -3]);
+      const crossed = sceneOf(sheet([1, 0, 0, 0.5], 0.2), sheet([0, 0, 1, 0.5], -0.2), backdrop());
+      const picture = await renderScene(crossed, frontCamera(), options);
+      expectLight(picture.at(0.25, 0.5), [0.5, 0, 0.25]);
+      expectLight(picture.at(0.75, 0.5), [0.25, 0, 0.5]);
 
-    const cube = box().value;
-    const { position } = cube.attributes;
-    const color = new Float32Array((position.length / 3) * 4);
-    for (let i = 0; i < position.length / 3; i++) {
-      color.set(position[i * 3 + 2] > 0 ? [1, 0, 0, 0.5] : [0, 0, 1, 0.5], i * 4);
-    }
-    const mesh = { ...cube, attributes: { ...cube.attributes, color } };
-    const node = shape(mesh, unlit([1, 1, 1, 1], { alphaMode: 'blend', doubleSided: true }));
-    const scene = sceneOf(node, backdrop());
-    expectLight((await renderScene(scene, frontCamera(), options)).at(), [0.5, 0, 0.25]);
-    node.setRotation([0, 1, 0, 0]);
-    expectLight((await renderScene(scene, frontCamera(), options)).at(), [0.25, 0, 0.5]);
-  });
+      const cube = box().value;
+      const { position } = cube.attributes;
+      const color = new Float32Array((position.length / 3) * 4);
+      for (let i = 0; i < position.length / 3; i++) {
+        color.set(position[i * 3 + 2] > 0 ? [1, 0, 0, 0.5] : [0, 0, 1, 0.5], i * 4);
+      }
+      const mesh = { ...cube, attributes: { ...cube.attributes, color } };
+      const node = shape(mesh, unlit([1, 1, 1, 1], { alphaMode: 'blend', doubleSided: true }));
+      const scene = sceneOf(node, backdrop());
+      expectLight((await renderScene(scene, frontCamera(), options)).at(), [0.5, 0, 0.25]);
+      node.setRotation([0, 1, 0, 0]);
+      expectLight((await renderScene(scene, frontCamera(), options)).at(), [0.25, 0, 0.5]);
+    },
+  );
 });

@@ -1,4 +1,4 @@
-// For element tests in the browser, which run under WebGPU, or under WebGL with TAOS_BACKEND=webgl.
+// For tests in the browser, which run under WebGPU, or under WebGL with TAOS_BACKEND=webgl.
 import { recordWebGl } from './webgl.js';
 
 export const BACKEND = globalThis.TAOS_BACKEND ?? 'webgpu';
@@ -41,3 +41,6 @@ export function refuseGpu() {
   });
   return () => undo.forEach((each) => each());
 }
+
+/** `it`, for what docs/backends.md says that WebGL lacks. test/render/webgl/ tests what it does instead. */
+export const withWebGpu = (title, test) => void (webgpu && it(title, test));

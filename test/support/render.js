@@ -1,6 +1,7 @@
-import { Renderer } from '../../src/render/renderer.js';
+import { defaultSettings } from '../../src/render/backend.js';
+import { REQUESTS } from '../../src/render/request-backend.js';
 import { Camera } from '../../src/scene/camera.js';
-import { watchedDevice } from './gpu.js';
+import { BACKEND, watchNextGpu } from './backend.js';
 import { Picture } from './picture.js';
 
 /** Looks down -Z at the square from -halfHeight to halfHeight. */
@@ -10,15 +11,25 @@ export function frontCamera(halfHeight = 1) {
   ]);
 }
 
-/** Draws a scene to its settled picture. By default there is no tone mapping and no occlusion. */
+/** By default there is no tone mapping and no occlusion. */
+export async function createBackend({ backend = BACKEND, onWarning, ...settings } = {}) {
+  await watchNextGpu();
+  return (await REQUESTS[backend]())({
+    settings: { ...defaultSettings(), toneMapping: 'linear', quality: 'fast', ...settings },
+    onWarning: onWarning ?? (({ message }) => console.warn(message)),
+    onError() {},
+    onChange() {},
+    onLost() {},
+  });
+}
+
+/** Draws a scene to its settled picture. */
 export async function renderScene(scene, camera = frontCamera(), options = {}) {
-  const { width = 64, height = width, onWarning, ...settings } = options;
-  const renderer = new Renderer(await watchedDevice());
-  Object.assign(renderer.settings, { toneMapping: 'linear', quality: 'fast' }, settings);
-  if (onWarning) renderer.onWarning = onWarning;
+  const { width = 64, height = width, ...settings } = options;
+  const backend = await createBackend(settings);
   try {
-    return new Picture(await renderer.capture(scene, camera, width, height));
+    return new Picture(await backend.capture(scene, camera, width, height));
   } finally {
-    renderer.destroy();
+    backend.destroy();
   }
 }

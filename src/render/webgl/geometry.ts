@@ -21,6 +21,8 @@ import type { Context } from './context.js';
 const MORPHED = ['position', 'normal', 'color'] as const;
 /** three blends this many joints for a vertex. */
 const JOINTS = 4;
+/** See `assignRoles`. */
+const MOST_MATERIALS = 3;
 /** Only an allocation this large is worth waiting to hear about. */
 const LARGE_BYTES = 2 ** 26;
 
@@ -111,9 +113,9 @@ function createGeometry(mesh: Mesh, asEdges: boolean): Geometry {
   if (indices) geometry.setIndex(new BufferAttribute(indices, 1));
   geometry.bytes = indices?.byteLength ?? 0;
   addMorphTargets(geometry, mesh);
-  // An object with two materials draws all of the mesh with each.
-  geometry.addGroup(0, Infinity, 0);
-  geometry.addGroup(0, Infinity, 1);
+  // An object with a list of materials draws all of the mesh with each.
+  for (let material = 0; material < MOST_MATERIALS; material++)
+    geometry.addGroup(0, Infinity, material);
   const center = new Vector3(...(pivotOf(mesh) ? [0, 0, 0] : centerOf(mesh.bounds)));
   geometry.boundingSphere = new Sphere(center, Math.hypot(...sizeOf(mesh.bounds)) / 2);
   return geometry;

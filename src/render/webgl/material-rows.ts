@@ -12,7 +12,7 @@ export type MapName = Extract<keyof MeshPhysicalMaterial, 'map' | `${string}Map`
 /** three's name for the value, how to set it, or null if three has no such thing. */
 type PropertyRow =
   | NonNullable<Keys<number | { isColor: true }>>
-  | ((to: MeshPhysicalMaterial, from: Material, flipY: number) => void)
+  | ((to: MeshPhysicalMaterial, from: Material) => void)
   | null;
 
 /** So high that a dielectric's F0 is its specular colour. glTF writes it as 0. */
@@ -32,7 +32,7 @@ export const PROPERTY_ROWS: Record<PropertyName, PropertyRow> = {
   metallic: 'metalness',
   roughness: 'roughness',
   emissiveStrength: 'emissiveIntensity',
-  normalScale: (to, { normalScale }, flipY) => to.normalScale.set(normalScale, normalScale * flipY),
+  normalScale: (to, { normalScale }) => to.normalScale.setScalar(normalScale),
   occlusionStrength: 'aoMapIntensity',
   alphaCutoff: (to, { alphaMode, alphaCutoff }) =>
     (to.alphaTest = alphaMode === 'mask' ? alphaCutoff : 0),
@@ -45,8 +45,7 @@ export const PROPERTY_ROWS: Record<PropertyName, PropertyRow> = {
   },
   clearcoat: 'clearcoat',
   clearcoatRoughness: 'clearcoatRoughness',
-  clearcoatNormalScale: (to, { clearcoatNormalScale: scale }, flipY) =>
-    to.clearcoatNormalScale.set(scale, scale * flipY),
+  clearcoatNormalScale: (to, from) => to.clearcoatNormalScale.setScalar(from.clearcoatNormalScale),
   sheenRoughness: 'sheenRoughness',
   anisotropy: 'anisotropy',
   anisotropyRotation: 'anisotropyRotation',

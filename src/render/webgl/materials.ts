@@ -212,12 +212,10 @@ export class MirroredMaterial {
 
   #writeLit(material: MeshPhysicalMaterial): void {
     const { source } = this;
-    // The tangents that three derives take v to run up the image.
-    const flipY = this.mesh.attributes.tangent ? 1 : -1;
     for (const name of PROPERTY_NAMES) {
       const row = PROPERTY_ROWS[name];
       const value = source[name];
-      if (typeof row === 'function') row(material, source, flipY);
+      if (typeof row === 'function') row(material, source);
       else if (row && typeof value === 'number') Object.assign(material, { [row]: value });
       else if (row) (material[row] as Color).fromArray(value as number[]);
     }

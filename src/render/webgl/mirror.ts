@@ -1,4 +1,4 @@
-import { type Camera as ThreeCamera, DoubleSide, Object3D } from 'three';
+import { type Camera as ThreeCamera, Object3D } from 'three';
 import { idOf } from '../../base/identity.js';
 import { entryOf } from '../../base/maps.js';
 import type { Vec3 } from '../../base/vectors.js';
@@ -11,7 +11,6 @@ import {
   isEmpty,
 } from '../../geometry/bounds.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
-import { SOLID_ALPHA } from '../../scene/material.js';
 import type { Skin } from '../../scene/node.js';
 import type { Scene } from '../../scene/scene.js';
 import { followContent } from '../origin.js';
@@ -19,38 +18,10 @@ import { type Batch, batchesOf } from './batches.js';
 import { Drawable } from './drawable.js';
 import { holdGeometry } from './geometry.js';
 import { limited } from './limits.js';
-import { isGlass, MirroredMaterial, type Role, type Shading, structureOf } from './materials.js';
-import { edited } from './shader-edits.js';
+import { MirroredMaterial, type Role, type Shading, structureOf } from './materials.js';
+import { assignRoles } from './roles.js';
 import { MirroredSkin } from './skins.js';
 import type { GlImage } from './textures.js';
-
-/** The solid texels of a blended surface hide what is behind them, but not a decal in their plane. */
-const SOLID: Role = {
-  name: 'solid',
-  adjust(material) {
-    material.setValues({
-      transparent: false,
-      colorWrite: false,
-      depthWrite: true,
-      alphaTest: SOLID_ALPHA,
-    });
-    material.setValues({ polygonOffset: true, polygonOffsetFactor: 0.5, polygonOffsetUnits: 4 });
-  },
-};
-
-/** three gives it the map, the cutoff and the planes of the object's first material. */
-const SHADOW: Role = {
-  name: 'shadow',
-  adjust(material) {
-    material.setValues({ colorWrite: false, depthWrite: true, side: DoubleSide });
-    material.setValues({ polygonOffset: true, polygonOffsetFactor: 2.5, polygonOffsetUnits: 2 });
-  },
-  edit(shader) {
-    shader.fragmentShader = edited(shader.fragmentShader, [
-      ['alphahash_fragment', '#ifdef BLENDED\nif (diffuseColor.a < 0.5) discard;\n#endif'],
-    ]);
-  },
-};
 
 /** Everything of a batch, other than its material, that shapes a shader. */
 function kindOf({ part: { mesh }, copies, skin }: Batch, asEdges: boolean): string {
@@ -70,6 +41,7 @@ export class Mirror {
   drawables: Drawable[] = [];
   /** Each with the revision that the materials have seen. */
   readonly images = new Map<GlImage, number>();
+  hasBlended = false;
   hasOutlines = false;
   hasUnframed = false;
   /** Rises with any change to what is drawn, and `structureVersion` with one that may need shaders. */
@@ -184,7 +156,8 @@ export class Mirror {
     for (const { images } of this.#materials.values()) {
       for (const image of images.values()) this.images.set(image, image.revision);
     }
-    this.drawables.forEach(dress);
+    assignRoles(this.drawables);
+    this.hasBlended = this.drawables.some(({ material }) => material.source.alphaMode === 'blend');
     this.#poseVersion = -1;
     this.version++;
     this.structureVersion++;
@@ -243,12 +216,4 @@ export class Mirror {
       if ([...material.images.values()].some((image) => arrived.has(image))) material.update();
     }
   }
-}
-
-function dress({ object, material }: Drawable): void {
-  const { source, hasFaces } = material;
-  if (!hasFaces || isGlass(source)) return;
-  object.castShadow = true;
-  object.customDepthMaterial = object.customDistanceMaterial = material.as(SHADOW);
-  if (source.alphaMode === 'blend') object.material = [material.as(), material.as(SOLID)];
 }

@@ -26,6 +26,7 @@ import { Effects } from './effects.js';
 import { type Environment, holdEnvironment } from './environment.js';
 import { Eye } from './eye.js';
 import { Lights } from './lights.js';
+import { LinearBlending } from './linear-blending.js';
 import type { Shading } from './materials.js';
 import { Mirror } from './mirror.js';
 import type { GlImage } from './textures.js';
@@ -76,6 +77,7 @@ export class SceneRenderer {
     shadows: new Watch(),
   };
   #environment?: Environment;
+  #heldBlending?: LinearBlending;
   #compiling?: Promise<void>;
 
   constructor(
@@ -120,7 +122,7 @@ export class SceneRenderer {
     const backdrop = this.#backdrop.value?.renderTarget;
     // Four samples of half floats and depth, and the texture with its mipmaps.
     const glass = backdrop ? backdrop.width * backdrop.height * (4 * 12 + 11) : 0;
-    const parts = [mirror, lights, this.#environment, ...this.#extras];
+    const parts = [mirror, lights, this.#environment, this.#blending?.target, ...this.#extras];
     return parts.reduce((sum, part) => sum + (part?.bytes ?? 0), glass);
   }
 
@@ -206,12 +208,15 @@ export class SceneRenderer {
     renderer.setViewport(x, y, width, height);
     renderer.setScissor(x, y, width, height);
     renderer.setScissorTest(true);
+    const blending = target ? undefined : this.#blending;
+    target ??= blending?.begin(frame) ?? null;
     target?.viewport.set(x, y, width, height);
     target?.scissor.set(x, y, width, height);
     renderer.setRenderTarget(target);
     const role = this.debugView?.replacesShading;
     if (role) mirror.drawAs(role, eye, () => true);
     else renderer.render(this.#three, eye);
+    blending?.end(frame);
     renderer.shadowMap.needsUpdate = false;
     const { shaderError } = this.context;
     this.context.shaderError = undefined;
@@ -222,6 +227,7 @@ export class SceneRenderer {
   releaseTargets(): void {
     this.#backdrop.value?.renderTarget?.dispose();
     this.#backdrop.value = null;
+    this.#heldBlending?.target.release();
     for (const effect of this.#extras) effect.releaseTargets?.();
   }
 
@@ -234,6 +240,16 @@ export class SceneRenderer {
     this.#environments.release();
     this.#environment = undefined;
     this.#watches.environment.force();
+  }
+
+  get #blending(): LinearBlending | undefined {
+    const { mirror, settings } = this.frame;
+    if (!(mirror.hasBlended || settings.bloom > 0) || this.debugView?.replacesShading)
+      return undefined;
+    return (this.#heldBlending ??= this.context.keep(
+      'linear blending',
+      () => new LinearBlending(),
+    ));
   }
 
   get #extras(): Effect[] {
@@ -284,7 +300,7 @@ export class SceneRenderer {
   #compile(): void {
     const { renderer } = this.context;
     this.#setUp();
-    renderer.setRenderTarget(null);
+    renderer.setRenderTarget(this.#blending?.target ?? null);
     const materials = renderer.compile(this.#three, this.eye);
     this.frame.mirror.dropRetired();
     const compiling = this.context.compiled(materials).then(() => {

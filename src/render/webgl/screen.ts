@@ -41,7 +41,7 @@ export class Screen extends Mesh<BufferGeometry, ShaderMaterial> {
     return this;
   }
 
-  drawTo({ context: { renderer }, eye }: Frame, target: WebGLRenderTarget): void {
+  drawTo({ context: { renderer }, eye }: Frame, target: WebGLRenderTarget | null): void {
     renderer.setRenderTarget(target);
     renderer.render(this, eye);
   }

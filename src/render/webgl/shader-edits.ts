@@ -21,10 +21,14 @@ export function edited(source: string, edits: Edit[]): string {
   return source.replace(/#include <(\w+)>/g, (line, chunk: string) => chunks.get(chunk) ?? line);
 }
 
+/** At a pixel's centre, a sliver that was cut away may seem to lie on the plane's other side. */
+const AT_CENTROID = ['centroid $&', 'varying vec3 vClipPosition'] as const;
+
 const VERTEX_EDITS: Edit[] = [
   ['common', `$&\n${vertexFunctions}`],
   ['beginnormal_vertex', '$&\nobjectNormal = usableNormal(objectNormal);'],
   ['normal_vertex', 'tangent.w * handedness()', 'tangent.w'],
+  ['clipping_planes_pars_vertex', ...AT_CENTROID],
   ['project_vertex', '$&\nfinishVertex(mvPosition);'],
 ];
 
@@ -43,6 +47,22 @@ const FRAGMENT_EDITS: Edit[] = [
     'pow2( saturate( 1.0 - pow4( lightDistance / cutoffDistance ) ) )',
   ],
   ['lights_pars_begin', 'coneFalloff(', 'smoothstep('],
+  // In glTF, v runs down the image.
+  ['normalmap_pars_fragment', 'T * scale, -B * scale', 'T * scale, B * scale'],
+  [
+    'lights_physical_pars_fragment',
+    '$& * enteringShare(material.specularColor, directLight.direction, geometryViewDir)',
+    'reflectedLight.directDiffuse += irradiance',
+  ],
+  // three looks from a point even in an orthographic view.
+  [
+    'transmission_fragment',
+    'inverseTransformDirection(geometryViewDir, viewMatrix)',
+    'normalize( cameraPosition - pos )',
+  ],
+  // A tap that crosses to another face of the cube meets another depth.
+  ['shadowmap_pars_fragment', 'float viewSpaceZ = 0.994 *', 'float viewSpaceZ ='],
+  ['clipping_planes_pars_fragment', ...AT_CENTROID],
   ['lights_fragment_maps', ambientLight],
   [
     'lights_physical_fragment',

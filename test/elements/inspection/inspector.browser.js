@@ -100,14 +100,15 @@ describe('debug', () => {
     expectNear(at(picture, 0.3, 0), [128, 128, 128, 255], 2);
   });
 
-  describe('beyond the meshes', BACKEND === 'webgpu' ? describeWebGpuViews : describeMissingViews);
+  describe('of lines', describeLineViews);
+  describe('of the distance field', BACKEND === 'webgpu' ? describeFieldViews : describeMissingViews);
 });
 
 function describeMissingViews() {
   it('leaves the shaded model, with one warning for each view', async () => {
     const element = await show('', GREY_BOX);
     const plain = await Picture.of(element);
-    const views = 'bounds skeleton lights sdf-slice sdf-surface sdf-gradient sdf-steps'.split(' ');
+    const views = 'sdf-slice sdf-surface sdf-gradient sdf-steps'.split(' ');
     for (const debug of [...views, ...views]) {
       await pictureWith(element, { debug: 'normal' });
       expect((await pictureWith(element, { debug })).distanceTo(plain), debug).to.equal(0);
@@ -119,7 +120,7 @@ function describeMissingViews() {
   });
 }
 
-function describeWebGpuViews() {
+function describeLineViews() {
   it('boxes each part and the whole', async () => {
     const pair = [-0.5, 0.5].map((x) => BALL.replace('>', ` radius="0.3" position="${x} 0 0">`));
     const picture = await Picture.of(await show('debug="bounds"', pair.join('')));
@@ -157,7 +158,9 @@ function describeWebGpuViews() {
       expect((await Picture.of(element)).coverage, type).to.be.above(plain.coverage + 0.005);
     }
   });
+}
 
+function describeFieldViews() {
   it('slices the field where sdf-slice says, and cuts the near half away', async () => {
     const element = await show('debug="sdf-slice" sdf-resolution="32"', BALL);
     let picture = await Picture.of(element);

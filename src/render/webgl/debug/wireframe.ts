@@ -5,11 +5,11 @@ import type { Role } from '../materials.js';
 import { Mirror } from '../mirror.js';
 import { painting } from '../shader-edits.js';
 
-/** The blue of debug/wireframe.wgsl, encoded. */
+/** The blue of debug/wireframe.wgsl. */
 const INK: Role = {
   name: 'wireframe',
   adjust: (material) => material.setValues({ ...OVER, transparent: true }),
-  edit: painting('vec4(0.0, 0.449, 0.881, 1.0) * 0.45'),
+  edit: painting('linearToOutputTexel(vec4(0.0, 0.17, 0.75, 1.0)) * 0.45'),
 };
 
 /** Every triangle's edges, over the shaded scene. */

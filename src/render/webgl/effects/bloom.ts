@@ -1,6 +1,6 @@
 import { CustomBlending, OneFactor, OneMinusSrcAlphaFactor, OneMinusSrcColorFactor } from 'three';
 import fragmentShader from '../../../../shaders/webgl/bloom.glsl';
-import type { Effect, Frame } from '../effect.js';
+import { type Effect, type Frame, ORDER } from '../effect.js';
 import { OVER, Screen, Target } from '../screen.js';
 
 /** The chain stops at about this size, so the glow's width follows the picture's. */
@@ -11,7 +11,12 @@ const step = (name: string, more?: object): Screen =>
 
 /** Spreads light that is brighter than white. The canvas holds none, so the scene is drawn again at half size. */
 export default class Bloom implements Effect {
-  readonly object = step('ADD', { ...OVER, transparent: true, blendDst: OneMinusSrcColorFactor, blendDstAlpha: OneMinusSrcAlphaFactor });
+  readonly object = step('ADD', {
+    ...OVER,
+    transparent: true,
+    blendDst: OneMinusSrcColorFactor,
+    blendDstAlpha: OneMinusSrcAlphaFactor,
+  });
   readonly #extract = step('EXTRACT');
   readonly #shrink = step('SHRINK');
   readonly #spread = step('SPREAD', {
@@ -23,7 +28,7 @@ export default class Bloom implements Effect {
   readonly #chain: Target[] = [];
 
   constructor() {
-    this.object.renderOrder = 2;
+    this.object.renderOrder = ORDER.bloom;
   }
 
   get bytes(): number {

@@ -21,7 +21,7 @@ import {
 import { SceneNode } from '../../../scene/node.js';
 import type { Scene } from '../../../scene/scene.js';
 import { type ContactShadow, contactShadowUnder, shadowStrength } from '../../lighting/ground.js';
-import type { Effect, Frame } from '../effect.js';
+import { type Effect, type Frame, ORDER } from '../effect.js';
 import { Eye } from '../eye.js';
 import type { Role } from '../materials.js';
 import { painting } from '../shader-edits.js';
@@ -82,7 +82,7 @@ export default class GroundShadow implements Effect {
 
   constructor() {
     // It is not `transparent`, so that it shows through glass, and follows the skybox instead.
-    this.object.renderOrder = 2;
+    this.object.renderOrder = ORDER.ground;
   }
 
   get bounds(): Bounds | undefined {

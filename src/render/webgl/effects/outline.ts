@@ -1,6 +1,6 @@
 import { DoubleSide, NoBlending, UnsignedByteType } from 'three';
 import fragmentShader from '../../../../shaders/webgl/outline.glsl';
-import type { Effect, Frame } from '../effect.js';
+import { type Effect, type Frame, ORDER } from '../effect.js';
 import type { Role } from '../materials.js';
 import { painting } from '../shader-edits.js';
 import { OVER, Screen, Target } from '../screen.js';
@@ -18,7 +18,7 @@ export default class Outline implements Effect {
   readonly #marked = new Target({ type: UnsignedByteType, samples: 4 });
 
   constructor() {
-    this.object.renderOrder = 3;
+    this.object.renderOrder = ORDER.outline;
   }
 
   get bytes(): number {

@@ -8,7 +8,7 @@ import {
   Vector3,
 } from 'three';
 import { centerOf, isEmpty, sizeOf } from '../../../geometry/bounds.js';
-import type { Effect, Frame } from '../effect.js';
+import { type Effect, type Frame, ORDER } from '../effect.js';
 import { isGlass, type Role } from '../materials.js';
 import { edited, editSurfaceShader, painting } from '../shader-edits.js';
 import { Target } from '../screen.js';
@@ -16,10 +16,9 @@ import { Target } from '../screen.js';
 /** As raster/section-count.wgsl: back faces less front faces leaves the solids that a ray starts in. */
 const COUNT: Role = {
   name: 'crossings',
-  adjust: (material) => material.setValues({ side: DoubleSide, blending: CustomBlending, blendDst: OneFactor }),
-  edit: painting(
-    'vec4(round(sqrt(diffuse) * 64.0) / 64.0, 1.0) * (gl_FrontFacing ? -1.0 : 1.0)',
-  ),
+  adjust: (material) =>
+    material.setValues({ side: DoubleSide, blending: CustomBlending, blendDst: OneFactor }),
+  edit: painting('vec4(round(sqrt(diffuse) * 64.0) / 64.0, 1.0) * (gl_FrontFacing ? -1.0 : 1.0)'),
 };
 
 /** A little darker than the part, so that the cut reads as a cut. */
@@ -43,7 +42,7 @@ export default class SectionCaps implements Effect {
     const { material } = this.object;
     this.object.receiveShadow = true;
     // Its edge is blended over the meshes and the skybox.
-    this.object.renderOrder = 1.5;
+    this.object.renderOrder = ORDER.caps;
     material.setValues({ blending: CustomBlending });
     material.defines!.BLENDED = true;
     material.customProgramCacheKey = () => 'section cap';

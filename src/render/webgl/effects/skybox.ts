@@ -2,7 +2,7 @@ import fragmentShader from '../../../../shaders/webgl/skybox.glsl';
 import { Watch } from '../../../base/watch.js';
 import { ResourceScope } from '../../../gpu/resource-scope.js';
 import { domeOf } from '../../lighting/ground.js';
-import type { Effect, Frame } from '../effect.js';
+import { type Effect, type Frame, ORDER } from '../effect.js';
 import { type Environment, holdEnvironment } from '../environment.js';
 import { Screen } from '../screen.js';
 
@@ -19,7 +19,7 @@ export default class Skybox implements Effect {
   constructor({ context }: Frame) {
     this.#resources = new ResourceScope(context);
     // After the opaque meshes, which spare it their pixels.
-    this.object.renderOrder = 1;
+    this.object.renderOrder = ORDER.skybox;
   }
 
   get bytes(): number {

@@ -1,0 +1,258 @@
+// WebGL beside WebGPU, whose own pictures are held to formulas. This page has both.
+import { expect } from 'chai';
+import { box, sphere } from '../../../src/geometry/index.js';
+import { Camera } from '../../../src/scene/camera.js';
+import { SLOT_NAMES } from '../../../src/scene/material-table.js';
+import { updateMaterial } from '../../../src/scene/material.js';
+import { SceneNode } from '../../../src/scene/node.js';
+import { TONE_MAPPINGS } from '../../../src/render/settings.js';
+import { failOnGpuErrors } from '../../support/gpu.js';
+import { Picture } from '../../support/picture.js';
+import { createBackend, frontCamera, renderScene } from '../../support/render.js';
+import { recordWebGl } from '../../support/webgl.js';
+import {
+  evenLight,
+  expectLight,
+  light,
+  lightAt,
+  materialOf,
+  panorama,
+  quad,
+  sceneOf,
+  shape,
+  texture,
+  unlit,
+} from '../scenes.js';
+
+recordWebGl();
+
+const backend = 'webgl';
+const ball = sphere(0.45, 32, 16).value;
+const cube = box(0.6).value;
+const RED = [1, 0, 0, 1];
+
+const inStudio = (...nodes) => Object.assign(sceneOf(...nodes), { environment: 'studio' });
+const perspective = (x = 0) => {
+  const camera = new Camera().setPosition([x + 1, 1.5, 3]);
+  return camera.lookAt([x, 0, 0]);
+};
+
+/** The mean difference of each block of 4 x 4 pixels over a grey page. The two smooth edges differently. */
+function blockDifferences(a, b) {
+  const differences = [];
+  const onPage = (pixel, channel) => 128 + ((pixel[channel] - 128) * pixel[3]) / 255;
+  for (let block = 0; block < (a.width * a.height) / 16; block++) {
+    const [left, top] = [(block * 4) % a.width, Math.floor((block * 4) / a.width) * 4];
+    for (let channel = 0; channel < 3; channel++) {
+      let sum = 0;
+      for (let i = 0; i < 16; i++) {
+        const [x, y] = [left + (i % 4), top + (i >> 2)];
+        sum += onPage(a.pixel(x, y), channel) - onPage(b.pixel(x, y), channel);
+      }
+      differences.push(Math.abs(sum) / 16);
+    }
+  }
+  return differences;
+}
+
+async function expectAlike(scene, camera = frontCamera(), options = {}) {
+  const expected = await renderScene(scene, camera, options);
+  const picture = await renderScene(scene, camera, { ...options, backend });
+  const differences = blockDifferences(picture, expected);
+  expect(expected.coverage).to.be.above(0.03);
+  expect(differences.reduce((sum, it) => sum + it) / differences.length, 'mean').to.be.below(1.5);
+  expect(Math.max(...differences), 'worst block').to.be.below(30);
+}
+
+async function withWarnings(scene) {
+  const warnings = [];
+  const onWarning = ({ code, message }) => warnings.push(`${code}: ${message}`);
+  return { picture: await renderScene(scene, frontCamera(), { backend, onWarning }), warnings };
+}
+
+describe('the WebGL backend', () => {
+  failOnGpuErrors();
+  afterEach(() => expect(window.webgl.takeErrors()).to.eql([]));
+
+  describe("draws WebGPU's picture of", () => {
+    const balls = () =>
+      [0, 1, 2, 3].map((i) =>
+        shape(ball, { baseColor: [0.6, 0.4, 0.2, 1], metallic: i % 2, roughness: 0.25 * (i + 1) }, [
+          (i % 2) - 0.5,
+          (i >> 1) - 0.5,
+          0,
+        ]),
+      );
+
+    it('the studio, turned, under every tone mapper', async () => {
+      const scene = Object.assign(inStudio(...balls()), { environmentRotation: 1 });
+      for (const toneMapping of TONE_MAPPINGS)
+        await expectAlike(scene, frontCamera(), { toneMapping, exposure: 1.3 });
+    });
+
+    it('a panorama as light and as a skybox: sharp, blurred and on the ground', async () => {
+      const sky = panorama((u, v) => [u, v, 0.5 + 0.5 * Math.sin(u * 8 * Math.PI)], 64);
+      const scene = Object.assign(sceneOf(...balls()), {
+        environment: sky,
+        skybox: sky,
+        environmentRotation: 2,
+      });
+      for (const more of [{}, { skyboxBlur: 0.4 }, { skyboxBlur: 0, skyboxHeight: 1.5 }]) {
+        await expectAlike(Object.assign(scene, more), perspective());
+      }
+    });
+
+    it('a capped section, an outline and the ground shadow, 1,000 km from the origin', async () => {
+      const far = 1e6;
+      const outlined = Object.assign(shape(cube, { baseColor: RED }, [far - 0.5, 0, 0]), {
+        outlined: true,
+      });
+      const scene = inStudio(outlined, shape(ball, { baseColor: [0, 0, 1, 1] }, [far + 0.5, 0, 0]));
+      await expectAlike(Object.assign(scene, { shadowIntensity: 1 }), perspective(far), {
+        section: [0, 0, 1, 0.1],
+      });
+    });
+
+    it('repeated parts, some of them mirrored or hidden, and instances', async () => {
+      const first = shape(box(0.15).value, { baseColor: RED });
+      const copies = Array.from({ length: 24 }, (_, i) => {
+        const node = new SceneNode().setPosition([
+          (i % 6) / 3 - 0.8,
+          Math.floor(i / 6) / 3 - 0.8,
+          0,
+        ]);
+        return Object.assign(node.setScale([i % 2 ? -1 : 1, 1, 1]), {
+          shape: first.shape,
+          visible: i % 5 > 0,
+        });
+      });
+      const at = (x) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0.7, 0, 1];
+      const instances = Float32Array.from(
+        Array.from({ length: 9 }, (_, i) => at(i / 5 - 0.8)).flat(),
+      );
+      first.shape = { ...first.shape, instances };
+      await expectAlike(inStudio(first, ...copies), perspective());
+    });
+
+    it('a blended surface behind glass', async () => {
+      const pane = shape(quad(0.9), { transmission: 1, roughness: 0 }, [0, 0, 1]);
+      const veil = shape(quad(0.5), unlit([1, 0, 0, 0.5], { alphaMode: 'blend' }));
+      await expectAlike(sceneOf(pane, veil, shape(quad(), unlit([0, 0, 1, 1]), [0, 0, -1])));
+    });
+
+    it('bloom on a dark ground', async () => {
+      const lamp = shape(quad(0.1), { emissive: [4, 2, 1] });
+      await expectAlike(
+        sceneOf(lamp, shape(quad(), unlit([0, 0, 0, 1]), [0, 0, -1])),
+        frontCamera(),
+        { bloom: 0.3 },
+      );
+    });
+  });
+
+  describe('says once that it leaves out', () => {
+    it('the dimmest of very many lights', async () => {
+      const dim = Array.from({ length: 40 }, () => light({ type: 'point', intensity: 1e-6 }));
+      const lamp = light({ type: 'point', intensity: 1 });
+      const { picture, warnings } = await withWarnings(
+        sceneOf(shape(quad(), { specular: 0 }), ...dim, lamp),
+      );
+      expectLight(picture.at(), 1 / Math.PI);
+      expect(warnings).to.have.length(1);
+      expect(warnings[0]).to.match(/^backend-limited: .* brightest lights/);
+    });
+
+    it('diffuse transmission, and the maps that it has no units for', async () => {
+      const textures = Object.fromEntries(
+        SLOT_NAMES.map((slot) => [slot, texture([[200, 128, 255, 255]])]),
+      );
+      const layers = {
+        clearcoat: 1,
+        anisotropy: 0.5,
+        sheenColor: [1, 1, 1],
+        iridescence: 1,
+        transmission: 0.3,
+      };
+      const scene = sceneOf(
+        shape(quad(), { ...layers, diffuseTransmission: 0.3, textures }),
+        evenLight(1),
+      );
+      const { picture, warnings } = await withWarnings(scene);
+      expect(lightAt(picture)).to.be.above(0.2);
+      expect(
+        warnings.filter((it) => /^backend-limited: .*diffuse transmission/.test(it)),
+      ).to.have.length(1);
+      const [gl] = window.webgl.contexts;
+      const tooFew = gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS) < 23;
+      expect(warnings.filter((it) => it.includes('sheenRoughness'))).to.have.length(Number(tooFew));
+    });
+  });
+
+  it('captures a picture in tiles without a seam', async () => {
+    const color = Float32Array.of(0, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 1);
+    const ramp = shape(quad(1, { color }), unlit([1, 1, 1, 1])).setScale([4200 / 4, 1, 1]);
+    const picture = await renderScene(sceneOf(ramp), frontCamera(), {
+      backend,
+      width: 4200,
+      height: 4,
+    });
+    for (const x of [200, 2099, 2100, 4000])
+      expectLight(picture.pixel(x, 2), [(x + 0.5) / 4200, 0, 0], 1);
+  });
+
+  describe('with views on the page', () => {
+    const views = [];
+    afterEach(() =>
+      views.splice(0).forEach(({ drawer, holder }) => (drawer.destroy(), holder.remove())),
+    );
+
+    async function view(color, size = 32) {
+      const holder = document.body.appendChild(document.createElement('div'));
+      const canvas = holder.appendChild(
+        Object.assign(document.createElement('canvas'), { width: size, height: size }),
+      );
+      const node = shape(quad(), unlit(color));
+      const [scene, camera, drawer] = [
+        sceneOf(node),
+        frontCamera(),
+        await createBackend({ backend }),
+      ];
+      await drawer.prepare(scene);
+      const render = () => drawer.render(scene, camera, canvas);
+      const recolor = (baseColor) => (updateMaterial(materialOf(node), { baseColor }), render());
+      const own = () => new Picture(canvas.getContext('2d').getImageData(0, 0, size, size)).at();
+      const move = (last) =>
+        [0.1, 0.2, 0.3, 0.4, 0.5]
+          .map((grey) => [grey, grey, grey, 1])
+          .concat([last])
+          .map(recolor)
+          .at(-1);
+      views.push({ drawer, holder });
+      render();
+      return { drawer, holder, render, move, own };
+    }
+
+    it('lends its canvas to one that moves alone, until that rests', async () => {
+      const { holder, render, move, own } = await view(RED);
+      expect(move([0, 1, 0, 1])).to.equal('refining');
+      expect(holder.lastChild).to.equal(window.webgl.contexts[0].canvas);
+      expect(render()).to.equal('settled');
+      expect(holder.children).to.have.length(1);
+      expect(holder.firstChild.style.opacity).to.equal('');
+      expectLight(own(), [0, 1, 0]);
+    });
+
+    it('gives the borrower its picture back when that is read, or another view draws', async () => {
+      const first = await view(RED);
+      first.move([0, 1, 0, 1]);
+      first.drawer.flush();
+      expectLight(first.own(), [0, 1, 0]);
+      first.move([1, 1, 0, 1]);
+      await new Promise(requestAnimationFrame);
+      const second = await view([0, 0, 1, 1], 48);
+      expect(first.holder.children).to.have.length(1);
+      expectLight(first.own(), [1, 1, 0]);
+      expectLight(second.own(), [0, 0, 1]);
+    });
+  });
+});
