@@ -3,13 +3,15 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { buildSync } from 'esbuild';
+import sharp from 'sharp';
 import { writeContactSheet } from '../../scripts/contact-sheet.mjs';
 import { hasTestData, ROOT, TEST_DATA } from '../../scripts/paths.mjs';
 import { Outline } from '../formats/outlines/outline.js';
 import { needsTestData, useSite } from '../support/site.js';
 
 const SIZE = 96;
-const BACKENDS = ['webgpu', 'webgl'];
+/** WebGL is sampled as three is, at twice the size: its own 4 samples scatter slivers into dots. */
+const BACKENDS = [{ backend: 'webgpu' }, { backend: 'webgl', deviceScaleFactor: 2 }];
 const TILES_PER_SHEET = 96;
 /** From opposite sides, since a one-sided sheet faces away from one of them. */
 const ORBITS = ['20deg 75deg auto', '200deg 105deg auto'];
@@ -18,14 +20,19 @@ const ORBITS = ['20deg 75deg auto', '200deg 105deg auto'];
  * a pixel need it, as the two renderers filter and sample them differently.
  */
 const MOST_ASTRAY = 0.01;
+/** How much lighter or darker WebGL may draw any model, and the corpus on average, out of 255. */
+const MOST_LIGHTER = { model: 25, average: 3 };
 const models = hasTestData ? JSON.parse(readFileSync(join(TEST_DATA, 'corpus/index.json'))) : [];
 
 /** Runs in the page. */
-async function show(src, orbits) {
+async function show(src, orbits, size) {
   const element = document.querySelector('taos-model');
   const warnings = [];
   const listening = new AbortController();
   element.addEventListener('warning', ({ detail }) => warnings.push(detail), listening);
+  const canvas = Object.assign(document.createElement('canvas'), { width: size, height: size });
+  const context = canvas.getContext('2d', { willReadFrequently: true });
+  context.globalCompositeOperation = 'copy';
   element.src = src;
   try {
     const views = [];
@@ -34,7 +41,10 @@ async function show(src, orbits) {
       element.cameraOrbit = orbit;
       element.jumpCameraToGoal();
       await element.whenSettled();
-      pictures.push(element.toDataURL());
+      const image = Object.assign(new Image(), { src: element.toDataURL() });
+      await image.decode();
+      context.drawImage(image, 0, 0, size, size);
+      pictures.push(canvas.toDataURL());
       views.push({
         orbit: { ...element.getCameraOrbit() },
         target: { ...element.getCameraTarget() },
@@ -66,6 +76,21 @@ function worstView(ours, theirs) {
   return views.sort((a, b) => b.share - a.share || b.area - a.area)[0];
 }
 
+/** The mean level of what a model covers in all views, weighted by alpha. */
+async function brightnessOf(outlines) {
+  let levels = 0;
+  let weight = 0;
+  for (const { png, alphas } of outlines) {
+    const colors = await sharp(png).removeAlpha().raw().toBuffer();
+    for (let at = 0; at < colors.length; at++) {
+      const alpha = alphas[Math.floor(at / 3)];
+      levels += alpha * colors[at];
+      weight += alpha;
+    }
+  }
+  return levels / Math.max(weight, 1);
+}
+
 const codesOf = (warnings) => warnings.map(({ code }) => code);
 
 describe('the corpus, from the built bundle', needsTestData, () => {
@@ -80,13 +105,15 @@ describe('the corpus, from the built bundle', needsTestData, () => {
   );
   const tiles = [];
   const pages = [];
-  const showInEach = (src) => Promise.all(pages.map((page) => page.evaluate(show, src, ORBITS)));
+  const differences = [];
+  const showInEach = (src) =>
+    Promise.all(pages.map((page) => page.evaluate(show, src, ORBITS, SIZE)));
 
   before(async () => {
     const style = `width: ${SIZE}px; height: ${SIZE}px`;
     const markup = `<taos-model quality="fast" style="${style}"></taos-model>`;
     for (const [index, site] of sites.entries()) {
-      pages.push(site.keep(await site.show(markup, { backend: BACKENDS[index] })));
+      pages.push(site.keep(await site.show(markup, BACKENDS[index])));
     }
   });
 
@@ -115,7 +142,7 @@ describe('the corpus, from the built bundle', needsTestData, () => {
       const [{ views, warnings }] = shown;
       for (const [index, each] of shown.entries()) {
         assert.equal(each.message, undefined);
-        assert.equal(each.backend, BACKENDS[index]);
+        assert.equal(each.backend, BACKENDS[index].backend);
         assert.deepEqual(each.views, views, 'the framing differs');
         for (const { message } of each.warnings) test.diagnostic(`${each.backend}: ${message}`);
         each.outlines = await outlinesOf(each.pictures);
@@ -153,6 +180,22 @@ describe('the corpus, from the built bundle', needsTestData, () => {
           isBlank ? ['left-out'] : [],
         );
       }
+
+      const [webgpu, webgl] = await Promise.all(shown.map((each) => brightnessOf(each.outlines)));
+      differences.push(webgl - webgpu);
+      assert.ok(
+        Math.abs(webgl - webgpu) <= MOST_LIGHTER.model,
+        `WebGL is ${webgl - webgpu} lighter`,
+      );
     });
   }
+
+  it('is as bright under WebGL as under WebGPU', (test) => {
+    const average = differences.reduce((sum, each) => sum + each, 0) / differences.length;
+    const [low, mean, high] = [Math.min(...differences), average, Math.max(...differences)].map(
+      (each) => each.toFixed(1),
+    );
+    test.diagnostic(`WebGL is from ${low} to ${high} levels lighter, and ${mean} on average`);
+    assert.ok(Math.abs(average) <= MOST_LIGHTER.average);
+  });
 });
