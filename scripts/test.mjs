@@ -53,6 +53,8 @@ const SUITES = {
  */
 const PAIRED = [
   'corpus.e2e',
+  // Mostly idle, so it goes beside the corpus, which has two browsers.
+  'downloads.e2e',
   'engine',
   'nvidia profile',
   'standard profile',
@@ -61,7 +63,6 @@ const PAIRED = [
   'formulas under WebGL',
   'firefox.e2e',
   'package.e2e',
-  'downloads.e2e',
   'node',
   'demo.e2e',
   'backends.e2e',
@@ -74,6 +75,8 @@ const PAIRED = [
   'image-profiles.e2e',
   'oldest-browsers.e2e',
 ];
+/** It needs a quiet machine, but mostly waits for timers, so its two backends can share one. */
+const WAITING = 'own-files.e2e';
 
 function chosenSuites(names) {
   if (names.length === 0) return Object.keys(TESTS);
@@ -87,15 +90,15 @@ function chosenSuites(names) {
 const steps = chosenSuites(process.argv.slice(2)).flatMap((name) => SUITES[name]);
 if (!hasTestData && process.env.CI) throw new Error(`CI needs the test data in ${TEST_DATA}.`);
 const checks = steps.filter((each) => SUITES.checks.includes(each));
-const paired = PAIRED.flatMap((name) =>
-  steps.filter((each) => [name, `${name} under WebGL`].includes(each.name)),
-);
-const alone = steps.filter((each) => !checks.includes(each) && !paired.includes(each));
+const named = (name) => steps.filter((each) => [name, `${name} under WebGL`].includes(each.name));
+const [paired, waiting] = [PAIRED.flatMap(named), named(WAITING)];
+const alone = steps.filter((each) => ![...checks, ...paired, ...waiting].includes(each));
 
 await ensureChrome();
 const results = await runSteps([step('build', 'npm run build'), ...checks], 2);
 if (results.every(({ passed }) => passed)) {
-  results.push(...(await runSteps(paired, 2)), ...(await runSteps(alone, 1)));
+  for (const group of [paired, waiting]) results.push(...(await runSteps(group, 2)));
+  results.push(...(await runSteps(alone, 1)));
 }
 
 // Said again here, where a log that is cut short still has them.
