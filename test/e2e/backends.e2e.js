@@ -157,8 +157,16 @@ describe('the backend', { timeout: 600_000 }, () => {
     }
 
     const seen = await page.$eval('taos-model', async (viewer) => {
-      const release = await window.presenter.link.hold('webgl');
+      // WebGL shows a moving picture in another way, which must not outlast it.
+      Object.assign(viewer, { backend: 'webgl', autoRotateDelay: 0, autoRotate: true });
+      const enough = viewer.stats.framesDrawn + 10;
+      while (viewer.stats.framesDrawn < enough) await new Promise(requestAnimationFrame);
       viewer.backend = 'webgpu';
+      await viewer.whenSettled();
+      viewer.autoRotate = false;
+      viewer.resetTurntableRotation();
+
+      const release = await window.presenter.link.hold('webgl');
       await viewer.whenSettled();
       const held = viewer.stats.backend;
       const { distanceAt } = await Object.assign(viewer, { sdfResolution: 8 }).getSdf();

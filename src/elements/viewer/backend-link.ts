@@ -155,10 +155,8 @@ export class BackendLink implements ReactiveController {
     // If one is going out already, the picture on screen is that one's.
     if (this.#outgoing) previous?.destroy();
     else this.#outgoing = previous;
-    if (this.#lastName && name !== this.#lastName) {
-      stage.tree.startNextCanvas();
-      this.#losses = 0;
-    }
+    if (this.#lastName) stage.tree.startNextCanvas();
+    if (name !== this.#lastName) this.#losses = 0;
     this.#lastName = name;
     const backend: Backend = create({
       settings: stage.settings,

@@ -44,7 +44,10 @@ export class ShadowTree {
     return this.#nextCanvas ?? this.canvas;
   }
 
-  /** A canvas keeps its first kind of context, so another kind of backend needs another canvas. */
+  /**
+   * Each backend needs its own: a canvas keeps its first kind of context, and a 2D one that was lost
+   * with the GPU comes back blank, some time later.
+   */
   startNextCanvas(): void {
     this.#nextCanvas = createCanvas();
   }
