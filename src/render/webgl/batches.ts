@@ -17,7 +17,7 @@ export interface Batch {
 }
 
 /** Each node has its own pose, and three sorts what is transparent by objects. */
-function staysWithItsNode({ mesh, material }: Part): boolean {
+export function staysWithItsNode({ mesh, material }: Part): boolean {
   const deformed = Boolean(mesh.influences ?? mesh.morphTargets?.length);
   return deformed || material.alphaMode === 'blend' || isGlass(material);
 }

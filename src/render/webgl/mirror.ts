@@ -19,6 +19,7 @@ import { Drawable } from './drawable.js';
 import { holdGeometry } from './geometry.js';
 import { limited } from './limits.js';
 import { MirroredMaterial, type Role, type Shading, structureOf } from './materials.js';
+import { Merger } from './merger.js';
 import { assignRoles } from './roles.js';
 import { MirroredSkin } from './skins.js';
 import type { GlImage } from './textures.js';
@@ -55,6 +56,7 @@ export class Mirror {
   #skins = new Map<Skin, MirroredSkin>();
   #sceneStructure?: string;
   #poseVersion = -1;
+  readonly #merger = new Merger();
   readonly #placedFrom = new Watch();
 
   /** With `edgesOf`, it draws every triangle as its edges, from that mirror's origin. */
@@ -126,7 +128,7 @@ export class Mirror {
     const structures = new Map<object, string[]>();
     try {
       this.#resources.renew(() => {
-        for (const batch of batches) {
+        for (const batch of this.#merger.merge(batches)) {
           const { part, copies, skin } = batch;
           const { mesh, material: source } = part;
           const asEdges =
@@ -176,6 +178,7 @@ export class Mirror {
 
   #followPose({ poseVersion }: Scene): boolean {
     if (poseVersion === this.#poseVersion) return true;
+    if (!this.#merger.isCurrent()) return false;
     const { drawables, bounds, framedBounds, origin } = this;
     for (const skin of this.#skins.values()) skin.follow();
     const moved = drawables.filter((drawable) => drawable.measure());

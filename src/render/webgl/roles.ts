@@ -33,6 +33,13 @@ const BEHIND_GLASS: Role = {
   },
 };
 
+/** SwiftShader gets a face's depth wrong if a corner is all but abreast of the light. */
+const KEEP_CLEAR = `
+  float least = 0.003 * length(mvPosition.xy);
+  if (abs(gl_Position.w) < least && projectionMatrix[2][3] != 0.0) {
+    gl_Position = projectionMatrix * vec4(mvPosition.xy, least, 1.0);
+  }`;
+
 /** three gives it the map, the cutoff and the planes of the object's own material. */
 const SHADOW: Role = {
   name: 'shadow',
@@ -40,13 +47,7 @@ const SHADOW: Role = {
     material.setValues({ colorWrite: false, depthWrite: true, side: DoubleSide });
   },
   edit(shader) {
-    // SwiftShader gives a face no depth if one of its corners is just abreast of the light.
-    shader.vertexShader = edited(shader.vertexShader, [
-      [
-        'fog_vertex',
-        'if (abs(gl_Position.w) < 0.01 * -gl_Position.z) gl_Position.w = 0.01 * gl_Position.z;',
-      ],
-    ]);
+    shader.vertexShader = edited(shader.vertexShader, [['logdepthbuf_vertex', KEEP_CLEAR]]);
     shader.fragmentShader = edited(shader.fragmentShader, [
       // As far as the filter reaches, in texels.
       [

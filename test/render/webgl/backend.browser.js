@@ -57,7 +57,10 @@ function blockDifferences(a, b) {
 
 async function expectAlike(scene, camera = frontCamera(), options = {}) {
   const expected = await renderScene(scene, camera, options);
-  const picture = await renderScene(scene, camera, { ...options, backend });
+  expectClose(await renderScene(scene, camera, { ...options, backend }), expected);
+}
+
+function expectClose(picture, expected) {
   const differences = blockDifferences(picture, expected);
   expect(expected.coverage).to.be.above(0.03);
   expect(differences.reduce((sum, it) => sum + it) / differences.length, 'mean').to.be.below(1.5);
@@ -132,6 +135,41 @@ describe('the WebGL backend', () => {
       );
       first.shape = { ...first.shape, instances };
       await expectAlike(inStudio(first, ...copies), perspective());
+    });
+
+    it('600 different parts in a few draws, as some move, hide or are outlined', async () => {
+      const material = materialOf(shape(cube, { baseColor: RED }));
+      const parts = Array.from({ length: 600 }, (_, i) => {
+        const node = new SceneNode().setPosition([
+          (i % 30) / 15 - 1,
+          Math.floor(i / 30) / 10 - 1,
+          0,
+        ]);
+        node.shape = { parts: [{ mesh: box(0.05 + i / 2e4).value, material }] };
+        return node.setScale([i % 2 ? -1 : 1, 1.5, 1]).setRotation([0, 0.6, 0, 0.8]);
+      });
+      const [scene, camera] = [inStudio(...parts), perspective()];
+      const drawer = await createBackend({ backend });
+      const size = { width: 160, height: 160 };
+      const canvas = Object.assign(document.createElement('canvas'), size);
+      const edits = [
+        () => {},
+        () => parts.slice(0, 200).forEach((node) => (node.visible = false)),
+        () => (parts[400].outlined = true),
+        ...[1, 2, 3, 4].map((step) => () => parts[300].setScale([step * 3, 9, 9])),
+      ];
+      for (const edit of edits) {
+        edit();
+        await drawer.prepare(scene);
+        drawer.render(scene, camera, canvas);
+        expect(drawer.stats.draws).to.be.within(1, 6);
+        drawer.flush();
+        expectClose(
+          new Picture(canvas.getContext('2d').getImageData(0, 0, 160, 160)),
+          await renderScene(scene, camera, size),
+        );
+      }
+      drawer.destroy();
     });
 
     it('a blended surface behind glass', async () => {

@@ -1,0 +1,137 @@
+import { mat3, vec3 } from 'gl-matrix';
+import { idOf } from '../../base/identity.js';
+import { entryOf } from '../../base/maps.js';
+import { mirrors, type Vec3 } from '../../base/vectors.js';
+import { merge } from '../../geometry/builder/merge.js';
+import { type Mesh, vertexCountOf } from '../../geometry/mesh.js';
+import { SceneNode } from '../../scene/node.js';
+import { copyMatrixOf } from '../../scene/pose.js';
+import { type Batch, staysWithItsNode } from './batches.js';
+
+/** three draws this many objects quickly enough. */
+const FEWEST_PARTS = 256;
+const SMALL_VERTICES = 4096;
+/** Keeps indices at 16 bits, and merging one again quick. */
+const CLUSTER_VERTICES = 0xffff;
+/** A node that changes this often, each time soon after the last, is left out of the clusters. */
+const RESTLESS_CHANGES = 3;
+const SOON_MILLISECONDS = 2000;
+
+function canMerge({ part, copies }: Batch): boolean {
+  const { mesh } = part;
+  const small = vertexCountOf(mesh) <= SMALL_VERTICES;
+  return small && copies.length === 1 && mesh.topology === 'triangles' && !staysWithItsNode(part);
+}
+
+function transformed(
+  values: Float32Array,
+  stride: number,
+  m: ArrayLike<number>,
+  [x, y, z] = [0, 0, 0],
+): Float32Array {
+  const out = values.slice();
+  for (let i = 0; i < values.length; i += stride) {
+    const a = values[i];
+    const b = values[i + 1];
+    const c = values[i + 2];
+    out[i] = m[0] * a + m[3] * b + m[6] * c + x;
+    out[i + 1] = m[1] * a + m[4] * b + m[7] * c + y;
+    out[i + 2] = m[2] * a + m[5] * b + m[8] * c + z;
+  }
+  return out;
+}
+
+/** A part where it stands, measured from `origin`. The shader normalises its directions. */
+function baked({ part: { mesh }, copies: [{ node, copy }] }: Batch, origin: Vec3): Mesh {
+  const matrix = copyMatrixOf(node, copy);
+  const linear = mat3.fromMat4(new Array(9), matrix);
+  const { position, normal, tangent } = mesh.attributes;
+  const offset = origin.map((value, axis) => matrix[12 + axis] - value) as Vec3;
+  const attributes = { ...mesh.attributes, position: transformed(position, 3, linear, offset) };
+  if (normal)
+    attributes.normal = transformed(normal, 3, mat3.normalFromMat4(new Array(9), matrix) ?? linear);
+  if (tangent) attributes.tangent = transformed(tangent, 4, linear);
+  let indices = mesh.indices ?? Uint16Array.from({ length: vertexCountOf(mesh) }, (_, i) => i);
+  if (mirrors(matrix)) {
+    indices = indices.map((_, i, all) => all[i + 2 - 2 * (i % 3)]);
+    for (let i = 3; tangent && i < tangent.length; i += 4) attributes.tangent![i] *= -1;
+  }
+  return { ...mesh, attributes, indices };
+}
+
+function clusterOf(members: Batch[]): Batch {
+  const [{ part, copies }] = members;
+  const { worldMatrix, worldOutlined, worldFramed } = copies[0].node;
+  const origin = vec3.transformMat4([0, 0, 0], part.mesh.bounds.min, worldMatrix) as Vec3;
+  const node = Object.assign(new SceneNode(), { outlined: worldOutlined, framed: worldFramed });
+  node.setPosition(origin).update();
+  const mesh = {
+    ...merge(members.map((member) => baked(member, origin))),
+    oneSided: part.mesh.oneSided,
+  };
+  return { part: { mesh, material: part.material }, copies: [{ node, copy: 0 }] };
+}
+
+/** Joins the small, still parts of a large assembly, since three spends microseconds on each object. */
+export class Merger {
+  #clusters = new Map<string, Batch>();
+  /** The version of each node in a cluster, when that was made. */
+  readonly #members = new Map<SceneNode, number>();
+  readonly #changes = new WeakMap<SceneNode, { count: number; time: number }>();
+
+  /** False once a part of a cluster has moved, or has changed in its flags. */
+  isCurrent(): boolean {
+    const time = performance.now();
+    let current = true;
+    for (const [node, version] of this.#members) {
+      if (node.version === version) continue;
+      this.#changes.set(node, { count: this.#recentChanges(node, time) + 1, time });
+      current = false;
+    }
+    return current;
+  }
+
+  merge(batches: Batch[]): Batch[] {
+    const earlier = this.#clusters;
+    this.#clusters = new Map();
+    this.#members.clear();
+    if (batches.filter(canMerge).length < FEWEST_PARTS) return batches;
+
+    const time = performance.now();
+    const vertices = new Map<string, number>();
+    const groups = new Map<string | Batch, Batch[]>();
+    for (const batch of batches) {
+      const { node } = batch.copies[0];
+      const { mesh, material } = batch.part;
+      let key: string | Batch = batch;
+      if (canMerge(batch)) {
+        // Hidden and restless parts are counted too, so that the other clusters stay as they were.
+        const kind = `${idOf(material)} ${Object.keys(mesh.attributes)} ${mesh.oneSided}`;
+        const before = vertices.get(kind) ?? 0;
+        vertices.set(kind, before + vertexCountOf(mesh));
+        if (this.#recentChanges(node, time) < RESTLESS_CHANGES) {
+          this.#members.set(node, node.version);
+          if (!node.worldVisible) continue;
+          const run = Math.floor(before / (CLUSTER_VERTICES - SMALL_VERTICES));
+          key = `${kind} ${run} ${node.worldOutlined} ${node.worldFramed}`;
+        }
+      }
+      entryOf(groups, key, () => []).push(batch);
+    }
+    return [...groups.values()].map((members) => {
+      if (members.length === 1) return members[0];
+      const key = members
+        .map(
+          ({ part, copies: [{ node, copy }] }) =>
+            `${idOf(part)} ${idOf(node)} ${node.version} ${copy}`,
+        )
+        .join();
+      return entryOf(this.#clusters, key, () => earlier.get(key) ?? clusterOf(members));
+    });
+  }
+
+  #recentChanges(node: SceneNode, now: number): number {
+    const changes = this.#changes.get(node);
+    return changes && now - changes.time < SOON_MILLISECONDS ? changes.count : 0;
+  }
+}
