@@ -1,4 +1,11 @@
-import type { Compression, PixelLevels, Pixels, Sampler, TextureImage } from '../scene/texture.js';
+import {
+  type Compression,
+  isTrilinear,
+  type PixelLevels,
+  type Pixels,
+  type Sampler,
+  type TextureImage,
+} from '../scene/texture.js';
 import { downsamplePipeline, generateMipmaps } from './fullscreen.js';
 import type { Gpu } from './gpu.js';
 import type { Pipeline } from './pipelines.js';
@@ -142,7 +149,6 @@ export function holdImage(
 
 export function gpuSampler(gpu: Gpu, sampler: Sampler, anisotropic = true): GPUSampler {
   const { magFilter, minFilter, mipmapFilter } = sampler;
-  const trilinear = [magFilter, minFilter, mipmapFilter].every((filter) => filter === 'linear');
   return gpu.sampler({
     addressModeU: sampler.wrapU,
     addressModeV: sampler.wrapV,
@@ -151,6 +157,6 @@ export function gpuSampler(gpu: Gpu, sampler: Sampler, anisotropic = true): GPUS
     mipmapFilter: mipmapFilter === 'none' ? 'nearest' : mipmapFilter,
     // Not 0, which would also rule out the minification filter.
     lodMaxClamp: mipmapFilter === 'none' ? 0.25 : 32,
-    maxAnisotropy: trilinear && anisotropic ? ANISOTROPY : 1,
+    maxAnisotropy: isTrilinear(sampler) && anisotropic ? ANISOTROPY : 1,
   });
 }

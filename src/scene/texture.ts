@@ -59,6 +59,10 @@ export const DEFAULT_SAMPLER: Readonly<Sampler> = {
   mipmapFilter: 'linear',
 };
 
+export function isTrilinear({ magFilter, minFilter, mipmapFilter }: Sampler): boolean {
+  return [magFilter, minFilter, mipmapFilter].every((filter) => filter === 'linear');
+}
+
 export function createTexture(image: TextureImage, options?: Partial<Texture>): Texture {
   return {
     image,

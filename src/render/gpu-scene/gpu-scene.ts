@@ -5,6 +5,7 @@ import { bytesIn } from '../../gpu/resource-scope.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import type { SceneNode } from '../../scene/node.js';
 import type { Scene } from '../../scene/scene.js';
+import { followContent } from '../origin.js';
 import type { Pending } from '../pending.js';
 import { Batcher } from './batcher.js';
 import type { Deformer } from './deformer.js';
@@ -16,9 +17,6 @@ import { Materials } from './materials.js';
 import { fetchCodeForInstances, optionalCode } from './optional-code.js';
 import { markStale, SceneBounds } from './scene-bounds.js';
 import { SceneMirror } from './scene-mirror.js';
-
-/** The origin moves to the content when that is this many times its own size away. */
-const DRIFT_LIMIT = 4;
 
 /** After more changes than this, whoever follows them had better look at everything. */
 const MOST_NOTED = 1024;
@@ -300,21 +298,10 @@ export class GpuScene extends SceneBounds {
   #finishMoves(): void {
     this.shapeVersion = ++this.version;
     this.gatherBounds(this.draws);
-    if (this.#followContent()) {
+    if (followContent(this.origin, this.subjectBounds)) {
       this.#writeAtRest(instancesIn(this.draws));
       // A skin's bounds were worked out in single precision, from the old origin.
       this.gatherBounds(this.draws);
     }
-  }
-
-  /** Returns whether the origin moved. */
-  #followContent(): boolean {
-    const { min, max } = this.subjectBounds;
-    const { origin } = this;
-    const size = Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
-    const drift = Math.hypot(min[0] - origin[0], min[1] - origin[1], min[2] - origin[2]);
-    if (!(size > 0 && drift > size * DRIFT_LIMIT)) return false;
-    for (let axis = 0; axis < 3; axis++) origin[axis] = (min[axis] + max[axis]) / 2;
-    return true;
   }
 }

@@ -62,6 +62,8 @@ export class SceneRenderer {
   version = 0;
   /** Some picture has been drawn, which a slow download must not hold still. */
   showing = false;
+  /** The frame is one of many in a row, and another will follow it. */
+  inMotion = false;
 
   readonly #three = new ThreeScene();
   readonly #shading: Shading;
@@ -196,6 +198,7 @@ export class SceneRenderer {
     const { renderer } = this.context;
     Object.assign(frame, { width, height });
     this.#shading.uniforms.pixelHeight.value = 2 / height;
+    for (const image of mirror.images.keys()) image.filterFor(this.inMotion);
     this.#setUp();
     // three draws them with the first scene that has the lights.
     const shadows = this.#watches.shadows

@@ -3,7 +3,13 @@ import { ExternalTexture } from 'three';
 import { idOf } from '../../base/identity.js';
 import type { ResourceScope } from '../../gpu/resource-scope.js';
 import { ANISOTROPY, sizeOfPixels, StreamedImage } from '../../gpu/streamed-image.js';
-import type { Compression, Pixels, Sampler, TextureImage } from '../../scene/texture.js';
+import {
+  type Compression,
+  isTrilinear,
+  type Pixels,
+  type Sampler,
+  type TextureImage,
+} from '../../scene/texture.js';
 import type { Context } from './context.js';
 
 const EXTENSIONS: Record<Compression, string> = {
@@ -28,15 +34,16 @@ const WRAPS = {
 } as const;
 const FILTERS = { nearest: 'NEAREST', linear: 'LINEAR' } as const;
 
-/** Binds a texture for an upload, through three's record of the state. */
-export function bindForUpload(
-  { gl, renderer }: Context,
-  handle: WebGLTexture,
-  sampler: Sampler,
-): void {
-  const { wrapU, wrapV, magFilter, minFilter, mipmapFilter } = sampler;
+/** Through three's record of the state. */
+function bind({ gl, renderer }: Context, handle: WebGLTexture): void {
   renderer.state.activeTexture(gl.TEXTURE0);
   renderer.state.bindTexture(gl.TEXTURE_2D, handle);
+}
+
+export function bindForUpload(context: Context, handle: WebGLTexture, sampler: Sampler): void {
+  const { wrapU, wrapV, magFilter, minFilter, mipmapFilter } = sampler;
+  const { gl } = context;
+  bind(context, handle);
   gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
   gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
   gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
@@ -47,16 +54,12 @@ export function bindForUpload(
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl[WRAPS[wrapV]]);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl[FILTERS[magFilter]]);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl[mipmapped]);
-  const anisotropic = gl.getExtension('EXT_texture_filter_anisotropic');
-  if (anisotropic && mipmapped === 'LINEAR_MIPMAP_LINEAR' && magFilter === 'linear') {
-    const most = Math.min(ANISOTROPY, renderer.capabilities.getMaxAnisotropy());
-    gl.texParameteri(gl.TEXTURE_2D, anisotropic.TEXTURE_MAX_ANISOTROPY_EXT, most);
-  }
 }
 
 /** One image in one colour space with one sampler. */
 export class GlImage extends StreamedImage {
   readonly #handle: WebGLTexture;
+  #anisotropic = false;
 
   constructor(
     private readonly context: Context,
@@ -76,6 +79,19 @@ export class GlImage extends StreamedImage {
   /** For one slot of one material, which gives it its own transform. */
   createTexture(): ExternalTexture {
     return new ExternalTexture(this.#handle);
+  }
+
+  /** Anisotropic filtering is dear, and in motion it is missed only in colours. */
+  filterFor(moving: boolean): void {
+    const anisotropic = this.srgb || !moving;
+    if (anisotropic === this.#anisotropic) return;
+    this.#anisotropic = anisotropic;
+    const { gl, renderer } = this.context;
+    const extension = gl.getExtension('EXT_texture_filter_anisotropic');
+    if (!extension || !isTrilinear(this.sampler)) return;
+    const taps = anisotropic ? Math.min(ANISOTROPY, renderer.capabilities.getMaxAnisotropy()) : 1;
+    bind(this.context, this.#handle);
+    gl.texParameteri(gl.TEXTURE_2D, extension.TEXTURE_MAX_ANISOTROPY_EXT, taps);
   }
 
   override destroy(): void {

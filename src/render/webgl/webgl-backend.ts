@@ -159,7 +159,9 @@ class WebGlBackend implements Backend {
     const renderer = this.#renderer;
     const draw = (width: number, height: number): boolean => {
       if (!this.#ready || this.#context.lost) return false;
+      renderer.inMotion = this.#context.canvas.isLentTo(this);
       this.#attempt(scene, () => renderer.drawFrom(camera, width, height, to.width / to.height));
+      renderer.inMotion = false;
       return !this.#failure;
     };
     this.#counted(() => this.#context.canvas.show(this, { to, scale: this.#scale, moving, draw }));
