@@ -12,14 +12,19 @@ export function frontCamera(halfHeight = 1) {
 }
 
 /** By default there is no tone mapping and no occlusion. */
-export async function createBackend({ backend = BACKEND, onWarning, ...settings } = {}) {
+export async function createBackend({
+  backend = BACKEND,
+  onWarning,
+  onLost = () => {},
+  ...settings
+} = {}) {
   await watchNextGpu();
   return (await REQUESTS[backend]())({
     settings: { ...defaultSettings(), toneMapping: 'linear', quality: 'fast', ...settings },
     onWarning: onWarning ?? (({ message }) => console.warn(message)),
     onError() {},
     onChange() {},
-    onLost() {},
+    onLost,
   });
 }
 

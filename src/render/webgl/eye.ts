@@ -8,6 +8,8 @@ export const WHOLE_PICTURE: Readonly<Vec4> = [0, 0, 1, 1];
 const DEPTH_MARGIN = 0.05;
 /** With 24 bits of depth, a near plane closer than this share of the far one makes faces fight. */
 const LEAST_NEAR = 1e-5;
+/** Yet it takes no more than this share of any content's depth, such as a ring's on a vast floor. */
+const MOST_CLIPPED = 0.01;
 
 const UNSCALED = new Vector3(1, 1, 1);
 
@@ -37,16 +39,18 @@ export class Eye extends ThreeCamera {
     this.place(worldMatrix, origin);
     this.region = region;
     this.isOrthographicCamera = lens.type === 'orthographic';
-    const [nearest, farthest] = this.#depthRange(contents, origin);
+    const ranges = contents.filter((it) => !isEmpty(it)).map((it) => this.#depthsOf(it, origin));
+    const [nearest, farthest] = [Math.min(...ranges.flat()), Math.max(...ranges.flat())];
+    const leastReach = Math.min(...ranges.map(([near, far]) => Math.max(-near, far)));
     const margin = DEPTH_MARGIN * Math.max(Math.abs(farthest), farthest - nearest);
     let far = Math.min(lens.far, farthest + margin);
-    let near = Math.max(
-      lens.near,
-      nearest - margin,
-      lens.type === 'perspective' ? far * LEAST_NEAR : -Infinity,
-    );
-    if (!(near < far)) [near, far] = [lens.near, Math.min(lens.far, lens.near / LEAST_NEAR)];
-    if (contents.length === 0) [near, far] = [lens.near, lens.far];
+    let near = Math.max(lens.near, nearest - margin);
+    if (lens.type === 'perspective')
+      near = Math.max(near, Math.min(far * LEAST_NEAR, leastReach * MOST_CLIPPED));
+    if (!(near < far)) {
+      near = lens.near;
+      far = lens.far < Infinity ? lens.far : near / LEAST_NEAR;
+    }
 
     const up =
       lens.type === 'orthographic' ? lens.halfHeight : near * Math.tan(lens.fieldOfView / 2);
@@ -64,22 +68,15 @@ export class Eye extends ThreeCamera {
     this.projectionMatrixInverse.copy(this.projectionMatrix).invert();
   }
 
-  #depthRange(contents: Bounds[], origin: Readonly<Vec3>): [number, number] {
+  /** Of a box's nearest and farthest corners. */
+  #depthsOf({ min, max }: Bounds, origin: Readonly<Vec3>): [number, number] {
     const m = this.matrixWorld.elements;
-    const range: [number, number] = [Infinity, -Infinity];
-    for (const bounds of contents) {
-      if (isEmpty(bounds)) continue;
-      let [near, far] = [0, 0];
-      for (let axis = 0; axis < 3; axis++) {
-        const [a, b] = [bounds.min, bounds.max].map(
-          (it) => (m[12 + axis] + origin[axis] - it[axis]) * m[8 + axis],
-        );
-        near += Math.min(a, b);
-        far += Math.max(a, b);
-      }
-      range[0] = Math.min(range[0], near);
-      range[1] = Math.max(range[1], far);
+    let [near, far] = [0, 0];
+    for (let axis = 0; axis < 3; axis++) {
+      const [a, b] = [min, max].map((it) => (m[12 + axis] + origin[axis] - it[axis]) * m[8 + axis]);
+      near += Math.min(a, b);
+      far += Math.max(a, b);
     }
-    return range;
+    return [near, far];
   }
 }

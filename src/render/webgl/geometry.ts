@@ -110,6 +110,9 @@ function createGeometry(mesh: Mesh, asEdges: boolean): Geometry {
     const length = vertexCountOf(mesh);
     indices = edgesOf(indices ?? Uint32Array.from({ length }, (_, i) => i), length);
   }
+  // To WebGL, the largest 16-bit index ends a strip, even in a list.
+  if (indices instanceof Uint16Array && vertexCountOf(mesh) > 0xffff)
+    indices = Uint32Array.from(indices);
   if (indices) geometry.setIndex(new BufferAttribute(indices, 1));
   geometry.bytes = indices?.byteLength ?? 0;
   addMorphTargets(geometry, mesh);

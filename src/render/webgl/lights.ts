@@ -12,6 +12,11 @@ import type { Mirror } from './mirror.js';
 
 type Punctual = DirectionalLight | PointLight | SpotLight;
 
+/** What three keeps of a texture, and leaves out of its types. */
+interface Uploaded {
+  __webglTexture: WebGLTexture;
+}
+
 /** three shades every pixel with every light, in a loop that it unrolls. */
 const MOST_LIGHTS = 32;
 /** Each takes one of a material's texture units. */
@@ -29,8 +34,10 @@ const WIDEST_SHADOW = 1.4;
 const CLASSES = { directional: DirectionalLight, point: PointLight, spot: SpotLight };
 
 /** The sun comes before any lamp. */
-const strengthOf = ({ light }: SceneNode): number =>
-  light!.intensity * Math.max(...light!.color) * (light!.type === 'directional' ? 1e9 : 1);
+function strengthOf({ light, worldVisible }: SceneNode): number {
+  const { intensity, color, type } = light!;
+  return worldVisible ? intensity * Math.max(...color) * (type === 'directional' ? 1e9 : 1) : 0;
+}
 
 function create({ type }: Light, shadow: boolean): Punctual {
   const light = new CLASSES[type as keyof typeof CLASSES]();
@@ -55,6 +62,8 @@ export class Lights {
   readonly #kinds = new Watch();
   readonly #values = new Watch();
   #lights = new Map<SceneNode, Punctual>();
+  /** Some light or shadow was left out, so one that goes dark must make way. */
+  #rationed = false;
 
   constructor(private readonly shading: Shading) {
     shading.uniforms.fill = { value: this.#fill };
@@ -77,7 +86,10 @@ export class Lights {
       scene.traverse((node) => void (node.light && this.nodes.push(node)));
     }
     const kinds = this.#kinds.see(this.nodes.length);
-    for (const node of this.nodes) kinds.see(node).see(node.light!.type).see(node.light!.shadow);
+    for (const node of this.nodes) {
+      kinds.see(node).see(node.light!.type).see(node.light!.shadow);
+      kinds.see(this.#rationed && strengthOf(node) > 0);
+    }
     if (kinds.changed()) this.#choose();
   }
 
@@ -102,9 +114,18 @@ export class Lights {
   }
 
   release(): void {
-    for (const light of this.#lights.values()) light.dispose();
+    for (const light of this.#lights.values()) this.#destroy(light);
     this.#lights.clear();
     this.#kinds.force();
+  }
+
+  #destroy(light: Punctual): void {
+    const { gl, renderer } = this.shading.context;
+    const depth = light.shadow.map?.depthTexture;
+    // three never frees the depth of a cube.
+    if (depth && light instanceof PointLight)
+      gl.deleteTexture((renderer.properties.get(depth) as Uploaded).__webglTexture);
+    light.dispose();
   }
 
   #choose(): void {
@@ -114,11 +135,12 @@ export class Lights {
     const wanted = this.nodes.filter(({ light }) => !isFill(light!));
     const kept = wanted.sort((a, b) => strengthOf(b) - strengthOf(a)).slice(0, most);
     const casting = kept.filter(({ light }) => light!.shadow);
-    if (wanted.length > most) warn(limited(`all but the ${most} brightest lights`));
-    if (casting.splice(MOST_SHADOWS).length > 0) {
+    const [unlit, shadowless] = [wanted.slice(most), casting.splice(MOST_SHADOWS)];
+    this.#rationed = unlit.length + shadowless.length > 0;
+    if (unlit.some(strengthOf)) warn(limited(`all but the ${most} brightest lights`));
+    if (shadowless.some(strengthOf))
       warn(limited(`the shadows of all but the ${MOST_SHADOWS} brightest lights`));
-    }
-    for (const light of this.#lights.values()) light.dispose();
+    for (const light of this.#lights.values()) this.#destroy(light);
     this.#lights = new Map(kept.map((node) => [node, create(node.light!, casting.includes(node))]));
     this.root.children = [...this.#lights.values()];
     this.shadowCount = casting.length;
@@ -167,8 +189,11 @@ function fitShadow(light: Punctual, node: SceneNode, mirror: Mirror): void {
     const offset = centerOf(mirror.bounds).map(
       (value, axis) => value - node.worldMatrix[12 + axis],
     );
-    const far = light.distance || Math.hypot(...offset) + radius * 1.01;
-    Object.assign(light.shadow.camera, { near: Math.min(radius, far) * 2e-3, far });
+    const distance = Math.hypot(...offset);
+    const far = light.distance || distance + radius * 1.01;
+    // Depth is finer the farther out it starts. What lies well off the axis is nearer in depth.
+    const gap = (Math.min(distance, far) - radius) * Math.cos(WIDEST_SHADOW);
+    Object.assign(light.shadow.camera, { near: Math.max(Math.min(radius, far) * 2e-3, gap), far });
   }
   light.shadow.camera.updateProjectionMatrix();
 }

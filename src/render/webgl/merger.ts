@@ -48,8 +48,12 @@ function baked({ part: { mesh }, copies: [{ node, copy }] }: Batch, origin: Vec3
   const { position, normal, tangent } = mesh.attributes;
   const offset = origin.map((value, axis) => matrix[12 + axis] - value) as Vec3;
   const attributes = { ...mesh.attributes, position: transformed(position, 3, linear, offset) };
-  if (normal)
-    attributes.normal = transformed(normal, 3, mat3.normalFromMat4(new Array(9), matrix) ?? linear);
+  if (normal) {
+    // A flattened node has no inverse, but has cofactors.
+    const cofactors = mat3.transpose(new Array(9), mat3.adjoint(new Array(9), linear));
+    const turn = mat3.normalFromMat4(new Array(9), matrix) ?? cofactors;
+    attributes.normal = transformed(normal, 3, turn);
+  }
   if (tangent) attributes.tangent = transformed(tangent, 4, linear);
   let indices = mesh.indices ?? Uint16Array.from({ length: vertexCountOf(mesh) }, (_, i) => i);
   if (mirrors(matrix)) {

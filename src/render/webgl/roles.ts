@@ -52,7 +52,7 @@ const SHADOW: Role = {
       // As far as the filter reaches, in texels.
       [
         'logdepthbuf_fragment',
-        'gl_FragDepth = gl_FragCoord.z + 3.5 * fwidth(gl_FragCoord.z) + 3e-7;',
+        'gl_FragDepth = gl_FragCoord.z + 3.5 * fwidth(gl_FragCoord.z) + 2e-6;',
       ],
       ['alphahash_fragment', '#ifdef BLENDED\nif (diffuseColor.a < 0.5) discard;\n#endif'],
     ]);

@@ -27,7 +27,14 @@ const AT_CENTROID = ['centroid $&', 'varying vec3 vClipPosition'] as const;
 const VERTEX_EDITS: Edit[] = [
   ['common', `$&\n${vertexFunctions}`],
   ['beginnormal_vertex', '$&\nobjectNormal = usableNormal(objectNormal);'],
-  ['normal_vertex', 'tangent.w * handedness()', 'tangent.w'],
+  ['defaultnormal_vertex', 'normalUnder(instanceMatrix, objectNormal)', 'im * transformedNormal'],
+  [
+    'defaultnormal_vertex',
+    'mat3(viewMatrix) * normalUnder(modelMatrix, transformedNormal)',
+    'normalMatrix * transformedNormal',
+  ],
+  // A mirrored object's bitangents point the other way.
+  ['normal_vertex', 'tangent.w * handednessOf(modelMatrix)', 'tangent.w'],
   ['clipping_planes_pars_vertex', ...AT_CENTROID],
   ['project_vertex', '$&\nfinishVertex(mvPosition);'],
 ];
@@ -47,6 +54,8 @@ const FRAGMENT_EDITS: Edit[] = [
     'pow2( saturate( 1.0 - pow4( lightDistance / cutoffDistance ) ) )',
   ],
   ['lights_pars_begin', 'coneFalloff(', 'smoothstep('],
+  // The product of two steps across a very small face would come to zero.
+  ['normal_fragment_begin', 'cross(normalize(fdx), normalize(fdy))', 'cross( fdx, fdy )'],
   // In glTF, v runs down the image.
   ['normalmap_pars_fragment', 'T * scale, -B * scale', 'T * scale, B * scale'],
   [

@@ -48,11 +48,15 @@ export class SharedCanvas {
   show(view: object, picture: Picture): void {
     const { to } = picture;
     const element = this.#element;
-    const goesOn = picture.moving && view === this.#lastView && to.ownerDocument === document;
+    const whole = this.#sizeOf(to, 1);
+    // A resize has cleared the view's own canvas, which must always have a picture to fall back on.
+    const sameSize = `${whole}` === `${this.#sizes.get(view)}`;
+    const goesOn =
+      picture.moving && sameSize && view === this.#lastView && to.ownerDocument === document;
     if (view !== this.#lastView || to !== this.#loan?.to) this.#recall(view !== this.#lastView);
     this.#framesAlone = goesOn ? this.#framesAlone + 1 : 0;
     this.#lastView = view;
-    this.#sizes.set(view, this.#sizeOf(to, 1));
+    this.#sizes.set(view, whole);
     if (this.#framesAlone < FRAMES_BEFORE_LOAN || !to.isConnected) {
       this.#recall(false);
       return this.#copy(picture);
@@ -72,6 +76,11 @@ export class SharedCanvas {
   recall(): void {
     this.#recall(true);
     this.#framesAlone = 0;
+  }
+
+  /** Has the view's next pictures copied, so that its own canvas is not left with an older scene. */
+  interrupt(view: object): void {
+    if (view === this.#lastView) this.#framesAlone = 0;
   }
 
   /** Has `draw` make a picture for a canvas that is not on screen. `forget` that when done. */
@@ -98,7 +107,8 @@ export class SharedCanvas {
     const loan = this.#loan;
     if (!loan) return;
     this.#loan = undefined;
-    this.#element.remove();
+    // The borrower may have taken it to another window, whose closing would end the context.
+    document.adoptNode(this.#element);
     loan.to.style.removeProperty('opacity');
     // The browser cleared the canvas when it showed it.
     if (redraw) this.#copy(loan);
@@ -112,13 +122,15 @@ export class SharedCanvas {
 
   #blit(to: CanvasRenderingContext2D, width: number, height: number): void {
     const from = this.#element;
+    // Stretching would blend in whatever an earlier picture left above this one and to its right.
+    const inset = width < to.canvas.width ? 0.5 : 0;
     to.globalCompositeOperation = 'copy';
     to.drawImage(
       from,
       0,
-      from.height - height,
-      width,
-      height,
+      from.height - height + inset,
+      width - inset,
+      height - inset,
       0,
       0,
       to.canvas.width,

@@ -24,7 +24,7 @@ class WebGlBackend implements Backend {
   readonly #context: Context;
   readonly #client: BackendClient;
   readonly #renderer: SceneRenderer;
-  readonly #onLost = (): void => this.#client.onLost();
+  readonly #onLost = (): void => void (this.#destroyed || this.#client.onLost());
   readonly #onChange = (): void => void (this.#destroyed || this.#client.onChange());
   readonly #picture = new Watch();
   readonly #warned = new Set<string>();
@@ -69,8 +69,15 @@ class WebGlBackend implements Backend {
     const renderer = this.#renderer;
     const { width, height } = canvas;
     if (this.#destroyed || width * height === 0) return 'settled';
-    if (this.#context.lost) return 'waiting';
-    if (this.#sync(scene).length > 0) return 'loading';
+    if (this.#context.lost) {
+      // No event tells of a context that ended with the window that its canvas was in.
+      queueMicrotask(this.#onLost);
+      return 'waiting';
+    }
+    if (this.#sync(scene).length > 0) {
+      this.#context.canvas.interrupt(this);
+      return 'loading';
+    }
     if (this.#failure) return 'settled';
 
     camera.update();

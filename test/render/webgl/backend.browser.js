@@ -1,6 +1,6 @@
 // WebGL beside WebGPU, whose own pictures are held to formulas. This page has both.
 import { expect } from 'chai';
-import { box, sphere } from '../../../src/geometry/index.js';
+import { box, cylinder, sphere } from '../../../src/geometry/index.js';
 import { Camera } from '../../../src/scene/camera.js';
 import { SLOT_NAMES } from '../../../src/scene/material-table.js';
 import { updateMaterial } from '../../../src/scene/material.js';
@@ -172,6 +172,42 @@ describe('the WebGL backend', () => {
       drawer.destroy();
     });
 
+    it('parts that are flattened by a scale of zero: alone, repeated and merged', async () => {
+      const flat = (mesh, count) =>
+        Array.from({ length: count }, () => shape(mesh(), { baseColor: RED }).setScale([1, 0, 1]));
+      const meshes = [() => cube, () => cube, () => box(0.6).value];
+      for (const [i, count] of [1, 8, 256].entries()) {
+        const nodes = flat(meshes[i], count);
+        for (const node of nodes) node.shape.parts[0].material = materialOf(nodes[0]);
+        await expectAlike(
+          inStudio(...nodes),
+          frontCamera(0.5).setPosition([1, 3, 2]).lookAt([0, 0, 0]),
+        );
+      }
+    });
+
+    it('a face without normals, a nanometre wide', async () => {
+      const speck = shape(quad(1e-9, { normal: undefined }), { baseColor: RED });
+      const camera = frontCamera(2e-9).setPosition([0, 0, 1e-8]);
+      Object.assign(camera.lens, { near: 1e-9, far: 1e-7 });
+      await expectAlike(inStudio(speck), camera);
+    });
+
+    it('a face on the last vertex that 16 bits can name', async () => {
+      const { attributes, indices, ...rest } = quad(0.5);
+      const position = new Float32Array(3 * 2 ** 16);
+      position.set(attributes.position, position.length - 12);
+      const mesh = { ...rest, attributes: { position }, indices: indices.map((i) => i + 0xfffc) };
+      await expectAlike(sceneOf(shape(mesh, unlit(RED))));
+    });
+
+    it('the skybox of an orthographic camera that looks away from the scene', async () => {
+      const camera = frontCamera().setPosition([0, 0, -5]);
+      camera.lens.near = 0;
+      const skybox = panorama((u, v) => [u, v, 0.5], 64);
+      await expectAlike(Object.assign(sceneOf(shape(cube)), { skybox }), camera);
+    });
+
     it('a blended surface behind glass', async () => {
       const pane = shape(quad(0.9), { transmission: 1, roughness: 0 }, [0, 0, 1]);
       const veil = shape(quad(0.5), unlit([1, 0, 0, 0.5], { alphaMode: 'blend' }));
@@ -226,6 +262,40 @@ describe('the WebGL backend', () => {
     });
   });
 
+  describe('with lights that cast shadows', () => {
+    const lamp = (type, intensity, position) => light({ type, intensity, shadow: true }, position);
+    const wall = () => shape(quad(), { specular: 0 });
+
+    it('gives none of its few maps to those that are hidden', async () => {
+      const hidden = [1, 2, 3, 4].map(() => Object.assign(lamp('spot', 9), { visible: false }));
+      const blind = shape(quad(0.1), {}, [0.5, 0, 0.5]);
+      const { picture, warnings } = await withWarnings(
+        sceneOf(wall(), blind, ...hidden, lamp('spot', 2, [1, 0, 1])),
+      );
+      expectLight(picture.at(), 0);
+      expect(lightAt(picture, 0.5, 0.25)).to.be.above(0.05);
+      expect(warnings).to.eql([]);
+    });
+
+    it('keeps a wall that faces one squarely out of its own shadow', async () => {
+      const disc = shape(cylinder(1.5, 1.5, 0.05).value, { specular: 0 });
+      disc.setRotation([Math.SQRT1_2, 0, 0, Math.SQRT1_2]);
+      const spot = lamp('spot', 9, [0, 0, 3]);
+      const picture = await renderScene(sceneOf(disc, spot), frontCamera(), { backend });
+      spot.light.shadow = false;
+      const unshadowed = await renderScene(sceneOf(disc, spot), frontCamera(), { backend });
+      expect(Math.max(...blockDifferences(picture, unshadowed))).to.be.below(0.5);
+    });
+
+    it("frees a point light's cube", async () => {
+      const textures = async () => {
+        await renderScene(sceneOf(wall(), lamp('point', 1)), frontCamera(), { backend });
+        return [...window.webgl.live.keys()].filter((it) => it instanceof WebGLTexture).length;
+      };
+      expect(await textures()).to.equal(await textures());
+    });
+  });
+
   it('captures a picture in tiles without a seam', async () => {
     const color = Float32Array.of(0, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 1);
     const ramp = shape(quad(1, { color }), unlit([1, 1, 1, 1])).setScale([4200 / 4, 1, 1]);
@@ -244,7 +314,7 @@ describe('the WebGL backend', () => {
       views.splice(0).forEach(({ drawer, holder }) => (drawer.destroy(), holder.remove())),
     );
 
-    async function view(color, size = 32) {
+    async function view(color, size = 32, options = {}) {
       const holder = document.body.appendChild(document.createElement('div'));
       const canvas = holder.appendChild(
         Object.assign(document.createElement('canvas'), { width: size, height: size }),
@@ -253,7 +323,7 @@ describe('the WebGL backend', () => {
       const [scene, camera, drawer] = [
         sceneOf(node),
         frontCamera(),
-        await createBackend({ backend }),
+        await createBackend({ backend, ...options }),
       ];
       await drawer.prepare(scene);
       const render = () => drawer.render(scene, camera, canvas);
@@ -267,7 +337,7 @@ describe('the WebGL backend', () => {
           .at(-1);
       views.push({ drawer, holder });
       render();
-      return { drawer, holder, render, move, own };
+      return { drawer, holder, canvas, scene, node, render, recolor, move, own };
     }
 
     it('lends its canvas to one that moves alone, until that rests', async () => {
@@ -291,6 +361,53 @@ describe('the WebGL backend', () => {
       expect(first.holder.children).to.have.length(1);
       expectLight(first.own(), [1, 1, 0]);
       expectLight(second.own(), [0, 0, 1]);
+    });
+
+    it("keeps a picture of the present scene on the borrower's own canvas", async () => {
+      const { drawer, canvas, scene, render, move, own } = await view(RED);
+      move([0, 1, 0, 1]);
+      canvas.width = 33;
+      render();
+      expectLight(own(), [0, 1, 0]);
+      move([0, 0, 1, 1]);
+      scene.add(shape(quad(), unlit([1, 1, 0, 1]), [0, 0, 1]));
+      expect(render()).to.equal('loading');
+      await drawer.prepare(scene);
+      render();
+      expectLight(own(), [1, 1, 0]);
+    });
+
+    it("stretches a coarse picture without a rim of another view's", async () => {
+      const coarse = await view([0, 0, 1, 1], 32, { movingScale: 0.5 });
+      await view(RED, 48);
+      coarse.recolor([0, 1, 0, 1]);
+      expect([...coarse.canvas.getContext('2d').getImageData(31, 0, 1, 1).data]).to.eql([
+        0, 255, 0, 255,
+      ]);
+    });
+
+    it('outlives a window that the borrower took its canvas to', async () => {
+      const { holder, render, move, own } = await view(RED);
+      const frame = document.body.appendChild(document.createElement('iframe'));
+      move([0, 1, 0, 1]);
+      frame.contentDocument.body.append(holder);
+      render();
+      document.body.append(holder);
+      frame.remove();
+      move([0, 0, 1, 1]);
+      expect(render()).to.equal('settled');
+      expectLight(own(), [0, 0, 1]);
+    });
+
+    it('reports the loss if that window closes first', async () => {
+      const lost = Promise.withResolvers();
+      const { holder, render, move } = await view(RED, 32, { onLost: lost.resolve });
+      const frame = document.body.appendChild(document.createElement('iframe'));
+      move([0, 1, 0, 1]);
+      frame.contentDocument.body.append(holder);
+      frame.remove();
+      expect(render()).to.equal('waiting');
+      await lost.promise;
     });
   });
 });
