@@ -21,7 +21,7 @@ const ORBITS = ['20deg 75deg auto', '200deg 105deg auto'];
  */
 const MOST_ASTRAY = 0.01;
 /** How much lighter or darker WebGL may draw any model, and the corpus on average, out of 255. */
-const MOST_LIGHTER = { model: 25, average: 3 };
+const MOST_LIGHTER = { model: 16, average: 3 };
 const models = hasTestData ? JSON.parse(readFileSync(join(TEST_DATA, 'corpus/index.json'))) : [];
 
 /** Runs in the page. */
