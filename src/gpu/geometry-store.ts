@@ -74,6 +74,19 @@ export interface StoredGeometry {
   cornerCount: number;
   /** The upload, if it did not fit in one task. */
   loading?: Promise<unknown>;
+  /** Of a mesh that is split. They are drawn in its place. */
+  pieces?: StoredGeometry[];
+}
+
+/** A mesh that is too large for the device's buffers. */
+export interface SplitMesh {
+  pieces: Mesh[];
+  hold(resources: ResourceScope, asEdges: boolean): StoredGeometry;
+}
+
+/** Null for a large mesh that was found to fit. */
+export function splitMeshesOf(gpu: Gpu): WeakMap<Mesh, SplitMesh | null> {
+  return gpu.keep('split meshes', () => new WeakMap());
 }
 
 /** Holds the vertices and indices of every scene on a device. */
@@ -143,6 +156,8 @@ export function holdGeometry(
   asEdges: boolean,
 ): StoredGeometry {
   const [first] = meshes;
+  const split = meshes.length === 1 && splitMeshesOf(gpu).get(first);
+  if (split) return split.hold(resources, asEdges);
   if (!first.onUploaded) return store(gpu, resources, meshes, asEdges);
   const [geometry, bytes] = storeForGood(gpu, first, asEdges);
   resources.hold(`kept ${idOf(first)}`, () => ({ bytes, destroy: () => {} }));

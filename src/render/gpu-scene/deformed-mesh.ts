@@ -1,4 +1,3 @@
-import { TaosError } from '../../base/errors.js';
 import {
   type Bounds,
   boundsOfPositions,
@@ -14,9 +13,35 @@ import type { Resource } from '../../gpu/resource-scope.js';
 
 /** The attributes that can morph and their greatest sizes, as in shaders/gpu-scene/deform.wgsl. */
 const MORPHED = { position: 3, normal: 3, tangent: 3, uv0: 2, uv1: 2, color: 4 } as const;
+const MORPHED_NAMES = Object.keys(MORPHED) as (keyof typeof MORPHED)[];
 const HEADER_LENGTH = 10;
 /** The shader reads four numbers wherever an attribute starts. */
 const OVERREAD = 4;
+
+interface DeformationLayout {
+  /** Where in a morphed vertex each attribute starts, or -1. */
+  fields: number[];
+  /** Numbers for one vertex in one morph target. */
+  vertexStride: number;
+  /** Numbers for one vertex in all the targets, with its influences. */
+  perVertex: number;
+}
+
+function deformationLayoutOf({ influences, morphTargets = [] }: Mesh): DeformationLayout {
+  let vertexStride = 0;
+  const fields = MORPHED_NAMES.map((name) => {
+    if (!morphTargets.some((target) => target[name])) return -1;
+    vertexStride += MORPHED[name];
+    return vertexStride - MORPHED[name];
+  });
+  const perVertex = (influences?.perVertex ?? 0) * 2 + vertexStride * morphTargets.length;
+  return { fields, vertexStride, perVertex };
+}
+
+/** The most vertices of a mesh whose deformation fits in so many words. */
+export function mostDeformedVertices(mesh: Mesh, words: number): number {
+  return (words - HEADER_LENGTH - OVERREAD) / deformationLayoutOf(mesh).perVertex;
+}
 
 /** For each joint that moves any vertices: its index, and their centre and radius. */
 function jointSpheres({ attributes: { position }, influences }: Mesh): number[] {
@@ -43,63 +68,58 @@ function morphReaches({ morphTargets = [] }: Mesh): number[] {
   });
 }
 
+function packDeformation(mesh: Mesh): Int32Array<ArrayBuffer> {
+  const { influences, morphTargets = [] } = mesh;
+  const vertexCount = vertexCountOf(mesh);
+  const { fields, vertexStride, perVertex } = deformationLayoutOf(mesh);
+  const morphStart = (influences?.joints.length ?? 0) * 2;
+  const targetStride = vertexCount * vertexStride;
+  const data = new Int32Array(HEADER_LENGTH + vertexCount * perVertex + OVERREAD);
+  data.set([influences?.perVertex ?? 0, morphStart, targetStride, vertexStride, ...fields]);
+  const numbers = new Float32Array(data.buffer, HEADER_LENGTH * 4);
+  for (let i = 0; influences && i < influences.joints.length; i++) {
+    numbers[i * 2] = influences.joints[i];
+    numbers[i * 2 + 1] = influences.weights[i];
+  }
+  morphTargets.forEach((target, index) => {
+    MORPHED_NAMES.forEach((name, field) => {
+      const offsets = target[name];
+      if (!offsets) return;
+      const size = offsets.length / vertexCount;
+      const used = Math.min(size, MORPHED[name]);
+      let to = morphStart + index * targetStride + fields[field];
+      for (let from = 0; from < offsets.length; from += size, to += vertexStride) {
+        for (let i = 0; i < used; i++) numbers[to + i] = offsets[from + i];
+      }
+    });
+  });
+  return data;
+}
+
 /** A mesh's influences and morph targets on the GPU, and what bounds them on the CPU. */
 export class DeformedMesh implements Resource {
   readonly bytes: number;
-  readonly group: GPUBindGroup;
+  /** One for each piece. */
+  readonly groups: GPUBindGroup[];
   readonly jointSpheres: Float64Array;
   readonly morphReaches: number[];
-  readonly #buffer: GPUBuffer;
+  readonly #buffers: GPUBuffer[];
 
-  constructor(gpu: Gpu, mesh: Mesh) {
-    const { influences, morphTargets = [] } = mesh;
-    const vertexCount = vertexCountOf(mesh);
-    const names = Object.keys(MORPHED) as (keyof typeof MORPHED)[];
-    let vertexStride = 0;
-    const fields = names.map((name) => {
-      if (!morphTargets.some((target) => target[name])) return -1;
-      vertexStride += MORPHED[name];
-      return vertexStride - MORPHED[name];
-    });
-    const morphStart = (influences?.joints.length ?? 0) * 2;
-    const targetStride = vertexCount * vertexStride;
-    const length = HEADER_LENGTH + morphStart + targetStride * morphTargets.length + OVERREAD;
-    this.bytes = length * 4;
-    const largest = gpu.device.limits.maxStorageBufferBindingSize;
-    if (this.bytes > largest) {
-      const message = `A mesh's skin and morph targets take ${this.bytes} bytes, and this GPU allows ${largest}.`;
-      throw new TaosError('limit-exceeded', message);
-    }
-
-    const data = new Int32Array(length);
-    data.set([influences?.perVertex ?? 0, morphStart, targetStride, vertexStride, ...fields]);
-    const numbers = new Float32Array(data.buffer, HEADER_LENGTH * 4);
-    for (let i = 0; influences && i < influences.joints.length; i++) {
-      numbers[i * 2] = influences.joints[i];
-      numbers[i * 2 + 1] = influences.weights[i];
-    }
-    morphTargets.forEach((target, index) => {
-      names.forEach((name, field) => {
-        const offsets = target[name];
-        if (!offsets) return;
-        const size = offsets.length / vertexCount;
-        const used = Math.min(size, MORPHED[name]);
-        let to = morphStart + index * targetStride + fields[field];
-        for (let from = 0; from < offsets.length; from += size, to += vertexStride) {
-          for (let i = 0; i < used; i++) numbers[to + i] = offsets[from + i];
-        }
-      });
-    });
-
+  constructor(gpu: Gpu, mesh: Mesh, pieces = [mesh]) {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
-    this.#buffer = gpu.device.createBuffer({ size: this.bytes, usage });
-    gpu.device.queue.writeBuffer(this.#buffer, 0, data);
-    this.group = gpu.bindGroup(gpu.layout(['vertexStorage']), [this.#buffer]);
+    this.#buffers = pieces.map((piece) => {
+      const data = packDeformation(piece);
+      const buffer = gpu.device.createBuffer({ size: data.byteLength, usage });
+      gpu.device.queue.writeBuffer(buffer, 0, data);
+      return buffer;
+    });
+    this.bytes = this.#buffers.reduce((sum, { size }) => sum + size, 0);
+    this.groups = this.#buffers.map((it) => gpu.bindGroup(gpu.layout(['vertexStorage']), [it]));
     this.jointSpheres = Float64Array.from(jointSpheres(mesh));
     this.morphReaches = morphReaches(mesh);
   }
 
   destroy(): void {
-    this.#buffer.destroy();
+    for (const buffer of this.#buffers) buffer.destroy();
   }
 }

@@ -2,6 +2,7 @@ import { entryOf } from '../../base/maps.js';
 import type { Vec3 } from '../../base/vectors.js';
 import { clearBounds, emptyBounds } from '../../geometry/bounds.js';
 import type { Mesh } from '../../geometry/mesh.js';
+import { splitMeshesOf } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { idOf } from '../../base/identity.js';
 import type { StorageTable } from '../../gpu/storage-table.js';
@@ -13,6 +14,7 @@ import { boundJoints, writeJoints, type JointSource } from './joint-rows.js';
 import { measure } from './instances.js';
 
 export { default as shader } from '../../../shaders/gpu-scene/deform.wgsl';
+export { mostDeformedVertices } from './deformed-mesh.js';
 
 /** A skin's matrices in the pose table, shared by every part that it moves. */
 interface SkinPose extends JointSource {
@@ -70,10 +72,12 @@ export class Deformer {
     for (const instance of instances) {
       const { skin, morphed, mesh } = instance;
       const draw = instance.draw!;
-      const deformed = entryOf(byDraw, draw, () =>
-        draw.resources.hold(keyOf(mesh), () => new DeformedMesh(this.gpu, mesh)),
-      );
-      draw.deformation = deformed.group;
+      const deformed = entryOf(byDraw, draw, () => {
+        const pieces = splitMeshesOf(this.gpu).get(mesh)?.pieces;
+        const key = pieces ? `deformed pieces ${idOf(mesh)}` : keyOf(mesh);
+        return draw.resources.hold(key, () => new DeformedMesh(this.gpu, mesh, pieces));
+      });
+      draw.deformation = deformed.groups;
       this.#meshes.set(instance, deformed);
       if (skin && !this.#skins.has(skin)) {
         this.#skins.set(skin, {

@@ -86,8 +86,8 @@ export interface Draw extends Summary {
   entryCount: number;
   /** How many entries the stretch has room for. */
   entryRoom: number;
-  /** The influences and morph targets of a deformed mesh. */
-  deformation?: GPUBindGroup;
+  /** The influences and morph targets of a deformed mesh, or of each of its pieces. */
+  deformation?: GPUBindGroup[];
   /** An opaque draw that stays where the file's order put it. */
   readonly keepsOrder: boolean;
   /** The key that it was last sorted by. */

@@ -14,7 +14,7 @@ import { InstanceTable } from './instance-table.js';
 import { instancesOf, isCopyMirrored, measure } from './instances.js';
 import { Lights } from './lights.js';
 import { Materials } from './materials.js';
-import { fetchCodeForInstances, optionalCode } from './optional-code.js';
+import { fetchCodeForInstances, optionalCode, splitLargeMeshes } from './optional-code.js';
 import { markStale, SceneBounds } from './scene-bounds.js';
 import { SceneMirror } from './scene-mirror.js';
 
@@ -201,7 +201,10 @@ export class GpuScene extends SceneBounds {
 
   #hasCode(blocking: Pending): boolean {
     const forget = (): void => (this.#fetching = undefined);
-    this.#fetching ??= fetchCodeForInstances(this.#batcher.waiting)?.finally(forget);
+    const { waiting } = this.#batcher;
+    this.#fetching ??= (
+      fetchCodeForInstances(waiting) ?? splitLargeMeshes(this.gpu, waiting)
+    )?.finally(forget);
     blocking.add(this.#fetching);
     return !this.#fetching;
   }

@@ -1,5 +1,8 @@
 import noIridescence from '../../../shaders/lighting/no-iridescence.wgsl';
 import { lazy } from '../../base/lazy.js';
+import { cornerCountOf, type Mesh, vertexCountOf } from '../../geometry/mesh.js';
+import { splitMeshesOf } from '../../gpu/geometry-store.js';
+import type { Gpu } from '../../gpu/gpu.js';
 import type { ShaderSource } from '../../gpu/pipelines.js';
 import { attributeSetFrom } from '../../gpu/vertex-layout.js';
 import type { Instance, Variant } from './draw.js';
@@ -51,6 +54,29 @@ export function fetchCodeForInstances(instances: Set<Instance>): Promise<unknown
       morphed,
     })),
   );
+}
+
+/** Numbers for a vertex in the widest stream, and in a morph target that moves all that it can. */
+const WIDEST_STREAM = 6;
+const WIDEST_TARGET = 17;
+/** Numbers that a buffer may need for its header and its alignment. */
+const SLACK = 16;
+
+/** Splits those meshes that the device's buffers cannot hold. Returns nothing if all are ready. */
+export function splitLargeMeshes(gpu: Gpu, instances: Set<Instance>): Promise<void> | undefined {
+  const { maxBufferSize, maxStorageBufferBindingSize } = gpu.device.limits;
+  const room = Math.min(maxBufferSize, maxStorageBufferBindingSize) / 4;
+  const large: Mesh[] = [];
+  for (const { mesh } of instances) {
+    // A generous guess, which the splitter then makes exact.
+    const { morphTargets, influences } = mesh;
+    const deformed = (morphTargets?.length ?? 0) * WIDEST_TARGET + (influences?.perVertex ?? 0) * 2;
+    const vertices = vertexCountOf(mesh) * (WIDEST_STREAM + deformed);
+    const numbers = Math.max(vertices, cornerCountOf(mesh) * 2);
+    if (numbers > room - SLACK && !splitMeshesOf(gpu).has(mesh)) large.push(mesh);
+  }
+  if (large.length === 0) return undefined;
+  return lazy(() => import('./splitter.js')).then((code) => code.splitMeshes(gpu, large));
 }
 
 /** What shaders/lighting/shade.wgsl needs beside it. */

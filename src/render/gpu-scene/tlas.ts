@@ -196,7 +196,8 @@ export class Tlas implements Resource {
   /** Whether these can be traced beside so many other triangles. */
   #canTake(instances: Instance[], others: number): boolean {
     const triangles = instances.reduce((sum, instance) => sum + trianglesOf(instance), others);
-    const readable = !instances.some(({ mesh }) => mesh.onUploaded);
+    // A split mesh is too large for one binding, and its pieces number their vertices anew.
+    const readable = !instances.some(({ mesh, draw }) => mesh.onUploaded || draw!.geometry.pieces);
     return readable && triangles <= this.gpu.profile.tracing.mostTriangles;
   }
 

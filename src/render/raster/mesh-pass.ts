@@ -1,6 +1,7 @@
 import rigid from '../../../shaders/gpu-scene/no-deform.wgsl';
 import unlayered from '../../../shaders/gpu-scene/no-layers.wgsl';
 import type { Topology } from '../../geometry/mesh.js';
+import type { StoredGeometry } from '../../gpu/geometry-store.js';
 import { constants, type Pipeline, type ShaderSource } from '../../gpu/pipelines.js';
 import { bufferLayouts, vertexInterface } from '../../gpu/vertex-layout.js';
 import { createMaterial } from '../../scene/material.js';
@@ -85,6 +86,15 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
   });
 }
 
+function bindGeometry(pass: GPURenderPassEncoder, geometry: StoredGeometry): void {
+  const { streams, indices, indexFormat } = geometry;
+  for (let slot = 0; slot < streams.length; slot++) {
+    const { buffer, offset, bytes } = streams[slot];
+    pass.setVertexBuffer(slot, buffer, offset, bytes);
+  }
+  if (indices) pass.setIndexBuffer(indices.buffer, indexFormat, indices.offset, indices.bytes);
+}
+
 /** Draws a list of draws with one technique. */
 export class MeshPass {
   draws: Draw[] = [];
@@ -119,6 +129,8 @@ export class MeshPass {
     if (start === end) return;
     const { emptyGroup } = frame.gpu;
     let last: Draw | undefined;
+    let boundGroup: GPUBindGroup | undefined;
+    let boundGeometry: StoredGeometry | undefined;
     let ignoresMaterial = false;
     pass.setBindGroup(0, view.bindGroup);
     for (let i = start; i < end; i++) {
@@ -134,22 +146,19 @@ export class MeshPass {
         const textures = view.still ? binding.group! : binding.movingGroup!;
         pass.setBindGroup(1, ignoresMaterial ? emptyGroup : textures);
       }
-      if (!last || deformation !== last.deformation)
-        pass.setBindGroup(2, deformation ?? emptyGroup);
-      const { streams, indices, cornerCount } = geometry;
-      if (geometry !== last?.geometry) {
-        for (let slot = 0; slot < streams.length; slot++) {
-          const { buffer, offset, bytes } = streams[slot];
-          pass.setVertexBuffer(slot, buffer, offset, bytes);
-        }
-        if (indices)
-          pass.setIndexBuffer(indices.buffer, geometry.indexFormat, indices.offset, indices.bytes);
-      }
       const instanceCount = variant.merged ? 1 : draw.entryCount;
-      if (indices) pass.drawIndexed(cornerCount, instanceCount, 0, 0, firstEntry);
-      else pass.draw(cornerCount, instanceCount, 0, firstEntry);
-      frame.draws++;
-      if (variant.topology === 'triangles') frame.triangles += (cornerCount / 3) * instanceCount;
+      const { pieces } = geometry;
+      for (let piece = 0; piece < (pieces?.length ?? 1); piece++) {
+        const group = deformation?.[piece] ?? emptyGroup;
+        if (group !== boundGroup) pass.setBindGroup(2, (boundGroup = group));
+        const stored = pieces?.[piece] ?? geometry;
+        if (stored !== boundGeometry) bindGeometry(pass, (boundGeometry = stored));
+        const { indices, cornerCount } = stored;
+        if (indices) pass.drawIndexed(cornerCount, instanceCount, 0, 0, firstEntry);
+        else pass.draw(cornerCount, instanceCount, 0, firstEntry);
+        frame.draws++;
+        if (variant.topology === 'triangles') frame.triangles += (cornerCount / 3) * instanceCount;
+      }
       last = draw;
     }
   }
