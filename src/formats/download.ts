@@ -60,6 +60,7 @@ export class Download {
   #outstanding = 0;
   #hinted = 0;
   #overflowed = false;
+  #taken = false;
   #watchers: [length: number, tell: (bytes: Uint8Array) => void][] = [];
 
   constructor(
@@ -79,6 +80,10 @@ export class Download {
   /** Whether all of it has come. */
   get ended(): boolean {
     return !this.#pieces;
+  }
+
+  get leastSize(): number {
+    return this.#expected;
   }
 
   /** Announces a size: one beyond the limit is refused before it is fetched. */
@@ -128,11 +133,26 @@ export class Download {
   async read(length = Infinity): Promise<Uint8Array> {
     const slicer = new TimeSlicer(this.meter.options.signal);
     while (this.#pieces && this.#received < length) {
-      const piece = await this.#pieces.next();
-      if (piece) this.#append(piece);
-      else this.close();
+      await this.#pull();
       if (slicer.due) await slicer.pause();
     }
+    return this.soFar();
+  }
+
+  /**
+   * The next piece and where it ends, for a reader that has had `soFar`. From then on none of the
+   * file is kept, and one that is cut off comes again from its start.
+   */
+  async take(): Promise<[piece: Uint8Array | undefined, end: number]> {
+    this.#taken = true;
+    this.#buffer = new Uint8Array();
+    await this.#pull();
+    return [this.#overflow.pop(), this.#received];
+  }
+
+  /** What the next request must repeat. */
+  rewind(): Promise<Uint8Array> {
+    if (this.#taken) this.#filled = this.#received = 0;
     return this.soFar();
   }
 
@@ -186,6 +206,12 @@ export class Download {
     this.#pieces = pieces;
     this.expect(size);
     this.#buffer = new Uint8Array(size);
+  }
+
+  async #pull(): Promise<void> {
+    const piece = await this.#pieces?.next();
+    if (piece) this.#append(piece);
+    else this.close();
   }
 
   #append(chunk: Uint8Array): void {

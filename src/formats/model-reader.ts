@@ -1,42 +1,32 @@
-import { TaosError, type ErrorCode, type Warning } from '../base/errors.js';
+import { TaosError } from '../base/errors.js';
 import { entryOf } from '../base/maps.js';
-import type { Sliced } from '../base/sliced.js';
-import { TimeSlicer } from '../base/time-slicer.js';
 import type { ModelData } from '../scene/model-data.js';
 import type { TextureImage } from '../scene/texture.js';
 import { inspectImage, startsLikeImage } from './image-header.js';
 import { imageFromBytes } from './image.js';
-import { limitError, limitsOf, type Limits, type LoadOptions } from './load-options.js';
+import type { LoadOptions } from './load-options.js';
+import { Reading } from './reading.js';
 import type { SideFiles } from './side-files.js';
 import { stallError } from './watchdog.js';
-
-const MAX_WARNINGS = 100;
 
 /** Reads one format. It must not change `bytes`, and may keep views on them. */
 export type ModelReader = (bytes: Uint8Array, context: ReadContext) => Promise<ModelData>;
 
 /** What a reader gets besides the bytes: sibling files, limits, and a way to report. */
-export class ReadContext {
-  readonly limits: Limits;
-  readonly slicer: TimeSlicer;
-  readonly warnings: Warning[] = [];
-  readonly #causes = new Set<string>();
+export class ReadContext extends Reading {
   readonly #images = new Map<string, TextureImage>();
   readonly #imageLoads: Promise<unknown>[] = [];
   /** The images whose bytes are still to come. */
   readonly #awaited = new Set<TextureImage>();
   /** An image's `load` is being called, and the image can take a file in however late. */
   #loadingImage = false;
-  #decodedBytes = 0;
 
   constructor(
-    /** Names the model's file in messages. */
-    readonly name: string,
-    readonly options: LoadOptions,
+    name: string,
+    options: LoadOptions,
     private readonly files: SideFiles,
   ) {
-    this.limits = limitsOf(options);
-    this.slicer = new TimeSlicer(options.signal);
+    super(name, options);
   }
 
   /**
@@ -53,30 +43,6 @@ export class ReadContext {
   /** Whether a sibling that has come was found elsewhere than its URI says. */
   isStray(uri: string): boolean {
     return this.files.strays.has(uri);
-  }
-
-  /** An error to throw. `cause` is a lower-case clause, `place` such as "line 3" or "nodes[2]". */
-  error(code: ErrorCode, cause: string, place?: string): TaosError {
-    return new TaosError(code, `${this.#locate(place)}: ${cause}.`);
-  }
-
-  /** Each cause is reported once, with the first place that it was found in. */
-  warn(code: string, cause: string, place?: string): void {
-    if (this.#causes.has(cause) || this.#causes.size >= MAX_WARNINGS) return;
-    this.#causes.add(cause);
-    this.warnings.push({ code, message: `${this.#locate(place)}: ${cause}.` });
-  }
-
-  /** Throws `limit-exceeded` if `amount` is over the limit. */
-  check(limit: keyof Limits, amount: number, place?: string): void {
-    if (amount > this.limits[limit]) {
-      throw limitError(this.#locate(place), limit, amount, this.limits);
-    }
-  }
-
-  /** Call before allocating geometry or animation: the sum is held to `maxDecodedBytes`. */
-  reserve(bytes: number, place?: string): void {
-    this.check('maxDecodedBytes', (this.#decodedBytes += bytes), place);
   }
 
   /**
@@ -105,27 +71,6 @@ export class ReadContext {
     if (this.#awaited.size) this.options.onIncomplete?.();
   }
 
-  run<Result>(work: Sliced<Result>): Promise<Result> {
-    return this.slicer.run(work);
-  }
-
-  /** A model with nothing in it, and this context's warnings, for a reader to fill. */
-  emptyModel(): ModelData {
-    return {
-      scenes: [],
-      defaultScene: 0,
-      nodes: [],
-      meshes: [],
-      materials: [],
-      skins: [],
-      cameras: [],
-      lights: [],
-      clips: [],
-      variants: [],
-      warnings: this.warnings,
-    };
-  }
-
   /** Has an image tell whoever decodes it that it is overdue, and the caches that it is broken. */
   #watch(image: TextureImage): TextureImage {
     const awaited = this.#awaited.add(image);
@@ -138,10 +83,6 @@ export class ReadContext {
       return pixels;
     };
     return image;
-  }
-
-  #locate(place?: string): string {
-    return place ? `${this.name}, at ${place}` : this.name;
   }
 }
 

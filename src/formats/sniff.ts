@@ -1,6 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import { GLB, GLTF, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
-import type { ModelReader } from './model-reader.js';
+import { streamed } from './polygons/streamed.js';
 import { looksLikeFacets, sniffStlSize } from './stl/sniff-stl.js';
 
 export { SNIFFED_BYTES };
@@ -68,27 +68,41 @@ function sniffObj(head: Head): ReturnType<Format['sniff']> {
   }
 }
 
-function reader(load: () => Promise<ModelReader>): Format['read'] {
-  return async (file, context) => {
-    const [bytes, read] = await Promise.all([file.read(), load()]);
-    return read(bytes, context);
-  };
+/** A file whose facets are plainly an STL's need not end to show it, and so can be read as it comes. */
+function sniffBinaryStl(head: Head): ReturnType<Format['sniff']> {
+  const verdict = sniffStlSize(head);
+  return (verdict === 'unsure' && !impostorOf(head.text) && looksLikeFacets(head)) || verdict;
 }
 
-const readStl = reader(async () => (await lazy(() => import('./stl/read-stl.js'))).readStl);
+const readStl = streamed(
+  'stl',
+  async () => (await lazy(() => import('./stl/read-stl.js'))).readStl,
+);
+
+const readPly = streamed(
+  'ply',
+  async () => (await lazy(() => import('./ply/read-ply.js'))).readPly,
+  (text) => /texturefile/i.test(text) || !/^[ \t]*end_header/im.test(text),
+);
+
+/** Its bytes are kept, since it is read again if its MTL comes late. */
+const readObj: Format['read'] = async (file, context) => {
+  const [bytes, code] = await Promise.all([file.read(), lazy(() => import('./obj/read-obj.js'))]);
+  return code.readObj(bytes, context);
+};
 
 /** The first row that does not say no decides, so the surer signs come first. */
 export const FORMATS: Format[] = [
   GLB,
   // A binary STL's header may hold anything, so its size is the surest sign.
-  { name: 'stl', sniff: sniffStlSize, read: readStl },
+  { name: 'stl', sniff: sniffBinaryStl, read: readStl },
   GLTF,
   // JSON that starts oddly, which the reader may yet repair.
   { ...GLTF, sniff: ({ text }) => /^\s*\{[^]*"asset"/.test(text) },
   {
     name: 'ply',
     sniff: ({ text }) => /^ply\s/i.test(withoutComments(text)),
-    read: reader(async () => (await lazy(() => import('./ply/read-ply.js'))).readPly),
+    read: readPly,
   },
   {
     name: 'stl',
@@ -102,7 +116,7 @@ export const FORMATS: Format[] = [
   {
     name: 'obj',
     sniff: unlessImpostor(sniffObj),
-    read: reader(async () => (await lazy(() => import('./obj/read-obj.js'))).readObj),
+    read: readObj,
   },
 ];
 

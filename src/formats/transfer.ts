@@ -14,8 +14,8 @@ interface Receiver {
   readonly name: string;
   readonly essential: boolean;
   readonly dispensable: boolean;
-  /** All that it has been given. */
-  soFar(): Promise<Uint8Array>;
+  /** What it keeps of all that it has been given, and so is not given again. */
+  rewind(): Promise<Uint8Array>;
 }
 
 /** Whether the server has said that it may have the file, but cannot send it now. */
@@ -81,7 +81,7 @@ export class Transfer implements Watched {
         const reason = `the download was cut off after ${this.#received} bytes`;
         await this.#recover(this.#failure(reason, cause));
         // From the start: a range means nothing in a compressed response, or a changed file.
-        this.#repeat = await this.receiver.soFar();
+        this.#repeat = await this.receiver.rewind();
         await this.open();
         continue;
       }

@@ -1,5 +1,6 @@
 import type { Sliced } from '../../base/sliced.js';
 import { fileNameIn } from '../polygons/names.js';
+import type { StreamScanner } from '../polygons/stream-scanner.js';
 import type { TextScanner } from '../polygons/text-scanner.js';
 
 export interface NumberType {
@@ -42,6 +43,8 @@ const TYPES = new Map(
   }),
 );
 
+export const FLOAT = SIZED_TYPES.float32;
+
 const FORMATS = ['ascii', 'binary_little_endian', 'binary_big_endian'];
 
 export interface Property {
@@ -78,9 +81,12 @@ function readProperty(scanner: TextScanner): Property {
 }
 
 /** Leaves the scanner at the first byte of the data. Unknown lines are taken as comments. */
-export function* readHeader(scanner: TextScanner): Sliced<Header> {
+export function* readHeader(scanner: StreamScanner): Sliced<Header> {
   const header: Header = { format: '', elements: [], textures: [] };
-  for (let word; (word = scanner.word()) !== 'end_header'; scanner.nextLine()) {
+  for (; ; scanner.nextLine()) {
+    while (scanner.lacksLine()) yield;
+    const word = scanner.word();
+    if (word === 'end_header') break;
     if (scanner.done) throw scanner.error('its header has no "end_header"');
     if (scanner.due) yield;
     if (word === 'format') header.format = scanner.word();

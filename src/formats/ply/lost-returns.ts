@@ -2,7 +2,7 @@
 // In binary data each lost byte shifts all the rows after it.
 import type { Sliced } from '../../base/sliced.js';
 import type { ReadContext } from '../model-reader.js';
-import { TextScanner } from '../polygons/text-scanner.js';
+import type { StreamScanner } from '../polygons/stream-scanner.js';
 import type { Element, Header } from './header.js';
 
 const LINE_FEED = 10;
@@ -67,22 +67,25 @@ function* intactRows(
   }
 }
 
-/** For a binary point cloud with this damage, corrects its count and gives what is left to read. */
+/** For a binary point cloud with this damage, corrects its count and leaves the scanner what is sound. */
 export function* salvageCloud(
-  { bytes, at }: TextScanner,
+  scanner: StreamScanner,
   { format, elements }: Header,
   vertices: Element,
   context: ReadContext,
-): Sliced<TextScanner | undefined> {
-  const data = bytes.subarray(at);
+): Sliced {
   const size = rowSizeOf(vertices);
   const isCloud = elements.every((element) => element === vertices || element.count === 0);
-  if (format === 'ascii' || !isCloud || !(data.length < vertices.count * size)) return;
+  if (format === 'ascii' || !isCloud || !(scanner.leastLeft < vertices.count * size)) return;
+  // Only its end shows whether it is short.
+  if (scanner.lacks(vertices.count * size)) yield;
+  const data = scanner.bytes.subarray(scanner.at);
+  if (data.length >= vertices.count * size) return;
   const intact = yield* intactRows(data, vertices, format === 'binary_little_endian');
   if (!intact) return;
   const ruined = vertices.count - intact.length / size;
   vertices.count -= ruined;
   const cause = `its line endings were converted as if it were text, which ruined ${ruined} points`;
   context.warn('repaired', `${cause}. Store and send it as binary`);
-  return Object.assign(new TextScanner(intact, context), { at: 0 });
+  scanner.moveTo(intact);
 }

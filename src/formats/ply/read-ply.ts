@@ -1,17 +1,20 @@
 import type { Sliced } from '../../base/sliced.js';
 import { createTexture } from '../../scene/texture.js';
-import type { ModelReader } from '../model-reader.js';
+import type { ReadContext } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
 import { stemOf } from '../polygons/names.js';
+import type { NumberList } from '../polygons/number-list.js';
 import { plainMaterial } from '../polygons/plain-material.js';
 import { NONE, Polygons, type Batch, type Group } from '../polygons/polygons.js';
-import { TextScanner } from '../polygons/text-scanner.js';
+import { StreamScanner, type StreamReader } from '../polygons/stream-scanner.js';
 import { PlyColors } from './colors.js';
-import { readHeader, type Element } from './header.js';
+import { FLOAT, readHeader, type Element, type Header } from './header.js';
 import { salvageCloud } from './lost-returns.js';
 import { RowReader, type Row } from './rows.js';
 
 const MAX_TEXTURES = 256;
+/** What a face of three corners takes in `Polygons`. */
+const TRIANGLE_BYTES = 56;
 
 /** The ways that exporters name each set of properties. */
 const NAMES = {
@@ -144,14 +147,43 @@ const CONNECTIONS = new Map([
   ['edge', readEdge],
 ]);
 
-function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
-  const { context } = polygons;
-  const scanner = new TextScanner(bytes, context);
+/** Floats lose nothing where the file holds floats. */
+function precisionOf(
+  { format }: Header,
+  vertices: Element,
+): typeof Float32Array | typeof Float64Array {
+  const isFloat = (property: number): boolean => vertices.properties[property].type === FLOAT;
+  const hasLists = vertices.properties.some(({ lengthType }) => lengthType);
+  const exact = format !== 'ascii' && !hasLists && find(vertices, 'position')?.every(isFloat);
+  return exact ? Float32Array : Float64Array;
+}
+
+/** Each list that the vertices fill, and how many numbers one adds to it. */
+function listsFor(vertices: Element, polygons: Polygons): [NumberList, number][] {
+  const { positions, normals, uvs, colors } = polygons;
+  const lists: [NumberList, number][] = [[positions, 3]];
+  if (find(vertices, 'normal')) lists.push([normals, 3]);
+  if (find(vertices, 'uv')) lists.push([uvs, 2]);
+  if (find(vertices, 'color')) lists.push([colors, 4]);
+  return lists;
+}
+
+/** Refuses what the header shows to be too large, without waiting for the rest. */
+function checkSize({ elements }: Header, vertices: Element, polygons: Polygons): void {
+  const numbers = listsFor(vertices, polygons).reduce((sum, [, size]) => sum + size, 0);
+  const faces = elements.find(({ name }) => name === 'face')?.count ?? 0;
+  polygons.context.check('maxDecodedBytes', vertices.count * numbers * 4 + faces * TRIANGLE_BYTES);
+}
+
+function* readElements(scanner: StreamScanner, context: ReadContext): Sliced<Polygons> {
   const header = yield* readHeader(scanner);
   const { elements, textures } = header;
   const vertices = elements.find(({ name }) => name === 'vertex');
   if (!vertices) throw context.error('invalid-model', 'it has no "vertex" element');
   context.check('maxDecodedBytes', vertices.count * 12);
+  const polygons = new Polygons(context, precisionOf(header, vertices));
+  // Of a file that is all here, the rows say better what is wrong.
+  if (!scanner.knowsSize) checkSize(header, vertices, polygons);
 
   const hasUvs = !!find(vertices, 'uv');
   const hasColors = !!find(vertices, 'color');
@@ -165,8 +197,12 @@ function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
     });
   }
 
-  const data = (yield* salvageCloud(scanner, header, vertices, context)) ?? scanner;
-  const rows = new RowReader(data, header.format, context);
+  yield* salvageCloud(scanner, header, vertices, context);
+  const isCloud = !elements.some(({ name, count }) => count > 0 && CONNECTIONS.has(name));
+  if (isCloud && scanner.leastLeft >= vertices.count * vertices.properties.length) {
+    for (const [list, size] of listsFor(vertices, polygons)) list.setAside(vertices.count * size);
+  }
+  const rows = new RowReader(scanner, header.format, context);
   const ply: Ply = {
     polygons,
     group: polygons.addGroup(''),
@@ -181,19 +217,20 @@ function* readElements(bytes: Uint8Array, polygons: Polygons): Sliced {
 
   // Vertices go first, wherever they are, so that a vertex's index holds in every list.
   const before = elements.slice(0, elements.indexOf(vertices));
-  const start = { at: data.at, line: data.line };
+  if (before.length > 0 && scanner.lacks(Infinity)) yield;
+  const start = { at: scanner.at, line: scanner.line };
   for (const element of before) yield* rows.read(element, () => {});
   yield* rows.read(vertices, readVertex(vertices, ply));
-  if (before.length > 0) Object.assign(data, start);
+  if (before.length > 0) Object.assign(scanner, start);
   for (const element of before.length > 0 ? elements : elements.slice(1)) {
     const reader = element.count > 0 ? CONNECTIONS.get(element.name) : undefined;
     yield* rows.read(element, reader?.(element, ply) ?? (() => {}));
   }
   yield* ply.colors.finish();
+  return polygons;
 }
 
-export const readPly: ModelReader = async (bytes, context) => {
-  const polygons = new Polygons(context);
-  await context.run(readElements(bytes, polygons));
-  return buildModel(polygons);
+export const readPly: StreamReader = async (stream, context) => {
+  const scanner = await StreamScanner.open(stream, context);
+  return buildModel(await scanner.run(readElements(scanner, context)));
 };

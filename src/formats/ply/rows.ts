@@ -1,7 +1,7 @@
 import type { TaosError } from '../../base/errors.js';
 import type { Sliced } from '../../base/sliced.js';
 import type { ReadContext } from '../model-reader.js';
-import type { TextScanner } from '../polygons/text-scanner.js';
+import type { StreamScanner } from '../polygons/stream-scanner.js';
 import type { Element, NumberType } from './header.js';
 
 const VALUES_BETWEEN_PAUSES = 2 ** 13;
@@ -14,19 +14,16 @@ export interface Row {
 
 /** Reads the data of a PLY file, as text or in either byte order. */
 export class RowReader {
-  readonly #view: DataView;
   readonly #isText: boolean;
   readonly #littleEndian: boolean;
   #element?: Element;
   #index = 0;
 
   constructor(
-    private readonly scanner: TextScanner,
+    private readonly scanner: StreamScanner,
     format: string,
     private readonly context: ReadContext,
   ) {
-    const { buffer, byteOffset, length } = scanner.bytes;
-    this.#view = new DataView(buffer, byteOffset, length);
     this.#isText = format === 'ascii';
     this.#littleEndian = format === 'binary_little_endian';
   }
@@ -43,10 +40,14 @@ export class RowReader {
       values: new Float64Array(properties.length),
       lists: properties.map((): number[] => []),
     };
+    const { scanner } = this;
+    /** Of a binary row, less the items of its lists. */
+    const size = properties.reduce((sum, it) => sum + (it.lengthType ?? it.type).size, 0);
     let work = 0;
     this.#element = element;
     for (this.#index = 0; this.#index < count && properties.length > 0; this.#index++) {
-      if (this.#isText) this.#findRow();
+      if (this.#isText) while (!this.#findRow()) yield;
+      else if (scanner.lacks(size)) yield;
       for (let i = 0; i < properties.length; i++) {
         const { type, lengthType } = properties[i];
         const value = (row.values[i] = this.#next(lengthType ?? type));
@@ -54,6 +55,7 @@ export class RowReader {
         if (!Number.isInteger(value) || value < 0)
           throw this.error(`${value} is not a list's length`);
         this.context.check('maxDecodedBytes', value * 8);
+        if (!this.#isText && scanner.lacks(value * type.size + size)) yield;
         const list = row.lists[i];
         for (let item = 0; item < value; item++) {
           list[item] = this.#next(type);
@@ -76,21 +78,22 @@ export class RowReader {
     const { at } = scanner;
     scanner.at += type.size;
     if (scanner.at > scanner.bytes.length) throw this.#cutOff();
-    return type.read(this.#view, at, this.#littleEndian);
+    return type.read(scanner.view, at, this.#littleEndian);
   }
 
-  /** Skips blank lines and comments. */
-  #findRow(): void {
+  /** Skips blank lines and comments. False if more of the file must come first. */
+  #findRow(): boolean {
     const { scanner } = this;
-    for (; !scanner.done; scanner.nextLine()) {
+    for (; !scanner.lacksLine(); scanner.nextLine()) {
+      if (scanner.done) throw this.#cutOff();
       if (!scanner.hasMore()) continue;
       const { at } = scanner;
       const isLetter = scanner.bytes[at] > 64;
       if (isLetter && scanner.word() === 'comment') continue;
       scanner.at = at;
-      return;
+      return true;
     }
-    throw this.#cutOff();
+    return false;
   }
 
   #endRow(): void {

@@ -83,8 +83,8 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
   };
 
   if (polygons.faceEnds.length === 0) {
-    const cloud = await context.run(assembler.assembleCloud());
-    if (cloud) addPart({ name: '', batches: new Map() }, await partOf(cloud));
+    const loose = await context.run(assembler.assembleLoose());
+    if (loose) addPart({ name: '', batches: new Map() }, await partOf(loose));
   }
   for (const group of polygons.faceEnds.length > 0 ? polygons.groups : []) {
     nodeOf(group);

@@ -16,9 +16,11 @@ export class CornerTable {
     private readonly polygons: Polygons,
     private readonly alike: (entry: number, corner: number) => boolean,
   ) {
-    const { context, positions } = polygons;
-    context.reserve((positions.length / 3) * 4);
-    this.#latest = new Int32Array(positions.length / 3);
+    const { context, faceEnds, positions } = polygons;
+    // Without faces there are no corners to number.
+    const count = faceEnds.length > 0 ? positions.length / 3 : 0;
+    context.reserve(count * 4);
+    this.#latest = new Int32Array(count);
     this.corners = new NumberList(Int32Array, context);
     this.#earlier = new NumberList(Int32Array, context);
   }

@@ -1,5 +1,10 @@
 import { inBlocks, type Sliced } from '../../base/sliced.js';
-import { allocateIndices, type Indices, type Mesh } from '../../geometry/mesh.js';
+import {
+  allocateIndices,
+  CORNERS_PER_PRIMITIVE,
+  type Indices,
+  type Mesh,
+} from '../../geometry/mesh.js';
 import { CornerTable } from './corner-table.js';
 import { Face } from './face.js';
 import { NumberList } from './number-list.js';
@@ -84,23 +89,37 @@ export class MeshAssembler {
     return { mesh, translucent, handedOver };
   }
 
-  /** Every position as a point, with the normal, colour and UV of the same index. */
-  *assembleCloud(): Sliced<Assembled | undefined> {
+  /** The positions in their order, each with the normal and the UV of the same index. */
+  *assembleLoose(): Sliced<Assembled | undefined> {
     const { polygons } = this;
-    const kept = this.#indices;
+    const topology = polygons.loose;
+    const size = CORNERS_PER_PRIMITIVE[topology];
+    const total = polygons.positions.length / 3;
+    /** The vertices before the first that is left out are not listed. */
+    let unbroken = total;
+    const later = this.#indices;
     let withNormals = true;
-    yield* inBlocks(polygons.positions.length / 3, (start, end) => {
-      for (let point = start; point < end; point++) {
-        if (polygons.isFinite(point)) {
-          kept.push(point);
-          withNormals &&= polygons.hasDirection(point);
-        } else polygons.context.warn('left-out', NOT_FINITE);
+    yield* inBlocks(total, (start, end) => {
+      for (let first = start; first < end; first += size) {
+        let finite = true;
+        for (let i = first; i < first + size; i++) finite &&= polygons.isFinite(i);
+        if (finite) {
+          for (let i = first; first > unbroken && i < first + size; i++) later.push(i);
+          withNormals &&= polygons.hasDirection(first);
+        } else {
+          unbroken = Math.min(unbroken, first);
+          polygons.context.warn('left-out', NOT_FINITE);
+        }
       }
     });
-    if (kept.length === 0) return;
-    const gathering = this.gatherer.gather(kept.length, (point) => kept.get(point), withNormals);
-    const { translucent, ...vertices } = yield* gathering;
-    return { mesh: { topology: 'points', ...vertices }, translucent };
+    const count = unbroken + later.length;
+    if (count === 0) return;
+    const indexOf: IndexOf = (vertex, slot) => {
+      const index = vertex < unbroken ? vertex : later.get(vertex - unbroken);
+      return slot === COLOR ? Math.floor(index / size) : index;
+    };
+    const { translucent, ...vertices } = yield* this.gatherer.gather(count, indexOf, withNormals);
+    return { mesh: { topology, ...vertices }, translucent };
   }
 
   *#packIndices(vertexCount: number): Sliced<Indices> {

@@ -51,7 +51,7 @@ export interface Group {
 
 /**
  * What OBJ, PLY and STL have in common: faces whose corners point into lists of values. A face
- * may also be a strip of lines or a set of points. With no faces, the positions are a point cloud.
+ * may also be a strip of lines or a set of points. With no faces, see `loose`.
  */
 export class Polygons {
   /** Doubles by default, for sites that are given in map coordinates. */
@@ -66,6 +66,8 @@ export class Polygons {
   readonly faceEnds: NumberList;
   /** For each face; 0 is flat. It counts only where the face has no normals. */
   readonly smoothingGroups: NumberList;
+  /** What the positions make in their own order, if there are no faces. Each of those has one colour. */
+  loose: 'points' | 'triangles' = 'points';
   readonly materials = new Map<string, Material>();
   /** What to call each material that faces ask for, by the same keys. An empty key is for none. */
   readonly materialNames = new Map<string, string>();

@@ -18,6 +18,18 @@ const NOT_FINITE = /^[-+]?(nan|inf|1\.#)/;
 
 const decoder = new TextDecoder();
 
+/** Every line that starts before this ends before it, whatever comes after `bytes`. */
+export function lastLineStart(bytes: Uint8Array): number {
+  for (let at = bytes.length - 1; at >= 0; at--) {
+    // A last CR may be half of a CR LF.
+    if (bytes[at] !== LINE_FEED && (bytes[at] !== RETURN || at === bytes.length - 1)) continue;
+    const start = at + 1;
+    while (at > 0 && bytes[at - 1] <= SPACE) at--;
+    if (bytes[at - 1] !== BACKSLASH) return start;
+  }
+  return 0;
+}
+
 /** Reads words and numbers from lines of text, straight from the bytes. `#` starts a comment. */
 export class TextScanner {
   at = 0;
@@ -25,10 +37,17 @@ export class TextScanner {
   #pauseAt = BYTES_BETWEEN_PAUSES;
 
   constructor(
-    readonly bytes: Uint8Array,
-    private readonly context: ReadContext,
+    public bytes: Uint8Array,
+    protected readonly context: ReadContext,
   ) {
     if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) this.at = 3;
+  }
+
+  /** Goes on at the start of other bytes. */
+  moveTo(bytes: Uint8Array): void {
+    this.bytes = bytes;
+    this.at = 0;
+    this.#pauseAt = BYTES_BETWEEN_PAUSES;
   }
 
   get done(): boolean {

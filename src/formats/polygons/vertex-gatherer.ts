@@ -3,6 +3,7 @@ import type { Vec3 } from '../../base/vectors.js';
 import { centerOf, emptyBounds, includePoint, isEmpty, sizeOf } from '../../geometry/bounds.js';
 import type { Attributes, Mesh } from '../../geometry/mesh.js';
 import { LINEAR_FROM_SRGB_BYTE, linearFromSrgb } from '../srgb.js';
+import type { NumberList } from './number-list.js';
 import { COLOR, NORMAL, POSITION, UV, type Polygons, type Slot } from './polygons.js';
 
 /** Content this many times its own size from the origin would lose its detail in floats. */
@@ -55,12 +56,16 @@ export class VertexGatherer {
 
   *gather(count: number, indexOf: IndexOf, withNormals: boolean): Sliced<Vertices> {
     const { positions, uvs, normals, colors, context } = this.polygons;
-    const allocate = (components: number): Float32Array => {
+    const allocate = ({ block }: NumberList, components: number): Float32Array => {
+      // In place: no vertex is written further on than it is read.
+      if (block) return block.subarray(0, count * components);
       context.reserve(count * components * 4);
       return new Float32Array(count * components);
     };
-    const position = allocate(3);
-    const attributes: Attributes = withNormals ? { position, normal: allocate(3) } : { position };
+    const position = allocate(positions, 3);
+    const attributes: Attributes = withNormals
+      ? { position, normal: allocate(normals, 3) }
+      : { position };
     const vertices = { attributes, bounds: emptyBounds(), translucent: false };
 
     yield* inBlocks(count * 3, (start, end) => {
@@ -83,11 +88,13 @@ export class VertexGatherer {
         const uv = indexOf(vertex, UV) * 2;
         for (let i = 0; i < 2 && uv >= 0 && uv < uvs.length; i++) {
           const value = uvs.get(uv + i);
-          (attributes.uv0 ??= allocate(2))[vertex * 2 + i] = Number.isFinite(value) ? value : 0;
+          (attributes.uv0 ??= allocate(uvs, 2))[vertex * 2 + i] = Number.isFinite(value)
+            ? value
+            : 0;
         }
         const color = indexOf(vertex, COLOR) * 4;
         if (color >= 0 && color < colors.length) {
-          attributes.color ??= allocate(4).fill(1, 0, vertex * 4);
+          attributes.color ??= allocate(colors, 4).fill(1, 0, vertex * 4);
           this.#copyColor(color, attributes.color, vertex * 4);
           vertices.translucent ||= attributes.color[vertex * 4 + 3] < 1;
         } else attributes.color?.fill(1, vertex * 4, vertex * 4 + 4);

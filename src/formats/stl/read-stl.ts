@@ -1,95 +1,97 @@
 // A facet's normal is not read: it only repeats the winding, and exporters often leave it out.
-import { inBlocks, type Sliced } from '../../base/sliced.js';
-import type { ModelReader, ReadContext } from '../model-reader.js';
+import { forEach, type Sliced } from '../../base/sliced.js';
+import type { ReadContext } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
 import { withoutComment } from '../polygons/names.js';
-import { NONE, Polygons, type Batch } from '../polygons/polygons.js';
-import { TextScanner } from '../polygons/text-scanner.js';
-import { HEADER_BYTES, TRIANGLE_BYTES } from './binary-layout.js';
+import { NumberList } from '../polygons/number-list.js';
+import { Polygons, type Batch } from '../polygons/polygons.js';
+import { StreamScanner, type StreamReader } from '../polygons/stream-scanner.js';
+import { HEADER_BYTES, MAX_FACETS, TRIANGLE_BYTES } from './binary-layout.js';
 
+const FACETS_BETWEEN_PAUSES = 4096;
 const COLOR_AT = 48;
 const COLOR_FLAG = 0x8000;
 /** The plain material's grey, in sRGB, for the facets of a coloured file that have no colour. */
 const UNPAINTED = [0.665, 0.665, 0.665, 1];
 
-function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-}
-
-/** A binary file may start with "solid" too, but its count of triangles has a zero byte. */
-function isBinary(bytes: Uint8Array): boolean {
+/** A binary file may start with "solid" too, but no text reads as so few facets or has a zero byte. */
+function isBinary({ bytes, view }: StreamScanner): boolean {
   if (bytes.length < HEADER_BYTES) return false;
-  const declared = viewOf(bytes).getUint32(HEADER_BYTES - 4, true);
-  if (HEADER_BYTES + declared * TRIANGLE_BYTES === bytes.length) return true;
+  if (view.getUint32(HEADER_BYTES - 4, true) < MAX_FACETS) return true;
   return bytes.subarray(HEADER_BYTES - 4, HEADER_BYTES + TRIANGLE_BYTES).includes(0);
 }
 
-function triangleCountOf(bytes: Uint8Array, context: ReadContext): number {
-  const declared = viewOf(bytes).getUint32(HEADER_BYTES - 4, true);
-  const room = (bytes.length - HEADER_BYTES) / TRIANGLE_BYTES;
-  const cause = `its header gives ${declared} triangles, but it holds ${Math.floor(room)}`;
-  if (declared > room) throw context.error('invalid-model', `${cause}. It may be cut off`);
+const mismatch = (declared: number, held: number): string =>
+  `its header gives ${declared} triangles, but it holds ${held}`;
+
+function cutOff(context: ReadContext, declared: number, held: number): Error {
+  return context.error('invalid-model', `${mismatch(declared, held)}. It may be cut off`);
+}
+
+/** Leaves the scanner at the first facet. */
+function* readCount(scanner: StreamScanner, context: ReadContext): Sliced<number> {
+  const declared = scanner.view.getUint32(HEADER_BYTES - 4, true);
+  scanner.at = HEADER_BYTES;
+  if (declared === 0 && scanner.lacks(Infinity)) yield;
+  const room = Math.floor(scanner.leastLeft / TRIANGLE_BYTES);
+  if (declared > room && scanner.knowsSize) throw cutOff(context, declared, room);
+  context.check('maxBytes', HEADER_BYTES + declared * TRIANGLE_BYTES);
   if (declared > 0 || room < 1) return declared;
-  context.warn('repaired', cause);
-  return Math.floor(room);
+  context.warn('repaired', mismatch(declared, room));
+  return room;
 }
 
 /**
  * Materialise's files give a default after "COLOR=" in the header, and clear the flag of a facet
  * with its own colour, red lowest. VisCAM's and SolidView's set the flag, and have blue lowest.
  */
-function* readBinary(bytes: Uint8Array, polygons: Polygons): Sliced {
-  const { context, positions, colors } = polygons;
-  const view = viewOf(bytes);
-  const count = triangleCountOf(bytes, context);
-  context.check('maxDecodedBytes', count * 36);
-  const colorWord = (triangle: number): number =>
-    view.getUint16(HEADER_BYTES + triangle * TRIANGLE_BYTES + COLOR_AT, true);
-
-  const mark = String.fromCharCode(...bytes.subarray(0, HEADER_BYTES - 8)).indexOf('COLOR=');
+function* addColors(header: Uint8Array, words: NumberList, { colors }: Polygons): Sliced {
+  const mark = String.fromCharCode(...header.subarray(0, -8)).indexOf('COLOR=');
   const materialise = mark >= 0;
   const ownFlag = materialise ? 0 : COLOR_FLAG;
-  let flagged = false;
-  let painted = false;
-  yield* inBlocks(count, (start, end) => {
-    for (let triangle = start; triangle < end; triangle++) {
-      flagged ||= colorWord(triangle) >= COLOR_FLAG;
-      painted ||= colorWord(triangle) !== 0;
-    }
-  });
-  const colored = materialise || flagged;
+  let allBits = 0;
+  yield* forEach(words.length, (facet) => (allBits |= words.get(facet)));
+  if (!materialise && allBits < COLOR_FLAG) return;
   const fallback = materialise
-    ? [...bytes.subarray(mark + 6, mark + 9), 255].map((byte) => byte / 255)
+    ? [...header.subarray(mark + 6, mark + 9), 255].map((byte) => byte / 255)
     : UNPAINTED;
-  if (colored) for (const level of fallback) colors.push(level);
-
-  const colorOf = (triangle: number): number => {
-    const word = colorWord(triangle);
+  yield* forEach(words.length, (facet) => {
+    const word = words.get(facet);
     // Words that are all zero were left unset, and do not mean a black model.
-    if (!painted || (word & COLOR_FLAG) !== ownFlag) return 0;
-    for (let i = 0; i < 3; i++) colors.push(((word >> (5 * (materialise ? i : 2 - i))) & 31) / 31);
-    colors.push(1);
-    return colors.length / 4 - 1;
-  };
-  const batch = polygons.batchOf(polygons.addGroup(''), 'triangles');
-  yield* inBlocks(count * 3, (start, end) => {
-    for (let triangle = start / 3; triangle < end / 3; triangle++) {
-      const at = HEADER_BYTES + triangle * TRIANGLE_BYTES + 12;
-      const color = colored ? colorOf(triangle) : NONE;
-      for (let i = 0; i < 9; i++) positions.push(view.getFloat32(at + i * 4, true));
-      for (let i = 0; i < 3; i++) polygons.addCorner(triangle * 3 + i, NONE, NONE, color);
-      polygons.endFace(batch);
+    const own = allBits !== 0 && (word & COLOR_FLAG) === ownFlag;
+    for (let i = 0; i < 3; i++) {
+      colors.push(own ? ((word >> (5 * (materialise ? i : 2 - i))) & 31) / 31 : fallback[i]);
     }
+    colors.push(1);
   });
 }
 
-function* readText(bytes: Uint8Array, polygons: Polygons): Sliced {
+function* readBinary(scanner: StreamScanner, polygons: Polygons): Sliced {
   const { context, positions } = polygons;
-  const scanner = new TextScanner(bytes, context);
+  const header = scanner.bytes.slice(0, HEADER_BYTES);
+  const count = yield* readCount(scanner, context);
+  polygons.loose = 'triangles';
+  positions.setAside(count * 9);
+  const words = new NumberList(Int32Array, context);
+  for (let facet = 0; facet < count; facet++) {
+    if (scanner.lacks(TRIANGLE_BYTES) || facet % FACETS_BETWEEN_PAUSES === 0) yield;
+    const { view, at } = scanner;
+    if (at + TRIANGLE_BYTES > view.byteLength) throw cutOff(context, count, facet);
+    for (let i = 3; i < 12; i++) positions.push(view.getFloat32(at + i * 4, true));
+    words.push(view.getUint16(at + COLOR_AT, true));
+    scanner.at += TRIANGLE_BYTES;
+  }
+  yield* addColors(header, words, polygons);
+}
+
+function* readText(scanner: StreamScanner, polygons: Polygons): Sliced {
+  const { context, positions } = polygons;
   let name = '';
   let batch: Batch | undefined;
   let corners = 0;
-  while (!scanner.done) {
+  for (;;) {
+    while (scanner.lacksLine()) yield;
+    if (scanner.done) break;
     if (scanner.due) yield;
     const word = scanner.word();
     if (word === 'vertex') {
@@ -109,9 +111,10 @@ function* readText(bytes: Uint8Array, polygons: Polygons): Sliced {
   if (batch) context.warn('repaired', 'it has no "endsolid", so it may be cut off');
 }
 
-export const readStl: ModelReader = async (bytes, context) => {
-  const binary = isBinary(bytes);
+export const readStl: StreamReader = async (stream, context) => {
+  const scanner = await StreamScanner.open(stream, context);
+  const binary = isBinary(scanner);
   const polygons = new Polygons(context, binary ? Float32Array : Float64Array);
-  await context.run((binary ? readBinary : readText)(bytes, polygons));
+  await scanner.run((binary ? readBinary : readText)(scanner, polygons));
   return buildModel(polygons);
 };

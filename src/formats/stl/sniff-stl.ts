@@ -1,9 +1,6 @@
 // A binary STL has no signature. It is told by its count of facets, and by their numbers.
 import type { Format, Head } from '../format.js';
-import { HEADER_BYTES, TRIANGLE_BYTES } from './binary-layout.js';
-
-/** Over 3 GB. Any four characters of text read as more. */
-const MAX_FACETS = 2 ** 26;
+import { HEADER_BYTES, MAX_FACETS, TRIANGLE_BYTES } from './binary-layout.js';
 
 const viewOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
