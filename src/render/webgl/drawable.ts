@@ -62,6 +62,8 @@ export class Drawable {
     if (!material.hasFaces)
       Object.assign(object, mesh.topology === 'points' ? AS_POINTS : AS_LINES);
     object.receiveShadow = true;
+    // An instanced mesh has none of its own. Its copies are one node's, and share that node's weights.
+    object.morphTargetInfluences ??= geometry.morphAttributes.position?.map(() => 0);
     if (skin || copies.length > 1 || mesh.morphTargets?.length)
       object.boundingSphere = new Sphere();
   }

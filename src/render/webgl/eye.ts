@@ -9,7 +9,7 @@ const DEPTH_MARGIN = 0.05;
 /** With 24 bits of depth, a near plane closer than this share of the far one makes faces fight. */
 const LEAST_NEAR = 1e-5;
 /** Yet it takes no more than this share of any content's depth, such as a ring's on a vast floor. */
-const MOST_CLIPPED = 0.01;
+const MOST_CLIPPED = 0.1;
 
 const UNSCALED = new Vector3(1, 1, 1);
 

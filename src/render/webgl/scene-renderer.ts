@@ -64,6 +64,8 @@ export class SceneRenderer {
   showing = false;
   /** The frame is one of many in a row, and another will follow it. */
   inMotion = false;
+  /** The views will go straight to a WebXR layer, for which three needs the canvas's shaders. */
+  forXr = false;
 
   readonly #three = new ThreeScene();
   readonly #shading: Shading;
@@ -172,7 +174,7 @@ export class SceneRenderer {
     for (const watch of [shaders, picture]) {
       watch.see(this.#effects.version).see(debugView).see(settings.toneMapping);
     }
-    shaders.see(mirror.structureVersion).see(lights.structureVersion);
+    shaders.see(this.forXr).see(mirror.structureVersion).see(lights.structureVersion);
     picture.see(mirror.version).see(lights.version).see(scene.skybox).see(settings.exposure);
     picture.see(this.#environment?.radiance);
     if (picture.see(settings.bloom).seeEach(settings.section).changed()) this.version++;
@@ -185,6 +187,7 @@ export class SceneRenderer {
     // Everything that must lie between the near and far planes.
     const contents = [
       this.frame.mirror.bounds,
+      this.frame.mirror.framedBounds,
       ...this.#extras.flatMap(({ bounds }) => bounds ?? []),
     ];
     this.eye.follow(camera, this.frame.mirror.origin, aspect, contents, region);
@@ -211,7 +214,7 @@ export class SceneRenderer {
     renderer.setViewport(x, y, width, height);
     renderer.setScissor(x, y, width, height);
     renderer.setScissorTest(true);
-    const blending = target ? undefined : this.#blending;
+    const blending = this.#blending;
     target ??= blending?.begin(frame) ?? null;
     target?.viewport.set(x, y, width, height);
     target?.scissor.set(x, y, width, height);
@@ -247,8 +250,8 @@ export class SceneRenderer {
 
   get #blending(): LinearBlending | undefined {
     const { mirror, settings } = this.frame;
-    if (!(mirror.hasBlended || settings.bloom > 0) || this.debugView?.replacesShading)
-      return undefined;
+    const wanted = mirror.hasBlended || settings.bloom > 0;
+    if (!wanted || this.forXr || this.debugView?.replacesShading) return undefined;
     return (this.#heldBlending ??= this.context.keep(
       'linear blending',
       () => new LinearBlending(),

@@ -133,7 +133,7 @@ class WebGlBackend implements Backend {
     return (scene, eyes) => {
       if (!layer || this.#destroyed || this.#context.lost) return 'waiting';
       this.#context.canvas.recall();
-      const waiting = this.#sync(scene).length > 0;
+      const waiting = this.#sync(scene, true).length > 0;
       if (!this.#failure && (!waiting || renderer.drawable)) {
         this.#attempt(scene, () => this.#counted(() => layer.draw(renderer, eyes)));
       }
@@ -154,7 +154,8 @@ class WebGlBackend implements Backend {
     this.#renderer.release();
   }
 
-  #sync(scene: Scene): Promise<unknown>[] {
+  #sync(scene: Scene, forXr = false): Promise<unknown>[] {
+    this.#renderer.forXr = forXr;
     if (this.#failure?.structureVersion === scene.structureVersion) return [];
     this.#failure = undefined;
     const awaited = this.#attempt(scene, () => this.#renderer.sync(scene));

@@ -1,11 +1,14 @@
 // WebGL beside WebGPU, whose own pictures are held to formulas. This page has both.
 import { expect } from 'chai';
+import { SRGBColorSpace, WebGLRenderTarget } from 'three';
 import { box, cylinder, sphere } from '../../../src/geometry/index.js';
 import { Camera } from '../../../src/scene/camera.js';
 import { SLOT_NAMES } from '../../../src/scene/material-table.js';
 import { updateMaterial } from '../../../src/scene/material.js';
 import { SceneNode } from '../../../src/scene/node.js';
-import { TONE_MAPPINGS } from '../../../src/render/settings.js';
+import { defaultSettings, TONE_MAPPINGS } from '../../../src/render/settings.js';
+import { sharedContext } from '../../../src/render/webgl/context.js';
+import { SceneRenderer } from '../../../src/render/webgl/scene-renderer.js';
 import { failOnGpuErrors } from '../../support/gpu.js';
 import { Picture } from '../../support/picture.js';
 import { createBackend, frontCamera, renderScene } from '../../support/render.js';
@@ -186,6 +189,29 @@ describe('the WebGL backend', () => {
       }
     });
 
+    it('instances that are morphed', async () => {
+      const lean = Float32Array.of(0, 0, 0, 0, 0, 0, 0.3, 0.5, 0, 0.3, 0.5, 0);
+      const node = shape({ ...quad(0.07), morphTargets: [{ position: lean }] }, unlit(RED));
+      const at = (i) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, i / 5 - 0.9, 0, 0, 1];
+      node.shape.instances = Float32Array.from([0, 1, 2, 3, 4, 5, 6, 7].flatMap(at));
+      await expectAlike(sceneOf(Object.assign(node, { morphWeights: [1] })));
+    });
+
+    it('a small thing before a vast backdrop that is not framed', async () => {
+      const backdrop = shape(quad(1e5), unlit([0, 0, 1, 1]), [0, 0, -1e4]);
+      const scene = sceneOf(
+        shape(quad(0.005), unlit(RED)),
+        Object.assign(backdrop, { framed: false }),
+      );
+      const camera = new Camera({
+        type: 'perspective',
+        fieldOfView: 0.5,
+        near: 5e-5,
+        far: Infinity,
+      });
+      await expectAlike(scene, camera.setPosition([0, 0, 0.05]));
+    });
+
     it('a face without normals, a nanometre wide', async () => {
       const speck = shape(quad(1e-9, { normal: undefined }), { baseColor: RED });
       const camera = frontCamera(2e-9).setPosition([0, 0, 1e-8]);
@@ -287,6 +313,18 @@ describe('the WebGL backend', () => {
       expect(Math.max(...blockDifferences(picture, unshadowed))).to.be.below(0.5);
     });
 
+    it('draws bloom and an outline together, and the outline does not glow', async () => {
+      const dark = Object.assign(shape(quad(0.3), { baseColor: [0, 0, 0, 1], specular: 0 }), {
+        outlined: true,
+      });
+      const scene = sceneOf(dark, lamp('spot', 1));
+      const drawer = await createBackend({ backend, bloom: 1 });
+      await drawer.capture(scene, frontCamera(), 64, 64);
+      const again = new Picture(await drawer.capture(scene, frontCamera(), 64, 64));
+      drawer.destroy();
+      expect(again.at(0.25, 0.5)[3]).to.equal(0);
+    });
+
     it("frees a point light's cube", async () => {
       const textures = async () => {
         await renderScene(sceneOf(wall(), lamp('point', 1)), frontCamera(), { backend });
@@ -294,6 +332,23 @@ describe('the WebGL backend', () => {
       };
       expect(await textures()).to.equal(await textures());
     });
+  });
+
+  it('leaves no shader for a WebXR frame to compile', async () => {
+    const context = sharedContext();
+    const renderer = new SceneRenderer(context, defaultSettings(), console.warn, () => {});
+    const scene = sceneOf(shape(quad(), unlit([1, 0, 0, 0.5], { alphaMode: 'blend' })));
+    renderer.forXr = true;
+    await Promise.all(renderer.sync(scene));
+    const compiled = context.renderer.info.programs.map(({ id }) => id);
+    const layer = new WebGLRenderTarget(1, 1, { colorSpace: SRGBColorSpace });
+    renderer.draw(
+      { x: 0, y: 0, width: 1, height: 1 },
+      Object.assign(layer, { isXRRenderTarget: true }),
+    );
+    expect(context.renderer.info.programs.map(({ id }) => id)).to.eql(compiled);
+    layer.dispose();
+    renderer.release();
   });
 
   it('captures a picture in tiles without a seam', async () => {

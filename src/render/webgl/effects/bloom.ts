@@ -46,9 +46,11 @@ export default class Bloom implements Effect {
     }
 
     this.#light.bind(frame, width, height);
-    this.object.visible = false;
+    // What follows it, such as an outline, does not glow, and has yet to be prepared.
+    const { children } = threeScene;
+    threeScene.children = children.slice(0, children.indexOf(this.object));
     context.renderer.render(threeScene, eye);
-    this.object.visible = true;
+    threeScene.children = children;
     this.#extract
       .set({ source: this.#light.texture, strength: settings.exposure })
       .drawTo(frame, chain[0]);
