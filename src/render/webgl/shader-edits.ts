@@ -46,6 +46,12 @@ const FRAGMENT_EDITS: Edit[] = [
     'float roughnessFactor = ROUGHNESS;',
     'float roughnessFactor = roughness;',
   ],
+  // three takes what scatters many times from the diffuse light, which brightens a rough metal.
+  [
+    'lights_physical_pars_fragment',
+    'multiScattering * radiance',
+    'multiScattering * cosineWeightedIrradiance',
+  ],
   // three's floor of 10 cm would dim a lamp in a small model.
   ['lights_pars_begin', 'decayExponent ), 1e-12 )', 'decayExponent ), 0.01 )'],
   [
