@@ -57,14 +57,15 @@ vec4 filterSampled(vec3 normal, float alpha) {
   float texelAngle = 4.0 * PI / (6.0 * pow2(float(textureSize(source, 0).x)));
   vec4 sum = vec4(0.0);
   for (float i = 0.0; i < count; i++) {
-    float share = (i + 0.5) / count;
+    float weight = 3.0 * pow2((i + 0.5) / count);
+    float share = 1.0 - pow3((i + 0.5) / count);
     float cosine2 = (1.0 - share) / (1.0 + (alpha * alpha - 1.0) * share);
     // The golden angle spreads them evenly.
     vec3 h = vec3(sqrt(saturate(1.0 - cosine2)) * vec2(cos(i * 2.39996), sin(i * 2.39996)), sqrt(cosine2));
     vec3 l = reflect(vec3(0.0, 0.0, -1.0), h);
-    float sampleAngle = 4.0 / (count * distributionGgx(h.z, max(alpha, 1e-3)));
-    float level = clamp(0.5 * log2(sampleAngle / texelAngle) + 0.5, 0.0, roughestLevel);
-    sum += vec4(textureLod(source, basis * l, level).rgb, 1.0) * saturate(l.z);
+    float sampleAngle = 4.0 * weight / (count * distributionGgx(h.z, max(alpha, 1e-3)));
+    float level = clamp(0.5 * log2(sampleAngle / texelAngle) + 0.75, 0.0, roughestLevel + 2.0);
+    sum += vec4(textureLod(source, basis * l, level).rgb, 1.0) * saturate(l.z) * weight;
   }
   return sum;
 }

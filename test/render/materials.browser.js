@@ -84,6 +84,20 @@ describe('the metallic-roughness model', () => {
     expect(lightAt(picture)).to.be.closeTo(0.5, 0.03);
   });
 
+  it('spreads a sun over rough metal with no blotches, as the GGX lobe only falls', async () => {
+    const scene = sceneOf(shape(ball, { metallic: 1, roughness: 0.3 }));
+    // The sun is behind the viewer, so its highlight is the ball's middle.
+    const isSun = (u, v) => Math.hypot(u - 0.75, (v - 0.5) / 2) < 1 / 256;
+    scene.environment = panorama((u, v) => (isSun(u, v) ? 3000 : 0), 256);
+    const picture = await renderScene(scene);
+    expect(lightAt(picture)).to.be.above(0.9);
+    for (let angle = 0; angle < 6.2; angle += 0.2) {
+      const at = (r) => picture.at(0.5 + r * Math.cos(angle), 0.5 + r * Math.sin(angle))[0];
+      for (let r = 0.03; r < 0.3; r += 0.03)
+        expect(at(r + 0.03), `${angle}, ${r}`).to.be.at.most(at(r) + 2);
+    }
+  });
+
   it('shades flat where there are no normals', async () => {
     const node = shape(quad(1, { normal: undefined }), { baseColor: GREY, specular: 0 });
     node.setRotation([0, Math.sin(0.4), 0, Math.cos(0.4)]);

@@ -16,11 +16,14 @@ fn filterSampled(screen: Screen) -> @location(0) vec4f {
   let texelAngle = 4.0 * PI / (6.0 * square(f32(textureDimensions(source).x)));
   var sum = vec4f(0.0);
   for (var i = 0u; i < count; i++) {
-    let h = sampleGgx(hammersley(i, count), alpha);
+    // More samples go to the lobe's tail, and weigh less. Few would each show a sun as a blotch.
+    let random = hammersley(i, count);
+    let weight = 3.0 * square(random.x);
+    let h = sampleGgx(vec2f(1.0 - weight * random.x / 3.0, random.y), alpha);
     let l = reflect(vec3f(0.0, 0.0, -1.0), h);
-    let sampleAngle = 4.0 / (f32(count) * distributionGgx(h.z, max(alpha, 1e-3)));
-    let level = max(0.5 * log2(sampleAngle / texelAngle) + 0.5, 0.0);
-    sum += vec4f(textureSampleLevel(source, linearSampler, basis * l, level).rgb, 1.0) * saturate(l.z);
+    let sampleAngle = 4.0 * weight / (f32(count) * distributionGgx(h.z, max(alpha, 1e-3)));
+    let level = max(0.5 * log2(sampleAngle / texelAngle) + 0.75, 0.0);
+    sum += vec4f(textureSampleLevel(source, linearSampler, basis * l, level).rgb, 1.0) * saturate(l.z) * weight;
   }
   return sum / sum.a;
 }

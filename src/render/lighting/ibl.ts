@@ -84,7 +84,8 @@ export class Ibl implements Resource {
     const cubeView = ({ texture }: RenderTexture): GPUTextureView =>
       texture.createView({ dimension: 'cube' });
 
-    const sharp = cube(size, this.roughestLevel + 1);
+    // The samples in a lobe's tail are far apart, and need coarser levels than any that is kept.
+    const sharp = cube(size, this.roughestLevel + 3);
     const radiance = cube(size, this.roughestLevel + 1);
     const irradiance = cube(IRRADIANCE_SIZE, 1);
     const encoder = gpu.device.createCommandEncoder();

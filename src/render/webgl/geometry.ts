@@ -124,6 +124,15 @@ function createGeometry(mesh: Mesh, asEdges: boolean): Geometry {
   return geometry;
 }
 
+/** What three cannot draw of a mesh. */
+export function leftOutOf({ morphTargets, influences }: Mesh): string[] {
+  const left = [];
+  if (morphTargets?.some(({ uv0, uv1 }) => uv0 ?? uv1)) left.push('morphed UVs');
+  if (influences && influences.perVertex > JOINTS)
+    left.push(`all but the ${JOINTS} heaviest joints of a vertex`);
+  return left;
+}
+
 const threeName = (name: AttributeName): string => (name === 'uv0' ? 'uv' : name);
 
 /** Its positions are less the mesh's pivot. */

@@ -16,7 +16,7 @@ import type { Scene } from '../../scene/scene.js';
 import { followContent } from '../origin.js';
 import { type Batch, batchesOf } from './batches.js';
 import { Drawable } from './drawable.js';
-import { holdGeometry } from './geometry.js';
+import { holdGeometry, leftOutOf } from './geometry.js';
 import { limited } from './limits.js';
 import { MirroredMaterial, type Role, type Shading, structureOf } from './materials.js';
 import { Merger } from './merger.js';
@@ -133,8 +133,7 @@ export class Mirror {
           const { mesh, material: source } = part;
           const asEdges =
             mesh.topology === 'triangles' && (source.wireframe || Boolean(this.edgesOf));
-          if (mesh.morphTargets?.some(({ uv0, uv1 }) => uv0 ?? uv1))
-            shading.warn(limited('morphed UVs'));
+          for (const what of leftOutOf(mesh)) shading.warn(limited(what));
           const structure = entryOf(structures, source, () => [structureOf(source)]);
           const key = `${idOf(source)} ${structure} ${kindOf(batch, asEdges)}`;
           const material = entryOf(this.#materials, key, () => {
