@@ -101,7 +101,10 @@ describe('debug', () => {
   });
 
   describe('of lines', describeLineViews);
-  describe('of the distance field', BACKEND === 'webgpu' ? describeFieldViews : describeMissingViews);
+  describe(
+    'of the distance field',
+    BACKEND === 'webgpu' ? describeFieldViews : describeMissingViews,
+  );
 });
 
 function describeMissingViews() {
