@@ -21,6 +21,8 @@ import type { Context } from './context.js';
 const MORPHED = ['position', 'normal', 'color'] as const;
 /** three blends this many joints for a vertex. */
 const JOINTS = 4;
+/** Uniform vectors that a vertex shader may need, besides one for each morph target. */
+const VERTEX_VECTORS = 96;
 /** See `assignRoles`. */
 const MOST_MATERIALS = 3;
 /** Only an allocation this large is worth waiting to hear about. */
@@ -84,8 +86,19 @@ function shifted(positions: Float32Array, pivot: Vec3): Float32Array {
   return positions.map((value, i) => value - pivot[i % 3]);
 }
 
-function addMorphTargets(geometry: Geometry, mesh: Mesh): void {
-  const targets = mesh.morphTargets ?? [];
+/** Each takes a layer of a texture, too. */
+function mostMorphTargets(context: Context): number {
+  const { gl, renderer } = context;
+  return context.keep('most morph targets', () =>
+    Math.min(
+      renderer.capabilities.maxVertexUniforms - VERTEX_VECTORS,
+      gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS),
+    ),
+  );
+}
+
+function addMorphTargets(context: Context, geometry: Geometry, mesh: Mesh): void {
+  const targets = mesh.morphTargets?.slice(0, mostMorphTargets(context)) ?? [];
   const zeros = new Map<number, Float32Array>();
   geometry.morphTargetsRelative = true;
   // three packs these into one texture by their place in the list, so none before the last may be missing.
@@ -103,7 +116,7 @@ function addMorphTargets(geometry: Geometry, mesh: Mesh): void {
   }
 }
 
-function createGeometry(mesh: Mesh, asEdges: boolean): Geometry {
+function createGeometry(context: Context, mesh: Mesh, asEdges: boolean): Geometry {
   const geometry = new Geometry();
   let { indices } = mesh;
   if (asEdges) {
@@ -115,7 +128,7 @@ function createGeometry(mesh: Mesh, asEdges: boolean): Geometry {
     indices = Uint32Array.from(indices);
   if (indices) geometry.setIndex(new BufferAttribute(indices, 1));
   geometry.bytes = indices?.byteLength ?? 0;
-  addMorphTargets(geometry, mesh);
+  addMorphTargets(context, geometry, mesh);
   // An object with a list of materials draws all of the mesh with each.
   for (let material = 0; material < MOST_MATERIALS; material++)
     geometry.addGroup(0, Infinity, material);
@@ -125,9 +138,11 @@ function createGeometry(mesh: Mesh, asEdges: boolean): Geometry {
 }
 
 /** What three cannot draw of a mesh. */
-export function leftOutOf({ morphTargets, influences }: Mesh): string[] {
+export function leftOutOf(context: Context, { morphTargets, influences }: Mesh): string[] {
   const left = [];
   if (morphTargets?.some(({ uv0, uv1 }) => uv0 ?? uv1)) left.push('morphed UVs');
+  if (morphTargets && morphTargets.length > mostMorphTargets(context))
+    left.push(`all but a mesh's first ${mostMorphTargets(context)} morph targets`);
   if (influences && influences.perVertex > JOINTS)
     left.push(`all but the ${JOINTS} heaviest joints of a vertex`);
   return left;
@@ -143,7 +158,7 @@ export function holdGeometry(
   asEdges: boolean,
 ): BufferGeometry {
   const geometry = resources.hold(`geometry ${idOf(mesh)} ${asEdges}`, () =>
-    createGeometry(mesh, asEdges),
+    createGeometry(context, mesh, asEdges),
   );
   const bind = (name: string, key: string, components: number, read: () => Float32Array): void => {
     const create = (): VertexBuffer => new VertexBuffer(context, read(), components);

@@ -133,7 +133,7 @@ export class Mirror {
           const { mesh, material: source } = part;
           const asEdges =
             mesh.topology === 'triangles' && (source.wireframe || Boolean(this.edgesOf));
-          for (const what of leftOutOf(mesh)) shading.warn(limited(what));
+          for (const what of leftOutOf(shading.context, mesh)) shading.warn(limited(what));
           const structure = entryOf(structures, source, () => [structureOf(source)]);
           const key = `${idOf(source)} ${structure} ${kindOf(batch, asEdges)}`;
           const material = entryOf(this.#materials, key, () => {

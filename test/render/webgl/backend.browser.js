@@ -1,6 +1,7 @@
 // WebGL beside WebGPU, whose own pictures are held to formulas. This page has both.
 import { expect } from 'chai';
 import { SRGBColorSpace, WebGLRenderTarget } from 'three';
+import { identityMatrix } from '../../../src/base/vectors.js';
 import { box, cylinder, sphere } from '../../../src/geometry/index.js';
 import { Camera } from '../../../src/scene/camera.js';
 import { SLOT_NAMES } from '../../../src/scene/material-table.js';
@@ -260,6 +261,26 @@ describe('the WebGL backend', () => {
       expectLight(picture.at(), 1 / Math.PI);
       expect(warnings).to.have.length(1);
       expect(warnings[0]).to.match(/^backend-limited: .* brightest lights/);
+    });
+
+    it('the morph targets that it has no room for', async () => {
+      const morphTargets = Array(5000).fill({ position: new Float32Array(12) });
+      const { picture, warnings } = await withWarnings(
+        sceneOf(shape({ ...quad(), morphTargets }, unlit(RED))),
+      );
+      expectLight(picture.at(), [1, 0, 0]);
+      expect(warnings.join()).to.match(/^backend-limited: [^,]* morph targets.$/);
+    });
+
+    it("a vertex's joints beyond four", async () => {
+      const weights = new Float32Array(32).fill(1 / 8);
+      const influences = { perVertex: 8, joints: new Uint16Array(32), weights };
+      const node = shape({ ...quad(), influences }, unlit(RED));
+      const inverseBindMatrices = Float32Array.from(identityMatrix());
+      node.shape.skin = { joints: [node], inverseBindMatrices };
+      const { picture, warnings } = await withWarnings(sceneOf(node));
+      expectLight(picture.at(0.9, 0.9), [1, 0, 0]);
+      expect(warnings.join()).to.match(/^backend-limited: [^,]* joints of a vertex.$/);
     });
 
     it('diffuse transmission, and the maps that it has no units for', async () => {
