@@ -4,6 +4,11 @@ uniform samplerCube radianceCube;
 uniform samplerCube irradianceCube;
 // The cosine and sine of the environment's turn, its scale, and its roughest level.
 uniform vec4 ibl;
+// 1 or 0. A still picture cannot shimmer, so it is filtered less, as WebGPU's is.
+uniform float still;
+
+#undef texture2D
+#define texture2D(map, uv) texture(map, uv, -0.5 * still)
 
 #if defined(GLOSSINESS) && defined(USE_SPECULAR_COLORMAP)
 #define ROUGHNESS 1.0 - roughness * texture(specularColorMap, vSpecularColorMapUv).a
@@ -37,7 +42,7 @@ vec3 reflectionOf(vec3 normal, vec3 toViewer, float roughness) {
 
 // three blurs by the curvature, which dulls every small part.
 float antialiasedRoughness(float roughness, vec3 normal) {
-  float variance = 0.1 * (dot(dFdx(normal), dFdx(normal)) + dot(dFdy(normal), dFdy(normal)));
+  float variance = mix(0.15, 0.03, still) * (dot(dFdx(normal), dFdx(normal)) + dot(dFdy(normal), dFdy(normal)));
   return max(sqrt(sqrt(saturate(pow4(saturate(roughness)) + min(variance, 0.1)))), 0.03);
 }
 

@@ -92,6 +92,7 @@ export class SceneRenderer {
   ) {
     const uniforms = {
       pixelHeight: { value: 0 },
+      still: { value: 0 },
       radianceCube: { value: null },
       irradianceCube: { value: null },
       ibl: { value: new Vector4() },
@@ -201,6 +202,7 @@ export class SceneRenderer {
     const { renderer } = this.context;
     Object.assign(frame, { width, height });
     this.#shading.uniforms.pixelHeight.value = 2 / height;
+    this.#shading.uniforms.still.value = Number(!this.inMotion);
     for (const image of mirror.images.keys()) image.filterFor(this.inMotion);
     this.#setUp();
     // three draws them with the first scene that has the lights.

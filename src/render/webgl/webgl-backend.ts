@@ -19,6 +19,9 @@ import { type Context, sharedContext } from './context.js';
 import { limited } from './limits.js';
 import { SceneRenderer } from './scene-renderer.js';
 
+/** Fewer changes in a row are each drawn once, as a still picture. */
+const FRAMES_OF_MOTION = 3;
+
 class WebGlBackend implements Backend {
   readonly name = 'webgl';
   readonly #context: Context;
@@ -31,6 +34,8 @@ class WebGlBackend implements Backend {
   readonly #counts = { draws: 0, triangles: 0, framesDrawn: 0 };
   /** The share of the canvas's width and height that its picture was drawn at. */
   #scale = 1;
+  /** How many frames in a row have shown a change. */
+  #framesMoving = 0;
   /** Whether the last sync left nothing to wait for. */
   #ready = false;
   #failure?: { error: TaosError; structureVersion: number };
@@ -49,9 +54,13 @@ class WebGlBackend implements Backend {
     return { ...this.#counts, gpuBytes: this.#renderer.bytes };
   }
 
+  get #inMotion(): boolean {
+    return this.#framesMoving >= FRAMES_OF_MOTION;
+  }
+
   /** Whether the picture on screen is fit only for motion. */
   get #interim(): boolean {
-    return this.#scale < 1 || this.#context.canvas.isLentTo(this);
+    return this.#scale < 1 || this.#inMotion || this.#context.canvas.isLentTo(this);
   }
 
   warm(): void {
@@ -86,6 +95,7 @@ class WebGlBackend implements Backend {
     const changed = picture.changed();
     if (changed || this.#interim) {
       const moving = changed && renderer.showing;
+      this.#framesMoving = moving ? this.#framesMoving + 1 : 0;
       this.#scale = moving ? this.#client.settings.movingScale : 1;
       this.#show(scene, camera, canvas, moving);
     }
@@ -167,7 +177,7 @@ class WebGlBackend implements Backend {
     const renderer = this.#renderer;
     const draw = (width: number, height: number): boolean => {
       if (!this.#ready || this.#context.lost) return false;
-      renderer.inMotion = this.#context.canvas.isLentTo(this);
+      renderer.inMotion = this.#inMotion;
       this.#attempt(scene, () => renderer.drawFrom(camera, width, height, to.width / to.height));
       renderer.inMotion = false;
       return !this.#failure;

@@ -45,6 +45,7 @@ export class XrLayer {
     const layer = this.#layer;
     const { eye, frame } = scene;
     renderer.setRenderTargetFramebuffer(this.#target, layer.framebuffer);
+    scene.inMotion = true;
     try {
       for (const { view, worldMatrix, projectionMatrix } of eyes) {
         const scale = view.recommendedViewportScale;
@@ -58,6 +59,7 @@ export class XrLayer {
         scene.draw(viewport, this.#target);
       }
     } finally {
+      scene.inMotion = false;
       // The layer's framebuffer may not be touched between the session's frames.
       renderer.setRenderTarget(null);
     }
