@@ -8,9 +8,6 @@ import type { Lights } from './lights.js';
 import type { Role } from './materials.js';
 import type { Mirror } from './mirror.js';
 
-/** For `renderOrder`. three draws all that is not `transparent` first, and the opaque meshes at 0. */
-export const ORDER = { skybox: 1, caps: 2, ground: 3, blended: 4, bloom: 5, outline: 6, debug: 7 };
-
 /** What an effect reads. It is one object for a renderer's life. */
 export interface Frame {
   context: Context;

@@ -2,7 +2,7 @@
 import { DoubleSide } from 'three';
 import { SOLID_ALPHA } from '../../scene/material.js';
 import type { Drawable } from './drawable.js';
-import { ORDER } from './effect.js';
+import { ORDER } from './order.js';
 import { isGlass, type Role } from './materials.js';
 import { edited } from './shader-edits.js';
 

@@ -10,7 +10,8 @@ import vertexShader from '../../../../shaders/webgl/strokes-vertex.glsl';
 import fragmentShader from '../../../../shaders/webgl/strokes.glsl';
 import { Watch } from '../../../base/watch.js';
 import { type ComposeLines, DebugLines, STROKE_SIZE } from '../../debug/debug-lines.js';
-import { type Effect, type Frame, ORDER } from '../effect.js';
+import type { Effect, Frame } from '../effect.js';
+import { ORDER } from '../order.js';
 import { flatGeometry, OVER, Screen } from '../screen.js';
 
 const CORNERS = [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0];

@@ -1,6 +1,7 @@
 import { CustomBlending, OneFactor, OneMinusSrcAlphaFactor, OneMinusSrcColorFactor } from 'three';
 import fragmentShader from '../../../../shaders/webgl/bloom.glsl';
-import { type Effect, type Frame, ORDER } from '../effect.js';
+import type { Effect, Frame } from '../effect.js';
+import { ORDER } from '../order.js';
 import { OVER, Screen, Target } from '../screen.js';
 
 /** The chain stops at about this size, so the glow's width follows the picture's. */

@@ -21,7 +21,8 @@ import {
 import { SceneNode } from '../../../scene/node.js';
 import type { Scene } from '../../../scene/scene.js';
 import { type ContactShadow, contactShadowUnder, shadowStrength } from '../../lighting/ground.js';
-import { type Effect, type Frame, ORDER } from '../effect.js';
+import type { Effect, Frame } from '../effect.js';
+import { ORDER } from '../order.js';
 import { Eye } from '../eye.js';
 import type { Role } from '../materials.js';
 import { painting } from '../shader-edits.js';

@@ -1,6 +1,7 @@
 import { DoubleSide, NoBlending, UnsignedByteType } from 'three';
 import fragmentShader from '../../../../shaders/webgl/outline.glsl';
-import { type Effect, type Frame, ORDER } from '../effect.js';
+import type { Effect, Frame } from '../effect.js';
+import { ORDER } from '../order.js';
 import type { Role } from '../materials.js';
 import { painting } from '../shader-edits.js';
 import { OVER, Screen, Target } from '../screen.js';

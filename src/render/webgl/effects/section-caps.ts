@@ -8,7 +8,8 @@ import {
   Vector3,
 } from 'three';
 import { centerOf, isEmpty, sizeOf } from '../../../geometry/bounds.js';
-import { type Effect, type Frame, ORDER } from '../effect.js';
+import type { Effect, Frame } from '../effect.js';
+import { ORDER } from '../order.js';
 import { isGlass, type Role } from '../materials.js';
 import { edited, editSurfaceShader, painting } from '../shader-edits.js';
 import { Target } from '../screen.js';

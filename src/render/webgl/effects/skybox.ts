@@ -2,7 +2,8 @@ import fragmentShader from '../../../../shaders/webgl/skybox.glsl';
 import { Watch } from '../../../base/watch.js';
 import { ResourceScope } from '../../../gpu/resource-scope.js';
 import { domeOf } from '../../lighting/ground.js';
-import { type Effect, type Frame, ORDER } from '../effect.js';
+import type { Effect, Frame } from '../effect.js';
+import { ORDER } from '../order.js';
 import { type Environment, holdEnvironment } from '../environment.js';
 import { Screen } from '../screen.js';
 
