@@ -34,6 +34,7 @@ class Entry {
       signal: this.stopper.signal,
       onProgress: (fraction) => this.users.forEach((user) => user.onProgress?.(fraction)),
       onPreview: (hints) => this.users.forEach((user) => user.onPreview?.(hints)),
+      onSlow: (reading) => this.users.forEach((user) => user.onSlow?.(reading)),
       onStall: (reason) => {
         this.stalled = true;
         this.users.forEach((user) => user.onStall?.(reason));
@@ -58,8 +59,9 @@ class Entry {
 
   leave(user: LoadOptions): void {
     if (!this.users.delete(user) || this.users.size) return;
-    this.stopper.abort();
+    // A model that is kept may still be fetching the images of its other variants.
     if (this.#forget() && this.done) entries.set(this.key!, this);
+    else this.stopper.abort();
     trimModelCache();
   }
 

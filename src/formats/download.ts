@@ -97,7 +97,11 @@ export class Download {
   /** What the file itself says that it holds. It counts only where the response's length fails. */
   hint(size: number): void {
     this.#hinted = size;
-    if (this.#overflowed && this.#pieces) this.expect(size);
+    if (!this.#overflowed || !this.#pieces || size <= this.#received) return;
+    this.expect(size);
+    // With room for all of it, its parts can be read as they come.
+    const start = this.#buffer.subarray(0, this.#filled);
+    (this.#buffer = new Uint8Array(size)).set(start);
   }
 
   /** Takes the file from memory. */

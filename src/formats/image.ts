@@ -58,14 +58,14 @@ async function decodeImage(
   }
 }
 
-class EncodedImage implements TextureImage {
+export class EncodedImage implements TextureImage {
   version = 0;
   /** Pixels that wait for the first `decode()`. */
   #ahead?: Promise<Pixels>;
   #asked = false;
 
   constructor(
-    private readonly bytes: Uint8Array | Promise<Uint8Array>,
+    readonly bytes: Uint8Array | Promise<Uint8Array>,
     readonly name: string,
     private readonly limits: Limits,
   ) {}

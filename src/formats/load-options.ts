@@ -1,5 +1,6 @@
 import { TaosError } from '../base/errors.js';
 import type { ModelData, PipelineHint } from '../scene/model-data.js';
+import type { GltfReading } from './gltf/read-gltf.js';
 
 export interface Limits {
   /** Bytes downloaded for one model, with its buffers and images. */
@@ -45,6 +46,8 @@ export interface LoadOptions {
    * still gets its headers.
    */
   home?: string;
+  /** @internal A glTF's JSON is in, and the rest is taking a while. It may be called again. */
+  onSlow?: (reading: GltfReading) => void;
   /** @internal The file that was asked for has fallen silent. Its download goes on. */
   onStall?: (reason: string) => void;
   /** @internal A part has failed or is overdue, so the result must not be kept for others. */

@@ -15,16 +15,17 @@ export type ModelReader = (bytes: Uint8Array, context: ReadContext) => Promise<M
 /** What a reader gets besides the bytes: sibling files, limits, and a way to report. */
 export class ReadContext extends Reading {
   readonly #images = new Map<string, TextureImage>();
-  readonly #imageLoads: Promise<unknown>[] = [];
-  /** The images whose bytes are still to come. */
-  readonly #awaited = new Set<TextureImage>();
+  /** The images whose bytes the model still waits for. */
+  readonly awaited = new Set<TextureImage>();
+  /** Each ends when its image has come or failed, and rejects only for a limit. */
+  readonly imageLoads = new Map<TextureImage, Promise<unknown>>();
   /** An image's `load` is being called, and the image can take a file in however late. */
   #loadingImage = false;
 
   constructor(
     name: string,
     options: LoadOptions,
-    private readonly files: SideFiles,
+    readonly files: SideFiles,
   ) {
     super(name, options);
   }
@@ -59,21 +60,21 @@ export class ReadContext extends Reading {
       const image = this.#watch(imageFromBytes(bytes, label, this.limits));
       const inspected = bytes
         .then((loaded) => inspectImage(loaded, label, this.limits))
-        .finally(() => this.#awaited.delete(image));
-      this.#imageLoads.push(inBackground(inspected.catch(rethrowLimit)));
+        .finally(() => this.awaited.delete(image));
+      this.imageLoads.set(image, inBackground(inspected.catch(rethrowLimit)));
       return image;
     });
   }
 
   /** `loadModel` awaits this after the reader. */
   async imagesLoaded(): Promise<void> {
-    await Promise.race([Promise.all(this.#imageLoads), this.files.whenStalled()]);
-    if (this.#awaited.size) this.options.onIncomplete?.();
+    await Promise.race([Promise.all(this.imageLoads.values()), this.files.whenStalled()]);
+    if (this.awaited.size) this.options.onIncomplete?.();
   }
 
   /** Has an image tell whoever decodes it that it is overdue, and the caches that it is broken. */
   #watch(image: TextureImage): TextureImage {
-    const awaited = this.#awaited.add(image);
+    const awaited = this.awaited.add(image);
     const { onIncomplete } = this.options;
     const decode = image.decode.bind(image);
     image.decode = (target) => {

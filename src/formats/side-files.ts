@@ -16,7 +16,7 @@ export class SideFiles {
   constructor(
     private readonly model: string,
     private readonly origin: Origin,
-    private readonly meter: DownloadMeter,
+    readonly meter: DownloadMeter,
   ) {}
 
   /** Waits for as long as it takes. Only a file with a `size` is essential. */

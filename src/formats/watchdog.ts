@@ -50,6 +50,8 @@ export class Watchdog {
   readonly #waiters: (() => void)[] = [];
   #silentSeconds = 0;
   #timer?: ReturnType<typeof setInterval>;
+  /** Hears of each tick that finds a file still on its way. */
+  onTick?: () => void;
 
   /** `onBlocked` hears of each stall that an essential file is part of. */
   constructor(private readonly onBlocked?: () => void) {}
@@ -91,6 +93,7 @@ export class Watchdog {
 
   #tick(): void {
     const seconds = (this.#silentSeconds += TICK_MILLISECONDS / 1000);
+    this.onTick?.();
     if (!this.stalled) return;
     const files = [...this.#files];
     for (const file of files) {

@@ -99,6 +99,8 @@ export interface ModelData {
   metadata?: Record<string, unknown>;
   /** The glTF document as it was written. */
   gltfJson?: object;
+  /** @internal Its materials stand in for the file's, whose images are still on their way. */
+  draft?: boolean;
   /** What was left out or repaired. */
   warnings: Warning[];
 }

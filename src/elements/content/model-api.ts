@@ -9,6 +9,7 @@ import { addToVariant, partsOpenTo, removeVariant } from './variants.js';
 const apis = new WeakMap<Model, ModelApi>();
 
 export function modelApiOf(stage: Stage, model: Model | undefined): ModelApi | undefined {
+  if (model?.data.draft) return undefined;
   if (model && !apis.has(model)) apis.set(model, new ModelApi(stage, model));
   return model && apis.get(model);
 }

@@ -36,14 +36,14 @@ export function positionAndNormalFromPoint(
 export function materialFromPoint(stage: Stage, x: number, y: number): ModelMaterial | null {
   const hit = hitAtClientPoint(stage, x, y);
   const model = hit && originOf(stage, hit.node)?.model;
-  if (!hit || !model) return null;
+  if (!hit || !model || model.data.draft) return null;
   return modelApiOf(stage, model)!.materials[model.materials.indexOf(hit.part.material)];
 }
 
 export function nodeFromPoint(stage: Stage, x: number, y: number): ModelNode | null {
   const node = hitAtClientPoint(stage, x, y)?.node;
   const model = node && originOf(stage, node)?.model;
-  return model ? modelNodeOf(stage, model, node) : null;
+  return model && !model.data.draft ? modelNodeOf(stage, model, node) : null;
 }
 
 export function surfaceFromPoint(stage: Stage, x: number, y: number): string | null {

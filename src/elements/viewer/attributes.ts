@@ -74,8 +74,11 @@ export const ATTRIBUTES = {
   poster: url,
   /** `eager` loads at once. `auto` and `lazy` wait until the element is on screen. */
   loading: keyword(['auto', 'lazy', 'eager']),
-  /** `manual` keeps the poster, and puts off loading, until `dismissPoster()` is called. */
-  reveal: keyword(['auto', 'manual']),
+  /**
+   * With `auto` and no poster, a slow download shows what has arrived. `complete` shows nothing until
+   * `load`. `manual` keeps the poster, and puts off loading, until `dismissPoster()` is called.
+   */
+  reveal: keyword(['auto', 'complete', 'manual']),
   /** Sends cookies with requests to other origins. */
   withCredentials: flag,
   /** Adds a schema.org description of the model to the page's head. */

@@ -1,10 +1,12 @@
-import { OwnFileError } from '../../base/lazy.js';
+import { lazy, OwnFileError } from '../../base/lazy.js';
 import { unlessAborted } from '../../base/signals.js';
 import { nextTask } from '../../base/time-slicer.js';
+import type { GltfReading } from '../../formats/gltf/read-gltf.js';
 import type { ModelSource } from '../../formats/load-options.js';
 import type { Material } from '../../scene/material.js';
 import { expectLamps } from '../content/stage-models.js';
 import { acquireModel, urlOf, type Lease } from '../model-cache.js';
+import type { Arrival } from './arrival/arrival.js';
 import { presented } from './frame-loop.js';
 import type { Report } from './progress.js';
 import type { Changed } from './update-order.js';
@@ -24,6 +26,8 @@ export class Loading {
   /** Some of the source has failed or stalled, so setting it again is worth another download. */
   #incomplete = false;
   #drawnBefore = false;
+  /** Shows the present attempt's model while its download is slow. */
+  #arrival?: Arrival;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
@@ -83,7 +87,8 @@ export class Loading {
 
   #abandon(): void {
     this.#attempt?.abort();
-    this.#attempt = undefined;
+    this.#arrival?.withdraw();
+    this.#attempt = this.#arrival = undefined;
   }
 
   #release(): void {
@@ -109,6 +114,7 @@ export class Loading {
     } catch (error) {
       if (signal.aborted) return;
       this.#release();
+      this.#arrival?.withdraw();
       if (this.#source) {
         model.show();
         this.#viewer.presenter.giveUp();
@@ -145,6 +151,7 @@ export class Loading {
         onStall: () => (this.#incomplete = true),
         onIncomplete: () => (this.#incomplete = true),
         onRevised: () => this.#reset(),
+        onSlow: (reading) => void this.#showAsItArrives(reading),
         onProgress: (fraction) => report(DOWNLOAD_SHARE * fraction),
         onPreview: (hints) => {
           void connected.then(() => stage.backend?.warm(hints));
@@ -158,6 +165,7 @@ export class Loading {
     await step(connected);
     if (!stage.model) stage.backend?.prepare(stage.scene).catch(() => {});
     const [data] = await step(download);
+    await step(this.#arrival?.finish());
 
     data?.warnings.forEach((warning) => stage.warn(warning));
     this.#expectBakedShadows(data?.materials ?? []);
@@ -186,6 +194,21 @@ export class Loading {
     await step(model.applyVariant(!!data?.variants.length));
     stage.emit('load', { url: urlOf(source) ?? null });
     poster.afterLoad();
+  }
+
+  /** Whether there is nothing else to look at meanwhile, such as a poster or the last model. */
+  get showsDrafts(): boolean {
+    const { stage, poster } = this.#viewer;
+    return stage.values.reveal === 'auto' && !poster.exists && !stage.model && !stage.error;
+  }
+
+  async #showAsItArrives(reading: GltfReading): Promise<void> {
+    const attempt = this.#attempt;
+    if (!attempt || !this.showsDrafts) return;
+    // Without this code the model shows when it is complete.
+    const code = await lazy(() => import('./arrival/arrival.js')).catch(() => {});
+    if (code && attempt === this.#attempt)
+      this.#arrival ??= new code.Arrival(this.#viewer, reading);
   }
 
   /** Fetches the code that finds baked shadows, if a blended material could be one. */

@@ -50,6 +50,7 @@ export class ModelController {
   show(model?: Model): void {
     const stage = this.#stage;
     if (model === stage.model) return;
+    const completesDraft = model && stage.model?.data.draft;
     stage.model?.root.remove();
     this.#gltfJson = undefined;
     if (model) {
@@ -57,7 +58,7 @@ export class ModelController {
       stage.content.add(model.root);
     }
     stage.model = model;
-    stage.order.modelChanged();
+    stage.order.modelChanged(completesDraft);
   }
 
   applyVariant(announce = true): void {

@@ -81,7 +81,8 @@ export class Poster {
 
   /** Shows the first picture at once, though `load` waits for more. */
   afterPicture(): void {
-    if (this.#dismissalAsked || this.#stage.values.reveal === 'auto') {
+    const { values, loaded } = this.#stage;
+    if (values.reveal === 'complete' ? loaded : this.#dismissalAsked || values.reveal === 'auto') {
       this.#stage.set({ uncovered: true });
     }
   }

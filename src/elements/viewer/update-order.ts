@@ -93,7 +93,7 @@ export class UpdateOrder {
   }
 
   /** `stage.model` was replaced or removed. `Loading` has the steps before and after this one. */
-  modelChanged(): void {
+  modelChanged(completesDraft?: boolean): void {
     const { stage, camera, features } = this.#viewer;
     const { running } = features;
     running.animation?.modelChanged();
@@ -103,7 +103,8 @@ export class UpdateOrder {
     // Child elements apply their overrides, and hotspots look for what may hide them.
     stage.notify('model');
     // Last, as baked shadows and overrides change what there is to frame.
-    camera.frame();
+    if (completesDraft) camera.follow(false);
+    else camera.frame();
   }
 
   /** `stage.backend` was created, or replaced after a loss or by one of another kind. */

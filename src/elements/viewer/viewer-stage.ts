@@ -95,7 +95,7 @@ export class ViewerStage implements Stage {
     // Until the update has ended, it is not known what to download.
     if (this.#changed || this.#downloadsHeld) return false;
     const { loading, reveal } = this.values;
-    const due = loading === 'eager' || (this.onScreen && (reveal === 'auto' || this.uncovered));
+    const due = loading === 'eager' || (this.onScreen && (reveal !== 'manual' || this.uncovered));
     return this.demanded > 0 || (this.host.isConnected && due);
   }
 

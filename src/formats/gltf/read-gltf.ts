@@ -1,5 +1,6 @@
 import { lazy } from '../../base/lazy.js';
 import { UV_SET_COUNT } from '../../geometry/attributes.js';
+import type { Material } from '../../scene/material.js';
 import type { ModelData } from '../../scene/model-data.js';
 import { revealIfBlank } from '../blank/check.js';
 import { type Download } from '../download.js';
@@ -14,8 +15,17 @@ import { readMaterials } from './materials.js';
 import { preloadMeshCode, readMeshes } from './meshes.js';
 import { isForest, readNodes, readScenes } from './nodes.js';
 import { drawnPlans, imagesOf, sketchesOf } from './preview.js';
-import { hasOddUvSets, planPrimitives } from './primitive-plan.js';
+import { hasOddUvSets, planPrimitives, type PrimitivePlan } from './primitive-plan.js';
 import { TextureReader } from './textures.js';
+
+/** A glTF of which only the JSON may be in. */
+export interface GltfReading {
+  file: GltfFile;
+  binaryChunk?: BinaryChunk;
+  buffersLoaded: Promise<void>;
+  /** Reads all but the images, once. Call it when `file.buffers` holds the bytes for that. */
+  readRest(): Promise<ModelData>;
+}
 
 /** Does all that the JSON allows while the binary data is on its way, and then the rest. */
 export async function readGltf(
@@ -24,8 +34,6 @@ export async function readGltf(
   binaryChunk?: BinaryChunk,
 ): Promise<ModelData> {
   const file = new GltfFile(await parseDocument(jsonBytes, context), context);
-  const model = context.emptyModel();
-  model.gltfJson = file.json;
   context.check('maxNodes', file.list('nodes').length, 'nodes');
   checkDeclaredSize(file);
   file.extensions = await loadExtensions(file);
@@ -45,7 +53,22 @@ export async function readGltf(
   decodeAhead(imagesOf(drawn, materials), context.options.signal);
   context.options.onPreview?.(await context.run(sketchesOf(file, drawn, materials)));
 
+  let model: Promise<ModelData> | undefined;
+  const readRest = (): Promise<ModelData> => (model ??= readModel(file, plans, materials));
+  context.files.meter.watchdog.onTick = () =>
+    context.options.onSlow?.({ file, binaryChunk, buffersLoaded, readRest });
   await buffersLoaded;
+  return readRest();
+}
+
+async function readModel(
+  file: GltfFile,
+  plans: PrimitivePlan[],
+  materials: Material[],
+): Promise<ModelData> {
+  const { context } = file;
+  const model = context.emptyModel();
+  model.gltfJson = file.json;
   for (const extension of file.extensions) await extension.decode?.(file, plans);
   model.materials = materials;
   model.meshes = await readMeshes(file, plans, materials);

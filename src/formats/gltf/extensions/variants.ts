@@ -1,3 +1,7 @@
+import type { ModelData } from '../../../scene/model-data.js';
+import type { TextureImage } from '../../../scene/texture.js';
+import type { ReadContext } from '../../model-reader.js';
+import { stallError } from '../../watchdog.js';
 import type { GltfExtension } from '../extension.js';
 import type { GltfFile } from '../gltf-file.js';
 import { asList, asObject, asText, extensionOf, isIndex } from '../schema.js';
@@ -5,6 +9,32 @@ import { asList, asObject, asText, extensionOf, isIndex } from '../schema.js';
 const NAME = 'KHR_materials_variants';
 
 const variantsOf = (file: GltfFile): unknown[] => asList(extensionOf(file.json, NAME)?.variants);
+
+/** The images that no part shows until a variant is chosen. */
+function imagesOfVariants({ meshes, materials }: ModelData): TextureImage[] {
+  const parts = meshes.flatMap((mesh) => mesh.parts);
+  const imagesOf = (indices: number[]): TextureImage[] =>
+    [...new Set(indices)].flatMap((index) =>
+      Object.values(materials[index].textures).map(({ image }) => image),
+    );
+  const usual = new Set(imagesOf(parts.map(({ material }) => material)));
+  const chosen = parts.flatMap(({ variantMaterials }) => [...(variantMaterials?.values() ?? [])]);
+  return imagesOf(chosen).filter((image) => !usual.has(image));
+}
+
+/** The model is handed over without the image. Whoever decodes it waits, unless it stalls. */
+function leaveToArrive(image: TextureImage, context: ReadContext): void {
+  if (!context.awaited.delete(image)) return;
+  let files: ReadContext['files'] | undefined = context.files;
+  const ended = (): void => (files = undefined);
+  context.imageLoads.get(image)!.then(ended, ended);
+  context.imageLoads.delete(image);
+  const decode = image.decode.bind(image);
+  image.decode = (target) => {
+    void files?.whenStalled().then(() => files && target.onStall?.(stallError(image.name).message));
+    return decode(target);
+  };
+}
 
 export default {
   primitive(json, plan, file) {
@@ -22,5 +52,6 @@ export default {
     model.variants = variantsOf(file).map(
       (json, index) => asText(asObject(json).name) || `variant_${index}`,
     );
+    for (const image of imagesOfVariants(model)) leaveToArrive(image, file.context);
   },
 } satisfies GltfExtension;
