@@ -18,6 +18,7 @@ const rest = { measure: 'rest', size: [800, 600], peers: [] };
 /**
  * `best` is the peer that was quickest in earlier runs, and `target` how many times quicker than
  * the best peer Taos is meant to be. `peers`, if given, are the only ones that take part.
+ * A case with a `colourTarget` also times the first picture in colour.
  */
 export const CASES = {
   'first-helmet': {
@@ -26,6 +27,15 @@ export const CASES = {
     best: 'model-viewer',
     target: 1 / 0.7,
     repeat: true,
+  },
+  'slow-helmet': {
+    ...firstPicture,
+    model: 'helmet',
+    link: { megabits: 9, latencyMs: 60 },
+    floors: [],
+    best: 'model-viewer',
+    target: 3,
+    colourTarget: 2,
   },
   'frame-helmet': { ...frame, model: 'helmet', best: 'babylon-lite', target: 1, floors: ['floor'] },
   'frame-fox': { ...frame, model: 'fox', clip: { name: 'Run', index: 2 }, best: 'babylon-lite' },

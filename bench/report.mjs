@@ -8,6 +8,7 @@ const DETAILS = {
   scriptMs: (ms) => `script ${fixed(ms)} ms`,
   stats: ({ draws, triangles }) => `${draws} draws, ${triangles} triangles`,
   longestTaskMs: (ms) => (ms > 0 ? `longest task ${ms} ms` : 'no task over 50 ms'),
+  colourMs: (ms) => `in colour at ${fixed(ms)} ms`,
   loadEventMs: (ms) => `load event at ${fixed(ms)} ms`,
   firstSettledMs: (ms) => `first settled at ${fixed(ms)} ms`,
   codeBytes: (bytes, { code }) => `code ${kilobytes(bytes)} in ${Object.keys(code).length} files`,
@@ -53,10 +54,14 @@ export function ratioTable(cases, results) {
   const viewers = Object.keys(VIEWERS).filter((viewer) =>
     Object.values(results).some((byViewer) => byViewer[viewer]),
   );
-  const rows = Object.entries(results).map(([name, byViewer]) => {
-    const timeOf = (viewer) => byViewer[viewer]?.ms;
+  const moments = Object.entries(results).flatMap(([name, byViewer]) => {
+    const { target, colourTarget } = cases[name];
+    const colour = colourTarget ? [[`${name}, in colour`, byViewer, 'colourMs', colourTarget]] : [];
+    return [[name, byViewer, 'ms', target], ...colour];
+  });
+  const rows = moments.map(([name, byViewer, time, target]) => {
+    const timeOf = (viewer) => byViewer[viewer]?.[time];
     const ratio = Math.min(...PEERS.map((peer) => timeOf(peer) ?? Infinity)) / timeOf('taos');
-    const { target } = cases[name];
     const compared = Number.isFinite(ratio);
     return [
       name,

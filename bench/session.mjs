@@ -6,6 +6,7 @@ import { startServer } from '../scripts/static-server.mjs';
 import { describeAdapter, expectBackend, openWatchedPage } from '../scripts/watched-page.mjs';
 import { CORPUS_MODELS } from './cases.mjs';
 import { STRESS_SCENES } from './scenes/stress-scenes.mjs';
+import { startSlowLink } from './slow-link.mjs';
 import { codeFolders, pageFor, VIEWERS } from './viewers.mjs';
 
 const FLAGS = [
@@ -46,6 +47,8 @@ export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds,
     timeout: 1000 * timeoutSeconds,
   });
 
+  const link = benchCase.link && (await startSlowLink(server, benchCase.link));
+
   // Filled in step by step, so that a fault or a timeout late in a case keeps its figures.
   const result = {};
   async function run() {
@@ -57,8 +60,8 @@ export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds,
     for (const probe of ['probe.js', ...(watchesGpu ? ['gpu-probe.js'] : [])]) {
       await page.evaluateOnNewDocument(readFileSync(join(ROOT, 'bench/page', probe), 'utf8'));
     }
-    const open = () => page.goto(server.origin, { waitUntil: 'domcontentloaded' });
-    await measure({ page, open, server, result });
+    const open = () => page.goto((link ?? server).origin, { waitUntil: 'domcontentloaded' });
+    await measure({ page, open, server, result, benchCase });
     if (backend) await expectBackend(page, backend);
     if (brief) return;
     result.screenshot ??= await page.screenshot({ type: 'jpeg', quality: 85 });
@@ -75,6 +78,7 @@ export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds,
   });
   await Promise.race([run(), timeout]).catch((error) => (result.error = error.message));
   clearTimeout(timer);
+  link?.close();
   // A busy page would hold up a polite close.
   process.kill(
     process.platform === 'win32' ? browser.process().pid : -browser.process().pid,

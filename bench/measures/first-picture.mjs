@@ -7,34 +7,58 @@ import { PNG } from 'pngjs';
 /** How long after its load event a viewer may take to show the model. */
 const PATIENCE_MS = process.env.TAOS_GPU === 'hardware' ? 6000 : 120_000;
 
-/** The page is white. Progress bars and toolbars lie outside the middle that is looked at. */
-function showsModel(png) {
+/** How long the picture is given to become final, after the load event. */
+const FINAL_MS = process.env.TAOS_GPU === 'hardware' ? 1000 : 5000;
+
+/** The share of a frame that lies in its middle, away from progress bars and toolbars, and passes. */
+function shareOf(png, passes) {
   const { data, width, height } = PNG.sync.read(png);
-  let drawn = 0;
+  let count = 0;
   for (let y = Math.floor(0.25 * height); y < 0.75 * height; y++) {
     for (let x = Math.floor(0.25 * width); x < 0.75 * width; x++) {
       const at = 4 * (y * width + x);
-      if (Math.min(data[at], data[at + 1], data[at + 2]) < 220) drawn++;
+      if (passes(data[at], data[at + 1], data[at + 2])) count++;
     }
   }
-  return drawn > 0.01 * width * height;
+  return count / (width * height);
 }
 
-/** `shown` resolves to the time, in ms since 1970, of the first composited frame with the model. */
-async function watchScreen(page) {
+/** The page is white. */
+const showsModel = (png) => shareOf(png, (...rgb) => Math.min(...rgb) < 220) > 0.01;
+
+const colourOf = ({ png }) => shareOf(png, (...rgb) => Math.max(...rgb) - Math.min(...rgb) > 16);
+
+/** The first frame with at least half as many coloured pixels as the viewer's own last one. */
+function firstInColour(frames) {
+  const final = colourOf(frames.at(-1));
+  if (final === 0) throw new Error('The picture never had any colour.');
+  return frames.find((frame) => colourOf(frame) >= final / 2);
+}
+
+/**
+ * `shown` resolves to the time, in ms since 1970, of the first composited frame with the model.
+ * With `goesOn`, `frames` gets that one and all that follow.
+ */
+async function watchScreen(page, goesOn) {
   const session = await page.createCDPSession();
+  const frames = [];
   const shown = new Promise((resolve) => {
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
-      const seen = showsModel(Buffer.from(data, 'base64'));
-      if (seen) resolve(1000 * metadata.timestamp);
+      const frame = { png: Buffer.from(data, 'base64'), time: 1000 * metadata.timestamp };
+      const seen = frames.length > 0 || showsModel(frame.png);
+      if (seen) {
+        frames.push(frame);
+        resolve(frame.time);
+      }
+      const stops = seen && !goesOn;
       // A frame may arrive just as the browser ends.
       session
-        .send(seen ? 'Page.stopScreencast' : 'Page.screencastFrameAck', seen ? {} : { sessionId })
+        .send(stops ? 'Page.stopScreencast' : 'Page.screencastFrameAck', stops ? {} : { sessionId })
         .catch(() => {});
     });
   });
   await session.send('Page.startScreencast', { format: 'png', maxWidth: 160, maxHeight: 120 });
-  return { shown };
+  return { shown, frames };
 }
 
 /** The gzipped size of each of the viewer's own files among `paths`. */
@@ -53,20 +77,24 @@ function codeSizes(server, paths) {
 const total = (sizes) => Object.values(sizes).reduce((sum, size) => sum + size, 0);
 
 /** From navigation to the first composited frame that shows the model. */
-export async function measureFirstPicture({ page, open, server, result }) {
+export async function measureFirstPicture({ page, open, server, result, benchCase }) {
   const earlier = server.requests.length;
   const codeBefore = (end) =>
     codeSizes(
       server,
       server.requests.filter((_, i) => i >= earlier && server.requestTimes[i] <= end),
     );
-  const { shown } = await watchScreen(page);
+  const { shown, frames } = await watchScreen(page, benchCase.colourTarget);
   await open();
   result.loadEventMs = await page.evaluate(() => window.probe.loaded());
   const origin = await page.evaluate(() => performance.timeOrigin);
   const shownAt = await Promise.race([shown, sleep(PATIENCE_MS, 0, { ref: false })]);
   if (!shownAt) throw new Error('The model loaded, but the screen never showed it.');
   result.ms = shownAt - origin;
+  if (benchCase.colourTarget) {
+    await sleep(FINAL_MS);
+    result.colourMs = firstInColour(frames).time - origin;
+  }
   // Long tasks are reported a little after they end.
   await sleep(50);
   result.longestTaskMs = await page.evaluate((ms) => window.probe.longestTaskBefore(ms), result.ms);
