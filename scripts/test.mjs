@@ -17,7 +17,7 @@ const engineFiles = testFiles('.browser.js').filter((file) => !elementFiles.incl
 
 const UNDER_WEBGL = { TAOS_BACKEND: 'webgl' };
 const ELEMENT_E2E =
-  'pages controls lifetime downloads own-files cut-outs model-viewer oldest-browsers snippets'.split(
+  'pages arrival controls lifetime downloads own-files cut-outs model-viewer oldest-browsers snippets'.split(
     ' ',
   );
 const formulaFiles = ['materials', 'lights'].map((name) => `test/render/${name}.browser.js`);
@@ -72,6 +72,7 @@ const PAIRED = [
   'gltf-decoders.e2e',
   'built-files.e2e',
   'cut-outs.e2e',
+  'arrival.e2e',
   'image-profiles.e2e',
   'oldest-browsers.e2e',
 ];

@@ -27,12 +27,17 @@ export class SideFiles {
     );
     const onStray = (): void => void this.strays.add(uri);
     const bytes = this.#loader.then((load) => load(uri, { ...request, onStray }));
-    const ended = bytes.then(
+    this.track(bytes);
+    return bytes;
+  }
+
+  /** Keeps the load's downloads going until this one has ended. */
+  track(download: Promise<unknown>): void {
+    const ended = download.then(
       () => {},
-      () => meter.options.onIncomplete?.(),
+      () => this.meter.options.onIncomplete?.(),
     );
     this.#loads.push(ended);
-    return bytes;
   }
 
   async unlessStalled(uri: string): Promise<Uint8Array> {

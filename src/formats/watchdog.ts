@@ -2,6 +2,9 @@ import { TaosError } from '../base/errors.js';
 
 /** Silence is counted in ticks, not by the clock, so that a busy page is not taken for it. */
 export const TICK_MILLISECONDS = 500;
+/** A download that lasts this long is slow. It is counted in short pulses, for the same reason. */
+export const SLOW_MILLISECONDS = 400;
+const PULSES = 10;
 /** After this much silence, what can be shown is shown. */
 const STALL_SECONDS = 4;
 /** After this much, the download has failed. */
@@ -50,8 +53,10 @@ export class Watchdog {
   readonly #waiters: (() => void)[] = [];
   #silentSeconds = 0;
   #timer?: ReturnType<typeof setInterval>;
-  /** Hears of each tick that finds a file still on its way. */
-  onTick?: () => void;
+  #pulse?: ReturnType<typeof setInterval>;
+  #pulses = 0;
+  /** Is called again and again for as long as files are on their way. */
+  onSlow?: () => void;
 
   /** `onBlocked` hears of each stall that an essential file is part of. */
   constructor(private readonly onBlocked?: () => void) {}
@@ -69,6 +74,9 @@ export class Watchdog {
     watched.set(file, this);
     this.#silentSeconds = 0;
     this.#timer ??= setInterval(() => this.#tick(), TICK_MILLISECONDS);
+    this.#pulse ??= setInterval(() => {
+      if (++this.#pulses % PULSES === 0) this.onSlow?.();
+    }, SLOW_MILLISECONDS / PULSES);
   }
 
   delete(file: Watched): void {
@@ -76,7 +84,8 @@ export class Watchdog {
     watched.delete(file);
     if (this.#files.size) return;
     clearInterval(this.#timer);
-    this.#timer = undefined;
+    clearInterval(this.#pulse);
+    this.#timer = this.#pulse = undefined;
     this.#silentSeconds = 0;
   }
 
@@ -93,7 +102,6 @@ export class Watchdog {
 
   #tick(): void {
     const seconds = (this.#silentSeconds += TICK_MILLISECONDS / 1000);
-    this.onTick?.();
     if (!this.stalled) return;
     const files = [...this.#files];
     for (const file of files) {

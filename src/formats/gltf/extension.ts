@@ -5,6 +5,7 @@ import type { Texture } from '../../scene/texture.js';
 import type { Accessor, Numbers, Reading } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import type { PrimitivePlan } from './primitive-plan.js';
+import type { GltfReading } from './read-gltf.js';
 import type { Json } from './schema.js';
 
 /** The steps of reading that an extension may join, in their order. */
@@ -19,6 +20,8 @@ export interface GltfExtension {
   imageOf?(texture: Json): unknown;
   texture?(info: Json, texture: Texture, file: GltfFile, place: string): void;
   primitive?(json: Json, plan: PrimitivePlan, file: GltfFile): void;
+  /** The download goes on, and is taking a while. `proceed` has the model read without its end. */
+  slow?(reading: GltfReading, proceed: () => void): void;
   /** The buffers are in, and no accessor has been read. */
   decode?(file: GltfFile, plans: PrimitivePlan[]): Promise<void>;
   /** Writes a sparse accessor's changes over the values that were read for it. */

@@ -55,9 +55,14 @@ export async function readGltf(
 
   let model: Promise<ModelData> | undefined;
   const readRest = (): Promise<ModelData> => (model ??= readModel(file, plans, materials));
-  context.files.meter.watchdog.onTick = () =>
-    context.options.onSlow?.({ file, binaryChunk, buffersLoaded, readRest });
-  await buffersLoaded;
+  const reading = { file, binaryChunk, buffersLoaded, readRest };
+  await new Promise<void>((proceed, fail) => {
+    buffersLoaded.then(proceed, fail);
+    context.files.meter.watchdog.onSlow = () => {
+      context.options.onSlow?.(reading);
+      for (const extension of file.extensions) extension.slow?.(reading, proceed);
+    };
+  });
   return readRest();
 }
 

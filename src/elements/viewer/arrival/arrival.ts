@@ -1,9 +1,8 @@
-import { nextTask } from '../../../base/time-slicer.js';
-import { readEarly } from '../../../formats/gltf/read-early.js';
+import { missingImages, readEarly } from '../../../formats/gltf/read-early.js';
 import type { GltfReading } from '../../../formats/gltf/read-gltf.js';
 import { EncodedImage } from '../../../formats/image.js';
 import type { ReadContext } from '../../../formats/model-reader.js';
-import { TICK_MILLISECONDS } from '../../../formats/watchdog.js';
+import { SLOW_MILLISECONDS } from '../../../formats/watchdog.js';
 import type { ModelData } from '../../../scene/model-data.js';
 import type { TextureImage } from '../../../scene/texture.js';
 import { expectLamps } from '../../content/stage-models.js';
@@ -17,21 +16,6 @@ const WORTHWHILE_MILLISECONDS = 500;
 /** One that has taken this long is slow, however little of it is left. */
 const LONG_MILLISECONDS = 1500;
 const CHECK_MILLISECONDS = 50;
-
-/** Those of the model's images whose bytes have not come. */
-async function missingImages({ materials }: ModelData): Promise<Set<TextureImage>> {
-  const textures = materials.flatMap(({ textures }) => Object.values(textures));
-  const images = new Set(textures.map(({ image }) => image));
-  for (const image of images) {
-    if (!(image instanceof EncodedImage)) continue;
-    Promise.resolve(image.bytes).then(
-      () => images.delete(image),
-      () => {},
-    );
-  }
-  await nextTask();
-  return images;
-}
 
 /**
  * Shows a draft of a glTF whose download is slow: its geometry, with stand-ins for the images to
@@ -84,7 +68,7 @@ export class Arrival {
   }
 
   async #provenSlow(): Promise<void> {
-    const start = performance.now() - TICK_MILLISECONDS;
+    const start = performance.now() - SLOW_MILLISECONDS;
     while (this.#state === 'waiting') {
       const { total } = this.#viewer.progress;
       const taken = performance.now() - start;

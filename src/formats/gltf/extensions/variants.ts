@@ -1,26 +1,15 @@
-import type { ModelData } from '../../../scene/model-data.js';
 import type { TextureImage } from '../../../scene/texture.js';
 import type { ReadContext } from '../../model-reader.js';
 import { stallError } from '../../watchdog.js';
 import type { GltfExtension } from '../extension.js';
 import type { GltfFile } from '../gltf-file.js';
+import { imagesOfVariants, proceedWithoutVariants } from '../read-early.js';
+import type { GltfReading } from '../read-gltf.js';
 import { asList, asObject, asText, extensionOf, isIndex } from '../schema.js';
 
 const NAME = 'KHR_materials_variants';
 
 const variantsOf = (file: GltfFile): unknown[] => asList(extensionOf(file.json, NAME)?.variants);
-
-/** The images that no part shows until a variant is chosen. */
-function imagesOfVariants({ meshes, materials }: ModelData): TextureImage[] {
-  const parts = meshes.flatMap((mesh) => mesh.parts);
-  const imagesOf = (indices: number[]): TextureImage[] =>
-    [...new Set(indices)].flatMap((index) =>
-      Object.values(materials[index].textures).map(({ image }) => image),
-    );
-  const usual = new Set(imagesOf(parts.map(({ material }) => material)));
-  const chosen = parts.flatMap(({ variantMaterials }) => [...(variantMaterials?.values() ?? [])]);
-  return imagesOf(chosen).filter((image) => !usual.has(image));
-}
 
 /** The model is handed over without the image. Whoever decodes it waits, unless it stalls. */
 function leaveToArrive(image: TextureImage, context: ReadContext): void {
@@ -36,6 +25,8 @@ function leaveToArrive(image: TextureImage, context: ReadContext): void {
   };
 }
 
+const readingEarly = new WeakSet<GltfReading>();
+
 export default {
   primitive(json, plan, file) {
     const count = variantsOf(file).length;
@@ -47,6 +38,12 @@ export default {
         else file.leftOut(plan.place, 'it names a variant that does not exist');
       }
     }
+  },
+  slow(reading, proceed) {
+    if (!reading.binaryChunk || readingEarly.has(reading)) return;
+    readingEarly.add(reading);
+    // After a failure the whole file is waited for, and its reading tells what is wrong.
+    proceedWithoutVariants(reading, proceed).catch(() => {});
   },
   finish(file, model) {
     model.variants = variantsOf(file).map(
