@@ -1,19 +1,19 @@
 import { lazy } from '../../base/lazy.js';
 import { type Download } from '../download.js';
 import { inBackground, type ReadContext } from '../model-reader.js';
-import { asObject, asText, isObject, type DocumentJson } from './schema.js';
+import { asObject, asText, type DocumentJson } from './schema.js';
 
 const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
-const BINARY_CHUNK = 0x004e4942;
-const CHUNK_HEADER = 8;
+export const BINARY_CHUNK = 0x004e4942;
+export const CHUNK_HEADER = 8;
 /** The file's header and that of the JSON chunk. */
 export const GLB_HEADERS = 20;
 /** `JSON.parse` takes about 10 ms for each megabyte. */
 const LARGE_JSON = 2 ** 21;
 
 /** NaN beyond the end. */
-function wordAt(bytes: Uint8Array, at: number): number {
+export function wordAt(bytes: Uint8Array, at: number): number {
   return bytes[at] + bytes[at + 1] * 2 ** 8 + bytes[at + 2] * 2 ** 16 + bytes[at + 3] * 2 ** 24;
 }
 
@@ -26,12 +26,12 @@ export function startsLikeJson(bytes: Uint8Array): boolean {
   return /^\s*\{\s*"/.test(new TextDecoder().decode(bytes.subarray(0, 256)));
 }
 
-function versionError(context: ReadContext, version: string): Error {
+export function versionError(context: ReadContext, version: string): Error {
   const cause = `it needs glTF ${version.slice(0, 20)}, and only 2.0 is supported. Export it as glTF 2.0`;
   return context.error('unsupported-version', cause);
 }
 
-function cutOff(context: ReadContext, has: number, needs: number): Error {
+export function cutOff(context: ReadContext, has: number, needs: number): Error {
   return context.error('invalid-model', `it is cut off: it has ${has} bytes of ${needs}`);
 }
 
@@ -51,27 +51,15 @@ export async function readJsonChunk(file: Download, context: ReadContext): Promi
   return bytes.subarray(GLB_HEADERS, end);
 }
 
-function findBinaryChunk(bytes: Uint8Array, context: ReadContext): Uint8Array | undefined {
-  const declared = wordAt(bytes, 8);
-  let at = GLB_HEADERS + wordAt(bytes, 12);
-  // Files have one or two chunks. The cap keeps a run of zeros from reading as millions of them.
-  for (let chunk = 0; chunk < 100 && at + CHUNK_HEADER <= bytes.length; chunk++) {
-    if (at % 4) {
-      context.warn('repaired', 'a GLB chunk is not aligned to 4 bytes');
-      // Its padding is either missing, or there but not counted.
-      if (wordAt(bytes, at + 4) !== BINARY_CHUNK) at += 4 - (at % 4);
-    }
-    const end = at + CHUNK_HEADER + wordAt(bytes, at);
-    if (wordAt(bytes, at + 4) === BINARY_CHUNK) {
-      if (end > bytes.length + 3 && declared > bytes.length) break;
-      return bytes.subarray(at + CHUNK_HEADER, end);
-    }
-    at = end;
-  }
-  // Some writers count the header twice, or padding that they leave out.
-  const hasMore = at < bytes.length || declared > bytes.length + GLB_HEADERS;
-  if (declared > bytes.length && hasMore) throw cutOff(context, bytes.length, declared);
-  return undefined;
+async function findBinaryChunk(
+  bytes: Uint8Array,
+  at: number,
+  context: ReadContext,
+): Promise<Uint8Array | undefined> {
+  const end = at + CHUNK_HEADER + wordAt(bytes, at);
+  const regular = at % 4 === 0 && wordAt(bytes, at + 4) === BINARY_CHUNK && end <= bytes.length;
+  if (regular) return bytes.subarray(at + CHUNK_HEADER, end);
+  return (await lazy(() => import('./odd-containers.js'))).searchChunks(bytes, context);
 }
 
 /** A GLB's binary data, while it is on its way. */
@@ -86,8 +74,8 @@ export function readBinaryChunk(
   jsonLength: number,
   context: ReadContext,
 ): BinaryChunk {
-  const whole = inBackground(file.read().then((bytes) => findBinaryChunk(bytes, context)));
   const at = GLB_HEADERS + jsonLength;
+  const whole = inBackground(file.read().then((bytes) => findBinaryChunk(bytes, at, context)));
   const early = async (length: number): Promise<Uint8Array | undefined> => {
     const bytes = await file.whenFilled(at + CHUNK_HEADER + length);
     const regular = wordAt(bytes, at + 4) === BINARY_CHUNK && wordAt(bytes, at) >= length;
@@ -116,16 +104,8 @@ export async function parseDocument(
   const end = bytes.findLastIndex((byte) => byte > 0) + 1;
   const json = asObject(await parseJson(bytes.subarray(0, end), context));
   const { version, minVersion } = asObject(json.asset);
-  if (parseFloat(asText(minVersion)) > 2) throw versionError(context, asText(minVersion));
-  const major = parseInt(asText(version));
-  if (major !== 2) {
-    if (major >= 0) throw versionError(context, asText(version));
-    // Version 1 kept things in dictionaries, and did not have to say its version.
-    if (isObject(json.accessors)) throw versionError(context, '1.0');
-    if (!Array.isArray(json.accessors)) {
-      throw context.error('not-a-model', 'it is JSON, but not glTF: it has no asset.version');
-    }
-    context.warn('repaired', 'asset.version is missing, and is taken to be 2.0');
+  if (parseInt(asText(version)) !== 2 || parseFloat(asText(minVersion)) > 2) {
+    (await lazy(() => import('./odd-containers.js'))).judgeVersion(json, context);
   }
   return json;
 }

@@ -9,7 +9,7 @@ import { NONE, Polygons } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
 import { separateSides } from './back-to-back.js';
 import { Outline } from './outline.js';
-import type { PaintLine } from './polypaint.js';
+import { applyPolypaint, type PaintLine } from './polypaint.js';
 
 const TOPOLOGIES = new Map<string, Topology>([
   ['f', 'triangles'],
@@ -165,7 +165,6 @@ export const readObj: ModelReader = async (bytes, context) => {
   // ZBrush writes the paint even where it has baked it into a map.
   const mapped = materials.some(({ textures }) => textures.baseColor);
   if (polypaint.length > 0 && polygons.colors.length === 0 && !mapped) {
-    const { applyPolypaint } = await lazy(() => import('./polypaint.js'));
     await context.run(applyPolypaint(polypaint, polygons.colors));
   }
   if (mapped || (materials.length > 0 && polygons.materialNames.size > 1)) {
