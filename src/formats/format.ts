@@ -29,6 +29,11 @@ export function textOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes.subarray(0, SNIFFED_BYTES));
 }
 
+export async function headOf(file: Download, length: number): Promise<Head> {
+  const bytes = await file.read(length);
+  return { bytes, text: textOf(bytes), size: file.ended ? bytes.length : undefined };
+}
+
 /** Any of them may come first, and `asset` only after megabytes of embedded data. */
 const GLTF_KEY =
   /"(asset|accessors|animations|buffers|bufferViews|cameras|extensions\w*|extras|images|materials|meshes|nodes|samplers|scenes?|skins|textures)"\s*:/;

@@ -5,7 +5,7 @@ import { nextTask } from '../base/time-slicer.js';
 import { releaseAfterUpload } from '../geometry/release.js';
 import type { ModelData } from '../scene/model-data.js';
 import { Download, DownloadMeter, nameOfUrl } from './download.js';
-import { GLB, GLTF, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
+import { GLB, GLTF, headOf, SNIFFED_BYTES, type Format } from './format.js';
 import { GLB_HEADERS } from './gltf/container.js';
 import type { LoadOptions, ModelSource } from './load-options.js';
 import { ReadContext } from './model-reader.js';
@@ -40,25 +40,13 @@ async function open(source: ModelSource, meter: DownloadMeter): Promise<[Downloa
   return [file, origin];
 }
 
-async function headOf(file: Download, length: number): Promise<Head> {
-  const bytes = await file.read(length);
-  return { bytes, text: textOf(bytes), size: file.ended ? bytes.length : undefined };
-}
-
 /** Reads no more of the file than it takes to tell its format, or to refuse it. */
 async function identify(file: Download, context: ReadContext): Promise<Format> {
   if (GLB.sniff(await headOf(file, GLB_HEADERS))) return GLB;
-  let head = await headOf(file, SNIFFED_BYTES);
+  const head = await headOf(file, SNIFFED_BYTES);
   if (GLTF.sniff(head)) return GLTF;
-  const { FORMATS, describeImpostor } = await lazy(() => import('./sniff.js'));
-  for (const format of FORMATS) {
-    let verdict;
-    while ((verdict = format.sniff(head)) === 'unsure' && !file.ended) {
-      head = await headOf(file, head.bytes.length * 8);
-    }
-    if (verdict === true) return format;
-  }
-  throw context.error('not-a-model', describeImpostor(head.bytes));
+  const { identifyAmongAll } = await lazy(() => import('./sniff.js'));
+  return identifyAmongAll(file, head, context);
 }
 
 async function read(file: Download, files: SideFiles, options: LoadOptions): Promise<ModelData> {

@@ -1,5 +1,7 @@
 import { lazy } from '../base/lazy.js';
-import { GLB, GLTF, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
+import type { Download } from './download.js';
+import { GLB, GLTF, headOf, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
+import type { ReadContext } from './model-reader.js';
 import { streamed } from './polygons/streamed.js';
 import { looksLikeFacets, sniffStlSize } from './stl/sniff-stl.js';
 
@@ -119,6 +121,22 @@ export const FORMATS: Format[] = [
     read: readObj,
   },
 ];
+
+/** Reads on from `head` until a format is sure of the file. Throws if none is. */
+export async function identifyAmongAll(
+  file: Download,
+  head: Head,
+  context: ReadContext,
+): Promise<Format> {
+  for (const format of FORMATS) {
+    let verdict;
+    while ((verdict = format.sniff(head)) === 'unsure' && !file.ended) {
+      head = await headOf(file, head.bytes.length * 8);
+    }
+    if (verdict === true) return format;
+  }
+  throw context.error('not-a-model', describeImpostor(head.bytes));
+}
 
 /** The likeliest format of a file of `size` bytes that starts with `bytes`. */
 export function formatOf(bytes: Uint8Array, size: number): string | undefined {
