@@ -1,11 +1,11 @@
-import { mat3, vec3 } from 'gl-matrix';
+import { vec3 } from 'gl-matrix';
 import { idOf } from '../../base/identity.js';
 import { entryOf } from '../../base/maps.js';
-import { mirrors, type Vec3 } from '../../base/vectors.js';
-import { merge } from '../../geometry/builder/merge.js';
-import { type Mesh, vertexCountOf } from '../../geometry/mesh.js';
+import type { Vec3 } from '../../base/vectors.js';
+import { vertexCountOf } from '../../geometry/mesh.js';
 import { SceneNode } from '../../scene/node.js';
 import { copyMatrixOf } from '../../scene/pose.js';
+import { bake } from './bake.js';
 import { type Batch, staysWithItsNode } from './batches.js';
 
 /** three draws this many objects quickly enough. */
@@ -23,56 +23,21 @@ function canMerge({ part, copies }: Batch): boolean {
   return small && copies.length === 1 && mesh.topology === 'triangles' && !staysWithItsNode(part);
 }
 
-function transformed(
-  values: Float32Array,
-  stride: number,
-  m: ArrayLike<number>,
-  [x, y, z] = [0, 0, 0],
-): Float32Array {
-  const out = values.slice();
-  for (let i = 0; i < values.length; i += stride) {
-    const a = values[i];
-    const b = values[i + 1];
-    const c = values[i + 2];
-    out[i] = m[0] * a + m[3] * b + m[6] * c + x;
-    out[i + 1] = m[1] * a + m[4] * b + m[7] * c + y;
-    out[i + 2] = m[2] * a + m[5] * b + m[8] * c + z;
-  }
-  return out;
-}
-
-/** A part where it stands, measured from `origin`. The shader normalises its directions. */
-function baked({ part: { mesh }, copies: [{ node, copy }] }: Batch, origin: Vec3): Mesh {
-  const matrix = copyMatrixOf(node, copy);
-  const linear = mat3.fromMat4(new Array(9), matrix);
-  const { position, normal, tangent } = mesh.attributes;
-  const offset = origin.map((value, axis) => matrix[12 + axis] - value) as Vec3;
-  const attributes = { ...mesh.attributes, position: transformed(position, 3, linear, offset) };
-  if (normal) {
-    // A flattened node has no inverse, but has cofactors.
-    const cofactors = mat3.transpose(new Array(9), mat3.adjoint(new Array(9), linear));
-    const turn = mat3.normalFromMat4(new Array(9), matrix) ?? cofactors;
-    attributes.normal = transformed(normal, 3, turn);
-  }
-  if (tangent) attributes.tangent = transformed(tangent, 4, linear);
-  let indices = mesh.indices ?? Uint16Array.from({ length: vertexCountOf(mesh) }, (_, i) => i);
-  if (mirrors(matrix)) {
-    indices = indices.map((_, i, all) => all[i + 2 - 2 * (i % 3)]);
-    for (let i = 3; tangent && i < tangent.length; i += 4) attributes.tangent![i] *= -1;
-  }
-  return { ...mesh, attributes, indices };
-}
-
 function clusterOf(members: Batch[]): Batch {
   const [{ part, copies }] = members;
   const { worldMatrix, worldOutlined, worldFramed } = copies[0].node;
   const origin = vec3.transformMat4([0, 0, 0], part.mesh.bounds.min, worldMatrix) as Vec3;
   const node = Object.assign(new SceneNode(), { outlined: worldOutlined, framed: worldFramed });
   node.setPosition(origin).update();
-  const mesh = {
-    ...merge(members.map((member) => baked(member, origin))),
-    oneSided: part.mesh.oneSided,
-  };
+  const mesh = bake(
+    members.map(({ part }) => part.mesh),
+    (index) => {
+      const [{ node, copy }] = members[index].copies;
+      const matrix = copyMatrixOf(node, copy);
+      for (let axis = 0; axis < 3; axis++) matrix[12 + axis] -= origin[axis];
+      return matrix;
+    },
+  );
   return { part: { mesh, material: part.material }, copies: [{ node, copy: 0 }] };
 }
 
