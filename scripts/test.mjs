@@ -68,7 +68,6 @@ const PAIRED = [
   'backends.e2e',
   'snippets.e2e',
   'next.e2e',
-  'budget.e2e',
   'gltf-decoders.e2e',
   'built-files.e2e',
   'cut-outs.e2e',

@@ -64,7 +64,7 @@ vec4 filterSampled(vec3 normal, float alpha) {
     vec3 h = vec3(sqrt(saturate(1.0 - cosine2)) * vec2(cos(i * 2.39996), sin(i * 2.39996)), sqrt(cosine2));
     vec3 l = reflect(vec3(0.0, 0.0, -1.0), h);
     float sampleAngle = 4.0 * weight / (count * distributionGgx(h.z, max(alpha, 1e-3)));
-    float level = clamp(0.5 * log2(sampleAngle / texelAngle) + 0.75, 0.0, roughestLevel + 2.0);
+    float level = clamp(0.5 * log2(sampleAngle / texelAngle) + 0.25, 0.0, roughestLevel + 2.0);
     sum += vec4(textureLod(source, basis * l, level).rgb, 1.0) * saturate(l.z) * weight;
   }
   return sum;

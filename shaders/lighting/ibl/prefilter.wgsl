@@ -22,7 +22,7 @@ fn filterSampled(screen: Screen) -> @location(0) vec4f {
     let h = sampleGgx(vec2f(1.0 - weight * random.x / 3.0, random.y), alpha);
     let l = reflect(vec3f(0.0, 0.0, -1.0), h);
     let sampleAngle = 4.0 * weight / (f32(count) * distributionGgx(h.z, max(alpha, 1e-3)));
-    let level = max(0.5 * log2(sampleAngle / texelAngle) + 0.75, 0.0);
+    let level = max(0.5 * log2(sampleAngle / texelAngle) + 0.25, 0.0);
     sum += vec4f(textureSampleLevel(source, linearSampler, basis * l, level).rgb, 1.0) * saturate(l.z) * weight;
   }
   return sum / sum.a;
