@@ -19,7 +19,12 @@ function watchChildren(parent) {
     for (const field of ['offset', 'parent', 'structureVersion', 'worldVisible', 'worldFramed']) {
       let value = node[field];
       const get = () => (visited.add(node), value);
-      Object.defineProperty(node, field, { get, set: (given) => void (value = given) });
+      Object.defineProperty(node, field, {
+        get,
+        set(given) {
+          value = given;
+        },
+      });
     }
   }
   const get = (list, key) => (list[key] instanceof SceneNode && visited.add(list[key]), list[key]);
