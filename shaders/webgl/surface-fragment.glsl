@@ -4,7 +4,8 @@ uniform samplerCube radianceCube;
 uniform samplerCube irradianceCube;
 // The cosine and sine of the environment's turn, its scale, and its roughest level.
 uniform vec4 ibl;
-// 1 or 0. A still picture cannot shimmer, so it is filtered less, as WebGPU's is.
+// 1 or 0. A still picture cannot shimmer, so it is filtered less. Its highlights still need more
+// than WebGPU's, which has many samples in a pixel.
 uniform float still;
 
 #undef texture2D
@@ -42,7 +43,7 @@ vec3 reflectionOf(vec3 normal, vec3 toViewer, float roughness) {
 
 // three blurs by the curvature, which dulls every small part.
 float antialiasedRoughness(float roughness, vec3 normal) {
-  float variance = mix(0.15, 0.03, still) * (dot(dFdx(normal), dFdx(normal)) + dot(dFdy(normal), dFdy(normal)));
+  float variance = mix(0.15, 0.07, still) * (dot(dFdx(normal), dFdx(normal)) + dot(dFdy(normal), dFdy(normal)));
   return max(sqrt(sqrt(saturate(pow4(saturate(roughness)) + min(variance, 0.1)))), 0.03);
 }
 
