@@ -1,5 +1,5 @@
 // npm test [-- SUITE... | all]: builds, runs the suites named and prints their times. With no name
-// it runs all but `checks` and `fidelity`.
+// it leaves out `checks`, `fidelity` and `long`, and with `all` only `long`.
 import { basename, relative } from 'node:path';
 import { ensureChrome } from './install-chrome.mjs';
 import { DIST, hasTestData, listFiles, ROOT, TEST_DATA } from './paths.mjs';
@@ -17,10 +17,18 @@ const engineFiles = testFiles('.browser.js').filter((file) => !elementFiles.incl
 
 const UNDER_WEBGL = { TAOS_BACKEND: 'webgl' };
 const ELEMENT_E2E =
-  'pages arrival controls lifetime downloads own-files cut-outs model-viewer oldest-browsers snippets'.split(
+  'pages arrival controls lifetime downloads own-files cut-outs model-viewer oldest-browsers'.split(
     ' ',
   );
 const formulaFiles = ['materials', 'lights'].map((name) => `test/render/${name}.browser.js`);
+
+/** Leaves out what no profile has a say in: WebGL, and the upkeep of the GPU scene's buffers. */
+const standard = testFiles('.browser.js', 'test/render').filter(
+  (file) => !/webgl|edits|split/.test(file),
+);
+/** It traces as the standard profile does, so one suite shows that its passes take that light. */
+const nvidia = standard.filter((file) => !/tracing/.test(file) || /traced-light/.test(file));
+const profileFiles = { standard, nvidia };
 
 const TESTS = {
   node: [step('node', nodeTest(testFiles('.test.js')))],
@@ -33,7 +41,7 @@ const TESTS = {
     step('formulas under WebGL', wtr(formulaFiles), UNDER_WEBGL),
   ],
   profiles: ['standard', 'nvidia'].map((name) =>
-    step(`${name} profile`, 'npx wtr', { TAOS_PROFILE: name }),
+    step(`${name} profile`, wtr(profileFiles[name]), { TAOS_PROFILE: name }),
   ),
   e2e: testFiles('.e2e.js').map((file) => step(basename(file, '.js'), nodeTest([file]))),
 };
@@ -43,6 +51,13 @@ const SUITES = {
   fidelity: [
     step('fidelity', fidelity('--cover-extensions')),
     step('fidelity under WebGL', fidelity('--backend webgl')),
+  ],
+  // What CI has no time for. Run it after a change to the WebGL backend.
+  long: [
+    step('whole corpus under WebGL', nodeTest(['test/e2e/corpus.e2e.js']), {
+      TAOS_WHOLE_CORPUS: '1',
+    }),
+    step('snippets under WebGL', nodeTest(['test/e2e/snippets.e2e.js']), UNDER_WEBGL),
   ],
 };
 
@@ -80,7 +95,7 @@ const WAITING = 'own-files.e2e';
 
 function chosenSuites(names) {
   if (names.length === 0) return Object.keys(TESTS);
-  if (names.includes('all')) return Object.keys(SUITES);
+  if (names.includes('all')) return [...Object.keys(TESTS), 'checks', 'fidelity'];
   const unknown = names.find((name) => !Object.hasOwn(SUITES, name));
   if (unknown)
     throw new Error(`No suite is called "${unknown}": try ${Object.keys(SUITES).join(', ')}.`);

@@ -8,7 +8,6 @@ const count = (value) => value.toLocaleString('en');
 const length = (metres) => Number(metres.toPrecision(3));
 
 const FIGURES = {
-  Backend: ({ stats }) => ({ webgpu: 'WebGPU', webgl: 'WebGL 2' })[stats.backend] ?? '–',
   Triangles: ({ stats }) => count(stats.triangles),
   Draws: ({ stats }) => count(stats.draws),
   'GPU memory': ({ stats }) => `${(stats.gpuBytes / 1e6).toFixed(1)} MB`,
@@ -17,6 +16,7 @@ const FIGURES = {
     const { x, y, z } = viewer.getDimensions();
     return `${[x, y, z].map(length).join(' × ')} m`;
   },
+  Backend: ({ stats }) => ({ webgpu: 'WebGPU', webgl: 'WebGL 2' })[stats.backend] ?? '–',
 };
 
 export function connectStatistics(viewer) {

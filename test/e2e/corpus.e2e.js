@@ -22,6 +22,8 @@ const ORBITS = ['20deg 75deg auto', '200deg 105deg auto'];
 const MOST_ASTRAY = 0.01;
 /** How much lighter or darker WebGL may draw any model, and the corpus on average, out of 255. */
 const MOST_LIGHTER = { model: 16, average: 3 };
+/** All of them would double this suite's time, so `npm test -- long` does that. */
+const EVERY_NTH_UNDER_WEBGL = process.env.TAOS_WHOLE_CORPUS ? 1 : 6;
 const models = hasTestData ? JSON.parse(readFileSync(join(TEST_DATA, 'corpus/index.json'))) : [];
 
 /** Runs in the page. */
@@ -106,8 +108,8 @@ describe('the corpus, from the built bundle', needsTestData, () => {
   const tiles = [];
   const pages = [];
   const differences = [];
-  const showInEach = (src) =>
-    Promise.all(pages.map((page) => page.evaluate(show, src, ORBITS, SIZE)));
+  const showInEach = (src, count = pages.length) =>
+    Promise.all(pages.slice(0, count).map((page) => page.evaluate(show, src, ORBITS, SIZE)));
 
   before(async () => {
     const style = `width: ${SIZE}px; height: ${SIZE}px`;
@@ -129,7 +131,8 @@ describe('the corpus, from the built bundle', needsTestData, () => {
 
   it('is there', () => assert.ok(models.length > 0));
 
-  for (const { path, mustRefuse } of models) {
+  for (const [place, { path, mustRefuse }] of models.entries()) {
+    const both = place % EVERY_NTH_UNDER_WEBGL === 0;
     const src = `/test-data/corpus/${path}`;
     if (mustRefuse) {
       it(`refuses ${path} as ${mustRefuse}`, async () => {
@@ -137,8 +140,8 @@ describe('the corpus, from the built bundle', needsTestData, () => {
       });
       continue;
     }
-    it(`draws ${path} with the outline that three gives it, on both backends`, async (test) => {
-      const shown = await showInEach(src);
+    it(`draws ${path} with the outline that three gives it${both ? ', on both backends' : ''}`, async (test) => {
+      const shown = await showInEach(src, both ? 2 : 1);
       const [{ views, warnings }] = shown;
       for (const [index, each] of shown.entries()) {
         assert.equal(each.message, undefined);
@@ -164,7 +167,7 @@ describe('the corpus, from the built bundle', needsTestData, () => {
       const { view } = worst.reduce((a, b) => (b.share > a.share ? b : a));
       tiles.push(
         { image: shown[0].outlines[view].png, label: basename(path).slice(-26) },
-        { image: shown[1].outlines[view].png, label: 'WebGL' },
+        ...shown.slice(1).map(({ outlines }) => ({ image: outlines[view].png, label: 'WebGL' })),
         { image: theirs[view].png, label: 'three' },
       );
 
@@ -181,6 +184,7 @@ describe('the corpus, from the built bundle', needsTestData, () => {
         );
       }
 
+      if (!both) return;
       const [webgpu, webgl] = await Promise.all(shown.map((each) => brightnessOf(each.outlines)));
       differences.push(webgl - webgpu);
       assert.ok(
