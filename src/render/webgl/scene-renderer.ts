@@ -138,10 +138,7 @@ export class SceneRenderer {
 
   /** Whether a picture may go ahead of what `sync` awaits, at the cost of an effect or a stall. */
   get drawable(): boolean {
-    const images = [...this.frame.mirror.images.keys()];
-    const missing = (image: GlImage): boolean =>
-      image.revision === 0 && !!image.loading && !this.#shading.goesWithout(image);
-    return this.showing && !this.#environment?.loading && !images.some(missing);
+    return this.showing && this.#uploads.length === 0;
   }
 
   /** Prefilters the studio ahead of need. */
@@ -166,10 +163,7 @@ export class SceneRenderer {
     this.#followSection();
     this.#effects.sync(awaited);
     for (const effect of this.#extras) awaited.push(effect.sync?.(frame));
-    awaited.push(this.#environment?.loading);
-    for (const image of mirror.images.keys()) {
-      if (image.revision === 0 && !this.#shading.goesWithout(image)) awaited.push(image.loading);
-    }
+    awaited.push(...this.#uploads);
 
     const { shaders, picture } = watches;
     for (const watch of [shaders, picture]) {
@@ -258,6 +252,15 @@ export class SceneRenderer {
       'linear blending',
       () => new LinearBlending(),
     ));
+  }
+
+  /** The environment and the images that no frame can go without, while they load. */
+  get #uploads(): Promise<void>[] {
+    const uploads = [this.#environment?.loading];
+    for (const image of this.frame.mirror.images.keys()) {
+      if (image.revision === 0 && !this.#shading.goesWithout(image)) uploads.push(image.loading);
+    }
+    return uploads.filter((upload) => upload !== undefined);
   }
 
   get #extras(): Effect[] {
