@@ -8,6 +8,7 @@ const BUNDLED_PACKAGES = [
   'lit-element',
   'lit-html',
   'earcut',
+  'fflate',
   'gl-matrix',
   'meshoptimizer',
   'three',

@@ -16,7 +16,12 @@ export interface SiblingRequest {
 /** Gets a file that the model names. */
 export type SiblingLoader = (uri: string, request: SiblingRequest) => Promise<Uint8Array>;
 
-type Place = [place: string | Blob, isStray: boolean];
+/** A file that came with the model, in a folder or an archive. */
+export interface GivenFile {
+  feed(download: Download): void | Promise<void>;
+}
+
+type Place = [place: string | GivenFile, isStray: boolean];
 
 /** A browser fails requests once some thousands are open. */
 const MAX_OPEN_FILES = 48;
@@ -27,7 +32,7 @@ export interface Origin {
   requestedUrl?: string;
   url?: string;
   /** Looks among the files that came with it. */
-  findFile?(uri: string): Blob | undefined;
+  findFile?(uri: string): GivenFile | undefined;
 }
 
 const ABSOLUTE = /^(https?:\/\/|\/\/|blob:)/i;
@@ -102,7 +107,7 @@ export function siblingLoader(model: string, origin: Origin, meter: DownloadMete
         const file = outcome ? create() : first;
         try {
           if (typeof place === 'string') await file.fetch(place, options);
-          else file.stream(place.stream(), place.size);
+          else await place.feed(file);
           const bytes = await file.readIfKnown(request.isKnown);
           if (!(await isPage(bytes))) {
             if (isStray) request.onStray?.();

@@ -15,7 +15,7 @@ export class SideFiles {
 
   constructor(
     private readonly model: string,
-    private readonly origin: Origin,
+    readonly origin: Origin,
     readonly meter: DownloadMeter,
   ) {}
 

@@ -4,6 +4,7 @@ import { GLB, GLTF, headOf, SNIFFED_BYTES, textOf, type Format, type Head } from
 import type { ReadContext } from './model-reader.js';
 import { streamed } from './polygons/streamed.js';
 import { looksLikeFacets, sniffStlSize } from './stl/sniff-stl.js';
+import { describeUnread, READ_FORMATS } from './unread-formats.js';
 
 export { SNIFFED_BYTES };
 
@@ -29,20 +30,17 @@ const IMPOSTORS: Sign[] = [
   [/^$/, 'it is empty'],
   [/^\s*<[?!a-z]/i, 'it is XML or HTML, perhaps an error page from the server'],
   [/^\s*[[{]\s*["[\]{}\d]/, 'it is JSON, but not a glTF document'],
-  [/^PK\cC\cD/, 'it is a ZIP archive or a USDZ. Unpack it, or convert it to glTF'],
+  [/^PK\cC\cD/, 'it is a damaged ZIP archive'],
   [
     /^\p{Cc}\ufffd\cH/u,
     'it is compressed with gzip, but was not sent with "Content-Encoding: gzip"',
   ],
-  [/^(Kaydara FBX|; FBX)/, 'it is an FBX file. Convert it to glTF'],
-  [/^BLENDER/, 'it is a Blender file. Export it as glTF'],
   [/^(#usda|PXR-USDC)/, 'it is a USD file. Convert it to glTF'],
-  [/^DRACO/, 'it is a bare Draco file. Convert it to glTF'],
   [/^(\ufffdPNG|\ufffd{3,4}\0\cPJFIF|GIF8|RIFF.{1,4}WEBP|#\?RADIANCE)/s, 'it is an image'],
 ];
 
-function impostorOf(text: string): string | undefined {
-  return IMPOSTORS.find(([start]) => start.test(text))?.[1];
+function impostorOf({ bytes, text }: Head): string | undefined {
+  return describeUnread(bytes) ?? IMPOSTORS.find(([start]) => start.test(text))?.[1];
 }
 
 const isBinary = ({ text }: Head): boolean => text.slice(0, 512).includes('\0');
@@ -53,7 +51,7 @@ function withoutComments(text: string): string {
 
 /** For formats whose signs are so slight that another kind of file may have them by chance. */
 function unlessImpostor(sniff: Format['sniff']): Format['sniff'] {
-  return (head) => !impostorOf(head.text) && sniff(head);
+  return (head) => !impostorOf(head) && sniff(head);
 }
 
 /** Its first statement may come after any amount of comments. */
@@ -73,7 +71,7 @@ function sniffObj(head: Head): ReturnType<Format['sniff']> {
 /** A file whose facets are plainly an STL's need not end to show it, and so can be read as it comes. */
 function sniffBinaryStl(head: Head): ReturnType<Format['sniff']> {
   const verdict = sniffStlSize(head);
-  return (verdict === 'unsure' && !impostorOf(head.text) && looksLikeFacets(head)) || verdict;
+  return (verdict === 'unsure' && !impostorOf(head) && looksLikeFacets(head)) || verdict;
 }
 
 const readStl = streamed(
@@ -93,9 +91,21 @@ const readObj: Format['read'] = async (file, context) => {
   return code.readObj(bytes, context);
 };
 
+/** By its first file's header, in which the method is a small number. */
+function sniffZip({ bytes, text }: Head): boolean {
+  return text.startsWith('PK\x03\x04') && bytes[8] < 100 && bytes[9] === 0;
+}
+
 /** The first row that does not say no decides, so the surer signs come first. */
 export const FORMATS: Format[] = [
   GLB,
+  // Only its directory, at its end, tells a USDZ or a 3MF from any other: see zip/read-zip.ts.
+  {
+    name: 'zip',
+    sniff: sniffZip,
+    read: async (file, context) =>
+      (await lazy(() => import('./zip/read-zip.js'))).readZip(file, context),
+  },
   // A binary STL's header may hold anything, so its size is the surest sign.
   { name: 'stl', sniff: sniffBinaryStl, read: readStl },
   GLTF,
@@ -149,7 +159,7 @@ export function formatOf(bytes: Uint8Array, size: number): string | undefined {
 export function describeImpostor(head: Uint8Array): string {
   const text = textOf(head);
   const start = JSON.stringify(text.slice(0, 24));
-  return impostorOf(text) ?? `it is not glTF, OBJ, STL or PLY. It starts with ${start}`;
+  return impostorOf({ bytes: head, text }) ?? `it is not ${READ_FORMATS}. It starts with ${start}`;
 }
 
 /** Why a file that a model names is not that file at all, if it is not. */
