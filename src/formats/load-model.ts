@@ -7,7 +7,7 @@ import type { ModelData } from '../scene/model-data.js';
 import { Download, DownloadMeter, nameOfUrl } from './download.js';
 import { GLB, GLTF, headOf, SNIFFED_BYTES, type Format } from './format.js';
 import { GLB_HEADERS } from './gltf/container.js';
-import type { LoadOptions, ModelSource } from './load-options.js';
+import { overridesSpace, type LoadOptions, type ModelSource } from './load-options.js';
 import { ReadContext } from './model-reader.js';
 import { resolveUrl } from './request.js';
 import type { Origin } from './siblings.js';
@@ -58,7 +58,8 @@ async function read(file: Download, files: SideFiles, options: LoadOptions): Pro
       for (const { mesh } of parts) releaseAfterUpload(mesh);
     }
   }
-  return model;
+  if (!model.space && !overridesSpace(options)) return model;
+  return (await lazy(() => import('./space.js'))).inMetersYUp(model, options);
 }
 
 /** Lasts for as long as files are still coming that the model was handed over without. */

@@ -22,6 +22,9 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   maxImagePixels: 16384 * 16384,
 };
 
+export const UNITS = ['auto', 'm', 'cm', 'mm', 'in', 'ft'] as const;
+export const UP_AXES = ['auto', 'y', 'z', '-y'] as const;
+
 /** A URL, the bytes of one file, or files that belong together, such as a dropped folder. */
 export type ModelSource = string | URL | Blob | ArrayBuffer | ArrayBufferView | Iterable<File>;
 
@@ -31,6 +34,10 @@ export interface LoadOptions {
   /** Rewrites each URL before it is fetched. */
   mapUrl?: (url: string) => string;
   limits?: Partial<Limits>;
+  /** What one unit of the file is. `auto` follows the file, or its format's convention. */
+  units?: (typeof UNITS)[number];
+  /** The file's axis that points up. `auto` follows the file, or its format's convention. */
+  upAxis?: (typeof UP_AXES)[number];
   /** From 0 to 1, never decreasing. */
   onProgress?: (fraction: number) => void;
   /** Called once for a glTF, as soon as its JSON is in, so that pipelines can be compiled early. */
@@ -54,6 +61,10 @@ export interface LoadOptions {
   onIncomplete?: () => void;
   /** @internal Gets the model anew, once a file has come that it was read without. */
   onRevised?: (model: ModelData) => void;
+}
+
+export function overridesSpace({ units = 'auto', upAxis = 'auto' }: LoadOptions): boolean {
+  return units !== 'auto' || upAxis !== 'auto';
 }
 
 /** The defaults, with each limit that `options` gives as a number. */

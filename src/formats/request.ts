@@ -77,7 +77,7 @@ export function cacheUseOf(url: string, options: LoadOptions): CacheUse {
     const headers = [...new Headers(init.headers)];
     const sent = [headers, headers.length && options.home, init.referrer, init.referrerPolicy];
     const terms = [sent, credentials, integrity, mode, redirect, limitsOf(options)];
-    const key = JSON.stringify(terms) + (absolute(url) ?? url);
+    const key = JSON.stringify([terms, options.units, options.upAxis]) + (absolute(url) ?? url);
     const writes = isRepeatable(init) && cache !== 'no-store';
     return { key, writes, reads: writes && cache !== 'reload' && cache !== 'no-cache' };
   } catch {

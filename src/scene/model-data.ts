@@ -95,6 +95,8 @@ export interface ModelData {
   lights: Light[];
   clips: Clip[];
   variants: string[];
+  /** @internal A reader leaves its nodes in the file's units and axes, and `loadModel` converts them. */
+  space?: { metersPerUnit: number; upAxis: 'y' | 'z' | '-y' };
   /** The XMP packet that describes the whole asset. */
   metadata?: Record<string, unknown>;
   /** The glTF document as it was written. */

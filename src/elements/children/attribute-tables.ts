@@ -1,4 +1,5 @@
 import type { Vec2, Vec3, Vec4 } from '../../base/vectors.js';
+import { UNITS, UP_AXES } from '../../formats/load-options.js';
 import type { AttributeType } from '../values/attributes.js';
 import { parseColor } from '../values/color.js';
 import { ANGLE, LENGTH, UNITLESS, parseQuantity } from '../values/quantities.js';
@@ -256,6 +257,10 @@ export const PRIMITIVE_ATTRIBUTES = {
 export const ASSET_ATTRIBUTES = {
   /** The URL of the model, in any format that `<taos-model>` reads. */
   src: text(),
+  /** What one unit of the file is. `auto` follows the file, or its format's convention. */
+  units: keyword(UNITS),
+  /** The file's axis that points up. `auto` follows the file, or its format's convention. */
+  upAxis: keyword(UP_AXES),
   /** Plays the animation in a loop. Removing it pauses. */
   autoplay: flag,
   /** The clip to play, or `*` for all. By default, the first. */

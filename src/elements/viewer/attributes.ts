@@ -1,4 +1,5 @@
 import type { Vec4 } from '../../base/vectors.js';
+import { UNITS, UP_AXES } from '../../formats/load-options.js';
 import { DEBUG_VIEWS, TONE_MAPPINGS, type DebugViewName } from '../../render/backend.js';
 import type { AttributeType, ValuesOf } from '../values/attributes.js';
 import { LENGTH, parseQuantity, RADIANS, UNITLESS, type Units } from '../values/quantities.js';
@@ -66,7 +67,7 @@ function parseSlice(value: string): string | undefined {
 
 /** The attributes of `<taos-model>`, by property name. The reference is made from it. */
 export const ATTRIBUTES = {
-  /** The model's URL: glTF, GLB, OBJ, STL or PLY. Optional when there are children. */
+  /** The model's URL: glTF, GLB, USD, OBJ, STL, PLY, 3MF, STEP, IGES, or a zip with one of them. Optional when there are children. */
   src: url,
   /** Describes the model to those who cannot see it. */
   alt: text(),
@@ -85,6 +86,10 @@ export const ATTRIBUTES = {
   generateSchema: flag,
   /** The file's scene to show, by name or index. */
   scene: text(),
+  /** What one unit of the file is. `auto` follows the file, or its format's convention. */
+  units: keyword(UNITS),
+  /** The file's axis that points up. `auto` follows the file, or its format's convention. */
+  upAxis: keyword(UP_AXES),
 
   /** Lets people orbit, pan and zoom by mouse, touch and keys. */
   cameraControls: flag,

@@ -40,6 +40,7 @@ export class Loading {
       stage.given = undefined;
       if (source !== this.#source || stage.error || this.#incomplete) this.#setSource(source);
     }
+    if (changed('units', 'upAxis') && this.#attempt) this.#setSource(this.#source);
     if (changed('scene')) this.#reset();
   }
 
@@ -148,6 +149,8 @@ export class Loading {
         ...stage.loadOptions(),
         // `home` limits where `requestInit` is sent, and the model itself always gets it.
         home: undefined,
+        units: stage.values.units,
+        upAxis: stage.values.upAxis,
         onStall: () => (this.#incomplete = true),
         onIncomplete: () => (this.#incomplete = true),
         onRevised: () => this.#reset(),

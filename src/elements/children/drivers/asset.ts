@@ -34,7 +34,7 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
     super.update(changed);
     const url = this.given.src?.trim() || undefined;
     const isRetry = changed.has('src') && this.#incomplete;
-    if (url !== this.#url || isRetry) {
+    if (url !== this.#url || isRetry || changed.has('units') || changed.has('upAxis')) {
       this.#url = url;
       this.#unload();
       // Nothing waits for an asset that has stalled.
@@ -63,6 +63,8 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
       signal.throwIfAborted();
       const lease = acquireModel(url, {
         ...stage.loadOptions(),
+        units: this.given.units,
+        upAxis: this.given.upAxis,
         onStall: (reason) => {
           this.#incomplete = true;
           stage.warn({ code: 'left-out', message: `<taos-asset> is not shown yet. ${reason}` });

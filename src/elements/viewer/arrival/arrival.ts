@@ -2,6 +2,7 @@ import { missingImages, readEarly } from '../../../formats/gltf/read-early.js';
 import type { GltfReading } from '../../../formats/gltf/read-gltf.js';
 import { EncodedImage } from '../../../formats/image.js';
 import type { ReadContext } from '../../../formats/model-reader.js';
+import { inMetersYUp } from '../../../formats/space.js';
 import { SLOW_MILLISECONDS } from '../../../formats/watchdog.js';
 import type { ModelData } from '../../../scene/model-data.js';
 import type { TextureImage } from '../../../scene/texture.js';
@@ -81,7 +82,7 @@ export class Arrival {
   async #show(data: ModelData, missing: Set<TextureImage>): Promise<void> {
     const { stage, model, features, presenter, poster } = this.#viewer;
     if (missing.size === 0) return;
-    const draft = model.build({ ...data, draft: true });
+    const draft = model.build({ ...inMetersYUp(data, this.#context.options), draft: true });
     const changed = (): void => void (stage.model === draft && stage.invalidate());
     const isSeen = (): boolean => this.#state === 'seen' && stage.visible;
     for (const [image, texel] of calmTexels(draft.materials)) {
