@@ -20,11 +20,13 @@ const ELEMENT_E2E =
   'pages arrival controls lifetime downloads own-files cut-outs model-viewer oldest-browsers'.split(
     ' ',
   );
-const formulaFiles = ['materials', 'lights'].map((name) => `test/render/${name}.browser.js`);
+const formulaFiles = ['materials', 'lights', 'gpu-scene/quantized'].map(
+  (name) => `test/render/${name}.browser.js`,
+);
 
 /** Leaves out what no profile has a say in: WebGL, and the upkeep of the GPU scene's buffers. */
 const standard = testFiles('.browser.js', 'test/render').filter(
-  (file) => !/webgl|edits|split/.test(file),
+  (file) => !/webgl|edits|split|quantized/.test(file),
 );
 /** It traces as the standard profile does, so one suite shows that its passes take that light. */
 const nvidia = standard.filter((file) => !/tracing/.test(file) || /traced-light/.test(file));

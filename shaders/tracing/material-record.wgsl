@@ -42,15 +42,14 @@ struct Interpolated {
   edges: mat2x4f,
 }
 
-// It reads four numbers, however many the attribute has.
 fn attributeAt(point: TrianglePoint, row: u32, fallback: vec4f) -> Interpolated {
   let stream = trees[point.attributeRows + row];
   if (stream.x == NONE) {
     return Interpolated(false, fallback, mat2x4f());
   }
   let at = stream.x + point.corners * stream.y;
-  let first = vec4f(vectorAt(at.x), vertices[at.x + 3u]);
-  let edges = mat2x4f(vec4f(vectorAt(at.y), vertices[at.y + 3u]) - first, vec4f(vectorAt(at.z), vertices[at.z + 3u]) - first);
+  let first = valueAt(at.x, stream.z);
+  let edges = mat2x4f(valueAt(at.y, stream.z) - first, valueAt(at.z, stream.z) - first);
   // In this form, corners that agree give their value exactly, which an alpha cutoff of 1 needs.
   return Interpolated(true, first + edges * point.within, edges);
 }

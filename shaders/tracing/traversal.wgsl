@@ -1,16 +1,16 @@
 #include "../bvh/nodes.wgsl"
 #include "../gpu-scene/tables.wgsl"
+#include "vertices.wgsl"
 
 // The two-level BVH, as src/render/gpu-scene/tlas.ts and blas.ts pack it, in rows of four words.
 // A tree is its nodes and then its items. A node is two rows: its low corner with its link, and its
 // high corner. A link is a row counted from the tree's root, times 16, plus a leaf's number of items;
 // for an inner node it leads to two children.
 //   An item of a BLAS is a triangle's three vertices.
-//   An item of the TLAS is an instance's slot, the root of its BLAS, the float at which its positions
-//   start, and the first of its attribute rows. Those give each attribute's first float and its stride.
+//   An item of the TLAS is an instance's slot, the root of its BLAS, the word at which its positions
+//   start, and the first of its attribute rows. Those give each attribute's first word, stride and kind.
 
 @group(1) @binding(0) var<storage> trees: array<vec4u>;
-@group(1) @binding(1) var<storage> vertices: array<f32>;
 
 const FAR = 1e30;
 const NONE = 0xffffffffu;
@@ -41,10 +41,6 @@ struct Intersection {
 
 var<private> postponed: array<u32, BVH_MAX_DEPTH + TLAS_MAX_DEPTH + 3>;
 
-fn vectorAt(at: u32) -> vec3f {
-  return vec3f(vertices[at], vertices[at + 1u], vertices[at + 2u]);
-}
-
 // From the space of an item's vertices to the world's.
 fn transformOf(item: vec4u) -> mat3x4f {
   if (item.x >= IN_WORLD_SPACE) {
@@ -74,7 +70,8 @@ fn intersectScene(ray: Ray, tlas: u32) -> Intersection {
   var nearest = Intersection(NONE, 0u, ray.span.y, vec2f(0.0));
   var root = tlas;
   var item = NONE;
-  var positions = 0u;
+  // Their first word, stride and kind.
+  var positions = vec3u();
   var top = 1u;
   postponed[0] = NONE;
   postponed[1] = NONE;
@@ -102,7 +99,10 @@ fn intersectScene(ray: Ray, tlas: u32) -> Intersection {
       origin = cofactors * (ray.origin - vec3f(rows[0].w, rows[1].w, rows[2].w)) / volume;
       direction = cofactors * ray.direction / volume;
       root = entered.y;
-      positions = entered.z;
+      positions = vec3u(entered.z, 3u, 0u);
+      if (QUANTIZED) {
+        positions = trees[entered.w + POSITION_ROW].xyz;
+      }
       top++;
       postponed[top] = LEAVE;
       link = trees[root].w;
@@ -110,10 +110,10 @@ fn intersectScene(ray: Ray, tlas: u32) -> Intersection {
       // Möller and Trumbore's test.
       let count = select(link & 15u, 0u, link >= LEAVE);
       for (var triangle = first; triangle < first + count; triangle++) {
-        let corners = positions + trees[triangle].xyz * 3u;
-        let corner = vectorAt(corners.x);
-        let edge1 = vectorAt(corners.y) - corner;
-        let edge2 = vectorAt(corners.z) - corner;
+        let corners = positions.x + trees[triangle].xyz * select(3u, positions.y, QUANTIZED);
+        let corner = valueAt(corners.x, positions.z).xyz;
+        let edge1 = valueAt(corners.y, positions.z).xyz - corner;
+        let edge2 = valueAt(corners.z, positions.z).xyz - corner;
         let across = cross(direction, edge2);
         let facing = dot(edge1, across);
         let turned = cross(origin - corner, edge1);

@@ -69,10 +69,11 @@ export class Arena {
     return range;
   }
 
-  /** Allocates a range and fills it. */
-  store(data: ArrayBufferView): ArenaRange {
+  /** Allocates a range and fills it. `prepare` may write `data` up to a byte, just before that is read. */
+  store(data: ArrayBufferView, prepare?: (end: number) => void): ArenaRange {
     const range: Range = this.allocate(data.byteLength);
     range.loading = uploadInSlices(data, (at, piece) => {
+      prepare?.(at + piece.length);
       if (range.page) this.gpu.device.queue.writeBuffer(range.buffer, range.offset + at, piece);
       return range.page !== undefined;
     })?.then(() => (range.loading = undefined));

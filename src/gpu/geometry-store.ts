@@ -16,11 +16,12 @@ import { idOf } from '../base/identity.js';
 import { attributeSetOf, type Stream, streamsOf } from './vertex-layout.js';
 
 function packStream(meshes: readonly Mesh[], stream: Stream, vertexCount: number): Float32Array {
-  const { names, stride } = stream;
+  const { names } = stream;
   const isPosition = names[0] === 'position';
   if (meshes.length === 1 && names.length === 1 && !(isPosition && pivotOf(meshes[0]))) {
     return meshes[0].attributes[names[0]]!;
   }
+  const stride = names.length * VERTEX_ATTRIBUTES[names[0]].components;
   const packed = new Float32Array(vertexCount * stride);
   let start = 0;
   for (const mesh of meshes) {
@@ -107,22 +108,25 @@ function store(
   const vertexCount = meshes.reduce((sum, mesh) => sum + vertexCountOf(mesh), 0);
   const cornerCount =
     meshes.reduce((sum, mesh) => sum + cornerCountOf(mesh), 0) * (asEdges ? 2 : 1);
-  const hold = (key: string, pack: () => ArrayBufferView): ArenaRange =>
-    resources.hold(key, () => geometryArena(gpu).store(pack()));
+  const hold = (key: string, pack: () => Parameters<Arena['store']>): ArenaRange =>
+    resources.hold(key, () => geometryArena(gpu).store(...pack()));
 
   const streams = streamsOf(attributeSetOf(first)).map((stream) => {
     // The parts of one model often index into the same arrays.
     const arrays = stream.names.map((attribute) => idOf(first.attributes[attribute]!));
     const pivot = stream.names[0] === 'position' && pivotOf(first);
-    const key = `${stream.names} ${merged ? `of meshes ${name}` : `${arrays} ${pivot}`}`;
-    return hold(key, () => packStream(meshes, stream, vertexCount));
+    const key = `${stream.names} ${stream.encoding?.format} ${merged ? `of meshes ${name}` : `${arrays} ${pivot}`}`;
+    return hold(key, () => {
+      const values = packStream(meshes, stream, vertexCount);
+      return stream.encoding?.encode(values) ?? [values];
+    });
   });
-  if (merged) streams.push(hold(`members ${name}`, () => packMembers(meshes, vertexCount)));
+  if (merged) streams.push(hold(`members ${name}`, () => [packMembers(meshes, vertexCount)]));
   const geometry: StoredGeometry = { streams, indexFormat: 'uint32', cornerCount };
   if (asEdges || merged || first.indices) {
     geometry.indices = hold(`indices ${asEdges} ${name}`, () => {
       const corners = packIndices(meshes, vertexCount);
-      return asEdges ? edgesOf(corners, vertexCount) : corners;
+      return [asEdges ? edgesOf(corners, vertexCount) : corners];
     });
     const sample = asEdges || merged ? allocateIndices(0, vertexCount) : first.indices!;
     if (sample.BYTES_PER_ELEMENT === 2) geometry.indexFormat = 'uint16';

@@ -113,6 +113,8 @@ export interface PipelineHint {
   material: Material;
   topology: Topology;
   attributes: AttributeName[];
+  /** @internal An index in `encodingSets`. */
+  encodingSet?: number;
   /** Skinned or morphed. */
   deformed: boolean;
 }

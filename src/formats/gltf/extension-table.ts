@@ -1,6 +1,7 @@
 import { lazy } from '../../base/lazy.js';
 import type { Sliced } from '../../base/sliced.js';
 import { MATERIAL_PROPERTIES } from '../../scene/material-table.js';
+import { FLOAT } from './accessors.js';
 import type { GltfExtension } from './extension.js';
 import { otherImage } from './extensions/other-image.js';
 import textureTransform from './extensions/texture-transform.js';
@@ -51,6 +52,13 @@ const OPTIONAL_PARTS: [isUsed: (file: GltfFile) => unknown, Row][] = [
   [
     (file) => file.list('accessors').some(({ sparse }) => sparse),
     () => lazy(() => import('./sparse.js')),
+  ],
+  [
+    (file) =>
+      file
+        .list('accessors')
+        .some(({ type, componentType }) => type !== 'SCALAR' && componentType !== FLOAT),
+    () => lazy(() => import('./extensions/quantization.js')),
   ],
   [(file) => file.list('cameras').length, () => lazy(() => import('./cameras.js'))],
   [(file) => file.list('skins').length, () => lazy(() => import('./skins.js'))],

@@ -78,8 +78,9 @@ export function* sketchesOf(
     const topology = topologyOf(plan);
     const skinned = !isAbsent(plan.attributes.JOINTS_0) && file.list('skins').length > 0;
     const deformed = skinned || plan.targets.length > 0;
-    const key = `${topology} ${deformed} ${attributes} ${structures.get(material)}`;
-    if (!hints.has(key)) hints.set(key, { material, topology, attributes, deformed });
+    const { encodingSet } = plan;
+    const key = `${topology} ${deformed} ${attributes} ${encodingSet} ${structures.get(material)}`;
+    if (!hints.has(key)) hints.set(key, { material, topology, attributes, deformed, encodingSet });
     yield;
   }
   return [...hints.values()];

@@ -36,6 +36,8 @@ export interface PrimitivePlan {
   targets: Json[];
   material: number;
   variantMaterials?: Map<number, number>;
+  /** The likely index of its mesh in `encodingSets`. */
+  encodingSet?: number;
   /** Semantics that stand in for the mesh's UV sets, where those are not the file's own. */
   uvSources?: Partial<Record<AttributeName, string>>;
 }

@@ -32,7 +32,7 @@ function groupKeyOf({ mesh, material, mirrored, skin, morphed }: Instance): numb
     (Number(mirrored) << 2) |
     (Number(morphed) << 1) |
     Number(skin !== null);
-  return material.binding.id * 2 ** 20 + state;
+  return material.binding.id * 2 ** 31 + state;
 }
 
 /** It stops counting once there are `enough`. */

@@ -1,6 +1,7 @@
 // Draws in pieces a mesh that no one buffer can hold. Its instances, bounds and picks know only the whole.
 import { entryOf } from '../../base/maps.js';
 import { TimeSlicer } from '../../base/time-slicer.js';
+import { encodingSetOf } from '../../geometry/attributes.js';
 import { cornerCountOf, type Mesh, vertexCountOf } from '../../geometry/mesh.js';
 import { releaseAfterUpload } from '../../geometry/release.js';
 import { type Capacity, splitMesh } from '../../geometry/split.js';
@@ -25,6 +26,7 @@ async function split(gpu: Gpu, mesh: Mesh): Promise<SplitMesh | null> {
   const most = capacityFor(mesh, gpu.device.limits);
   if (vertexCountOf(mesh) <= most.vertices && cornerCountOf(mesh) <= most.corners) return null;
   const pieces = await new TimeSlicer().run(splitMesh(mesh, most));
+  for (const piece of pieces) encodingSetOf.set(piece, encodingSetOf.get(mesh) ?? 0);
   if (mesh.onUploaded) pieces.forEach(releaseAfterUpload);
   let uploaded = false;
   return {

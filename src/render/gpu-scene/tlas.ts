@@ -3,6 +3,7 @@ import { ATTRIBUTE_NAMES, VERTEX_ATTRIBUTES } from '../../geometry/attributes.js
 import { buildBvhInBackground } from '../../geometry/bvh/background.js';
 import { BOX_SIZE, NODE_FIRST, NODE_SIZE } from '../../geometry/bvh/bvh.js';
 import { DynamicBvh } from '../../geometry/bvh/dynamic-bvh.js';
+import { type IntegerEncoding, kindNumberOf } from '../../geometry/quantization.js';
 import type { ArenaRange } from '../../gpu/arena.js';
 import { geometryArena } from '../../gpu/geometry-store.js';
 import type { Gpu } from '../../gpu/gpu.js';
@@ -32,15 +33,15 @@ function roomFor(count: number, leafCount: number): number {
   return count + (count >> 3) + Math.min(leafCount >> 2, 16);
 }
 
-/** For each attribute, the float at which its first vertex starts and the floats in a vertex. */
+/** For each attribute, the word at which its first vertex starts, the words in a vertex, and its kind. */
 function attributeRowsOf({ blas, streams, attributes, firstVertex }: Source): number[] {
   const words = ATTRIBUTE_NAMES.flatMap(() => [ABSENT, 0, 0, 0]);
-  const set = (name: string, first: number, stride: number): unknown =>
-    words.splice(ATTRIBUTE_NAMES.findIndex((it) => it === name) * ROW, 2, first, stride);
-  streamsOf(attributes).forEach(({ names, stride }, stream) => {
+  const set = (name: string, first: number, stride: number, kind = 0): unknown =>
+    words.splice(ATTRIBUTE_NAMES.findIndex((it) => it === name) * ROW, 3, first, stride, kind);
+  streamsOf(attributes).forEach(({ names, stride, encoding }, stream) => {
     let first = streams[stream].offset / 4 + firstVertex * stride;
     for (const name of names) {
-      set(name, first, stride);
+      set(name, first, stride, encoding && kindNumberOf((encoding as IntegerEncoding).kind));
       first += VERTEX_ATTRIBUTES[name].components;
     }
   });

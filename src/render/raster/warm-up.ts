@@ -10,15 +10,17 @@ import { gbufferTechnique, layersOf } from './gbuffer.js';
 
 /** Compiles the likeliest pipelines early. A wrong guess costs only the compile. */
 export async function warmPipelines(frame: Frame, hints: readonly PipelineHint[]): Promise<void> {
-  const variants = hints.map(({ material, topology, attributes, deformed }): Variant => ({
-    structure: structureOf(material, { forward: topology !== 'triangles', isUsable: () => true }),
-    attributes: attributeSetFrom(attributes),
-    topology,
-    merged: false,
-    mirrored: false,
-    skinned: deformed,
-    morphed: false,
-  }));
+  const variants = hints.map(
+    ({ material, topology, attributes, deformed, encodingSet }): Variant => ({
+      structure: structureOf(material, { forward: topology !== 'triangles', isUsable: () => true }),
+      attributes: attributeSetFrom(attributes, encodingSet),
+      topology,
+      merged: false,
+      mirrored: false,
+      skinned: deformed,
+      morphed: false,
+    }),
+  );
   await fetchCodeFor(variants);
   const deferred = variants.filter(({ structure }) => !structure.forward);
   const technique = gbufferTechnique(layersOf(deferred).length > 0);

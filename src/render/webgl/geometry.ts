@@ -15,6 +15,7 @@ import {
   pivotOf,
   vertexCountOf,
 } from '../../geometry/mesh.js';
+import { encodingsOf, IntegerEncoding } from '../../geometry/quantization.js';
 import type { Resource, ResourceScope } from '../../gpu/resource-scope.js';
 import type { Context } from './context.js';
 
@@ -38,15 +39,27 @@ class VertexBuffer implements Resource {
     private readonly context: Context,
     values: Float32Array,
     components: number,
+    encoding?: IntegerEncoding,
   ) {
     const { gl } = context;
+    const [data, fill] = encoding?.encode(values) ?? [values];
+    fill?.(data.byteLength);
     this.#handle = gl.createBuffer();
-    this.bytes = values.byteLength;
+    this.bytes = data.byteLength;
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#handle);
-    gl.bufferData(gl.ARRAY_BUFFER, values, gl.STATIC_DRAW);
+    gl.bufferData(gl.ARRAY_BUFFER, data, gl.STATIC_DRAW);
     if (this.bytes > LARGE_BYTES) context.checkMemory(`a mesh of ${this.bytes >> 20} MiB`);
     const count = values.length / components;
-    const attribute = new GLBufferAttribute(this.#handle, gl.FLOAT, components, 4, count);
+    const { componentType = gl.FLOAT, length = components, normalized } = encoding ?? {};
+    const bytes = (this.bytes / (count * length) || 4) as 1 | 2 | 4;
+    const attribute = new GLBufferAttribute(
+      this.#handle,
+      componentType,
+      length,
+      bytes,
+      count,
+      normalized,
+    );
     this.attribute = attribute as unknown as BufferAttribute;
   }
 
@@ -148,6 +161,12 @@ export function leftOutOf(context: Context, { morphTargets, influences }: Mesh):
   return left;
 }
 
+/** three takes colours to be linear, and 16 bits are enough for that. */
+function encodingOf(mesh: Mesh, name: AttributeName): IntegerEncoding | undefined {
+  const encoding = encodingsOf(mesh)[name];
+  return encoding?.kind === 'srgb8' ? new IntegerEncoding(name, 'unorm16') : encoding;
+}
+
 const threeName = (name: AttributeName): string => (name === 'uv0' ? 'uv' : name);
 
 /** Its positions are less the mesh's pivot. */
@@ -160,16 +179,31 @@ export function holdGeometry(
   const geometry = resources.hold(`geometry ${idOf(mesh)} ${asEdges}`, () =>
     createGeometry(context, mesh, asEdges),
   );
-  const bind = (name: string, key: string, components: number, read: () => Float32Array): void => {
-    const create = (): VertexBuffer => new VertexBuffer(context, read(), components);
-    geometry.setAttribute(name, resources.hold(`${name} ${key}`, create).attribute);
+  const bind = (
+    name: string,
+    key: string,
+    components: number,
+    read: () => Float32Array,
+    encoding?: IntegerEncoding,
+  ): void => {
+    const create = (): VertexBuffer => new VertexBuffer(context, read(), components, encoding);
+    geometry.setAttribute(
+      name,
+      resources.hold(`${name} ${key} ${encoding?.kind}`, create).attribute,
+    );
   };
   for (const name of ATTRIBUTE_NAMES) {
     const values = mesh.attributes[name];
     if (!values) continue;
     const pivot = name === 'position' && pivotOf(mesh);
     const read = (): Float32Array => (pivot ? shifted(values, pivot) : values);
-    bind(threeName(name), `${idOf(values)} ${pivot}`, VERTEX_ATTRIBUTES[name].components, read);
+    bind(
+      threeName(name),
+      `${idOf(values)} ${pivot}`,
+      VERTEX_ATTRIBUTES[name].components,
+      read,
+      encodingOf(mesh, name),
+    );
   }
   const { influences } = mesh;
   if (influences) {

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { runToEnd } from '../../../src/base/sliced.js';
 import { sphere } from '../../../src/geometry/index.js';
+import { quantize } from '../../../src/geometry/quantization.js';
 import { releaseAfterUpload } from '../../../src/geometry/release.js';
 import { selectVertices } from '../../../src/geometry/vertices.js';
 import { Gpu } from '../../../src/gpu/gpu.js';
@@ -55,6 +56,11 @@ function deformed(mesh) {
   return [node, ...bones];
 }
 
+function quantized(mesh) {
+  quantize(mesh, { position: 'snorm16', color: 'unorm8' });
+  return mesh;
+}
+
 const CASES = {
   'too many indices': () => [white(ball(48))],
   'too many vertices': () => [white(ball(96))],
@@ -63,6 +69,7 @@ const CASES = {
   'a skin and 70 morph targets': () => deformed(ball(16)),
   'the same without indices': () => deformed(unindexed(ball(8))),
   'arrays that are freed': () => [white(releaseAfterUpload(ball(96)))],
+  'quantised vertices': () => [white(quantized(ball(96)))],
   'a wireframe': () => [shape(ball(48), unlit([1, 1, 1, 1], { wireframe: true }))],
   'copies, of which one is hidden': () => {
     const mesh = ball(96);
