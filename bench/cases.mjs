@@ -3,6 +3,9 @@ export const CORPUS_MODELS = {
   fox: 'corpus/khronos/Fox-Binary/Fox.glb',
 };
 
+/** Scenes made of many copies of a corpus model. */
+export const HERDS = { herd: 'helmet' };
+
 const firstPicture = { measure: 'first-picture', size: [800, 600], floors: ['floor'] };
 const frame = { measure: 'frame', size: [1920, 1080], moving: true };
 const software = {
@@ -13,11 +16,13 @@ const software = {
   peers: ['model-viewer'],
   target: 1,
 };
+const heavy = { ...frame, best: 'model-viewer', peers: ['model-viewer'] };
 const rest = { measure: 'rest', size: [800, 600], peers: [] };
 
 /**
  * `best` is the peer that was quickest in earlier runs, and `target` how many times quicker than
  * the best peer Taos is meant to be. `peers`, if given, are the only ones that take part.
+ * `targets` has such a ratio for each named peer, and `limits` the most that a time may be.
  * A case with a `colourTarget` also times the first picture in colour.
  */
 export const CASES = {
@@ -39,7 +44,13 @@ export const CASES = {
   },
   'frame-helmet': { ...frame, model: 'helmet', best: 'babylon-lite', target: 1, floors: ['floor'] },
   'frame-fox': { ...frame, model: 'fox', clip: { name: 'Run', index: 2 }, best: 'babylon-lite' },
-  'frame-parts': { ...frame, model: 'parts', best: 'babylon-lite', target: 30 },
+  'frame-parts': {
+    ...frame,
+    model: 'parts',
+    best: 'babylon-lite',
+    target: 30,
+    limits: { ms: 3 / 1.5 },
+  },
   'first-parts': { ...firstPicture, model: 'parts', best: 'model-viewer', target: 2.5 },
   'frame-crowd': {
     ...frame,
@@ -57,6 +68,39 @@ export const CASES = {
     target: 10,
   },
   'first-scan': { ...firstPicture, model: 'scan', best: 'babylon-lite', target: 1 },
+  'frame-scan': { ...heavy, model: 'scan', limits: { ms: 5.3 / 2.5 } },
+  'first-scan-30m': {
+    ...firstPicture,
+    model: 'scan-30m',
+    best: 'model-viewer',
+    peers: ['model-viewer'],
+    target: 1,
+  },
+  'frame-scan-30m': { ...heavy, model: 'scan-30m', targets: { 'model-viewer': 8 } },
+  'frame-plant': { ...heavy, model: 'plant', targets: { 'model-viewer': 20 } },
+  'frame-plant-inside': {
+    ...heavy,
+    model: 'plant',
+    camera: { target: '0m 0m 0m', orbit: '0deg 80deg 0.2m', fieldOfView: '60deg' },
+  },
+  'frame-plant-edited': { ...frame, model: 'plant', script: 'edit-parts.js', peers: [] },
+  // model-viewer would take a second for each frame.
+  'frame-plant-billion': { ...frame, model: 'plant-billion', peers: [], limits: { ms: 16 } },
+  'frame-herd': { ...heavy, model: 'herd' },
+  'frame-blended': {
+    ...frame,
+    model: 'blended',
+    best: 'babylon-lite',
+    peers: ['model-viewer', 'babylon-lite'],
+    target: 8,
+  },
+  'see-through-parts': {
+    measure: 'see-through',
+    size: frame.size,
+    model: 'parts',
+    peers: [],
+    limits: { ms: 1500, longestTaskMs: 100 },
+  },
   // The full Babylon takes a WebGL context for each element, and a page may have only 16.
   'frame-gallery': {
     ...frame,

@@ -10,6 +10,8 @@ const DETAILS = {
   longestTaskMs: (ms) => (ms > 0 ? `longest task ${ms} ms` : 'no task over 50 ms'),
   colourMs: (ms) => `in colour at ${fixed(ms)} ms`,
   loadEventMs: (ms) => `load event at ${fixed(ms)} ms`,
+  steadyAtMs: (ms, { coldMs, capped }) =>
+    `${capped ? 'NOT STEADY, last quicker' : 'steady'} at ${fixed(ms)} ms from ${fixed(coldMs)} ms a frame`,
   firstSettledMs: (ms) => `first settled at ${fixed(ms)} ms`,
   codeBytes: (bytes, { code }) => `code ${kilobytes(bytes)} in ${Object.keys(code).length} files`,
   codeBytesByLoadEvent: (bytes) => `${kilobytes(bytes)} by the load event`,
@@ -49,27 +51,48 @@ function markdownTable(head, rows) {
     .join('\n');
 }
 
+const verdict = (target, isMet) => `${target} ${isMet ? 'met' : 'missed'}`;
+
 /** A Markdown table: each viewer's time, and how many times quicker Taos is than the best peer. */
 export function ratioTable(cases, results) {
   const viewers = Object.keys(VIEWERS).filter((viewer) =>
     Object.values(results).some((byViewer) => byViewer[viewer]),
   );
   const moments = Object.entries(results).flatMap(([name, byViewer]) => {
-    const { target, colourTarget } = cases[name];
-    const colour = colourTarget ? [[`${name}, in colour`, byViewer, 'colourMs', colourTarget]] : [];
-    return [[name, byViewer, 'ms', target], ...colour];
+    const { target, targets, colourTarget, limits = {} } = cases[name];
+    const colour = [`${name}, in colour`, byViewer, 'colourMs', { target: colourTarget }];
+    const task = [
+      `${name}, longest task`,
+      byViewer,
+      'longestTaskMs',
+      { limit: limits.longestTaskMs },
+    ];
+    return [
+      [name, byViewer, 'ms', { target, targets, limit: limits.ms }],
+      ...(colourTarget ? [colour] : []),
+      ...(limits.longestTaskMs ? [task] : []),
+    ];
   });
-  const rows = moments.map(([name, byViewer, time, target]) => {
+  const rows = moments.map(([name, byViewer, time, { target, targets = {}, limit }]) => {
     const timeOf = (viewer) => byViewer[viewer]?.[time];
-    const ratio = Math.min(...PEERS.map((peer) => timeOf(peer) ?? Infinity)) / timeOf('taos');
-    const compared = Number.isFinite(ratio);
+    const ratioTo = (peers) =>
+      Math.min(...peers.map((peer) => timeOf(peer) ?? Infinity)) / timeOf('taos');
+    const ratio = ratioTo(PEERS);
+    const verdicts = [
+      target && Number.isFinite(ratio) && verdict(`${fixed(target)} x`, ratio >= target),
+      ...Object.entries(targets).map(([peer, least]) => {
+        const own = ratioTo([peer]);
+        return Number.isFinite(own) && verdict(`${least} x ${peer} (${fixed(own)})`, own >= least);
+      }),
+      limit && byViewer.taos && verdict(`${fixed(limit)} ms`, timeOf('taos') <= limit),
+    ];
     return [
       name,
       ...viewers.map((viewer) =>
-        timeOf(viewer) ? fixed(timeOf(viewer)) : byViewer[viewer] ? 'failed' : '',
+        timeOf(viewer) >= 0 ? fixed(timeOf(viewer)) : byViewer[viewer] ? 'failed' : '',
       ),
-      compared ? `${fixed(ratio)} x` : '',
-      compared && target ? `${fixed(target)} x ${ratio >= target ? 'met' : 'missed'}` : '',
+      Number.isFinite(ratio) ? `${fixed(ratio)} x` : '',
+      verdicts.filter(Boolean).join('; '),
     ];
   });
   return markdownTable(['Case (ms)', ...viewers, 'Quicker by', 'Target'], rows);

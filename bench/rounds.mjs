@@ -6,7 +6,16 @@ function median(values) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-const TIMES = ['ms', 'colourMs', 'scriptMs', 'loadEventMs', 'firstSettledMs', 'longestTaskMs'];
+const TIMES = [
+  'ms',
+  'colourMs',
+  'scriptMs',
+  'loadEventMs',
+  'firstSettledMs',
+  'longestTaskMs',
+  'coldMs',
+  'steadyAtMs',
+];
 
 /** The first round's details, the median of each time, and the faults of all rounds. */
 export function combineRounds(rounds) {

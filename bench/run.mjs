@@ -5,10 +5,11 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildElements } from '../scripts/build/build-elements.mjs';
 import { DIST, hasTestData, ROOT } from '../scripts/paths.mjs';
-import { CASES, CORPUS_MODELS } from './cases.mjs';
+import { CASES, CORPUS_MODELS, HERDS } from './cases.mjs';
 import { measureFirstPicture } from './measures/first-picture.mjs';
 import { measureFrame } from './measures/frame.mjs';
 import { measureRest } from './measures/rest.mjs';
+import { measureSeeThrough } from './measures/see-through.mjs';
 import { installBabylon } from './install-babylon.mjs';
 import { comparisonTable, describeResult, ratioTable } from './report.mjs';
 import { combineRounds, orderInRound } from './rounds.mjs';
@@ -21,7 +22,7 @@ const USAGE = `npm run bench -- [OPTIONS]
 
 Drives Taos and its peers through the same pages. Set TAOS_GPU=hardware for a headless Vulkan GPU.
 
-  --cases A,B    cases whose names contain A or B, in that order; by default all but demo-*:
+  --cases A,B    the cases named A or B, or else whose names contain it; by default all but demo-*:
                  ${Object.keys(CASES).join(' ')}
                  and demo-<model>, a settled picture of each demo model
   --viewers A,B  of ${NAMES.join(', ')},
@@ -29,6 +30,8 @@ Drives Taos and its peers through the same pages. Set TAOS_GPU=hardware for a he
   --against DIST another build, which each Taos viewer is also run with, as "baseline"
   --rounds N     cold starts of each viewer, in the order A B, B A, A B...; the median counts (1)
   --seconds N    how long frames are timed for (3)
+  --warm-up N    the most seconds to wait, before that, for the frame time to stop falling (30)
+  --shots N      also save N lossless pictures of each viewer while it moves (0)
   --repeat N     the least number of rounds for first-helmet (5)
   --timeout N    seconds after which one viewer gives up one case (120)
   --budget N     seconds after which the whole run stops
@@ -38,7 +41,12 @@ Drives Taos and its peers through the same pages. Set TAOS_GPU=hardware for a he
   --dist FOLDER  a finished build to use, instead of building one
   --out FOLDER   gets results.json and screenshots.tar (out/bench)`;
 
-const MEASURES = { 'first-picture': measureFirstPicture, frame: measureFrame, rest: measureRest };
+const MEASURES = {
+  'first-picture': measureFirstPicture,
+  frame: measureFrame,
+  rest: measureRest,
+  'see-through': measureSeeThrough,
+};
 
 const text = (value) => ({
   type: 'string',
@@ -52,6 +60,8 @@ const { values: options } = parseArgs({
     against: text(),
     rounds: text(1),
     seconds: text(3),
+    'warm-up': text(30),
+    shots: text(0),
     repeat: text(5),
     timeout: text(120),
     budget: text(Infinity),
@@ -84,7 +94,7 @@ function demoCases() {
 function chosenCases() {
   const all = [...Object.entries(CASES), ...demoCases()];
   const chosen = options.cases.split(',').flatMap((part) => {
-    const matches = all.filter(([name]) => name.includes(part));
+    const matches = all.filter(([name]) => (part in CASES ? name === part : name.includes(part)));
     if (matches.length === 0) throw new Error(`No case matches "${part}". Try --help.`);
     return matches;
   });
@@ -104,7 +114,7 @@ function viewersFor({ measure, best, peers = PEERS, floors = [] }) {
   if (wanted.includes('floor')) wanted.push(...floors);
   // A picture at rest is measured at the WebGPU API.
   const own = Object.keys(TAOS_VIEWERS).filter(
-    (name) => measure !== 'rest' || VIEWERS[name].backend === 'webgpu',
+    (name) => !['rest', 'see-through'].includes(measure) || VIEWERS[name].backend === 'webgpu',
   );
   return [...own, ...peers, ...floors]
     .filter((name) => wanted.includes(name))
@@ -116,7 +126,14 @@ const secondsLeft = () => options.budget - performance.now() / 1000;
 /** A `brief` run takes the times, and none of the details that one round is enough for. */
 function runOnce(server, benchCase, viewer, brief) {
   const { backend } = VIEWERS[viewer];
-  const settings = { seconds: Number(options.seconds), profile: options.profile, backend, brief };
+  const settings = {
+    seconds: Number(options.seconds),
+    warmUpSeconds: Number(options['warm-up']),
+    shots: Number(options.shots),
+    profile: options.profile,
+    backend,
+    brief,
+  };
   const timeoutSeconds = Math.ceil(Math.min(options.timeout, secondsLeft()));
   const measure = (context) => MEASURES[benchCase.measure](context, settings);
   return inColdBrowser({ server, benchCase, viewer, timeoutSeconds, brief }, measure).catch(
@@ -144,12 +161,13 @@ function startRecord(folder) {
   process.on('exit', () => rmSync(pictures, { recursive: true }));
   const results = {};
   mkdirSync(folder, { recursive: true });
-  function add(name, viewer, { screenshot, ...result }) {
+  function add(name, viewer, { screenshot, shots = [], ...result }) {
     (results[name] ??= {})[viewer] = result;
     writeFileSync(join(folder, 'results.json'), JSON.stringify({ options, results }, null, 1));
     if (!screenshot) return;
     const isPng = screenshot[0] === 0x89;
     writeFileSync(join(pictures, `${name}.${viewer}.${isPng ? 'png' : 'jpg'}`), screenshot);
+    shots.forEach((png, i) => writeFileSync(join(pictures, `${name}.${viewer}.${i + 1}.png`), png));
     execFileSync('tar', ['-cf', resolve(folder, 'screenshots.tar'), '-C', pictures, '.']);
   }
   return { results, add };
@@ -177,7 +195,7 @@ async function main() {
   const { results, add } = startRecord(options.out);
   const adapters = new Set([undefined]);
   for (const [name, benchCase] of Object.entries(cases)) {
-    const lacksModel = benchCase.model in CORPUS_MODELS && !hasTestData;
+    const lacksModel = benchCase.model in { ...CORPUS_MODELS, ...HERDS } && !hasTestData;
     const skipped = lacksModel ? 'there is no test data' : secondsLeft() < 2 && 'out of time';
     console.log(
       `${name} ${skipped ? `skipped: ${skipped}` : `(at ${(performance.now() / 1000).toFixed(0)} s)`}`,

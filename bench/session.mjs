@@ -4,7 +4,8 @@ import { launchChrome } from '../scripts/browser.mjs';
 import { ROOT, TEST_DATA } from '../scripts/paths.mjs';
 import { startServer } from '../scripts/static-server.mjs';
 import { describeAdapter, expectBackend, openWatchedPage } from '../scripts/watched-page.mjs';
-import { CORPUS_MODELS } from './cases.mjs';
+import { CORPUS_MODELS, HERDS } from './cases.mjs';
+import { herdOf } from './scenes/herd.mjs';
 import { STRESS_SCENES } from './scenes/stress-scenes.mjs';
 import { startSlowLink } from './slow-link.mjs';
 import { codeFolders, pageFor, VIEWERS } from './viewers.mjs';
@@ -21,11 +22,14 @@ const UNCAPPED = ['--disable-frame-rate-limit', '--disable-gpu-vsync'];
 export async function startBenchServer({ dist, baseline, scale = 1 }) {
   const folders = { ...codeFolders(dist, baseline), '/demo/': join(ROOT, 'demo') };
   const server = await startServer({ folders });
+  function bytesOf(model) {
+    if (model in HERDS) return herdOf(bytesOf(HERDS[model]), scale);
+    return STRESS_SCENES[model]?.(scale) ?? readFileSync(join(TEST_DATA, CORPUS_MODELS[model]));
+  }
   function modelUrl(model) {
     if (model.startsWith('/')) return model;
     const path = `/models/${model}.glb`;
-    server.routes[path] ??=
-      STRESS_SCENES[model]?.(scale) ?? readFileSync(join(TEST_DATA, CORPUS_MODELS[model]));
+    server.routes[path] ??= bytesOf(model);
     return path;
   }
   return { ...server, folders, modelUrl };
@@ -56,7 +60,7 @@ export async function inColdBrowser({ server, benchCase, viewer, timeoutSeconds,
     const { backend } = VIEWERS[viewer];
     const page = await openWatchedPage(browser, { backend, width, height });
     result.problems = page.problems;
-    const watchesGpu = backend === 'webgpu' && benchCase.measure !== 'first-picture';
+    const watchesGpu = backend === 'webgpu' && ['frame', 'rest'].includes(benchCase.measure);
     for (const probe of ['probe.js', ...(watchesGpu ? ['gpu-probe.js'] : [])]) {
       await page.evaluateOnNewDocument(readFileSync(join(ROOT, 'bench/page', probe), 'utf8'));
     }

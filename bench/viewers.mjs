@@ -12,7 +12,7 @@ export function codeFolders(dist, baseline) {
     ...(baseline && { '/code/baseline/': baseline }),
     '/code/model-viewer/': join(ROOT, MODEL_VIEWER_FOLDER),
     '/code/babylon/': join(ROOT, BABYLON_FOLDER),
-    '/code/floor/': join(ROOT, 'bench/page'),
+    '/code/page/': join(ROOT, 'bench/page'),
   };
 }
 
@@ -21,11 +21,18 @@ function likeModelViewer(tag, script) {
     tag,
     script,
     setup: `customElements.get('${tag}').minimumRenderScale = 1;`,
-    attributes: ({ src, moving, clip }) => ({
+    attributes: ({ src, moving, clip, camera }) => ({
       src,
       'camera-controls': '',
       'interaction-prompt': 'none',
       ...(moving && { 'auto-rotate': '', 'auto-rotate-delay': 0, 'rotation-per-second': '0.5rad' }),
+      ...(camera && {
+        'camera-target': camera.target,
+        'camera-orbit': camera.orbit,
+        'min-camera-orbit': 'auto auto 0m',
+        'field-of-view': camera.fieldOfView,
+        'max-field-of-view': camera.fieldOfView,
+      }),
       ...(clip && { autoplay: '', 'animation-name': clip.name }),
     }),
   };
@@ -51,7 +58,7 @@ function babylon(script) {
 function floor(more) {
   return {
     tag: 'canvas',
-    script: '/code/floor/floor.js',
+    script: '/code/page/floor.js',
     attributes: ({ src, moving }) => ({
       'data-src': src,
       ...(moving && { 'data-moving': '' }),
@@ -93,7 +100,10 @@ export const VIEWERS = {
 
 export const PEERS = ['model-viewer', 'babylon', 'babylon-lite'];
 
-/** `scene` is `{ src, moving, clip, grid, attributes }`; `grid` is `[columns, rows]` of elements. */
+/**
+ * `scene` is `{ src, moving, clip, camera, grid, attributes, script }`. `grid` is `[columns, rows]`
+ * of elements, and `script` a file in `page/`.
+ */
 export function pageFor(viewer, scene) {
   const { tag, script, setup = '', attributes } = VIEWERS[viewer];
   const [columns, rows] = scene.grid ?? [1, 1];
@@ -106,5 +116,6 @@ export function pageFor(viewer, scene) {
 </style>
 <script type="module" src="${script}"></script>
 <script type="module">${setup}</script>
+${scene.script ? `<script type="module" src="/code/page/${scene.script}"></script>` : ''}
 ${`<${tag} class="viewer" ${markup.join(' ')}></${tag}>`.repeat(columns * rows)}`;
 }

@@ -97,7 +97,7 @@ export async function measureFirstPicture({ page, open, server, result, benchCas
   }
   // Long tasks are reported a little after they end.
   await sleep(50);
-  result.longestTaskMs = await page.evaluate((ms) => window.probe.longestTaskBefore(ms), result.ms);
+  result.longestTaskMs = await page.evaluate((ms) => window.probe.longestTask(0, ms), result.ms);
   result.code = codeBefore(shownAt);
   result.codeBytes = total(result.code);
   result.codeBytesByLoadEvent = total(codeBefore(Math.max(shownAt, origin + result.loadEventMs)));

@@ -2,6 +2,7 @@
 (() => {
   const FRAMES_PER_FENCE = 4;
   const LONGEST_BACKLOG_MS = 40;
+  const MOST_QUEUED_MS = 200;
 
   const queues = new Set();
   const glContexts = new Set();
@@ -44,13 +45,17 @@
   // back while the GPU has plenty to do leaves its frame rate as it is.
   const fences = [];
   let fencedFrames = 0;
+  /** As last timed. With little script, even a short backlog can be seconds of the GPU's work. */
+  let frameMs = 20;
   function isFarAhead() {
     if (frames >= fencedFrames + FRAMES_PER_FENCE) {
       fences.push({ time: performance.now(), isDone: fence() });
       fencedFrames = frames;
     }
     while (fences[0]?.isDone()) fences.shift();
-    return fences.length > 1 && performance.now() - fences[0].time > LONGEST_BACKLOG_MS;
+    if (fences.length < 2) return false;
+    const queuedMs = fences.length * FRAMES_PER_FENCE * frameMs;
+    return performance.now() - fences[0].time > LONGEST_BACKLOG_MS || queuedMs > MOST_QUEUED_MS;
   }
 
   let frozen = false;
@@ -106,6 +111,28 @@
     type: 'longtask',
   });
 
+  const answersOwed = new Map();
+  let hasAnswered = false;
+  window.Worker = class extends Worker {
+    constructor(...args) {
+      super(...args);
+      this.addEventListener('message', () => {
+        answersOwed.set(this, Math.max(0, (answersOwed.get(this) ?? 0) - 1));
+        hasAnswered = true;
+      });
+    }
+
+    postMessage(...args) {
+      answersOwed.set(this, (answersOwed.get(this) ?? 0) + 1);
+      super.postMessage(...args);
+    }
+
+    terminate() {
+      answersOwed.delete(this);
+      super.terminate();
+    }
+  };
+
   const loadTimes = new Map();
   const failures = [];
   const isViewer = (target) => target.classList?.contains('viewer');
@@ -128,6 +155,10 @@
       return drain();
     },
 
+    thaw() {
+      frozen = false;
+    },
+
     /** Resolves to the time at which the last viewer said that it had loaded. */
     async loaded() {
       while (loadTimes.size < document.querySelectorAll('.viewer').length) {
@@ -137,11 +168,20 @@
       return Math.max(...loadTimes.values());
     },
 
-    longestTaskBefore: (time) =>
+    longestTask: (from, to) =>
       Math.max(
         0,
-        ...longTasks.filter((task) => task.startTime < time).map((task) => task.duration),
+        ...longTasks
+          .filter(({ startTime, duration }) => startTime < to && startTime + duration > from)
+          .map((task) => task.duration),
       ),
+
+    /** Whether a worker owes an answer, or has given one since this was last asked. */
+    workersWereBusy() {
+      const busy = hasAnswered || [...answersOwed.values()].some(Boolean);
+      hasAnswered = false;
+      return busy;
+    },
 
     /** The clock starts and stops with the GPU drained. */
     async timeFrames(seconds, leastFrames) {
@@ -150,9 +190,10 @@
       const end = await whileFrozen(readClocks);
       // A viewer that updates only some of its elements in each frame gains nothing by it.
       const count = Math.min(end.frames - start.frames, end.each - start.each || Infinity);
+      frameMs = (end.ms - start.ms) / count;
       return {
         frames: count,
-        ms: (end.ms - start.ms) / count,
+        ms: frameMs,
         scriptMs: (end.scriptMs - start.scriptMs) / count,
       };
     },

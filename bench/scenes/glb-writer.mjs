@@ -19,6 +19,22 @@ function extremesOf(array, width) {
   return { min, max };
 }
 
+/** `chunks` make up the binary part, already padded. */
+export function glbOf(document, chunks) {
+  const text = Buffer.from(JSON.stringify(document));
+  const json = Buffer.concat([text, padding(text.length, ' ')]);
+  const byteLength = chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0);
+  return Buffer.concat([
+    Buffer.from('glTF'),
+    words(2, 28 + json.length + byteLength, json.length),
+    Buffer.from('JSON'),
+    json,
+    words(byteLength),
+    Buffer.from('BIN\0'),
+    ...chunks,
+  ]);
+}
+
 /** Writes a GLB directly: a general glTF library takes many seconds over 60,000 accessors. */
 export class GlbWriter {
   json = { asset: { version: '2.0' }, scene: 0, scenes: [{ nodes: [] }] };
@@ -72,18 +88,6 @@ export class GlbWriter {
   }
 
   toBuffer() {
-    const text = Buffer.from(
-      JSON.stringify({ ...this.json, buffers: [{ byteLength: this.#byteLength }] }),
-    );
-    const json = Buffer.concat([text, padding(text.length, ' ')]);
-    return Buffer.concat([
-      Buffer.from('glTF'),
-      words(2, 28 + json.length + this.#byteLength, json.length),
-      Buffer.from('JSON'),
-      json,
-      words(this.#byteLength),
-      Buffer.from('BIN\0'),
-      ...this.#chunks,
-    ]);
+    return glbOf({ ...this.json, buffers: [{ byteLength: this.#byteLength }] }, this.#chunks);
   }
 }

@@ -1,30 +1,20 @@
 // Each scene is a function from a scale (1 is the full size) to the bytes of a GLB.
 import { GlbWriter } from './glb-writer.mjs';
+import { hue, inBlock, onSquare, randomNumbers } from './layout.mjs';
+import { machinePart } from './machine-part.mjs';
 import { ball, lathe } from './surfaces.mjs';
 
 const { sin, cos, ceil, floor, PI } = Math;
 
-/** The Park-Miller generator, so that every run draws the same scene. */
-function randomNumbers(seed = 12345) {
-  return () => (seed = (seed * 16807) % 2147483647) / 2147483647;
-}
-
-function hue(turns) {
-  return [0, 1, 2].map((channel) => 0.42 + 0.38 * cos(2 * PI * (turns - channel / 3)));
-}
-
-function onSquare(index, count) {
-  const side = ceil(Math.sqrt(count));
-  return [(index % side) - side / 2, 0, floor(index / side) - side / 2];
-}
-
-/** 20,000 different meshes of 96 triangles, with 100 materials. */
-function parts(scale) {
+/** Different meshes of 96 triangles, with 100 materials. */
+function washers(count, opacity) {
   const glb = new GlbWriter();
   const random = randomNumbers();
   for (let i = 0; i < 100; i++) glb.addMaterial(hue(i / 100), 0.2 + 0.6 * random(), i % 2);
-  const count = ceil(20_000 * scale);
-  const side = ceil(Math.cbrt(count));
+  for (const material of opacity < 1 ? glb.json.materials : []) {
+    material.alphaMode = 'BLEND';
+    material.pbrMetallicRoughness.baseColorFactor[3] = opacity;
+  }
   for (let i = 0; i < count; i++) {
     const [ring, width, height] = [
       0.22 + 0.1 * random(),
@@ -36,8 +26,28 @@ function parts(scale) {
     glb.addRoot({
       name: `Part ${i}`,
       mesh: glb.addMesh(washer, floor(100 * random())),
-      translation: [i % side, floor(i / side ** 2), floor(i / side) % side],
+      translation: inBlock(i, count),
       rotation: [sin(tilt), 0, 0, cos(tilt)],
+    });
+  }
+  return glb.toBuffer();
+}
+
+/** 200 different meshes of 25,000 triangles, placed `count` times. The origin is between parts. */
+function plant(count) {
+  const glb = new GlbWriter();
+  const random = randomNumbers();
+  for (let i = 0; i < 20; i++) glb.addMaterial(hue(i / 20), 0.3 + 0.4 * random(), i % 2);
+  const kinds = Math.min(count, 200);
+  for (let i = 0; i < kinds; i++) glb.addMesh(machinePart(random), i % 20);
+  const middle = floor(ceil(Math.cbrt(count)) / 2) - 0.5;
+  for (let i = 0; i < count; i++) {
+    const half = (PI / 4) * floor(4 * random());
+    glb.addRoot({
+      name: `Part ${i}`,
+      mesh: i < kinds ? i : floor(kinds * random()),
+      translation: inBlock(i, count).map((value) => value - middle),
+      rotation: random() < 0.5 ? [sin(half), 0, 0, cos(half)] : [0, 0, sin(half), cos(half)],
     });
   }
   return glb.toBuffer();
@@ -164,4 +174,14 @@ function pebble() {
   return scan(0.0001);
 }
 
-export const STRESS_SCENES = { parts, crowd, lights, scan, pebble };
+export const STRESS_SCENES = {
+  parts: (scale) => washers(ceil(20_000 * scale), 1),
+  blended: (scale) => washers(ceil(3375 * scale), 0.4),
+  plant: (scale) => plant(ceil(4096 * scale)),
+  'plant-billion': (scale) => plant(ceil(40_000 * scale)),
+  crowd,
+  lights,
+  scan,
+  'scan-30m': (scale) => scan(6 * scale),
+  pebble,
+};

@@ -39,7 +39,8 @@ export function lathe(columns, rows, profile) {
   let corner = 0;
   for (let row = 0, vertex = 0; row <= rows; row++) {
     for (let column = 0; column <= columns; column++, vertex++) {
-      const angle = (2 * PI * column) / columns;
+      // The last column lies exactly on the first, so that the seam is closed.
+      const angle = (2 * PI * (column % columns)) / columns;
       const [radius, height] = profile(row / rows, angle);
       positions[3 * vertex] = radius * sin(angle);
       positions[3 * vertex + 1] = height;
@@ -60,4 +61,20 @@ export function ball(columns, rows, radiusAt) {
     const radius = radiusAt(polar, angle);
     return [radius * sin(polar), -radius * cos(polar)];
   });
+}
+
+/** Small surfaces as one mesh. */
+export function joined(surfaces) {
+  let vertexCount = 0;
+  const indices = surfaces.flatMap((surface) => {
+    const first = vertexCount;
+    vertexCount += surface.positions.length / 3;
+    return Array.from(surface.indices, (index) => first + index);
+  });
+  const all = (name) => new Float32Array(surfaces.flatMap((surface) => [...surface[name]]));
+  return {
+    positions: all('positions'),
+    normals: all('normals'),
+    indices: new Uint16Array(indices),
+  };
 }
