@@ -5,6 +5,9 @@
 //    of what is always loaded before it. Chunks then form no cycle.
 // 4. A chunk that is not worth a request joins one that it would have fetched anyway.
 // 5. What rule 4 gave to the WebGPU renderer, and only its later passes use, is one chunk beside it.
+// 6. What rule 4 gave to the core, and a plain model's page never uses, is one chunk beside it.
+// 7. Every model needs scripting, and most the WebGPU renderer, so each is one request, apart from
+//    what it shares with the other or with WebGL. A feature that wants a piece finds it there.
 // So a module may run before it is wanted, even on a server, and must do no work at its top level.
 import { basename, dirname, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -20,6 +23,11 @@ const TINY_FOR_CORE = 600;
 /** Reached by `import()`, but needed by so many first pictures that a round trip would cost more. */
 const EAGER = [resolve(ROOT, 'src/formats/gltf/tangents.ts')];
 const RENDERER = resolve(ROOT, 'src/render/webgpu-backend.ts');
+
+const WEBGL_RENDERER = resolve(ROOT, 'src/render/webgl/webgl-backend.ts');
+const SCRIPTING = resolve(ROOT, 'src/elements/content/scripting.ts');
+/** The features that a page with a plain model and `camera-controls` fetches under WebGPU. */
+const PLAIN_PAGE = [RENDERER, SCRIPTING, resolve(ROOT, 'src/elements/viewer/controls/controls.ts')];
 
 const stemOf = (id) => basename(id).replace(/\..*/, '');
 
@@ -87,11 +95,20 @@ function chunksByUsers({ ids, infoOf, importsOf, sizeOf }) {
   ];
 }
 
+/** A chunk, the core, and all the chunks that those import. */
+function needsAmong(chunks, importsOf) {
+  const chunkOf = (id) => chunks.find(({ modules }) => modules.includes(id));
+  return (chunk) =>
+    reach([chunk, chunks[0]], ({ modules }) => modules.flatMap(importsOf).map(chunkOf));
+}
+
+/** The chunks but the core that hold any of these modules. */
+const chunksWith = (chunks, ids) =>
+  chunks.slice(1).filter(({ modules }) => ids.some((id) => modules.includes(id)));
+
 /** Rule 4. The host must already need all that its guest does, so that it brings nothing along. */
 function mergeTiny(chunks, { importsOf, sizeOf }) {
-  const chunkOf = (id) => chunks.find(({ modules }) => modules.includes(id));
-  const needsOf = (chunk) =>
-    reach([chunk, chunks[0]], ({ modules }) => modules.flatMap(importsOf).map(chunkOf));
+  const needsOf = needsAmong(chunks, importsOf);
   // These would each weigh on the core, but those of one folder may be worth a request together.
   const leaves = chunks
     .slice(1)
@@ -114,7 +131,7 @@ function mergeTiny(chunks, { importsOf, sizeOf }) {
 
 /** Rule 5. It costs no round trip, since a chunk is fetched along with those that it needs. */
 function relieveRenderer(chunks, { infoOf, importsOf, sizeOf }) {
-  const host = chunks.slice(1).find(({ modules }) => modules.includes(RENDERER));
+  const [host] = chunksWith(chunks, [RENDERER]);
   if (!host) return chunks;
   const targets = host.modules.filter((id) => infoOf(id).dynamicImporters.length > 0);
   const needed = reach(targets, importsOf);
@@ -122,6 +139,32 @@ function relieveRenderer(chunks, { infoOf, importsOf, sizeOf }) {
   if (sizeOf(modules) < TINY_CHUNK) return chunks;
   host.modules = host.modules.filter((id) => needed.has(id));
   return [...chunks, { name: 'pass-parts', modules }];
+}
+
+/** Rule 6. */
+function relieveCore(chunks, { ids, infoOf, importsOf, sizeOf }) {
+  const [core] = chunks;
+  const plain = chunksWith(chunks, PLAIN_PAGE);
+  const first = ids.filter(
+    (id) => infoOf(id).isEntry || EAGER.includes(id) || PLAIN_PAGE.includes(id),
+  );
+  const needed = reach([...first, ...plain.flatMap(({ modules }) => modules)], importsOf);
+  const modules = core.modules.filter((id) => !needed.has(id));
+  if (sizeOf(modules) < TINY_CHUNK) return chunks;
+  core.modules = core.modules.filter((id) => needed.has(id));
+  return [...chunks, { name: 'feature-parts', modules }];
+}
+
+/** Rule 7. */
+function joinEssentials(chunks, { importsOf }) {
+  const hosts = chunksWith(chunks, [RENDERER, WEBGL_RENDERER, SCRIPTING]);
+  const needs = hosts.map(needsAmong(chunks, importsOf));
+  for (const chunk of chunks.slice(1).filter((it) => !hosts.includes(it))) {
+    const users = hosts.filter((_, index) => needs[index].has(chunk));
+    if (users.length === 1 && !users[0].modules.includes(WEBGL_RENDERER))
+      users[0].modules.push(...chunk.modules.splice(0));
+  }
+  return chunks.filter(({ modules }) => modules.length > 0);
 }
 
 /** Maps each module's id to its chunk's name. */
@@ -141,7 +184,10 @@ function planChunks({ getModuleIds, getModuleInfo: infoOf }) {
     sizeOf: (modules) => gzipSync(modules.map(codeOf).join('')).length,
   };
   const plan = new Map();
-  const chunks = relieveRenderer(mergeTiny(chunksByUsers(graph), graph), graph);
+  const chunks = [mergeTiny, relieveRenderer, relieveCore, joinEssentials].reduce(
+    (before, rule) => rule(before, graph),
+    chunksByUsers(graph),
+  );
   for (const namesakes of groupBy(chunks, ({ name }) => name)) {
     namesakes.forEach(({ name, modules }, index) => {
       for (const id of modules) plan.set(id, index ? `${name}${index + 1}` : name);

@@ -1,4 +1,4 @@
-import { messageOf, TaosError, type Warning, type WarningSink } from '../base/errors.js';
+import type { TaosError, Warning, WarningSink } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
 import type { Vec4 } from '../base/vectors.js';
 import { Gpu, GpuRejection } from '../gpu/gpu.js';
@@ -9,6 +9,7 @@ import type { Scene } from '../scene/scene.js';
 import type { FrameStatus, RenderStats } from './backend.js';
 import { Changes, type PictureChange } from './changes.js';
 import type { DebugView } from './debug/debug-view.js';
+import { drawingError } from './drawing-error.js';
 import { Fallback } from './fallback.js';
 import type { Frame } from './frame.js';
 import { setUpView } from './frame-view.js';
@@ -287,10 +288,7 @@ export class Renderer {
       const message = `Drawing without ${leftOut}, since the GPU rejected the picture: ${cause.message}`;
       return this.onWarning({ code: 'quality-reduced', message });
     }
-    // Anything but the GPU's own refusal comes from data that a renderer cannot take.
-    const code = rejected || cause instanceof DOMException ? 'webgpu-unavailable' : 'invalid-model';
-    const message = `The scene cannot be drawn: ${messageOf(cause)}`;
-    const error = cause instanceof TaosError ? cause : new TaosError(code, message, { cause });
+    const error = drawingError(cause, 'webgpu-unavailable', rejected);
     this.#failure = { error, structureVersion: this.#frame.scene.structureVersion };
     this.onError(error);
   }

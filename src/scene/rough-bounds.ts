@@ -1,31 +1,12 @@
-import { vec3 } from 'gl-matrix';
 import { entryOf } from '../base/maps.js';
-import {
-  boundsOfPositions,
-  emptyBounds,
-  includePoint,
-  includeTransformed,
-  type Bounds,
-} from '../geometry/bounds.js';
+import { emptyBounds, includePoint, includeTransformed, type Bounds } from '../geometry/bounds.js';
 import type { Mesh } from '../geometry/mesh.js';
 import { copiesOf, matrixOfCopy, type FramedPart } from './framed-parts.js';
-import type { Pose } from './pose.js';
+import { morphedBounds } from './morphed-bounds.js';
 
 // Boxes that hold a posed mesh, found without posing its vertices.
 
-const offsetBounds = new WeakMap<Float32Array, Bounds>();
 const jointBounds = new WeakMap<Mesh, Bounds[]>();
-
-export function morphedBounds(atRest: Bounds, morphs: Pose['morphs']): Bounds {
-  if (morphs.length === 0) return atRest;
-  const bounds: Bounds = { min: [...atRest.min], max: [...atRest.max] };
-  for (const { offsets, weight } of morphs) {
-    const { min, max } = entryOf(offsetBounds, offsets, () => boundsOfPositions(offsets));
-    vec3.scaleAndAdd(bounds.min, bounds.min, weight > 0 ? min : max, weight);
-    vec3.scaleAndAdd(bounds.max, bounds.max, weight > 0 ? max : min, weight);
-  }
-  return bounds;
-}
 
 /** For each joint that moves any vertices, the box around them. */
 function boundsByJoint({ attributes: { position }, influences }: Mesh): Bounds[] {

@@ -5,7 +5,7 @@ import type { Stage } from '../stage.js';
 import { LENGTH } from '../values/quantities.js';
 import { parseVector } from '../values/types.js';
 import { modelsOf } from './stage-models.js';
-import { findAnchor, locateAnchor, parseSurfaceId, type SurfaceAnchor } from './surface-id.js';
+import { findAnchor, locateAnchor, parseSurfaceId, type SurfaceAnchor } from './surface-anchor.js';
 import { project } from './view-rays.js';
 
 export const HOTSPOT_FIELDS = ['position', 'normal', 'surface'] as const;

@@ -13,7 +13,8 @@ import {
 import { type Mesh, pivotOf } from '../../geometry/mesh.js';
 import type { SceneNode } from '../../scene/node.js';
 import { copyMatrixOf, morphsOf } from '../../scene/pose.js';
-import { morphedBounds, roughBounds } from '../../scene/rough-bounds.js';
+import { morphedBounds } from '../../scene/morphed-bounds.js';
+import { roughBounds } from '../../scene/rough-bounds.js';
 import type { MirroredMaterial } from './materials.js';
 import type { MirroredSkin } from './skins.js';
 

@@ -1,4 +1,4 @@
-import { messageOf, TaosError, type Warning } from '../../base/errors.js';
+import { TaosError, type Warning } from '../../base/errors.js';
 import { lazy } from '../../base/lazy.js';
 import { Watch } from '../../base/watch.js';
 import { lateImageListeners } from '../../gpu/streamed-image.js';
@@ -14,6 +14,7 @@ import type {
   RequestBackend,
   XrDisplay,
 } from '../backend.js';
+import { drawingError } from '../drawing-error.js';
 import { seeViewpoint } from '../viewpoint.js';
 import { type Context, sharedContext } from './context.js';
 import { limited } from './limits.js';
@@ -201,10 +202,7 @@ class WebGlBackend implements Backend {
     try {
       return work();
     } catch (cause) {
-      // Anything but the GPU's own refusal comes from data that a renderer cannot take.
-      const code = cause instanceof DOMException ? 'webgl-unavailable' : 'invalid-model';
-      const message = `The scene cannot be drawn: ${messageOf(cause)}`;
-      const error = cause instanceof TaosError ? cause : new TaosError(code, message, { cause });
+      const error = drawingError(cause, 'webgl-unavailable');
       this.#renderer.release();
       this.#ready = false;
       this.#failure = { error, structureVersion };

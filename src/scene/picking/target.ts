@@ -24,7 +24,7 @@ import {
   relativeTo,
   skinOf,
 } from '../pose.js';
-import { morphedBounds } from '../rough-bounds.js';
+import { morphedBounds } from '../morphed-bounds.js';
 import { isDrawnAt } from './coverage.js';
 import { meshBvhOf, refittedBvhOf } from '../mesh-bvh.js';
 
