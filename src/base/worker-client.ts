@@ -66,6 +66,11 @@ export class WorkerClient<Request, Result> {
     return answer;
   }
 
+  /** Cancels what the worker is doing. */
+  terminate(): void {
+    this.#worker?.then((worker) => this.#stop(worker)).catch(() => {});
+  }
+
   /** Ends the worker and rejects its open calls. A later call starts a new one. */
   #stop(worker: Worker, reason?: unknown): void {
     clearTimeout(this.#idleTimer);

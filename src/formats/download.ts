@@ -3,6 +3,7 @@ import { lazy } from '../base/lazy.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import { limitError, limitsOf, type LoadOptions } from './load-options.js';
 import { Transfer } from './transfer.js';
+import { unescapeUri } from './unescape-uri.js';
 import { Watchdog } from './watchdog.js';
 
 /** What progress takes a file to hold until its size is known. */
@@ -244,14 +245,6 @@ export class Download {
   #setOutstanding(bytes: number): void {
     this.meter.outstanding += bytes - this.#outstanding;
     this.#outstanding = bytes;
-  }
-}
-
-export function unescapeUri(uri: string): string {
-  try {
-    return decodeURIComponent(uri);
-  } catch {
-    return uri;
   }
 }
 

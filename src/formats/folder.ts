@@ -1,9 +1,9 @@
 // Finds the model, and the files that it names, in a dropped folder or a zip.
 import { TaosError } from '../base/errors.js';
-import { unescapeUri } from './download.js';
 import { lastSegment, normalizePath } from './paths.js';
 import type { GivenFile } from './siblings.js';
 import { formatOf, SNIFFED_BYTES } from './sniff.js';
+import { unescapeUri } from './unescape-uri.js';
 import { describeUnread, READ_FORMATS } from './unread-formats.js';
 
 export interface FolderFile extends GivenFile {
