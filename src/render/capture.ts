@@ -17,7 +17,7 @@ interface Renderer {
   readonly settings: RenderSettings;
   readonly restarts: number;
   readonly tile: Vec4;
-  debugView: DebugView | null;
+  debugView?: DebugView;
   prepare(scene: Scene): Promise<void>;
   render(scene: Scene, camera: Camera, target: TextureTarget): FrameStatus;
   finish(): Promise<boolean>;
@@ -35,7 +35,7 @@ async function settle(
   scene: Scene,
   camera: Camera,
   target: TextureTarget,
-  debugViewNow: () => DebugView | null,
+  debugViewNow: () => DebugView | undefined,
 ): Promise<void> {
   let interruptions = 0;
   for (;;) {
@@ -97,7 +97,7 @@ export async function capture(
   liveCamera: Camera,
   width: number,
   height: number,
-  debugViewNow: () => DebugView | null,
+  debugViewNow: () => DebugView | undefined,
 ): Promise<ImageData> {
   const tiles = tilesOf(width, height);
   liveCamera.update();

@@ -22,7 +22,7 @@ export class Changes {
   }
 
   /** Whether other passes or pipelines may be needed. */
-  ofPlan(frame: Frame, debugView: DebugView | null): boolean {
+  ofPlan(frame: Frame, debugView: DebugView | undefined): boolean {
     const { scene, settings, gpuScene, output } = frame;
     const { lights } = gpuScene;
     const watch = this.#plan;
@@ -43,7 +43,7 @@ export class Changes {
     return watch.see(debugView).see(debugView?.version).changed();
   }
 
-  ofPicture(frame: Frame, debugView: DebugView | null, tile: Vec4): PictureChange {
+  ofPicture(frame: Frame, debugView: DebugView | undefined, tile: Vec4): PictureChange {
     const { scene, settings, gpuScene, camera } = frame;
     const cut = this.#cut;
     cut

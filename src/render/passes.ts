@@ -183,6 +183,12 @@ export const PASSES: readonly PassRow[] = [
   }),
 
   // Tone mapping and anti-aliasing, into the output. One of the last three ends each frame.
+  row({
+    name: 'tone mapping',
+    when: ({ settings }) => settings.toneMapping !== 'neutral',
+    makes: ['toneMapper'],
+    load: () => lazy(() => import('./post/tone-mapper.js')),
+  }),
   row({ name: 'history', makes: ['history'], pass: HistoryPass }),
   row({
     name: 'thin parts',
@@ -190,7 +196,7 @@ export const PASSES: readonly PassRow[] = [
     when: wantsTaa,
     phases: ['moving'],
     reads: ['color', 'depth', 'history'],
-    mayRead: ['motion'],
+    mayRead: ['motion', 'toneMapper'],
     makes: ['thinLayer'],
     load: () => lazy(() => import('./post/thin-parts.js')),
   }),
@@ -198,6 +204,7 @@ export const PASSES: readonly PassRow[] = [
     name: 'FXAA',
     phases: ['moving'],
     reads: ['color', 'depth'],
+    mayRead: ['toneMapper'],
     drawsTo: ['history'],
     pass: Fxaa,
   }),
@@ -207,7 +214,7 @@ export const PASSES: readonly PassRow[] = [
     when: wantsTaa,
     phases: ['moving'],
     reads: ['color', 'depth', 'thinLayer'],
-    mayRead: ['motion'],
+    mayRead: ['motion', 'toneMapper'],
     drawsTo: ['history'],
     replaces: 'FXAA',
     load: () => lazy(() => import('./post/taa.js')),
@@ -218,6 +225,7 @@ export const PASSES: readonly PassRow[] = [
     when: ({ framesDrawn, output }) => framesDrawn > 0 || !output.keepsPicture,
     phases: ['interim', 'placing', 'tracing', 'final', 'idle'],
     reads: ['color', 'depth'],
+    mayRead: ['toneMapper'],
     drawsTo: ['history'],
     pass: Accumulation,
   }),

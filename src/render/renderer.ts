@@ -39,7 +39,7 @@ export class Renderer {
   /** @internal Hears that a settled picture may be improved after all, so `render` is due. */
   onChange: () => void = () => {};
   /** @internal */
-  debugView: DebugView | null = null;
+  debugView?: DebugView;
   /** @internal The part of a larger picture that is drawn: see `View.tile`. */
   readonly tile: Vec4 = [0, 0, 1, 1];
 
@@ -216,7 +216,7 @@ export class Renderer {
       if (this.#changes.ofPlan(frame, debugView)) {
         const { color, depth } = frame.targets;
         this.#framesSincePlan = 0;
-        this.#passes.plan({ color, depth, debugView: debugView ?? undefined }, this.#blocking);
+        this.#passes.plan({ color, depth, debugView }, this.#blocking);
       }
     } catch (error) {
       this.#fail(error);

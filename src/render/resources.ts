@@ -27,6 +27,8 @@ export interface Resources {
   ssao: ShadingPoints;
   tracedLight: TracedLight;
   history: History;
+  /** Defines `toneMap` for shaders/post/tone-mapping.wgsl. */
+  toneMapper: ShaderSource;
   /** As in shaders/post/thin-layer.wgsl. */
   thinLayer: { readonly marks: GPUBuffer; readonly sums: GPUBuffer };
 }

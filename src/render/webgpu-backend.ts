@@ -1,5 +1,4 @@
 import { lazy } from '../base/lazy.js';
-import { Gpu } from '../gpu/gpu.js';
 import { lateImageListeners } from '../gpu/streamed-image.js';
 import type { Camera } from '../scene/camera.js';
 import type { PipelineHint } from '../scene/model-data.js';
@@ -73,19 +72,8 @@ export class WebGpuBackend implements Backend {
   }
 
   async createDebugView(name: DebugViewName, inputs: DebugInputs): Promise<DebugViewHandle> {
-    const renderer = this.#renderer;
-    const { DEBUG_VIEW_TABLE } = await lazy(() => import('./debug/views.js'));
-    const { default: View } = await DEBUG_VIEW_TABLE[name]();
-    const view = new View(Gpu.of(renderer.device), inputs as ViewInputs, name);
-    const setShown = (shown: boolean): void => {
-      if (shown) renderer.debugView = view;
-      else if (renderer.debugView === view) renderer.debugView = null;
-    };
-    const destroy = (): void => {
-      setShown(false);
-      view.destroy?.();
-    };
-    return { setShown, destroy };
+    const { openDebugView } = await lazy(() => import('./debug/views.js'));
+    return openDebugView(this.#renderer, name, inputs as ViewInputs);
   }
 
   releaseTargets(): void {

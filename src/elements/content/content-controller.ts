@@ -69,7 +69,7 @@ export class ContentController {
   }
 
   async createTexture(url: string): Promise<ModelTexture> {
-    return (await lazy(() => import('./scripting.js'))).loadTexture(this.#stage, url);
+    return (await lazy(() => import('./image-textures.js'))).loadTexture(this.#stage, url);
   }
 
   createCanvasTexture(): ModelTexture {

@@ -8,4 +8,4 @@ export {
   positionAndNormalFromPoint,
   surfaceFromPoint,
 } from './pointing.js';
-export { completeTexture, loadTexture } from './textures.js';
+export { completeTexture } from './textures.js';

@@ -1,7 +1,7 @@
 import { lazy } from '../../base/lazy.js';
-import { createTexture, type Pixels, type TextureImage } from '../../scene/texture.js';
+import { createTexture, type TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
-import { offerPixels, readWhenPicked } from './cut-outs.js';
+import { readWhenPicked } from './cut-outs.js';
 import { sleep } from '../viewer/frame-loop.js';
 import { TextureBinding } from './texture-binding.js';
 import { ModelSampler } from './texture-sampler.js';
@@ -28,9 +28,6 @@ export interface ModelTexture {
 
 type ImageFacts = Pick<ModelImage, 'name' | 'uri' | 'bufferView' | 'element'>;
 
-/** Every device takes a texture of this size. */
-const DECODE_ANYWHERE = { maxSize: 8192, compressions: [] };
-
 const FRAME_TRIES = 10;
 const FRAME_WAIT_MILLISECONDS = 50;
 
@@ -39,24 +36,6 @@ const bindings = new WeakMap<object, TextureBinding>();
 /** Undefined for anything that is not one of the API's textures. */
 export function bindingOf(texture: ModelTexture): TextureBinding | undefined {
   return bindings.get(texture);
-}
-
-async function bitmapOf(pixels: Pixels): Promise<CanvasImageSource> {
-  if (!('levels' in pixels)) return pixels;
-  const bytes = new Uint8ClampedArray(pixels.levels[0]);
-  return createImageBitmap(new ImageData(bytes, pixels.width, pixels.height));
-}
-
-async function thumbnailOf(image: TextureImage, width: number, height: number): Promise<string> {
-  const source = await bitmapOf(await image.decode(DECODE_ANYWHERE));
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  const context = canvas.getContext('2d')!;
-  // eslint-disable-next-line baseline-js/use-baseline -- only a hint
-  context.imageSmoothingQuality = 'high';
-  context.drawImage(source, 0, 0, width, height);
-  if (source instanceof ImageBitmap) source.close();
-  const blob = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
-  return URL.createObjectURL(blob!);
 }
 
 /** Fills in `texture`, keeping the objects that a script may already hold. */
@@ -68,22 +47,13 @@ export function describeTexture(
   Object.assign(texture.source, facts, {
     type: facts.uri ? 'external' : 'embedded',
     update: () => facts.element && binding.refresh(),
-    createThumbnail: (width: number, height: number) =>
-      thumbnailOf(binding.current.image, width, height),
+    createThumbnail: async (width: number, height: number) => {
+      const { image } = binding.current;
+      return (await lazy(() => import('./image-textures.js'))).thumbnailOf(image, width, height);
+    },
   });
   bindings.set(texture, binding);
   return Object.assign(texture, { sampler: new ModelSampler(binding, texture.name) });
-}
-
-/** Rejects if the image cannot be fetched or decoded. */
-export async function loadTexture(stage: Stage, url: string): Promise<ModelTexture> {
-  const { sharedImage } = await lazy(() => import('./shared-images.js'));
-  const image = sharedImage(stage, url);
-  const pixels = await image.decode(DECODE_ANYWHERE);
-  await offerPixels(stage, image, pixels);
-  if (pixels instanceof ImageBitmap) pixels.close();
-  const binding = new TextureBinding(stage, createTexture(image));
-  return Object.assign(describeTexture(binding, { name: image.name, uri: url }), { name: url });
 }
 
 function firstFrameOf(video: HTMLVideoElement): Promise<void> {

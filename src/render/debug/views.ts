@@ -1,8 +1,10 @@
 import { lazy } from '../../base/lazy.js';
-import type { Gpu } from '../../gpu/gpu.js';
+import { Gpu } from '../../gpu/gpu.js';
+import type { DebugViewHandle } from '../backend.js';
 import type { DebugViewName } from '../settings.js';
 import type { DebugView } from './debug-view.js';
 import type { ViewInputs } from './inputs.js';
+import { handleOf } from './view-handle.js';
 
 type LoadView = () => Promise<{
   default: new (gpu: Gpu, inputs: ViewInputs, name: DebugViewName) => DebugView;
@@ -31,3 +33,12 @@ export const DEBUG_VIEW_TABLE: Record<DebugViewName, LoadView> = {
   'sdf-gradient': traced,
   'sdf-steps': traced,
 };
+
+export async function openDebugView(
+  renderer: { device: GPUDevice; debugView?: DebugView },
+  name: DebugViewName,
+  inputs: ViewInputs,
+): Promise<DebugViewHandle> {
+  const { default: View } = await DEBUG_VIEW_TABLE[name]();
+  return handleOf(renderer, new View(Gpu.of(renderer.device), inputs, name));
+}

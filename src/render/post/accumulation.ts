@@ -15,8 +15,8 @@ export class Accumulation implements Pass<ResolveInputs> {
     this.#resolve = new Resolve(gpu);
   }
 
-  plan(frame: Frame, _inputs: ResolveInputs, pending: Pending): void {
-    this.#resolve.plan(frame, pending, shader);
+  plan(frame: Frame, inputs: ResolveInputs, pending: Pending): void {
+    this.#resolve.plan(frame, inputs, pending, shader);
   }
 
   skips(frame: Frame): boolean {

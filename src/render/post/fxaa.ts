@@ -12,8 +12,8 @@ export class Fxaa implements Pass<ResolveInputs> {
     this.#resolve = new Resolve(gpu);
   }
 
-  plan(frame: Frame, _inputs: ResolveInputs, pending: Pending): void {
-    this.#resolve.plan(frame, pending, shader);
+  plan(frame: Frame, inputs: ResolveInputs, pending: Pending): void {
+    this.#resolve.plan(frame, inputs, pending, shader);
   }
 
   draw(frame: Frame, inputs: ResolveInputs): void {

@@ -1,3 +1,4 @@
+import neutralToneMapper from '../../../shaders/post/neutral-tone-mapper.wgsl';
 import type { Vec2 } from '../../base/vectors.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { attachment, drawFullscreen } from '../../gpu/fullscreen.js';
@@ -7,17 +8,16 @@ import { constants, type Pipeline, type ShaderSource } from '../../gpu/pipelines
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
 import type { Inputs } from '../resources.js';
-import { TONE_MAPPINGS } from '../settings.js';
 import { COLOR_FORMAT } from '../targets.js';
 
-export type ResolveInputs = Inputs<'color' | 'depth' | 'history'>;
+export type ResolveInputs = Inputs<'color' | 'depth' | 'history', 'toneMapper'>;
 
 /** How far beyond a shape the jitter and the filters can put colour, in the frame's pixels. */
 const FILTER_REACH = 3;
 
 /** What shaders/post/tone-mapping.wgsl needs beside it. */
-export function toneMapperOf({ settings }: Frame): string {
-  return constants({ TONE_MAPPER: TONE_MAPPINGS.indexOf(settings.toneMapping) });
+export function toneMapperOf({ toneMapper }: Inputs<never, 'toneMapper'>): ShaderSource {
+  return toneMapper ?? neutralToneMapper;
 }
 
 /** Tone maps a frame into the history and the output. Its shader decides how the two are mixed. */
@@ -56,11 +56,17 @@ export class Resolve {
   }
 
   /** `code` defines `resolveAt`, and `layout` is that of its own bind group 2. */
-  plan(frame: Frame, pending: Pending, code: ShaderSource, layout = this.gpu.layout([])): void {
+  plan(
+    frame: Frame,
+    inputs: ResolveInputs,
+    pending: Pending,
+    code: ShaderSource,
+    layout = this.gpu.layout([]),
+  ): void {
     const { gpu } = this;
     const { format, writable } = frame.output;
     const encodes = constants({ TARGET_ENCODES: format.endsWith('-srgb') });
-    const shader = [encodes, toneMapperOf(frame), ...code];
+    const shader = [encodes, ...toneMapperOf(inputs), ...code];
     const layouts = [this.#groups.layout, writable ? this.#outputLayout : gpu.layout([]), layout];
     this.#compute = undefined;
     if (writable) {

@@ -35,8 +35,8 @@ export default class Taa implements Pass<In> {
     this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
   }
 
-  plan(frame: Frame, _inputs: In, pending: Pending): void {
-    this.#resolve.plan(frame, pending, shader, this.#groups.layout);
+  plan(frame: Frame, inputs: In, pending: Pending): void {
+    this.#resolve.plan(frame, inputs, pending, shader, this.#groups.layout);
   }
 
   skips(frame: Frame, { history }: In): boolean {

@@ -14,7 +14,7 @@ import { viewLayout } from '../view.js';
 import type { History } from './history.js';
 import { toneMapperOf } from './resolve.js';
 
-type In = Inputs<'color' | 'depth' | 'history', 'motion'>;
+type In = Inputs<'color' | 'depth' | 'history', 'motion' | 'toneMapper'>;
 
 /** Sizes in shaders/post/thin-parts.wgsl. */
 const RING_HEADER_BYTES = 16 + 32 * 32;
@@ -101,12 +101,11 @@ export default class ThinParts implements Pass<In, Outputs<'thinLayer'>> {
     return Object.values(this.#layer ?? {}).reduce((sum, { size }) => sum + size, 0);
   }
 
-  plan(frame: Frame, _inputs: In, pending: Pending): Outputs<'thinLayer'> {
-    const { gpu } = frame;
+  plan({ gpu }: Frame, inputs: In, pending: Pending): Outputs<'thinLayer'> {
     const layouts = [viewLayout(gpu), this.#groups.layout];
     const compile = (entryPoint: string): Kernel =>
       pending.pipeline(
-        gpu.pipelines.compute([toneMapperOf(frame), ...shader], entryPoint, layouts),
+        gpu.pipelines.compute([...toneMapperOf(inputs), ...shader], entryPoint, layouts),
       );
     this.#find = compile('findThinParts');
     this.#draw = compile('drawThinParts');

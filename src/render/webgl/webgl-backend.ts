@@ -14,6 +14,7 @@ import type {
   RequestBackend,
   XrDisplay,
 } from '../backend.js';
+import { handleOf } from '../debug/view-handle.js';
 import { drawingError } from '../drawing-error.js';
 import { seeViewpoint } from '../viewpoint.js';
 import { type Context, sharedContext } from './context.js';
@@ -126,15 +127,7 @@ class WebGlBackend implements Backend {
     const { debugViewFor } = await lazy(() => import('./debug/views.js'));
     const view = debugViewFor(name, renderer.frame);
     if (!view) this.#warn(limited(`debug="${name}"`));
-    const setShown = (shown: boolean): void => {
-      if (shown) renderer.debugView = view;
-      else if (renderer.debugView === view) renderer.debugView = undefined;
-    };
-    const destroy = (): void => {
-      setShown(false);
-      view?.destroy();
-    };
-    return { setShown, destroy };
+    return handleOf(renderer, view);
   }
 
   async openXr(session: XRSession): Promise<XrDisplay> {

@@ -1,5 +1,6 @@
-import { mat4, quat, vec3 } from 'gl-matrix';
+import { mat4, quat } from 'gl-matrix';
 import { inBlocks, type Sliced } from '../../../base/sliced.js';
+import { identityMatrix } from '../../../base/vectors.js';
 import { accessorAt, type Accessor } from '../accessors.js';
 import type { GltfExtension } from '../extension.js';
 import type { GltfFile } from '../gltf-file.js';
@@ -36,8 +37,10 @@ function* readMatrices(file: GltfFile, { count, accessors }: Instancing): Sliced
     accessors[2] && (yield* file.read.floats(accessors[2], 3, { fill: 1 })),
   ];
   const matrices = new Float32Array(count * 16);
-  const [matrix, translation, rotation] = [mat4.create(), vec3.create(), quat.create()];
-  const scale = vec3.fromValues(1, 1, 1);
+  const matrix = identityMatrix();
+  const translation = new Float32Array(3);
+  const rotation = Float32Array.of(0, 0, 0, 1);
+  const scale = Float32Array.of(1, 1, 1);
   yield* inBlocks(count, (start, end) => {
     for (let i = start; i < end; i++) {
       for (let axis = 0; axis < 3; axis++) {
