@@ -1,4 +1,4 @@
-#include "fragment.wgsl"
+#include "unjittered.wgsl"
 #include "../lighting/shade.wgsl"
 
 // What lies behind glass: the picture so far, premultiplied, with mipmaps.
@@ -51,7 +51,5 @@ fn shadeForward(in: Varyings, @builtin(front_facing) front: bool) -> Shaded {
   }
   discardIfAbsent(vertex, surface.alpha);
   let opacity = select(1.0, saturate(surface.alpha), ALPHA_BLEND);
-  // Blended surfaces are not jittered, so where one has written depth it must keep out of TAA.
-  let unjittered = surface.moving || (ALPHA_BLEND && opacity >= SOLID_ALPHA && view.still == 0.0);
-  return Shaded(color * opacity, vec4f(f32(surface.unlit), f32(unjittered), 0.0, 1.0) * opacity);
+  return Shaded(color * opacity, vec4f(f32(surface.unlit), f32(isUnjittered(surface)), 0.0, 1.0) * opacity);
 }

@@ -1,6 +1,6 @@
 import type { Gpu } from './gpu.js';
 
-type Bindable = GPUBuffer | GPUSampler | GPUTextureView;
+export type Bindable = GPUBuffer | GPUSampler | GPUTextureView;
 
 /** Enough for a pass that takes turns among three textures. */
 const REMEMBERED = 6;

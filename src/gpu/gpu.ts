@@ -9,7 +9,9 @@ export type BindingKind =
   | 'uniform'
   | 'storage'
   | 'vertexStorage'
+  | 'fragmentStorage'
   | 'writable'
+  | 'fragmentWritable'
   | 'sampler'
   | 'point'
   | 'comparison'
@@ -26,6 +28,7 @@ export type BindingKind =
 
 /** From GPUShaderStage, which does not exist where this module is loaded without WebGPU. */
 const VERTEX_STAGE = 1;
+const FRAGMENT_STAGE = 2;
 const COMPUTE_STAGE = 4;
 
 const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
@@ -33,6 +36,8 @@ const BINDINGS: Record<BindingKind, Partial<GPUBindGroupLayoutEntry>> = {
   storage: { buffer: { type: 'read-only-storage' } },
   // A stage may bind only eight storage buffers.
   vertexStorage: { visibility: VERTEX_STAGE, buffer: { type: 'read-only-storage' } },
+  fragmentStorage: { visibility: FRAGMENT_STAGE, buffer: { type: 'read-only-storage' } },
+  fragmentWritable: { visibility: FRAGMENT_STAGE, buffer: { type: 'storage' } },
   writable: { visibility: COMPUTE_STAGE, buffer: { type: 'storage' } },
   sampler: { sampler: {} },
   point: { sampler: { type: 'non-filtering' } },

@@ -1,6 +1,7 @@
 import { lazy } from '../base/lazy.js';
 import { DebugPass } from './debug/debug-pass.js';
 import type { Frame, Phase } from './frame.js';
+import { isGlassDraw } from './gpu-scene/draw.js';
 import { DeferredLighting } from './lighting/deferred.js';
 import { IblPass } from './lighting/ibl-pass.js';
 import { Lighting } from './lighting/lighting.js';
@@ -142,7 +143,7 @@ export const PASSES: readonly PassRow[] = [
     load: () => lazy(() => import('./lighting/ground-shadow.js')),
   }),
   row({
-    name: 'sorted transparency',
+    name: 'transparency',
     when: hasTransparency,
     reads: ['lighting'],
     drawsTo: ['color', 'depth'],
@@ -151,11 +152,11 @@ export const PASSES: readonly PassRow[] = [
   row({
     name: 'depth peeling',
     tier: 'refinement',
-    when: (frame) => hasTransparency(frame) && wantsQuality(frame),
+    when: (frame) => wantsQuality(frame) && frame.gpuScene.transparent.some(isGlassDraw),
     phases: ['final'],
     reads: ['lighting', 'depth'],
     drawsTo: ['color'],
-    replaces: 'sorted transparency',
+    replaces: 'transparency',
     load: () => lazy(() => import('./raster/depth-peeling.js')),
   }),
   row({

@@ -1,3 +1,5 @@
+import type { Bindable } from '../gpu/bind-group-cache.js';
+import type { BindingKind } from '../gpu/gpu.js';
 import type { Bounds } from '../geometry/bounds.js';
 import type { ShaderSource } from '../gpu/pipelines.js';
 import type { DebugView } from './debug/debug-view.js';
@@ -59,6 +61,9 @@ export interface LightBindings {
   layout: GPUBindGroupLayout;
   /** `backdrop` is what glass shows. */
   bindGroup(backdrop?: GPUTextureView): GPUBindGroup;
+  /** For a pass that makes a group of its own: the bindings before the backdrop. */
+  kinds: BindingKind[];
+  bindings(): Bindable[];
 }
 
 export interface GBufferTargets {

@@ -6,7 +6,7 @@ import type { Gpu } from '../../gpu/gpu.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
 import { attributeSetOf } from '../../gpu/vertex-layout.js';
 import { CLUSTER_VERTICES, halvesByOrder, isFlat, splitIntoClusters } from './clusters.js';
-import { type Draw, type Instance, isTransparent, type Variant } from './draw.js';
+import { type Draw, type Instance, isGlass, type Variant } from './draw.js';
 import { DrawLists, MOST_EDITS } from './draw-lists.js';
 import { inTreeOrder, placeIn, sortDraws } from './draw-order.js';
 import { emptySummary, enterBlock, leaveBlock } from './scene-bounds.js';
@@ -18,7 +18,7 @@ const FEWEST_TO_MERGE = 16;
 
 const TOPOLOGIES = ['triangles', 'lines', 'points'];
 
-/** The opaque draws that share a pipeline and a set of textures. */
+/** The draws that share a pipeline and a set of textures. */
 interface Group {
   byMesh: Map<Mesh, Draw>;
   clusters: Set<Draw>;
@@ -145,7 +145,7 @@ export class Batcher {
 
   #batch(key: number, arrivals: Map<Mesh, Instance[]>): void {
     const [[{ material }]] = arrivals.values();
-    if (isTransparent(material.binding.structure)) {
+    if (isGlass(material.binding.structure)) {
       // Each is sorted by itself.
       for (const instance of [...arrivals.values()].flat()) this.#create(key, [instance]);
       return;

@@ -98,6 +98,8 @@ export function isGlass({ features }: MaterialStructure): boolean {
   return features.includes('TRANSMISSION');
 }
 
+export const isGlassDraw = ({ variant }: Draw): boolean => isGlass(variant.structure);
+
 /** Blended or glass: what is behind it must be drawn first. */
 export function isTransparent(structure: MaterialStructure): boolean {
   return structure.alphaMode === 'blend' || isGlass(structure);

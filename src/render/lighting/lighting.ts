@@ -1,6 +1,6 @@
 import noPunctual from '../../../shaders/lighting/no-punctual.wgsl';
 import noShadows from '../../../shaders/lighting/no-shadows.wgsl';
-import { BindGroupCache } from '../../gpu/bind-group-cache.js';
+import { type Bindable, BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { constants } from '../../gpu/pipelines.js';
 import type { Frame } from '../frame.js';
 import type { Pass } from '../pass.js';
@@ -11,6 +11,9 @@ type In = Inputs<'ibl', 'shadowMaps' | 'punctualLights'>;
 
 /** As `Lighting` in shaders/lighting/lighting.wgsl. */
 const UNIFORM_LENGTH = 24;
+const ENVIRONMENT = ['uniform', 'sampler', 'cube', 'cube', 'texture'] as const;
+const LIGHTS = ['storage', 'storage', 'storage', 'depthArray', 'comparison'] as const;
+const KINDS = [...ENVIRONMENT, ...LIGHTS];
 
 /** Gathers everything that lights a surface into bind group 3 of the passes that shade. */
 export class Lighting implements Pass<In, Outputs<'lighting'>> {
@@ -21,9 +24,7 @@ export class Lighting implements Pass<In, Outputs<'lighting'>> {
 
   constructor({ gpu }: Frame) {
     this.#buffer = gpu.uniformBuffer(UNIFORM_LENGTH * 4);
-    const environment = ['uniform', 'sampler', 'cube', 'cube', 'texture'] as const;
-    const lights = ['storage', 'storage', 'storage', 'depthArray', 'comparison'] as const;
-    this.#groups = new BindGroupCache(gpu, gpu.layout([...environment, ...lights, 'texture']));
+    this.#groups = new BindGroupCache(gpu, gpu.layout([...KINDS, 'texture']));
   }
 
   plan({ gpu, gpuScene }: Frame, { ibl, shadowMaps, punctualLights }: In): Outputs<'lighting'> {
@@ -39,21 +40,21 @@ export class Lighting implements Pass<In, Outputs<'lighting'>> {
     const blankShadows = gpu.blankView(DEPTH_FORMAT, '2d-array');
     const blankBackdrop = gpu.blankView(COLOR_FORMAT);
     // The lights' own table stands in for one that no shader reads.
+    const bindings = (): Bindable[] => [
+      this.#buffer,
+      linear,
+      ibl.environment?.radiance ?? blankCube,
+      ibl.environment?.irradiance ?? blankCube,
+      ibl.dfgLut,
+      lights.table.buffer,
+      (punctualLights?.bins ?? lights.table).buffer,
+      shadowMaps?.table ?? lights.table.buffer,
+      shadowMaps?.maps ?? blankShadows,
+      comparing,
+    ];
     const bindGroup = (backdrop = blankBackdrop): GPUBindGroup =>
-      this.#groups.of(
-        this.#buffer,
-        linear,
-        ibl.environment?.radiance ?? blankCube,
-        ibl.environment?.irradiance ?? blankCube,
-        ibl.dfgLut,
-        lights.table.buffer,
-        (punctualLights?.bins ?? lights.table).buffer,
-        shadowMaps?.table ?? lights.table.buffer,
-        shadowMaps?.maps ?? blankShadows,
-        comparing,
-        backdrop,
-      );
-    return { lighting: { shader, layout: this.#groups.layout, bindGroup } };
+      this.#groups.of(...bindings(), backdrop);
+    return { lighting: { shader, layout: this.#groups.layout, bindGroup, kinds: KINDS, bindings } };
   }
 
   draw({ gpu, scene, settings, gpuScene: { lights } }: Frame, { ibl, punctualLights }: In): void {

@@ -1,38 +1,40 @@
 import peelShader from '../../../shaders/raster/peel.wgsl';
-import type { Vec4 } from '../../base/vectors.js';
 import { emptyBounds, includeBounds } from '../../geometry/bounds.js';
 import { BindGroupCache } from '../../gpu/bind-group-cache.js';
-import { isGlass } from '../gpu-scene/draw.js';
 import { MeshPass } from './mesh-pass.js';
 import type { Frame } from '../frame.js';
-import type { Pass } from '../pass.js';
+import { Idle, type IdleLevel, type Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
-import type { Inputs } from '../resources.js';
 import { DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
 import { captureBackdrop } from './backdrop.js';
 import { forwardTechnique } from './forward.js';
-import { sortBackToFront } from './transparent.js';
+import { type In, sortBackToFront, TransparentSurfaces } from './transparent.js';
 
-type In = Inputs<'lighting' | 'color' | 'depth'>;
+const targetOf = (layer: number): string => (layer % 2 ? 'odd layer' : 'even layer');
 
 /**
- * Transparent surfaces in their true order at every pixel, for still pictures (Everitt, "Interactive
- * Order-Independent Transparency", back to front). Each layer of glass shows the layers behind it.
+ * Glass and blended surfaces in their true order at every pixel, for still pictures (Everitt,
+ * "Interactive Order-Independent Transparency", back to front). Each layer of glass shows the layers
+ * behind it.
  */
 export default class DepthPeeling implements Pass<In> {
   readonly #peeler = new MeshPass();
   readonly #layer = new MeshPass();
-  readonly #remainder = new MeshPass();
+  readonly #remainder: TransparentSurfaces;
   readonly #behind: BindGroupCache;
-  #hasGlass = false;
 
-  constructor({ gpu }: Frame) {
+  constructor(frame: Frame) {
+    const { gpu } = frame;
+    this.#remainder = new TransparentSurfaces(frame, 'greater');
     this.#behind = new BindGroupCache(gpu, gpu.layout(['unfiltered']));
   }
 
-  plan(frame: Frame, { lighting }: In, pending: Pending): void {
+  get bytes(): number {
+    return this.#remainder.blended.bytes;
+  }
+
+  plan(frame: Frame, inputs: In, pending: Pending): void {
     const draws = [...frame.gpuScene.transparent];
-    this.#hasGlass = draws.some(({ variant }) => isGlass(variant.structure));
     this.#peeler.plan(frame, pending, draws, {
       shader: peelShader,
       fragment: 'peel',
@@ -41,43 +43,39 @@ export default class DepthPeeling implements Pass<In> {
       shapeOnly: true,
     });
     this.#layer.plan(frame, pending, draws, (variant) => ({
-      ...forwardTechnique(lighting, variant),
+      ...forwardTechnique(inputs.lighting, variant),
       depthStencil: depthState(false, 'equal'),
     }));
-    this.#remainder.plan(frame, pending, draws, (variant) => ({
-      ...forwardTechnique(lighting, variant),
-      depthStencil: depthState(variant.structure.alphaMode !== 'blend', 'greater'),
-    }));
+    this.#remainder.plan(frame, inputs, pending);
   }
 
   draw(frame: Frame, inputs: In): void {
     const { gpu, targets } = frame;
+    const { lighting, color } = inputs;
     sortBackToFront(this.#layer.draws, frame);
     const bounds = emptyBounds();
     for (const draw of this.#layer.draws) includeBounds(bounds, draw.bounds);
     const extent = frame.view.extentOf(bounds, [0, 0, 1, 1]);
     let behind = inputs.depth.view;
     for (let layer = 0; layer < gpu.profile.peeledLayers; layer++) {
-      const depth = targets.get(layer % 2 ? 'odd layer' : 'even layer', DEPTH_FORMAT).view;
+      const depth = targets.get(targetOf(layer), DEPTH_FORMAT).view;
       const depthStencilAttachment = depthAttachment(depth, 'clear', 1);
       const pass = { label: 'peel', colorAttachments: [], depthStencilAttachment };
       this.#peeler.draw(frame, pass, this.#behind.of(behind));
-      this.#shade(frame, inputs, this.#layer, depth, layer > 0 ? extent : undefined);
+      const backdrop = captureBackdrop(frame, color, layer > 0 ? extent : undefined);
+      const shading = color.pass('peeled layer', { view: depth });
+      this.#layer.draw(frame, shading, lighting.bindGroup(backdrop));
       behind = depth;
     }
-    // Whatever lies nearer still is drawn in sorted order.
-    this.#shade(frame, inputs, this.#remainder, behind, extent);
+    // Whatever lies nearer still is drawn as it is without peeling.
+    this.#remainder.draw(frame, inputs, behind, targetOf(gpu.profile.peeledLayers));
   }
 
-  #shade(
-    frame: Frame,
-    { lighting, color }: In,
-    meshes: MeshPass,
-    depth: GPUTextureView,
-    changed?: Vec4,
-  ): void {
-    const backdrop = this.#hasGlass ? captureBackdrop(frame, color, changed) : undefined;
-    const pass = color.pass('peeled layer', { view: depth });
-    meshes.draw(frame, pass, lighting.bindGroup(backdrop));
+  release(level: IdleLevel): void {
+    if (level >= Idle.SETTLED) this.#remainder.blended.release();
+  }
+
+  destroy(): void {
+    this.#remainder.blended.destroy();
   }
 }
