@@ -9,8 +9,6 @@
 
 const KEY_SHIFT = 12u;
 const LAST_KEY = 1048575.0;
-// `TAIL` has a sum of alphas in its low half, and one of optical depths in these units above that.
-const OPTICAL_ONE = 128.0;
 
 @vertex
 fn blendedVertex(input: VertexInput) -> Varyings {
@@ -31,8 +29,4 @@ fn keyOf(depth: f32) -> f32 {
 // Among faces in one plane, the greater is on top: the later in the tree, or else the clearer.
 fn rankOf(precedence: u32, alpha: f32) -> u32 {
   return (precedence << 8u) | u32(round(255.0 * (1.0 - alpha)));
-}
-
-fn alphaOf(entry: u32) -> f32 {
-  return 1.0 - f32(entry & 255u) / 255.0;
 }

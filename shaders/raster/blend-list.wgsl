@@ -15,14 +15,6 @@ fn isTaken(pixel: vec4f) -> bool {
   return (pixel.z >= select(lists.glassPlane, glass, glass > 0.0)) == (lists.side > 0.0);
 }
 
-fn addToTail(cell: u32, entry: u32) {
-  let alpha = alphaOf(entry);
-  let opticalDepth = -log(max(1.0 - alpha, 0.002));
-  let sums = vec2u(round(vec2f(alpha * 255.0, opticalDepth * OPTICAL_ONE)));
-  atomicAdd(&words[wordOf(cell, TAIL)], sums.x + (sums.y << 16u));
-  atomicMax(&words[wordOf(cell, TAIL_END)], ~(entry >> KEY_SHIFT));
-}
-
 // Each place keeps the greater entry and hands on the lesser, so the list ends up the same in
 // whatever order fragments come (Liu et al., "FreePipe", 2010).
 @fragment
@@ -39,6 +31,7 @@ fn listFragment(in: Varyings) {
     entry = min(entry, atomicMax(&words[wordOf(cell, ENTRIES + i)], entry));
   }
   if (entry != 0u) {
-    addToTail(cell, entry);
+    atomicAdd(&words[wordOf(cell, TAIL)], tailTermOf(alphaOf(entry)));
+    atomicMax(&words[wordOf(cell, TAIL_END)], ~(entry >> KEY_SHIFT));
   }
 }

@@ -2,6 +2,10 @@
 #include "unjittered.wgsl"
 #include "../lighting/shade.wgsl"
 
+// Where two surfaces cross, each may take the other for the one on top. This much of the nearer
+// is kept, which the last pass scales up to fill the hole.
+const TRACE = 1.0 / 2048.0;
+
 // Keys of faces in one plane differ by rounding: that of depth, and that of corners, which some
 // GPUs place only to a sixteenth of a pixel.
 fn toleranceOf(key: f32) -> f32 {
@@ -10,9 +14,8 @@ fn toleranceOf(key: f32) -> f32 {
 
 // The order within the tail is lost, so its fragments divide what they cover together by their alphas.
 fn visibilityInTail(cell: u32, key: u32) -> f32 {
-  let tail = atomicLoad(&words[wordOf(cell, TAIL)]);
-  let coverage = 1.0 - exp(-f32(tail >> 16u) / OPTICAL_ONE);
-  let share = saturate(coverage * 255.0 / f32(max(tail & 0xffffu, 1u)));
+  let tail = opacityOfTail(atomicLoad(&words[wordOf(cell, TAIL)]));
+  let share = select(1.0, tail.y / tail.x, tail.x > 0.0);
   return select(0.0, share, key >= ~atomicLoad(&words[wordOf(cell, TAIL_END)]));
 }
 
@@ -34,7 +37,7 @@ fn visibilityOf(cell: u32, key: u32, rank: u32, tolerance: f32) -> f32 {
     // Its own alpha may have been rounded the other way in the list.
     let above = i32(entry & 0xfffu) - i32(rank);
     if (ahead > tolerance || above > 1) {
-      visibility *= 1.0 - alphaOf(entry);
+      visibility *= max(1.0 - alphaOf(entry), select(0.0, TRACE, ahead < 0.0));
     } else if (above >= -1) {
       twins += 1.0;
       twinsShow = 1.0 + twinsShow * (1.0 - alphaOf(entry));

@@ -36,6 +36,24 @@ const SHARE_ONE = 8192.0;
 // `SHARES` has the coverage in its low bits, then the part of it that is unlit, then a flag.
 const SHARE_BITS = 15u;
 const MOVED = 1u << 31u;
+// `TAIL` sums alphas in its low half, and above that, by how much optical depths exceed them.
+const TAIL_ONE = vec2f(255.0, 128.0);
+
+fn alphaOf(entry: u32) -> f32 {
+  return 1.0 - f32(entry & 255u) / 255.0;
+}
+
+fn tailTermOf(alpha: f32) -> u32 {
+  let opticalDepth = -log(max(1.0 - alpha, 0.002));
+  let terms = vec2u(round(vec2f(alpha, max(opticalDepth - alpha, 0.0)) * TAIL_ONE));
+  return terms.x + (terms.y << 16u);
+}
+
+// The sum of the tail's alphas, and what it covers.
+fn opacityOfTail(tail: u32) -> vec2f {
+  let sums = vec2f(vec2u(tail & 0xffffu, tail >> 16u)) / TAIL_ONE;
+  return vec2f(sums.x, 1.0 - exp(-sums.x - sums.y));
+}
 
 // Pixels go by blocks of four by two, so that neighbours share a line of the cache.
 fn cellOf(pixel: vec2f) -> u32 {

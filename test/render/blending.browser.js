@@ -50,6 +50,17 @@ describe('blended surfaces', () => {
     }
   });
 
+  it('leave no hole where solid ones cross', async () => {
+    // The steep one is first in the tree, and at some of these depths only just the nearer.
+    const scene = sceneOf(turned(sheet([...RED, 1]), 1), sheet([...RED, 1]), wall(GREEN));
+    const screen = await openScreen(SIZE);
+    for (let z = 0.085; z < 0.1; z += 0.003) {
+      scene.children[1].setPosition([0, 0, z]);
+      const picture = await screen.frame(scene);
+      for (let x = 0; x < SIZE; x++) expectLight(picture.pixel(x, 8), RED);
+    }
+  });
+
   it('keep the order of five layers while moving, and of seventeen at rest', async () => {
     const few = rainbow(5, 0.6);
     const moving = await firstFrame(sceneOf(...shuffledSheets(few), wall(GREEN)));

@@ -137,7 +137,11 @@ export class BlendedSurfaces {
     const shared = [this.#uniformFor(frame, side), lists.buffer, this.#precedences.buffer];
     const listing = this.#listing.of(behind, side?.glass ?? behind, ...shared);
     const shading = this.#shading!.of(...lighting.bindings(), ...shared);
-    const begin = (pass: GPURenderPassDescriptor, band: Vec4, group: GPUBindGroup) => {
+    const begin = (
+      pass: GPURenderPassDescriptor,
+      band: Vec4,
+      group: GPUBindGroup,
+    ): GPURenderPassEncoder => {
       const begun = encoder.beginRenderPass(pass);
       begun.setScissorRect(...band);
       begun.setBindGroup(3, group);
