@@ -22,6 +22,9 @@ export const FEATURE_SCENES = {
   'a skinned model': { attributes: `${ROBOT} animation-name="Walk" shadow-intensity="1"` },
   cloth: { attributes: 'src="models/chair.glb"' },
   glass: { attributes: 'src="models/bottle.glb" skybox-image="models/sunset.hdr"' },
+  'glass among blended surfaces': {
+    children: ball(0, 'color="red" opacity="0.5"') + ball(0.5, 'transmission="1" roughness="0"'),
+  },
   'a grounded skybox': {
     attributes: `${ROBOT} skybox-image="models/sunset.hdr" skybox-height="1.5m" skybox-blur="0.1"`,
   },
