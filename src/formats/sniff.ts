@@ -5,6 +5,7 @@ import type { ReadContext } from './model-reader.js';
 import { streamed } from './polygons/streamed.js';
 import { looksLikeFacets, sniffStlSize } from './stl/sniff-stl.js';
 import { describeUnread, READ_FORMATS } from './unread-formats.js';
+import { isUsd } from './usd/sniff-usd.js';
 
 export { SNIFFED_BYTES };
 
@@ -35,7 +36,6 @@ const IMPOSTORS: Sign[] = [
     /^\p{Cc}\ufffd\cH/u,
     'it is compressed with gzip, but was not sent with "Content-Encoding: gzip"',
   ],
-  [/^(#usda|PXR-USDC)/, 'it is a USD file. Convert it to glTF'],
   [/^(\ufffdPNG|\ufffd{3,4}\0\cPJFIF|GIF8|RIFF.{1,4}WEBP|#\?RADIANCE)/s, 'it is an image'],
 ];
 
@@ -91,6 +91,11 @@ const readObj: Format['read'] = async (file, context) => {
   return code.readObj(bytes, context);
 };
 
+const readUsd: Format['read'] = async (file, context) => {
+  const [bytes, code] = await Promise.all([file.read(), lazy(() => import('./usd/read-usd.js'))]);
+  return code.readUsd(bytes, context);
+};
+
 /** By its first file's header, in which the method is a small number. */
 function sniffZip({ bytes, text }: Head): boolean {
   return text.startsWith('PK\x03\x04') && bytes[8] < 100 && bytes[9] === 0;
@@ -106,6 +111,7 @@ export const FORMATS: Format[] = [
     read: async (file, context) =>
       (await lazy(() => import('./zip/read-zip.js'))).readZip(file, context),
   },
+  { name: 'usd', sniff: ({ text }) => isUsd(text), read: readUsd },
   // A binary STL's header may hold anything, so its size is the surest sign.
   { name: 'stl', sniff: sniffBinaryStl, read: readStl },
   GLTF,

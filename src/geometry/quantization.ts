@@ -36,11 +36,12 @@ export const kindNumberOf = (kind: IntegerKind): number => INTEGER_KINDS.indexOf
 const LINEAR_STEPS = 4095;
 let srgbBytes: Uint8Array | undefined;
 
+export function srgbFromLinear(level: number): number {
+  return level <= 0.0031308 ? level * 12.92 : 1.055 * level ** (1 / 2.4) - 0.055;
+}
+
 function srgbByteOf(_: number, step: number): number {
-  const linear = step / LINEAR_STEPS;
-  return Math.round(
-    255 * (linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055),
-  );
+  return Math.round(255 * srgbFromLinear(step / LINEAR_STEPS));
 }
 
 /** WGSL for an sRGB colour as a linear one. It is written out, so that other pages need not fetch it. */

@@ -6,7 +6,7 @@ import { MAX_UNIT_COLOR } from '../polygons/vertex-gatherer.js';
 import { linearFromSrgb } from '../srgb.js';
 import type { Name } from '../polygons/names.js';
 import type { MapFiles } from './map-files.js';
-import { normalsFromBump, packChannels } from './repacked-images.js';
+import { normalsFromBump, packChannels } from '../repacked-images.js';
 import { numbersOf, readTextureMap, type TextureMap } from './texture-map.js';
 
 /** What the materials of one MTL file have in common. */

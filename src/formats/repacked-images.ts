@@ -1,8 +1,7 @@
-// MTL keeps in separate grey images what a material here reads from the channels of one.
-import { TimeSlicer } from '../../base/time-slicer.js';
-import type { DecodeTarget, PixelLevels, Texture, TextureImage } from '../../scene/texture.js';
-import { bandReader } from '../band-reader.js';
-import type { TextureMap } from './texture-map.js';
+// MTL and USD keep in separate grey images what a material here reads from the channels of one.
+import { TimeSlicer } from '../base/time-slicer.js';
+import type { DecodeTarget, PixelLevels, Texture, TextureImage } from '../scene/texture.js';
+import { bandReader } from './band-reader.js';
 
 const ALPHA = 3;
 const PIXELS_AT_ONCE = 2 ** 18;
@@ -10,6 +9,16 @@ const PIXELS_AT_ONCE = 2 ** 18;
 const PROBE_SIDE = 16;
 /** How far white stands above black in a height map, as a share of the map's width. */
 const BUMP_HEIGHT = 1 / 256;
+
+export interface ChannelSource {
+  texture: Texture;
+  /** An index into RGBA. */
+  channel?: number;
+  /** The byte to write for each byte that is read. */
+  levels?: Uint8Array;
+}
+
+const SAME_LEVELS = new Uint8Array(256).map((_, byte) => byte);
 
 /** Materials that ask for the same image get the same one, and so one texture on the GPU. */
 const derived = new WeakMap<TextureImage, { recipe: unknown[]; image: TextureImage }[]>();
@@ -50,7 +59,10 @@ async function forEachRow(height: number, work: (y: number) => void): Promise<vo
   }
 }
 
-async function pack(maps: (TextureMap | undefined)[], target: DecodeTarget): Promise<PixelLevels> {
+async function pack(
+  maps: (ChannelSource | undefined)[],
+  target: DecodeTarget,
+): Promise<PixelLevels> {
   const bitmaps = new Map<TextureImage, ImageBitmap>();
   try {
     // A map that fails leaves its channels white, and the others as they are.
@@ -78,9 +90,10 @@ async function pack(maps: (TextureMap | undefined)[], target: DecodeTarget): Pro
       for (const [to, map] of maps.entries()) {
         if (map?.texture.image !== image) continue;
         const from = map.channel ?? (to === ALPHA && !hasAlpha ? 0 : to);
+        const { levels = SAME_LEVELS } = map;
         await forEachRow(height, (y) => {
           for (let at = y * rowLength; at < (y + 1) * rowLength; at += 4)
-            out[at + to] = pixels[at + from];
+            out[at + to] = levels[pixels[at + from]];
         });
       }
     }
@@ -91,8 +104,8 @@ async function pack(maps: (TextureMap | undefined)[], target: DecodeTarget): Pro
 }
 
 /** One map, or none for white, in each of R, G, B and A. The first gives the transform. */
-export function packChannels(maps: (TextureMap | undefined)[]): Texture {
-  const recipe = maps.flatMap((map) => [map?.texture.image, map?.channel]);
+export function packChannels(maps: (ChannelSource | undefined)[]): Texture {
+  const recipe = maps.flatMap((map) => [map?.texture.image, map?.channel, map?.levels]);
   return derive(maps.find(Boolean)!.texture, recipe, (target) => pack(maps, target));
 }
 

@@ -1,0 +1,79 @@
+// The stage's one clip. Tracks are gathered in time codes, and its range is known only at the end.
+import type { Clip, Track, TrackTarget } from '../../../scene/model-data.js';
+import type { Reading } from '../../reading.js';
+import type { Attribute } from '../attribute.js';
+
+/** The time codes at which any of the attributes has a sample, rising. */
+export function unionOfTimes(attributes: (Attribute | undefined)[]): number[] {
+  const lists = attributes.map((attribute) => attribute?.times ?? []).filter((it) => it.length > 0);
+  return lists.length === 1 ? lists[0] : [...new Set(lists.flat())].sort((a, b) => a - b);
+}
+
+const POSE_BYTES = 44;
+
+type NodeProperty = Extract<TrackTarget, { kind: 'node' }>['property'];
+
+export class Timeline {
+  readonly #tracks: (Omit<Track, 'times'> & { times: number[] })[] = [];
+  readonly #range?: [number, number];
+
+  constructor(
+    private readonly reading: Reading,
+    readonly timeCodesPerSecond: number,
+    start?: number,
+    end?: number,
+  ) {
+    if (start !== undefined && end !== undefined && end > start) this.#range = [start, end];
+  }
+
+  /** The keys that the clip needs, for samples at `times`. */
+  keysFor(times: number[]): number[] {
+    if (this.reading.options.skipAnimation) return [];
+    if (!this.#range || times.length === 0) return times;
+    const [start, end] = this.#range;
+    const keys = times.filter((time) => time >= start && time <= end);
+    if (times[0] < start && keys[0] !== start) keys.unshift(start);
+    if (times.at(-1)! > end && keys.at(-1) !== end) keys.push(end);
+    return keys;
+  }
+
+  /** Call before working out poses that the file does not hold one by one. */
+  reserveKeys(count: number): void {
+    this.reading.reserve(count * POSE_BYTES);
+  }
+
+  /** One value for each key. Values that never differ from `rest` need no track. */
+  add(
+    index: number,
+    property: NodeProperty,
+    times: number[],
+    keys: number[][],
+    rest: number[],
+  ): void {
+    if (keys.every((key) => key.every((value, i) => value === rest[i]))) return;
+    this.reading.reserve(keys.length * (rest.length + 1) * 4);
+    const values = new Float32Array(keys.length * rest.length);
+    for (let key = 0, at = 0; key < keys.length; key++) {
+      for (let i = 0; i < rest.length; i++) values[at++] = keys[key][i];
+    }
+    const interpolation = property === 'visible' ? 'step' : 'linear';
+    this.#tracks.push({ target: { kind: 'node', index, property }, interpolation, times, values });
+  }
+
+  clips(name: string): Clip[] {
+    if (this.#tracks.length === 0) return [];
+    let [start, end] = this.#range ?? [Infinity, -Infinity];
+    for (const { times } of this.#tracks) {
+      [start, end] = [Math.min(start, times[0]), Math.max(end, times.at(-1)!)];
+    }
+    const secondsAt = (time: number): number => (time - start) / this.timeCodesPerSecond;
+    if (!Number.isFinite(Math.fround(secondsAt(end)))) return [];
+    // Tracks that share their times are sampled together.
+    const shared = new Map<number[], Float32Array>();
+    const tracks = this.#tracks.map(({ times, ...track }) => {
+      if (!shared.has(times)) shared.set(times, new Float32Array(times.map(secondsAt)));
+      return { ...track, times: shared.get(times)! };
+    });
+    return [{ name, duration: secondsAt(end), tracks }];
+  }
+}

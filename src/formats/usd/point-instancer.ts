@@ -1,0 +1,87 @@
+import { mat4 } from 'gl-matrix';
+import { identityMatrix, type Vec3 } from '../../base/vectors.js';
+import type { Attribute } from './attribute.js';
+import { asNumbers, type Numbers } from './layer.js';
+import { tupleAt } from './motion/skeletons.js';
+import { unionOfTimes } from './motion/timeline.js';
+import { matrixOf, unitQuaternion, type Trs } from './motion/trs.js';
+import type { Prim } from './stage.js';
+
+/** Each of `inner` within each of `outer`, sixteen numbers for each. */
+export function nestCopies(prim: Prim, outer: Numbers | undefined, inner: Numbers): Float32Array {
+  outer ??= identityMatrix();
+  const length = (outer.length * inner.length) / 16;
+  prim.stage.reading.reserve(length * 4);
+  const copies = new Float32Array(length);
+  const [a, b] = [identityMatrix(), identityMatrix()];
+  for (let from = 0, to = 0; from < outer.length; from += 16) {
+    for (let i = 0; i < 16; i++) a[i] = outer[from + i];
+    for (let at = 0; at < inner.length; at += 16, to += 16) {
+      for (let i = 0; i < 16; i++) b[i] = inner[at + i];
+      mat4.multiply(b, a, b);
+      for (let i = 0; i < 16; i++) copies[to + i] = b[i];
+    }
+  }
+  return copies;
+}
+
+/** Whether nothing at or below a prim needs a node of its own for each copy. */
+function isStill(prim: Prim): boolean {
+  if (prim.type === 'Skeleton') return false;
+  for (const name of prim.namesOf('properties')) {
+    const moves = /^(xformOp:|visibility$|positions$|orientationsf?$|scales$)/.test(name);
+    if (moves && prim.attribute(name)?.times.length) return false;
+  }
+  return [...prim.children.values()].every(isStill);
+}
+
+export class PointInstancer {
+  /** Each prototype, with the instances of it that are shown. */
+  readonly groups: { prototype: Prim; instances: number[] }[];
+  /** The time codes of its samples. */
+  readonly times: number[];
+  readonly #attributes: (Attribute | undefined)[];
+
+  constructor(private readonly prim: Prim) {
+    const rotations = prim.attribute('orientationsf') ?? prim.attribute('orientations');
+    this.#attributes = [prim.attribute('positions'), rotations, prim.attribute('scales')];
+    this.times = unionOfTimes(this.#attributes);
+    const groups = prim.paths('prototypes').map((path) => {
+      const prototype = prim.find(path);
+      return prototype && { prototype, instances: [] as number[] };
+    });
+    const [kinds = [], ids, invisible = []] = ['protoIndices', 'ids', 'invisibleIds'].map((name) =>
+      asNumbers(prim.value(name)),
+    );
+    const hidden = new Set([...invisible, ...prim.listMetadata('inactiveIds')]);
+    for (let instance = 0; instance < kinds.length; instance++) {
+      const group = groups[kinds[instance]];
+      if (!group) prim.warn('an instance names a prototype that is not there');
+      else if (!hidden.has(ids?.[instance] ?? instance)) group.instances.push(instance);
+    }
+    this.groups = groups.filter((group) => !!group).filter(({ instances }) => instances.length > 0);
+  }
+
+  /** Whether all the copies of a prototype can be drawn from one list of matrices. */
+  isStill(prototype: Prim): boolean {
+    return this.times.length === 0 && isStill(prototype);
+  }
+
+  posesAt(time: number): (instance: number) => Trs {
+    const [positions, rotations, scales] = this.#attributes.map((it) => asNumbers(it?.at(time)));
+    return (instance) => ({
+      position: (tupleAt(positions, instance, 3) as Vec3 | undefined) ?? [0, 0, 0],
+      rotation: unitQuaternion(tupleAt(rotations, instance, 4) ?? [0, 0, 0, 1]),
+      scale: (tupleAt(scales, instance, 3) as Vec3 | undefined) ?? [1, 1, 1],
+    });
+  }
+
+  matricesOf(instances: number[]): Float32Array {
+    const { reading, restTime } = this.prim.stage;
+    reading.reserve(instances.length * 64);
+    const poseOf = this.posesAt(restTime);
+    const matrices = new Float32Array(instances.length * 16);
+    instances.forEach((instance, index) => matrices.set(matrixOf(poseOf(instance)), index * 16));
+    return matrices;
+  }
+}

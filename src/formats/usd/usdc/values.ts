@@ -1,0 +1,284 @@
+// A crate file's values. Each is named by 64 bits: three flags, a type, and the value or its place.
+import {
+  asNumbers,
+  ListOp,
+  TimeSamples,
+  type Deferred,
+  type LayerOffset,
+  type ListEdit,
+  type ListItem,
+  type Numbers,
+  type Reference,
+  type Value,
+} from '../layer.js';
+import type { Cursor } from './cursor.js';
+
+const [IS_ARRAY, IS_INLINE, IS_COMPRESSED, IS_ARRAY_EDIT] = [31, 30, 29, 28].map((bit) => 1 << bit);
+/** Shorter arrays are stored plainly, whatever their flag says. */
+const MIN_COMPRESSED = 16;
+
+const TYPE = {
+  string: 10,
+  token: 11,
+  asset: 12,
+  tokenListOp: 32,
+  stringListOp: 33,
+  pathListOp: 34,
+  referenceListOp: 35,
+  int64ListOp: 37,
+  tokenVector: 41,
+  variantSelections: 45,
+  timeSamples: 46,
+  payload: 47,
+  doubleVector: 48,
+  layerOffsetVector: 49,
+  stringVector: 50,
+  block: 51,
+  payloadListOp: 55,
+};
+
+/** In the order in which their items are stored, each with its bit in the header. */
+const LIST_EDITS: [ListEdit, number][] = [
+  ['explicit', 2],
+  ['add', 4],
+  ['prepend', 32],
+  ['append', 64],
+  ['delete', 8],
+  ['reorder', 16],
+];
+
+interface Scalar {
+  bytes: number;
+  isInteger?: boolean;
+  from(buffer: ArrayBuffer): Numbers;
+}
+
+function floatFromHalf(bits: number): number {
+  const exponent = (bits >> 10) & 31;
+  const fraction = (bits & 1023) / 1024;
+  const size = exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
+  return (bits >> 15 ? -1 : 1) * (exponent === 31 ? Infinity : size);
+}
+
+const BYTE: Scalar = { bytes: 1, from: (buffer) => new Int32Array(new Uint8Array(buffer)) };
+const INT: Scalar = { bytes: 4, isInteger: true, from: (buffer) => new Int32Array(buffer) };
+const INT64: Scalar = {
+  bytes: 8,
+  isInteger: true,
+  from: (buffer) => Float64Array.from(new BigInt64Array(buffer), Number),
+};
+const HALF: Scalar = {
+  bytes: 2,
+  from: (buffer) => new Float32Array(new Uint16Array(buffer)).map(floatFromHalf),
+};
+const FLOAT: Scalar = { bytes: 4, from: (buffer) => new Float32Array(buffer) };
+const DOUBLE: Scalar = { bytes: 8, from: (buffer) => new Float64Array(buffer) };
+
+type Numeric = [scalar: Scalar, size: number, matrixSide?: number];
+
+const run = (first: number, types: Numeric[]): [number, Numeric][] =>
+  types.map((type, index) => [first + index, type]);
+const tuples = (size: number, scalars: Scalar[]): Numeric[] => scalars.map((one) => [one, size]);
+
+const NUMERIC_TYPES = new Map<number, Numeric>([
+  ...run(1, tuples(1, [BYTE, BYTE, INT, INT, INT64, INT64, HALF, FLOAT, DOUBLE])),
+  ...run(
+    13,
+    [2, 3, 4].map((side) => [DOUBLE, side * side, side]),
+  ),
+  // Quaternions, then vectors.
+  ...run(16, tuples(4, [DOUBLE, FLOAT, HALF])),
+  ...run(
+    19,
+    [2, 3, 4].flatMap((size) => tuples(size, [DOUBLE, FLOAT, HALF, INT])),
+  ),
+  // A specifier, and a time code.
+  [42, [INT, 1]],
+  [56, [DOUBLE, 1]],
+]);
+
+export interface Tables {
+  /** The minor number of the file's version. */
+  version: number;
+  tokens: string[];
+  strings: string[];
+  paths: string[];
+}
+
+const inlineBits = new Uint32Array(1);
+
+export class ValueReader {
+  /** By place. A file stores equal values once, and meshes that share arrays can be shared. */
+  readonly #known = new Map<number, Value | undefined>();
+
+  constructor(
+    private readonly cursor: Cursor,
+    private readonly tables: Tables,
+  ) {}
+
+  deferred(low: number, high: number): Deferred {
+    let value: Value | undefined;
+    return () => (value ??= this.#value(low, high));
+  }
+
+  #value(low: number, high: number): Value | undefined {
+    const type = (high >> 16) & 0xff;
+    if (type === TYPE.block) return null;
+    if (high & IS_ARRAY_EDIT) return undefined;
+    if (high & IS_INLINE) return this.#inline(type, low);
+    const place = low + (high & 0xffff) * 2 ** 32;
+    if (place === 0) return new Float32Array();
+    if (!this.#known.has(place)) {
+      this.cursor.at = place;
+      const value = high & IS_ARRAY ? this.#array(type, !!(high & IS_COMPRESSED)) : this.#one(type);
+      this.#known.set(place, value);
+    }
+    return this.#known.get(place);
+  }
+
+  #inline(type: number, bits: number): Value | undefined {
+    const { cursor, tables } = this;
+    if (type === TYPE.string) return cursor.entry(tables.strings, bits);
+    if (type === TYPE.token || type === TYPE.asset) return cursor.entry(tables.tokens, bits);
+    const numeric = NUMERIC_TYPES.get(type);
+    if (!numeric) return undefined;
+    const [scalar, size, side] = numeric;
+    inlineBits[0] = bits;
+    if (size === 1) {
+      const narrow = scalar === DOUBLE ? FLOAT : scalar === INT64 ? INT : scalar;
+      return narrow.from(inlineBits.buffer)[0];
+    }
+    if (scalar.bytes * size === 4) return [...scalar.from(inlineBits.buffer)];
+    // Small whole numbers, a byte each: a vector's, or those on a matrix's diagonal.
+    const values = new Array<number>(size).fill(0);
+    for (let i = 0; i < (side ?? size); i++) {
+      values[side ? i * (side + 1) : i] = (bits << (24 - i * 8)) >> 24;
+    }
+    return values;
+  }
+
+  #array(type: number, isCompressed: boolean): Value | undefined {
+    const { cursor, tables } = this;
+    // The array's rank, which is always 1.
+    if (tables.version < 5) cursor.uint32();
+    const count = tables.version < 7 ? cursor.uint32() : cursor.uint64();
+    if (type === TYPE.token) return cursor.list(this.#token, count);
+    if (type === TYPE.string || type === TYPE.asset) return cursor.list(this.#string, count);
+    const numeric = NUMERIC_TYPES.get(type);
+    if (!numeric) return undefined;
+    const [scalar, size] = numeric;
+    if (!isCompressed || count < MIN_COMPRESSED) return this.#numbers(scalar, count * size);
+    if (scalar.isInteger) return cursor.integers(count, scalar.bytes as 4 | 8);
+    // Floats that are all whole, or that are few enough for a table.
+    const coding = String.fromCharCode(cursor.uint8());
+    if (coding === 'i') return cursor.integers(count);
+    if (coding !== 't') throw cursor.corrupt('an array has an unknown compression');
+    const table = this.#numbers(scalar, cursor.uint32());
+    const indices = cursor.integers(count);
+    const values = scalar === DOUBLE ? new Float64Array(count) : new Float32Array(count);
+    for (let i = 0; i < count; i++) values[i] = cursor.entry(table, indices[i]);
+    return values;
+  }
+
+  #one(type: number): Value | undefined {
+    const { cursor } = this;
+    const numeric = NUMERIC_TYPES.get(type);
+    if (numeric) {
+      const [scalar, size] = numeric;
+      const values: number[] = [];
+      if (scalar === DOUBLE) while (values.length < size) values.push(cursor.float64());
+      else values.push(...this.#numbers(scalar, size));
+      return size === 1 ? values[0] : values;
+    }
+    switch (type) {
+      case TYPE.tokenListOp:
+        return this.#listOp(this.#token);
+      case TYPE.stringListOp:
+        return this.#listOp(this.#string);
+      case TYPE.pathListOp:
+        return this.#listOp(this.#path);
+      case TYPE.referenceListOp:
+        return this.#listOp(this.#reference);
+      case TYPE.payloadListOp:
+        return this.#listOp(this.#payload);
+      case TYPE.int64ListOp:
+        return this.#listOp(() => cursor.uint64());
+      case TYPE.payload: {
+        const list = new ListOp();
+        list.edits.explicit = [this.#payload()];
+        return list;
+      }
+      case TYPE.tokenVector:
+        return cursor.list(this.#token);
+      case TYPE.stringVector:
+        return cursor.list(this.#string);
+      case TYPE.doubleVector:
+        return this.#numbers(DOUBLE, cursor.uint64());
+      case TYPE.layerOffsetVector:
+        return cursor.list(this.#layerOffset);
+      case TYPE.variantSelections:
+        return new Map(cursor.list(() => [this.#string(), this.#string()]));
+      case TYPE.timeSamples:
+        return this.#timeSamples();
+      default:
+        return undefined;
+    }
+  }
+
+  #numbers(scalar: Scalar, count: number): Numbers {
+    return scalar.from(this.cursor.copy(count * scalar.bytes));
+  }
+
+  #listOp(read: () => ListItem): ListOp {
+    const list = new ListOp();
+    const header = this.cursor.uint8();
+    if (header & 1) list.edits.explicit = [];
+    for (const [edit, bit] of LIST_EDITS)
+      if (header & bit) list.edits[edit] = this.cursor.list(read);
+    return list;
+  }
+
+  #timeSamples(): TimeSamples {
+    const { cursor } = this;
+    cursor.jump();
+    const [low, high] = [cursor.uint32(), cursor.uint32()];
+    cursor.jump();
+    const values = cursor.list(() => this.deferred(cursor.uint32(), cursor.uint32()));
+    const isNested = ((high >> 16) & 0xff) === TYPE.timeSamples;
+    const times = isNested ? undefined : asNumbers(this.#value(low, high));
+    const rises = (time: number, index: number): boolean =>
+      Number.isFinite(time) && !(time < times![index - 1]);
+    if (times?.length !== values.length || !times.every(rises)) {
+      throw cursor.corrupt('the times of its samples are corrupt');
+    }
+    return new TimeSamples(times, values);
+  }
+
+  readonly #token = (): string => this.cursor.entry(this.tables.tokens);
+  readonly #string = (): string => this.cursor.entry(this.tables.strings);
+  /** The empty path has an index but no entry. */
+  readonly #path = (): string => this.tables.paths[this.cursor.uint32()] ?? '';
+
+  readonly #layerOffset = (): LayerOffset => ({
+    offset: this.cursor.float64(),
+    scale: this.cursor.float64(),
+  });
+
+  readonly #payload = (hasOffset = this.tables.version >= 8): Reference => ({
+    asset: this.#string(),
+    path: this.#path(),
+    ...(hasOffset ? this.#layerOffset() : { offset: 0, scale: 1 }),
+  });
+
+  readonly #reference = (): Reference => {
+    const { cursor } = this;
+    const reference = this.#payload(true);
+    // Its custom data: for each entry a key, and an offset to its value.
+    cursor.list(() => {
+      cursor.uint32();
+      cursor.jump();
+      cursor.skip(8);
+    });
+    return reference;
+  };
+}
