@@ -26,7 +26,7 @@ const formulaFiles = ['materials', 'lights', 'gpu-scene/quantized'].map(
 
 /** Leaves out what no profile has a say in: WebGL, and the upkeep of the GPU scene's buffers. */
 const standard = testFiles('.browser.js', 'test/render').filter(
-  (file) => !/webgl|edits|split|quantized/.test(file),
+  (file) => !/webgl|edits|split|quantized|fragment-pool/.test(file),
 );
 /** It traces as the standard profile does, so one suite shows that its passes take that light. */
 const nvidia = standard.filter((file) => !/tracing/.test(file) || /traced-light/.test(file));

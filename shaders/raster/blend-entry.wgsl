@@ -1,14 +1,8 @@
 #include "fragment.wgsl"
 #include "fragment-lists.wgsl"
 
-// An entry of a list is a key of 20 bits that is greater for what is nearer, a precedence of 4 bits
-// and an alpha of 8.
-
 // For each slot: the precedence of its first vertex, and how that grows with each further one.
 @group(3) @binding(FIRST_BINDING + 2) var<storage> precedences: array<vec2f>;
-
-const KEY_SHIFT = 12u;
-const LAST_KEY = 1048575.0;
 
 @vertex
 fn blendedVertex(input: VertexInput) -> Varyings {
@@ -26,7 +20,18 @@ fn keyOf(depth: f32) -> f32 {
   return clamp(f32(max(bits, lists.farthest) - lists.farthest) * lists.keyScale, 1.0, LAST_KEY);
 }
 
+// Keys of faces in one plane differ by rounding: that of depth, and that of corners, which some
+// GPUs place only to a sixteenth of a pixel.
+fn toleranceAt(in: Varyings) -> f32 {
+  return 1.5 + 8.0 * lists.keyScale + fwidth(keyOf(in.pixel.z)) / 16.0;
+}
+
 // Among faces in one plane, the greater is on top: the later in the tree, or else the clearer.
-fn rankOf(precedence: u32, alpha: f32) -> u32 {
-  return (precedence << 8u) | u32(round(255.0 * (1.0 - alpha)));
+fn listEntryOf(in: Varyings, alpha: f32) -> u32 {
+  return (u32(keyOf(in.pixel.z)) << KEY_SHIFT) | (in.precedence << 8u) | u32(round(255.0 * (1.0 - alpha)));
+}
+
+// A depth test would come too late for a shader that writes to a buffer.
+fn isHiddenBy(behind: texture_2d<f32>, pixel: vec4f) -> bool {
+  return pixel.z * lists.slack < textureLoad(behind, vec2i(pixel.xy), 0).r;
 }

@@ -19,6 +19,7 @@ const LIT_PHASES: Phase[] = [...SURFACE_PHASES, 'tracing'];
 const defers = ({ shadesScene, fallback }: Frame): boolean => shadesScene && fallback.defersShading;
 const hasTransparency = ({ shadesScene, gpuScene }: Frame): boolean =>
   shadesScene && gpuScene.transparent.length > 0;
+const hasGlass = ({ gpuScene }: Frame): boolean => gpuScene.transparent.some(isGlassDraw);
 const wantsQuality = ({ shadesScene, settings, gpuScene }: Frame): boolean =>
   shadesScene && settings.quality === 'auto' && gpuScene.draws.length > 0;
 const wantsTaa = ({ gpu, settings, captured }: Frame): boolean =>
@@ -143,16 +144,30 @@ export const PASSES: readonly PassRow[] = [
     load: () => lazy(() => import('./lighting/ground-shadow.js')),
   }),
   row({
+    name: 'fragment pool',
+    tier: 'refinement',
+    when: (frame) =>
+      frame.gpu.profile.computePasses &&
+      !frame.captured &&
+      hasTransparency(frame) &&
+      !hasGlass(frame),
+    reads: ['lighting'],
+    drawsTo: ['color', 'depth'],
+    makes: ['fragmentPool'],
+    load: () => lazy(() => import('./raster/fragment-pool.js')),
+  }),
+  row({
     name: 'transparency',
     when: hasTransparency,
     reads: ['lighting'],
+    mayRead: ['fragmentPool'],
     drawsTo: ['color', 'depth'],
     load: () => lazy(() => import('./raster/transparent.js')),
   }),
   row({
     name: 'depth peeling',
     tier: 'refinement',
-    when: (frame) => wantsQuality(frame) && frame.gpuScene.transparent.some(isGlassDraw),
+    when: (frame) => wantsQuality(frame) && hasGlass(frame),
     phases: ['final'],
     reads: ['lighting', 'depth'],
     drawsTo: ['color'],

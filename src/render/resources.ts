@@ -28,6 +28,7 @@ export interface Resources {
   motion: MotionVectors;
   ssao: ShadingPoints;
   tracedLight: TracedLight;
+  fragmentPool: FragmentPool;
   history: History;
   /** Defines `toneMap` for shaders/post/tone-mapping.wgsl. */
   toneMapper: ShaderSource;
@@ -64,6 +65,11 @@ export interface LightBindings {
   /** For a pass that makes a group of its own: the bindings before the backdrop. */
   kinds: BindingKind[];
   bindings(): Bindable[];
+}
+
+export interface FragmentPool {
+  /** Draws the blended surfaces, which span so many pixels, unless they might not fit. Says which. */
+  blend(pixels: number, lists: GPUBuffer, precedences: GPUBuffer): boolean;
 }
 
 export interface GBufferTargets {

@@ -15,6 +15,7 @@ const BYTE_BUDGETS = { webgpu: 125_000, webgl: 250_000 };
 /** The most draw calls in one moving frame, counted at the WebGPU API, and the scene's triangles. */
 const DRAW_BUDGETS = {
   'frame-parts': { draws: 200, triangles: 20_000 * 96 },
+  'frame-blended': { draws: 60, triangles: 3375 * 96 },
   'frame-crowd': { draws: 30, triangles: 500 * 4096 },
   'frame-lights': { draws: 30, triangles: 400 * 1024 },
 };

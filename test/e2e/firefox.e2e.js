@@ -96,9 +96,12 @@ describe('Firefox', needsFirefox, () => {
       await page.evaluate(posingAs, 'nvidia');
       const markup = `<taos-model src="models/robot.glb" autoplay quality="fast" style="width: 96px; height: 96px">
         <taos-primitive size="0.1" ${layers}></taos-primitive>
+        <taos-primitive size="0.2" opacity="0.5" ${layers}></taos-primitive>
       </taos-model>`;
       await page.evaluate((html) => (document.body.innerHTML = html), markup);
-      await page.waitForFunction(() => window.shaders.some((code) => code.includes('clearMotion')));
+      await page.waitForFunction(() =>
+        ['clearMotion', 'shadeNodes'].every((name) => window.shaders.join().includes(name)),
+      );
       const drawn = await page.$eval('taos-model', ({ stats }) => stats.framesDrawn);
       const hasDrawn = (frames) => document.querySelector('taos-model').stats.framesDrawn > frames;
       await page.waitForFunction(hasDrawn, {}, drawn + 40);

@@ -144,6 +144,6 @@ describe('blended surfaces', () => {
     // Each is listed, and then shaded.
     expect(screen.renderer.stats.draws).to.equal(2 * opaque);
     await screen.settle(scene);
-    expect(screen.renderer.stats.draws).to.equal(2 * opaque);
+    expect(screen.renderer.stats.draws).to.be.within(opaque, 2 * opaque);
   });
 });

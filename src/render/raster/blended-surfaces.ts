@@ -22,14 +22,19 @@ import { writePrecedences } from './precedences.js';
 /** As `Lists` in shaders/raster/fragment-lists.wgsl. */
 const UNIFORM_LENGTH = 12;
 /** What each of the three steps binds last in group 3: `lists`, `words` and `precedences`. */
-const LIST_BINDINGS: BindingKind[] = ['uniform', 'fragmentWritable', 'vertexStorage'];
+export const LIST_BINDINGS: BindingKind[] = ['uniform', 'fragmentWritable', 'vertexStorage'];
 
-/** Both mesh passes write only to the lists, but a pass needs a target. */
-const MESH_STATE = {
+/** The mesh passes write only to buffers, but a pass needs a target. */
+export const blendedMeshState = {
   vertex: 'blendedVertex',
   varyings: '@interpolate(flat) precedence: u32',
   targets: [{ ...SHADED_TARGETS[1], writeMask: 0 }],
 };
+
+/** The vertex stage has no room for the lights' tables as well as the precedences. */
+export function lightsOfFragments({ kinds }: LightBindings): BindingKind[] {
+  return kinds.map((kind) => (kind === 'storage' ? 'fragmentStorage' : kind));
+}
 
 /** One side of the nearest glass. */
 export interface Side {
@@ -60,10 +65,11 @@ export class BlendedSurfaces {
 
   /** `slack` scales a fragment's depth before it is compared with that of what lies behind. */
   constructor(
-    { gpu, targets }: Frame,
+    frame: Frame,
     private readonly slack: number,
   ) {
-    this.#lists = new FragmentLists(gpu, targets.onError);
+    const { gpu } = frame;
+    this.#lists = new FragmentLists(frame);
     this.#precedences = new StorageTable(gpu, 'blended instances');
     this.#uniforms = [0, 1].map(() => gpu.uniformBuffer(UNIFORM_LENGTH * 4));
     const listing = gpu.layout(['unfiltered', 'unfiltered', ...LIST_BINDINGS]);
@@ -76,23 +82,22 @@ export class BlendedSurfaces {
   }
 
   get bytes(): number {
-    return this.#lists.bytes + this.#precedences.bytes;
+    return this.#lists.memory.bytes + this.#precedences.bytes;
   }
 
   plan(frame: Frame, lighting: LightBindings, pending: Pending, draws: Draw[]): void {
     const { gpu, gpuScene } = frame;
-    // The vertex stage has no room for the lights' tables as well as the precedences.
-    const lights = lighting.kinds.map((kind) => (kind === 'storage' ? 'fragmentStorage' : kind));
+    const lights = lightsOfFragments(lighting);
     this.#shading ??= new BindGroupCache(gpu, gpu.layout([...lights, ...LIST_BINDINGS]));
     this.#lister.plan(frame, pending, draws, {
-      ...MESH_STATE,
+      ...blendedMeshState,
       shader: [constants({ FIRST_BINDING: 2 }), ...listShader],
       fragment: 'listFragment',
       layout: this.#listing.layout,
       shapeOnly: true,
     });
     this.#shader.plan(frame, pending, draws, (variant) => ({
-      ...MESH_STATE,
+      ...blendedMeshState,
       shader: [
         constants({ FIRST_BINDING: lights.length }),
         ...lighting.shader,
@@ -121,7 +126,7 @@ export class BlendedSurfaces {
   /** Draws the fragments that are nearer than the depths in `behind`, or those on one side of glass. */
   draw(
     frame: Frame,
-    { lighting, color }: Inputs<'lighting' | 'color'>,
+    { lighting, color, fragmentPool }: Inputs<'lighting' | 'color', 'fragmentPool'>,
     behind: GPUTextureView,
     side?: Side,
   ): void {
@@ -134,7 +139,10 @@ export class BlendedSurfaces {
     lists.cover(frame, bounds);
     if (lists.bands.length === 0) return;
 
-    const shared = [this.#uniformFor(frame, side), lists.buffer, this.#precedences.buffer];
+    const uniform = this.#uniformFor(frame, side);
+    if (fragmentPool?.blend(lists.pixels, uniform, this.#precedences.buffer)) return;
+
+    const shared = [uniform, lists.memory.buffer, this.#precedences.buffer];
     const listing = this.#listing.of(behind, side?.glass ?? behind, ...shared);
     const shading = this.#shading!.of(...lighting.bindings(), ...shared);
     const begin = (
@@ -164,7 +172,7 @@ export class BlendedSurfaces {
   }
 
   release(): void {
-    this.#lists.release();
+    this.#lists.memory.release();
   }
 
   destroy(): void {

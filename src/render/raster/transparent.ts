@@ -16,7 +16,7 @@ import { BlendedSurfaces } from './blended-surfaces.js';
 import { forwardTechnique } from './forward.js';
 import { depthAt, distanceTo } from './view-depth.js';
 
-export type In = Inputs<'lighting' | 'color' | 'depth'>;
+export type In = Inputs<'lighting' | 'color' | 'depth', 'fragmentPool'>;
 
 /** Allows for a stored depth that differs from a fragment's in its last bits. */
 const SLACK = 1.000001;
