@@ -1,3 +1,5 @@
+import { MESHLET_PEERS } from './viewers.mjs';
+
 export const CORPUS_MODELS = {
   helmet: 'corpus/khronos/DamagedHelmet/DamagedHelmet.glb',
   fox: 'corpus/khronos/Fox-Binary/Fox.glb',
@@ -16,7 +18,7 @@ const software = {
   peers: ['model-viewer'],
   target: 1,
 };
-const heavy = { ...frame, best: 'model-viewer', peers: ['model-viewer'] };
+const heavy = { ...frame, best: 'three-meshlets', peers: ['model-viewer', ...MESHLET_PEERS] };
 const rest = { measure: 'rest', size: [800, 600], peers: [] };
 
 /**
@@ -77,7 +79,11 @@ export const CASES = {
     target: 1,
   },
   'frame-scan-30m': { ...heavy, model: 'scan-30m', targets: { 'model-viewer': 8 } },
-  'frame-plant': { ...heavy, model: 'plant', targets: { 'model-viewer': 20 } },
+  'frame-plant': {
+    ...heavy,
+    model: 'plant',
+    targets: { 'model-viewer': 20, 'three-meshlets': 2, 'three-meshlets-dag': 2 },
+  },
   'frame-plant-inside': {
     ...heavy,
     model: 'plant',
@@ -85,7 +91,12 @@ export const CASES = {
   },
   'frame-plant-edited': { ...frame, model: 'plant', script: 'edit-parts.js', peers: [] },
   // model-viewer would take a second for each frame.
-  'frame-plant-billion': { ...frame, model: 'plant-billion', peers: [], limits: { ms: 16 } },
+  'frame-plant-billion': {
+    ...frame,
+    model: 'plant-billion',
+    peers: MESHLET_PEERS,
+    limits: { ms: 16 },
+  },
   'frame-herd': { ...heavy, model: 'herd' },
   'frame-blended': {
     ...frame,

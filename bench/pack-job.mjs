@@ -9,8 +9,8 @@ import * as esbuild from 'esbuild';
 import { buildElements } from '../scripts/build/build-elements.mjs';
 import { DIST, ROOT, TEST_DATA } from '../scripts/paths.mjs';
 import { CORPUS_MODELS } from './cases.mjs';
-import { installBabylon } from './install-babylon.mjs';
-import { BABYLON_FOLDER, MODEL_VIEWER_FOLDER } from './viewers.mjs';
+import { installPeers } from './install-peers.mjs';
+import { BABYLON_FOLDER, MODEL_VIEWER_FOLDER, THREE_FOLDER } from './viewers.mjs';
 
 const LAUNCHER = `#!/bin/sh
 set -e
@@ -39,12 +39,15 @@ const { values, positionals } = parseArgs({
 });
 const [dist] = positionals;
 if (!dist) buildElements();
-installBabylon();
+installPeers();
 const BUILT = /\.(js|wasm)$/;
 stage(dist ?? DIST, 'dist', BUILT);
 if (values.against) stage(values.against, 'baseline', BUILT);
 stage(join(ROOT, MODEL_VIEWER_FOLDER), MODEL_VIEWER_FOLDER, /model-viewer\.min\.js$/);
 stage(join(ROOT, BABYLON_FOLDER), BABYLON_FOLDER, /\.min\.js$/);
+const THREE_PARTS =
+  /three\.(core|nodes|tsl|webgpu)\.js$|jsm.(environments|pipelines|utils|libs.meshopt|loaders.GLTF)/;
+stage(join(ROOT, THREE_FOLDER), THREE_FOLDER, THREE_PARTS);
 for (const folder of ['bench/page', 'demo']) stage(join(ROOT, folder), folder);
 for (const file of ['corpus/index.json', ...Object.values(CORPUS_MODELS)]) {
   stage(join(TEST_DATA, file), join('data', file));

@@ -7,6 +7,7 @@ const DETAILS = {
   frames: (count) => `${Math.round(count)} frames`,
   scriptMs: (ms) => `script ${fixed(ms)} ms`,
   stats: ({ draws, triangles }) => `${draws} draws, ${triangles} triangles`,
+  meshlets: ({ triangles, lodBias }) => `${triangles} triangles, error up to ${fixed(lodBias)} px`,
   longestTaskMs: (ms) => (ms > 0 ? `longest task ${ms} ms` : 'no task over 50 ms'),
   colourMs: (ms) => `in colour at ${fixed(ms)} ms`,
   loadEventMs: (ms) => `load event at ${fixed(ms)} ms`,

@@ -10,11 +10,11 @@ import { measureFirstPicture } from './measures/first-picture.mjs';
 import { measureFrame } from './measures/frame.mjs';
 import { measureRest } from './measures/rest.mjs';
 import { measureSeeThrough } from './measures/see-through.mjs';
-import { installBabylon } from './install-babylon.mjs';
+import { installPeers } from './install-peers.mjs';
 import { comparisonTable, describeResult, ratioTable } from './report.mjs';
 import { combineRounds, orderInRound } from './rounds.mjs';
 import { inColdBrowser, startBenchServer } from './session.mjs';
-import { baselineOf, PEERS, TAOS_VIEWERS, VIEWERS } from './viewers.mjs';
+import { baselineOf, ELEMENT_PEERS, TAOS_VIEWERS, VIEWERS } from './viewers.mjs';
 
 const NAMES = Object.keys(VIEWERS).filter((name) => !name.startsWith('baseline'));
 
@@ -106,7 +106,7 @@ function chosenCases() {
   return Object.fromEntries(chosen.map(([name, benchCase]) => [name, adjust(benchCase)]));
 }
 
-function viewersFor({ measure, best, peers = PEERS, floors = [] }) {
+function viewersFor({ measure, best, peers = ELEMENT_PEERS, floors = [] }) {
   const wanted = options.viewers?.split(',') ?? (options.against ? ['taos'] : [...NAMES]);
   const unknown = wanted.find((name) => name !== 'best' && !NAMES.includes(name));
   if (unknown) throw new Error(`There is no viewer "${unknown}". Try --help.`);
@@ -183,9 +183,9 @@ async function main() {
   if (
     Object.values(cases)
       .flatMap(viewersFor)
-      .some((name) => name.startsWith('babylon'))
+      .some((name) => /^(babylon|three)/.test(name))
   )
-    installBabylon();
+    installPeers();
 
   const server = await startBenchServer({
     dist: options.dist ?? DIST,

@@ -4,6 +4,7 @@ import { ROOT } from '../scripts/paths.mjs';
 
 export const MODEL_VIEWER_FOLDER = 'node_modules/@google/model-viewer/dist';
 export const BABYLON_FOLDER = 'bench/node_modules/@babylonjs/viewer/dist';
+export const THREE_FOLDER = 'bench/node_modules/three-meshlets';
 
 /** Everything served under /code/ counts towards a viewer's bytes. */
 export function codeFolders(dist, baseline) {
@@ -12,6 +13,7 @@ export function codeFolders(dist, baseline) {
     ...(baseline && { '/code/baseline/': baseline }),
     '/code/model-viewer/': join(ROOT, MODEL_VIEWER_FOLDER),
     '/code/babylon/': join(ROOT, BABYLON_FOLDER),
+    '/code/three/': join(ROOT, THREE_FOLDER),
     '/code/page/': join(ROOT, 'bench/page'),
   };
 }
@@ -55,6 +57,29 @@ function babylon(script) {
   };
 }
 
+function threeMeshlets(more) {
+  return {
+    tag: 'canvas',
+    script: '/code/page/three-meshlets.js',
+    imports: {
+      three: '/code/three/build/three.webgpu.js',
+      'three/webgpu': '/code/three/build/three.webgpu.js',
+      'three/tsl': '/code/three/build/three.tsl.js',
+      'three/addons/': '/code/three/examples/jsm/',
+    },
+    attributes: ({ src, moving, camera }) => ({
+      'data-src': src,
+      ...(moving && { 'data-radians-per-second': 0.5 }),
+      ...(camera && {
+        'data-target': camera.target,
+        'data-orbit': camera.orbit,
+        'data-field-of-view': camera.fieldOfView,
+      }),
+      ...more,
+    }),
+  };
+}
+
 function floor(more) {
   return {
     tag: 'canvas',
@@ -94,18 +119,23 @@ export const VIEWERS = {
   'model-viewer': likeModelViewer('model-viewer', '/code/model-viewer/model-viewer.min.js'),
   babylon: babylon('/code/babylon/babylon-viewer.esm.min.js'),
   'babylon-lite': babylon('/code/babylon/babylon-viewer-lite.esm.min.js'),
+  'three-meshlets': threeMeshlets(),
+  // Each region of a mesh chooses its own level of detail, where by default the whole mesh does.
+  'three-meshlets-dag': threeMeshlets({ 'data-dag': '' }),
   floor: floor(),
   'floor-copy': floor({ 'data-copy': '' }),
 };
 
-export const PEERS = ['model-viewer', 'babylon', 'babylon-lite'];
+export const ELEMENT_PEERS = ['model-viewer', 'babylon', 'babylon-lite'];
+export const MESHLET_PEERS = ['three-meshlets', 'three-meshlets-dag'];
+export const PEERS = [...ELEMENT_PEERS, ...MESHLET_PEERS];
 
 /**
  * `scene` is `{ src, moving, clip, camera, grid, attributes, script }`. `grid` is `[columns, rows]`
  * of elements, and `script` a file in `page/`.
  */
 export function pageFor(viewer, scene) {
-  const { tag, script, setup = '', attributes } = VIEWERS[viewer];
+  const { tag, script, imports, setup = '', attributes } = VIEWERS[viewer];
   const [columns, rows] = scene.grid ?? [1, 1];
   const all = { ...attributes(scene), ...(tag === taos.tag && scene.attributes) };
   const markup = Object.entries(all).map(([name, value]) => `${name}="${value}"`);
@@ -114,6 +144,7 @@ export function pageFor(viewer, scene) {
   body { margin: 0; overflow: hidden; background: #fff; }
   .viewer { float: left; width: calc(100vw / ${columns}); height: calc(100vh / ${rows}); }
 </style>
+${imports ? `<script type="importmap">${JSON.stringify({ imports })}</script>` : ''}
 <script type="module" src="${script}"></script>
 <script type="module">${setup}</script>
 ${scene.script ? `<script type="module" src="/code/page/${scene.script}"></script>` : ''}

@@ -42,6 +42,7 @@ export async function measureFrame({ page, open, result }, settings) {
   );
   Object.assign(result, await page.evaluate((time) => window.probe.timeFrames(time, 4), seconds));
   if (backend) result.stats = await page.$eval('taos-model', ({ stats }) => ({ ...stats }));
+  else result.meshlets = await page.$eval('.viewer', ({ meshlets }) => meshlets);
   if (backend === 'webgpu' && !brief) {
     result.passes = await page.evaluate(
       (frames) => window.gpuProbe.passesPerFrame(() => window.probe.countFrames(0, frames)),
