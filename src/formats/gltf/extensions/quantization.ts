@@ -15,7 +15,7 @@ import {
 import type { GltfExtension } from '../extension.js';
 import type { GltfFile } from '../gltf-file.js';
 import { type PrimitivePlan, SEMANTICS } from '../primitive-plan.js';
-import { asObject, isAbsent } from '../schema.js';
+import { asObject, isAbsent, isIndex } from '../schema.js';
 
 /** Beside quantised normals, tangents that are floats, as generated ones are, are rounded to this. */
 const OTHER_TANGENTS = 'snorm16';
@@ -26,8 +26,9 @@ const declared = new WeakMap<GltfFile, Set<string>>();
 function declaredKinds({ attributes }: PrimitivePlan, file: GltfFile): IntegerKinds {
   const kinds: IntegerKinds = {};
   for (const { name, own } of SEMANTICS) {
+    const index = attributes[own];
     const { componentType, normalized } = asObject(
-      file.list('accessors')[attributes[own] as number],
+      isIndex(index, Infinity) && file.list('accessors')[index],
     );
     kinds[name] = integerKindOf(componentType, Boolean(normalized) || name === 'color');
   }
