@@ -87,6 +87,10 @@ export class Download {
     return this.#expected;
   }
 
+  get received(): number {
+    return this.#received;
+  }
+
   /** Announces a size: one beyond the limit is refused before it is fetched. */
   expect(size: number): void {
     if (size <= this.#expected) return;

@@ -14,7 +14,8 @@ export type ModelReader = (bytes: Uint8Array, context: ReadContext) => Promise<M
 
 /** What a reader gets besides the bytes: sibling files, limits, and a way to report. */
 export class ReadContext extends Reading {
-  readonly #images = new Map<string, TextureImage>();
+  /** By name. */
+  readonly images = new Map<string, TextureImage>();
   /** The images whose bytes the model still waits for. */
   readonly awaited = new Set<TextureImage>();
   /** Each ends when its image has come or failed, and rejects only for a limit. */
@@ -52,7 +53,7 @@ export class ReadContext extends Reading {
    * fails the model.
    */
   image(name: string, load = (): Promise<Uint8Array> => this.sibling(name)): TextureImage {
-    return entryOf(this.#images, name, () => {
+    return entryOf(this.images, name, () => {
       this.#loadingImage = true;
       const bytes = load();
       this.#loadingImage = false;

@@ -1,5 +1,6 @@
 import { TaosError } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
+import { follow } from '../base/signals.js';
 import { Download, type DownloadMeter, type KindTest } from './download.js';
 import type { LoadOptions } from './load-options.js';
 import { homeWithin, resolveUrl } from './request.js';
@@ -15,6 +16,9 @@ export interface SiblingRequest {
 
 /** Gets a file that the model names. */
 export type SiblingLoader = (uri: string, request: SiblingRequest) => Promise<Uint8Array>;
+
+/** Drops a file's request, unless most of it is in, and makes it again after `until`. */
+export type PutOff = (until: Promise<void>) => void;
 
 /** A file that came with the model, in a folder or an archive. */
 export interface GivenFile {
@@ -88,7 +92,12 @@ async function isPage(bytes: Uint8Array): Promise<boolean> {
   return !!(await lazy(() => import('./sniff.js'))).describeStandIn(bytes);
 }
 
-export function siblingLoader(model: string, origin: Origin, meter: DownloadMeter): SiblingLoader {
+export function siblingLoader(
+  model: string,
+  origin: Origin,
+  meter: DownloadMeter,
+  underWay: Map<string, PutOff>,
+): SiblingLoader {
   const options = { ...meter.options, home: homeWithin(origin.requestedUrl, meter.options) };
   const waiting: (() => void)[] = [];
   let served = 0;
@@ -100,13 +109,14 @@ export function siblingLoader(model: string, origin: Origin, meter: DownloadMete
     request: SiblingRequest,
     first: Download,
     create: () => Download,
+    signal: AbortSignal,
   ): Promise<Uint8Array> {
     let outcome: { page: Uint8Array } | { error: unknown } | undefined;
     try {
       for (const [place, isStray] of placesOf(uri, origin, options)) {
         const file = outcome ? create() : first;
         try {
-          if (typeof place === 'string') await file.fetch(place, options);
+          if (typeof place === 'string') await file.fetch(place, { ...options, signal });
           else await place.feed(file);
           const bytes = await file.readIfKnown(request.isKnown);
           if (!(await isPage(bytes))) {
@@ -137,21 +147,45 @@ export function siblingLoader(model: string, origin: Origin, meter: DownloadMete
     return outcome.page;
   }
 
-  return async (uri, request) => {
-    const { size } = request;
+  async function load(
+    uri: string,
+    request: SiblingRequest,
+    after?: { until: Promise<void>; size: number },
+  ): Promise<Uint8Array> {
     const embedded = /^data:/i.test(uri);
     const name = `${embedded ? 'A data: URI' : uri.slice(0, 200)} of ${model}`;
-    const create = (): Download => new Download(name, meter, size !== undefined);
+    let latest: Download;
+    const create = (): Download => (latest = new Download(name, meter, request.size !== undefined));
     const file = create();
+    const size = request.size ?? after?.size;
     if (size && !embedded) file.expect(size);
+
+    const stopper = follow(options.signal);
+    let again: typeof after;
+    // A file that is put off holds no place among the open ones, as those before it may need one.
+    if (after) await after.until;
+    else if (!embedded) {
+      underWay.set(uri, (until) => {
+        if (latest.received > latest.leastSize / 2) return;
+        again ??= { until, size: latest.leastSize };
+        stopper.abort();
+      });
+    }
     if (++openFiles > MAX_OPEN_FILES) await new Promise<void>((resume) => waiting.push(resume));
     try {
-      options.signal?.throwIfAborted();
-      return await find(uri, request, file, create);
+      stopper.signal.throwIfAborted();
+      return await find(uri, request, file, create, stopper.signal);
+    } catch (error) {
+      if (!again) throw error;
     } finally {
+      underWay.delete(uri);
+      stopper.abort();
       file.close();
       openFiles--;
       if (served < waiting.length) waiting[served++]();
     }
-  };
+    return load(uri, request, again);
+  }
+
+  return load;
 }

@@ -1,12 +1,14 @@
 import { lazy } from '../base/lazy.js';
 import type { DownloadMeter } from './download.js';
-import type { Origin, SiblingLoader, SiblingRequest } from './siblings.js';
+import type { Origin, PutOff, SiblingLoader, SiblingRequest } from './siblings.js';
 import { stallError } from './watchdog.js';
 
 /** The files that one model names, some of which may come after it has been read. */
 export class SideFiles {
   /** The URIs whose files were not at the place that they name. */
   readonly strays = new Set<string>();
+  /** How to put off each file that is on its way, by URI. */
+  readonly underWay = new Map<string, PutOff>();
   #loader?: Promise<SiblingLoader>;
   readonly #loads: Promise<unknown>[] = [];
   /** The files that a reader has stopped waiting for, by URI. */
@@ -23,7 +25,7 @@ export class SideFiles {
   load(uri: string, request?: SiblingRequest): Promise<Uint8Array> {
     const { model, origin, meter } = this;
     this.#loader ??= lazy(() => import('./siblings.js')).then(({ siblingLoader }) =>
-      siblingLoader(model, origin, meter),
+      siblingLoader(model, origin, meter, this.underWay),
     );
     const onStray = (): void => void this.strays.add(uri);
     const bytes = this.#loader.then((load) => load(uri, { ...request, onStray }));

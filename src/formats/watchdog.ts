@@ -61,6 +61,10 @@ export class Watchdog {
   /** `onBlocked` hears of each stall that an essential file is part of. */
   constructor(private readonly onBlocked?: () => void) {}
 
+  get silentSeconds(): number {
+    return this.#silentSeconds;
+  }
+
   get stalled(): boolean {
     return this.#silentSeconds >= STALL_SECONDS;
   }

@@ -109,7 +109,11 @@ describe('a model that arrives slowly', () => {
   let tests = 0;
   const at = (name) => `${server.origin}${folder}/${name}`;
   const serve = (name, answer) => server.routes.set(`${folder}/${name}`, answer);
-  const responseTo = async (name) => (await server.requested(`${folder}/${name}`)).response;
+  /** Passes over a request that was dropped. */
+  async function responseTo(name, count = 1) {
+    const { response } = await server.requested(`${folder}/${name}`, count);
+    return response.destroyed ? responseTo(name, count + 1) : response;
+  }
   beforeEach(() => {
     folder = `/${tests++}`;
     serve('quick.glb', GLB);
@@ -194,6 +198,49 @@ describe('a model that arrives slowly', () => {
       assertNear(slow, quick, 1);
     });
   }
+
+  it('shows no map before the base colour, wherever that is stored', TIMEOUT, async (t) => {
+    // The first image, which is green, now glows, and the last is the base colour.
+    const textures = [2, 1, 0].map((source) => ({ source }));
+    const [start, ...images] = glbPieces({ ...PAINTED, textures });
+    serve('late.glb', (response) => response.write(start));
+    await show([`src="${at('late.glb')}"`], [`src="${at('slow.glb')}"`]);
+    await turns('grey', t);
+    const response = await responseTo('late.glb');
+    response.write(images[0]);
+    // The other element shows that there has been time for a fade.
+    await SENDERS['slow.glb'](0);
+    while ((await looks(2))[1] !== 'green') await sleep(50, undefined, { signal: t.signal });
+    assert.equal((await looks())[0], 'grey');
+    response.end(Buffer.concat(images.slice(1)));
+    await settle();
+    assert.deepEqual(await looks(), ['complete']);
+  });
+
+  it('takes the place of an earlier model once its geometry is in', TIMEOUT, async (t) => {
+    const red = `src="${at('red.gltf')}"`;
+    await show([red], [`${red} reveal="complete"`]);
+    const settleBoth = () =>
+      run(() => Promise.all([...document.body.children].map((each) => each.whenSettled())));
+    await settleBoth();
+    serve('next.glb', (response) => response.write(PIECES[0].subarray(0, -100)));
+    await run((src) => {
+      for (const element of document.body.children) element.src = src;
+    }, at('next.glb'));
+    const response = await responseTo('next.glb');
+    await sleep(700);
+    assert.deepEqual(await looks(2), ['red', 'red']);
+    response.write(PIECES[0].subarray(-100));
+    await turns('grey', t);
+    response.write(PIECES[1]);
+    await turns('green', t);
+    assert.deepEqual(await looks(2), ['green', 'red']);
+    assert.equal(await events(), 'load,poster-dismissed');
+    response.end(Buffer.concat(PIECES.slice(2)));
+    await settleBoth();
+    assert.deepEqual(await looks(2), ['complete', 'complete']);
+    assert.equal(await events(), 'load,poster-dismissed,load');
+  });
 
   it('can be turned and zoomed meanwhile, and keeps that view', TIMEOUT, async (t) => {
     await show([`src="${at('slow.glb')}" camera-controls interpolation-decay="0"`]);
@@ -300,6 +347,10 @@ describe('a model that arrives slowly', () => {
       assert.deepEqual(await looks(), ['red']);
       const response = await responseTo(name === 'variant.glb' ? name : 'color.png');
       assert.equal(response.writableEnded, false);
+      // The download is still slow, but no draft may take the loaded model's place.
+      await run(() => window.viewer.setAttribute('reveal', 'auto'));
+      await sleep(1000);
+      assert.equal(await run(() => Boolean(window.viewer.model)), true);
       await run(() => (window.viewer.variantName = 'Green'));
       const settled = settle();
       response.sendRest();

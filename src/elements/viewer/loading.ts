@@ -28,6 +28,8 @@ export class Loading {
   #drawnBefore = false;
   /** Shows the present attempt's model while its download is slow. */
   #arrival?: Arrival;
+  /** The attempt that still waits for its download. A variant's images may be slow long after. */
+  #downloading?: AbortSignal;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
@@ -164,10 +166,12 @@ export class Loading {
     }
     const download = Promise.all([this.#lease?.data, environment.load(), children]);
     download.catch(() => {});
+    this.#downloading = signal;
     camera.start();
     await step(connected);
     if (!stage.model) stage.backend?.prepare(stage.scene).catch(() => {});
     const [data] = await step(download);
+    this.#downloading = undefined;
     await step(this.#arrival?.finish());
 
     data?.warnings.forEach((warning) => stage.warn(warning));
@@ -199,10 +203,11 @@ export class Loading {
     poster.afterLoad();
   }
 
-  /** Whether there is nothing else to look at meanwhile, such as a poster or the last model. */
+  /** Whether the model is still to come, and the page has chosen nothing else to show meanwhile. */
   get showsDrafts(): boolean {
     const { stage, poster } = this.#viewer;
-    return stage.values.reveal === 'auto' && !poster.exists && !stage.model && !stage.error;
+    const waits = this.#downloading?.aborted === false && !stage.error;
+    return waits && stage.values.reveal === 'auto' && !poster.exists;
   }
 
   async #showAsItArrives(reading: GltfReading): Promise<void> {
@@ -210,7 +215,7 @@ export class Loading {
     if (!attempt || !this.showsDrafts) return;
     // Without this code the model shows when it is complete.
     const code = await lazy(() => import('./arrival/arrival.js')).catch(() => {});
-    if (code && attempt === this.#attempt)
+    if (code && attempt === this.#attempt && this.showsDrafts)
       this.#arrival ??= new code.Arrival(this.#viewer, reading);
   }
 

@@ -23,6 +23,9 @@ export interface GltfReading {
   file: GltfFile;
   binaryChunk?: BinaryChunk;
   buffersLoaded: Promise<void>;
+  materials: Material[];
+  /** The primitives of the default scene. */
+  drawn: PrimitivePlan[];
   /** Reads all but the images, once. Call it when `file.buffers` holds the bytes for that. */
   readRest(): Promise<ModelData>;
 }
@@ -55,7 +58,7 @@ export async function readGltf(
 
   let model: Promise<ModelData> | undefined;
   const readRest = (): Promise<ModelData> => (model ??= readModel(file, plans, materials));
-  const reading = { file, binaryChunk, buffersLoaded, readRest };
+  const reading = { file, binaryChunk, buffersLoaded, materials, drawn, readRest };
   await new Promise<void>((proceed, fail) => {
     buffersLoaded.then(proceed, fail);
     context.files.meter.watchdog.onSlow = () => {

@@ -1,3 +1,4 @@
+import { fetchColoursFirst } from '../../../formats/gltf/colours-first.js';
 import { missingImages, readEarly } from '../../../formats/gltf/read-early.js';
 import type { GltfReading } from '../../../formats/gltf/read-gltf.js';
 import { EncodedImage } from '../../../formats/image.js';
@@ -46,7 +47,7 @@ export class Arrival {
     await Promise.race([fades, this.#context.files.whenStalled()]);
   }
 
-  /** The load has failed or was given up, so the element goes back to showing nothing. */
+  /** The load has failed or was given up, so the draft goes. */
   withdraw(): void {
     const { stage, model } = this.#viewer;
     const staged = this.#state === 'staged' || this.#state === 'seen';
@@ -60,6 +61,7 @@ export class Arrival {
     const { stage, environment, features, loading } = this.#viewer;
     await this.#provenSlow();
     if (this.#state !== 'waiting') return;
+    fetchColoursFirst(reading);
     const ready = features.ready;
     if (stage.values.cameraControls) void features.get('controls');
     const [data] = await Promise.all([readEarly(reading), environment.load(), ready]);
@@ -85,10 +87,14 @@ export class Arrival {
     const draft = model.build({ ...inMetersYUp(data, this.#context.options), draft: true });
     const changed = (): void => void (stage.model === draft && stage.invalidate());
     const isSeen = (): boolean => this.#state === 'seen' && stage.visible;
+    const maps: ArrivingMap[] = [];
     for (const [image, texel] of calmTexels(draft.materials)) {
       if (!missing.has(image) || !(image instanceof EncodedImage)) continue;
-      const map = new ArrivingMap(image, texel, draft.materials, changed);
-      this.#maps.set(map, map.arrive(this.#context.limits, isSeen));
+      maps.push(new ArrivingMap(image, texel, draft.materials, changed));
+    }
+    for (const map of maps) {
+      const colours = maps.filter((other) => map.follows(other));
+      this.#maps.set(map, map.arrive(this.#context.limits, isSeen, colours));
     }
     this.#state = 'staged';
     model.show(draft);

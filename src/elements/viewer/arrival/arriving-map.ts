@@ -27,6 +27,9 @@ function holdBack(material: Material, name: (typeof HELD_BACK)[0][0]): (share: n
 export class ArrivingMap {
   readonly standIn: StandIn;
   readonly #uses: [Material, Texture][] = [];
+  /** The materials whose base colour it is. */
+  readonly #coloured = new Set<Material>();
+  #taken?: Promise<boolean>;
   readonly #held: ((share: number) => void)[] = [];
 
   constructor(
@@ -38,6 +41,7 @@ export class ArrivingMap {
     this.standIn = new StandIn(image.name, texel);
     for (const material of materials) {
       const { textures } = material;
+      if (textures.baseColor?.image === image) this.#coloured.add(material);
       for (const [name, slot] of HELD_BACK) {
         if (textures[slot]?.image === image) this.#held.push(holdBack(material, name));
       }
@@ -50,17 +54,27 @@ export class ArrivingMap {
     for (const set of this.#held) set(0);
   }
 
-  /** Waits for the image and puts it in, with a fade while `isSeen`. A broken one is left out. */
-  async arrive(limits: Limits, isSeen: () => boolean): Promise<void> {
+  /** Whether `other` is the base colour of a material that this adds to. */
+  follows(other: ArrivingMap): boolean {
+    return !this.#coloured.size && this.#uses.some(([material]) => other.#coloured.has(material));
+  }
+
+  /**
+   * Waits for the image and puts it in, no sooner than `colours`, with a fade while `isSeen`. A
+   * broken one is left out.
+   */
+  async arrive(limits: Limits, isSeen: () => boolean, colours: ArrivingMap[] = []): Promise<void> {
     const { standIn } = this;
     const fades = (): boolean => standIn.drawn && isSeen();
-    try {
+    const take = async (): Promise<boolean> => {
       const bytes = await this.image.bytes;
+      await Promise.all(colours.map((colour) => colour.#taken));
       if (fades()) await standIn.take(bytes, limits);
-    } catch {
-      // The complete model warns of it.
-      return;
-    }
+      return true;
+    };
+    // The complete model warns of a failure.
+    this.#taken = take().catch(() => false);
+    if (!(await this.#taken)) return;
     const start = performance.now();
     while (fades() && standIn.share < 1) {
       await sleep(STEP_MILLISECONDS);
