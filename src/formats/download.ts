@@ -51,6 +51,8 @@ interface Pieces {
 export class Download {
   /** Where the file came from, after redirects. */
   url?: string;
+  /** Whether it was read with `take`, and so cannot be read again. */
+  taken = false;
   #pieces?: Pieces;
   #buffer: Uint8Array = new Uint8Array();
   /** What came after `#buffer` was full, as a compressed response's length says little. */
@@ -61,7 +63,6 @@ export class Download {
   #outstanding = 0;
   #hinted = 0;
   #overflowed = false;
-  #taken = false;
   #watchers: [length: number, tell: (bytes: Uint8Array) => void][] = [];
 
   constructor(
@@ -153,7 +154,7 @@ export class Download {
    * file is kept, and one that is cut off comes again from its start.
    */
   async take(): Promise<[piece: Uint8Array | undefined, end: number]> {
-    this.#taken = true;
+    this.taken = true;
     this.#buffer = new Uint8Array();
     await this.#pull();
     return [this.#overflow.pop(), this.#received];
@@ -161,7 +162,7 @@ export class Download {
 
   /** What the next request must repeat. */
   rewind(): Promise<Uint8Array> {
-    if (this.#taken) this.#filled = this.#received = 0;
+    if (this.taken) this.#filled = this.#received = 0;
     return this.soFar();
   }
 

@@ -64,11 +64,16 @@ async function read(file: Download, files: SideFiles, options: LoadOptions): Pro
 
 /** Lasts for as long as files are still coming that the model was handed over without. */
 async function takeLateFiles(
+  source: ModelSource,
   file: Download,
   files: SideFiles,
   options: LoadOptions,
 ): Promise<void> {
   while (options.onRevised && (await files.nextArrival())) {
+    if (file.taken) {
+      file.discard();
+      [file] = await open(source, files.meter);
+    }
     const model = await read(file, files, options);
     if (!options.signal?.aborted) options.onRevised(model);
   }
@@ -90,7 +95,7 @@ async function load(
     const model = await read(file, files, options);
     // If a second reading fails, the first stands.
     void nextTask()
-      .then(() => takeLateFiles(file, files, options))
+      .then(() => takeLateFiles(source, file, files, options))
       .then(end, end);
     return model;
   } catch (cause) {

@@ -42,7 +42,10 @@ export class Reading {
     }
   }
 
-  /** Call before allocating geometry or animation: the sum is held to `maxDecodedBytes`. */
+  /**
+   * Call before allocating geometry or animation, and with a negative amount on freeing it. The sum
+   * is held to `maxDecodedBytes`.
+   */
   reserve(bytes: number, place?: string): void {
     this.check('maxDecodedBytes', (this.#decodedBytes += bytes), place);
   }

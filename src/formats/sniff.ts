@@ -82,14 +82,12 @@ const readStl = streamed(
 const readPly = streamed(
   'ply',
   async () => (await lazy(() => import('./ply/read-ply.js'))).readPly,
-  (text) => /texturefile/i.test(text) || !/^[ \t]*end_header/im.test(text),
 );
 
-/** Its bytes are kept, since it is read again if its MTL comes late. */
-const readObj: Format['read'] = async (file, context) => {
-  const [bytes, code] = await Promise.all([file.read(), lazy(() => import('./obj/read-obj.js'))]);
-  return code.readObj(bytes, context);
-};
+const readObj = streamed(
+  'obj',
+  async () => (await lazy(() => import('./obj/read-obj.js'))).readObj,
+);
 
 const readUsd: Format['read'] = async (file, context) => {
   const [bytes, code] = await Promise.all([file.read(), lazy(() => import('./usd/read-usd.js'))]);

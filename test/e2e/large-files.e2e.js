@@ -1,19 +1,23 @@
-// A large STL or PLY is read by a worker as it comes.
+// A large OBJ, STL or PLY is read by a worker as it comes.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { largePly, largeStl } from '../support/large-files.js';
+import { largeObj, largePly, largeStl } from '../support/large-files.js';
+import { pngHeader } from '../support/';
 import { useSite } from '../support/site.js';
 
 const POLICY =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'; trusted-types taos-model";
 
-describe('a large STL or PLY', () => {
+describe('a large OBJ, STL or PLY', () => {
   const site = useSite({
     headers: { 'content-security-policy': POLICY },
     routes: {
       '/page.html': '<!doctype html><script type="module" src="/dist/engine.js"></script>',
       '/a.stl': largeStl(),
       '/a.ply': largePly(),
+      '/a.obj': largeObj(200, 'mtllib a.mtl\nusemtl red\n'),
+      '/a.mtl': 'newmtl red\nKd 1 0 0\nnorm a.png\n',
+      '/a.png': pngHeader(),
       '/small.stl': largeStl(10),
       '/short.stl': largeStl(90_000, 90_001),
     },
@@ -41,6 +45,22 @@ describe('a large STL or PLY', () => {
       [299_999, 299_999 % 7, 0],
     ]);
     assert.equal(workers(), 1);
+  });
+
+  it('gets its materials from the page, and its tangents in the worker', async () => {
+    const page = await site.open('/page.html');
+    const workers = [];
+    page.on('workercreated', (worker) => workers.push(worker.url()));
+    const found = await page.evaluate(async () => {
+      const { loadModel } = await import('/dist/engine.js');
+      const { meshes, materials, warnings } = await loadModel('/a.obj');
+      const { mesh, material } = meshes[0].parts[0];
+      const { name, baseColor, textures } = materials[material];
+      const tangents = mesh.attributes.tangent.length / 4;
+      return [name, baseColor, typeof textures.normal.image.decode, tangents, warnings];
+    });
+    assert.deepEqual(found, ['red', [1, 0, 0, 1], 'function', 200 * 200, []]);
+    assert.match(workers.join(), /polygons\.worker/);
   });
 
   it('can be aborted halfway, which leaves the worker ready for the next', async () => {

@@ -1,4 +1,4 @@
-// Binary files that are just large enough to be read as streams, and by a worker.
+// Files that are just large enough to be read as streams, and by a worker.
 
 /** Facet number i has the corners (i, 0, 0), (i, 1, 0) and (i, 0, 1). */
 export function largeStl(count = 100_000, declared = count) {
@@ -22,4 +22,18 @@ export function largePly(count = 300_000, declared = count, more = '') {
   }
   const text = `${header}${properties.map((it) => `property ${it}\n`).join('')}${more}end_header\n`;
   return Buffer.concat([Buffer.from(text), rows]);
+}
+
+/** A wavy grid of `side` by `side` vertices, with UVs and normals. `start` goes before it. */
+export function largeObj(side = 200, start = '') {
+  const lines = [];
+  for (let i = 0; i < side * side; i++) {
+    const [x, y] = [i % side, Math.floor(i / side)];
+    lines.push(`v ${x}.125 ${y}.001 ${Math.sin(i).toFixed(6)}`, `vt ${x / side} ${y / side}`);
+    lines.push('vn 0.000000 0.000000 1.000000');
+    if (x === 0 || y === 0) continue;
+    const corners = [i - side, i - side + 1, i + 1, i];
+    lines.push(`f ${corners.map((it) => `${it}/${it}/${it}`).join(' ')}`);
+  }
+  return Buffer.from(`${start}${lines.join('\n')}\n`);
 }

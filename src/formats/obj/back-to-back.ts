@@ -2,8 +2,10 @@
 // two-sided, as other faces are, the two would fight over the same pixels.
 import { entryOf } from '../../base/maps.js';
 import { inBlocks, type Sliced } from '../../base/sliced.js';
+import { POSITION, UV } from '../polygons/corners.js';
 import { Face } from '../polygons/face.js';
-import { POSITION, UV, type Batch, type Offshoot, type Polygons } from '../polygons/polygons.js';
+import { free } from '../polygons/paged-list.js';
+import type { Batch, Offshoot, Polygons } from '../polygons/polygons.js';
 
 /** Comparing two faces takes the square of this. */
 const MAX_CORNERS = 256;
@@ -11,17 +13,18 @@ const MAX_CORNERS = 256;
 const MAX_PROBES = 32;
 
 /** Equal for equal points, since the two sides may each have their own vertices. */
-function* hashPositions({ positions, context }: Polygons): Sliced<Int32Array> {
-  context.reserve((positions.length / 3) * 4);
+function* hashPositions({ positions }: Polygons): Sliced<Int32Array> {
   const hashes = new Int32Array(positions.length / 3);
+  const point = new Float64Array(3);
   const number = new Float64Array(1);
   const bits = new Int32Array(number.buffer);
   yield* inBlocks(hashes.length, (start, end) => {
     for (let position = start; position < end; position++) {
       let hash = 0;
+      positions.read(position, point);
       for (let axis = 0; axis < 3; axis++) {
         // Adding 0 makes 0 of -0.
-        number[0] = positions.get(position * 3 + axis) + 0;
+        number[0] = point[axis] + 0;
         for (let half = 0; half < 2; half++) {
           hash = Math.imul(hash ^ bits[half], 0x9e3779b1);
           hash ^= hash >>> 15;
@@ -36,6 +39,7 @@ function* hashPositions({ positions, context }: Polygons): Sliced<Int32Array> {
 /** Tells whether two faces cover each other, face opposite ways and look different. */
 class SideComparer {
   readonly #faces: [Face, Face];
+  readonly #points = new Float64Array(6);
 
   constructor(
     private readonly polygons: Polygons,
@@ -56,9 +60,9 @@ class SideComparer {
     let differ = material !== other;
     for (let corner = a.start; corner < a.start + a.size; corner++) {
       let match = b.start;
-      while (match < b.start + b.size && !this.#agree(corner, match, POSITION)) match++;
+      while (match < b.start + b.size && !this.#coincide(corner, match)) match++;
       if (match === b.start + b.size) return false;
-      differ ||= !!material?.textures.baseColor && !this.#agree(corner, match, UV);
+      differ ||= !!material?.hasColorMap && !this.#shareUv(corner, match);
     }
     if (!differ) return false;
     const [signA, signB] = this.#faces.map((face) => {
@@ -68,28 +72,50 @@ class SideComparer {
     return signA * signB * a.normal.reduce((dot, part, i) => dot + part * b.normal[i], 0) < 0;
   }
 
-  /** Whether two corners have equal values in one list, or both have none. */
-  #agree(first: number, second: number, slot: typeof POSITION | typeof UV): boolean {
+  #coincide(first: number, second: number): boolean {
     const { polygons } = this;
-    const list = slot === UV ? polygons.uvs : polygons.positions;
-    const size = slot === UV ? 2 : 3;
-    const a = polygons.indexAt(first, slot) * size;
-    const b = polygons.indexAt(second, slot) * size;
-    if (Math.min(a, b) < 0 || Math.max(a, b) >= list.length) return a === b;
-    for (let i = 0; i < size; i++) if (list.get(a + i) !== list.get(b + i)) return false;
-    return true;
+    const points = this.#points;
+    polygons.positions.read(polygons.indexAt(first, POSITION), points);
+    polygons.positions.read(polygons.indexAt(second, POSITION), points, 3);
+    return points[0] === points[3] && points[1] === points[4] && points[2] === points[5];
+  }
+
+  /** Whether two corners have equal UVs, or both have none. */
+  #shareUv(first: number, second: number): boolean {
+    const { polygons } = this;
+    const { uvs } = polygons;
+    const a = polygons.indexAt(first, UV) * 2;
+    const b = polygons.indexAt(second, UV) * 2;
+    if (Math.min(a, b) < 0 || Math.max(a, b) >= uvs.length) return a === b;
+    return uvs.get(a) === uvs.get(b) && uvs.get(a + 1) === uvs.get(b + 1);
   }
 }
 
 /** Gives a 1 for each face that has another on its back, or nothing if none has. */
 function* findBacked(polygons: Polygons, batches: Batch[]): Sliced<Uint8Array | undefined> {
-  const count = polygons.faceEnds.length;
+  const { context, positions, faceEnds } = polygons;
+  const count = faceEnds.length;
   const slots = 2 ** Math.ceil(Math.log2(count * 1.5));
-  polygons.context.reserve(slots * 8 + count * 5);
+  const BatchIndices = batches.length <= 2 ** 8 ? Uint8Array : Uint32Array;
+  const bytes =
+    slots * 4 + count * (1 + BatchIndices.BYTES_PER_ELEMENT) + (positions.length / 3) * 4;
+  context.reserve(bytes);
   const positionHashes = yield* hashPositions(polygons);
-  // Open addressing; a slot holds a face plus one, then its hash.
-  const table = new Int32Array(slots * 2);
-  const batchIndices = new Int32Array(count);
+  const hashOf = (index: number): number => {
+    let hash = 0;
+    for (
+      let corner = polygons.faceStart(index), end = faceEnds.get(index);
+      corner < end;
+      corner++
+    ) {
+      hash = (hash + positionHashes[polygons.indexAt(corner, POSITION)]) | 0;
+    }
+    return hash;
+  };
+  // Open addressing. The low bits of a slot hold a face plus one, and the rest are of its hash.
+  const table = new Int32Array(slots);
+  const lowBits = slots - 1;
+  const batchIndices = new BatchIndices(count);
   const comparer = new SideComparer(
     polygons,
     (face) => polygons.offshootOf(face) ?? batches[batchIndices[face]],
@@ -98,27 +124,26 @@ function* findBacked(polygons: Polygons, batches: Batch[]): Sliced<Uint8Array | 
   let backed: Uint8Array | undefined;
   for (const [batchIndex, batch] of batches.entries()) {
     yield* face.visit(batch, () => {
-      const { index, start, size } = face;
+      const { index, size } = face;
       if (size < 3 || size > MAX_CORNERS) return;
-      let hash = 0;
-      for (let corner = start; corner < start + size; corner++) {
-        hash = (hash + positionHashes[polygons.indexAt(corner, POSITION)]) | 0;
-      }
+      const hash = hashOf(index);
       batchIndices[index] = batchIndex;
       for (let probe = 0; probe < MAX_PROBES; probe++) {
-        const slot = ((hash + probe) & (slots - 1)) * 2;
-        const other = table[slot] - 1;
+        const slot = (hash + probe) & lowBits;
+        const other = (table[slot] & lowBits) - 1;
         if (other < 0) {
-          table[slot] = index + 1;
-          table[slot + 1] = hash;
+          table[slot] = (hash & ~lowBits) | (index + 1);
           return;
         }
-        if (table[slot + 1] !== hash || !comparer.areSides(other, index)) continue;
+        if ((table[slot] ^ hash) & ~lowBits || hashOf(other) !== hash) continue;
+        if (!comparer.areSides(other, index)) continue;
         backed ??= new Uint8Array(count);
         backed[other] = backed[index] = 1;
       }
     });
   }
+  [positionHashes, table, batchIndices].forEach(free);
+  context.reserve(-bytes);
   return backed;
 }
 

@@ -2,8 +2,8 @@ import { entryOf } from '../../base/maps.js';
 import type { Sliced } from '../../base/sliced.js';
 import type { Material } from '../../scene/material.js';
 import type { ReadContext } from '../model-reader.js';
+import type { LibraryRequest, MaterialAnswer } from '../polygons/looks.js';
 import { nameOf, withoutComment } from '../polygons/names.js';
-import type { Polygons } from '../polygons/polygons.js';
 import { TextScanner } from '../polygons/text-scanner.js';
 import { fetchLibraries } from './library-files.js';
 import { MapFiles } from './map-files.js';
@@ -84,30 +84,43 @@ function* matchNames(names: Iterable<string>, definitions: Definitions): Sliced<
 }
 
 /** A file without `usemtl` means its library's only material, unless that would only dim its colours. */
-function impliedMaterial(definitions: Definitions, { colors, context }: Polygons): Definitions {
+function impliedMaterial(
+  definitions: Definitions,
+  hasColors: boolean,
+  context: ReadContext,
+): Definitions {
   const [only] = definitions.values();
   if (definitions.size > 1) {
     context.warn('left-out', `it has no "usemtl" to choose among ${definitions.size} materials`);
   }
-  const isMeant = definitions.size === 1 && (colors.length === 0 || only.statements.has('map_kd'));
+  const isMeant = definitions.size === 1 && (!hasColors || only.statements.has('map_kd'));
   return new Map(isMeant ? [['', only]] : []);
 }
 
-function* makeMaterials(matches: Definitions, polygons: Polygons, files: MapFiles): Sliced {
+function* makeMaterials(
+  matches: Definitions,
+  names: Map<string, string>,
+  files: MapFiles,
+): Sliced<Map<string, Material>> {
+  const materials = new Map<string, Material>();
   const made = new Map<Definition, Material>();
   for (const [key, definition] of matches) {
-    const name = polygons.materialNames.get(key) || definition.name.text;
+    const name = names.get(key) || definition.name.text;
     const material = entryOf(made, definition, () => materialOf(name, definition, files));
-    polygons.materials.set(key, material);
+    materials.set(key, material);
     yield;
   }
+  return materials;
 }
 
-/** Fills in `polygons.materials`. A library, a material or a map that is missing is only a warning. */
-export async function loadMaterials(statements: Set<string>, polygons: Polygons): Promise<void> {
-  const { context, materialNames, uvs } = polygons;
+/** A library, a material or a map that is missing is only a warning. */
+export async function loadMaterials(
+  request: LibraryRequest,
+  context: ReadContext,
+): Promise<MaterialAnswer<Material>> {
+  const { materialNames, labels, hasUvs, hasColors } = request;
   const namesNone = materialNames.size === 1 && materialNames.has('');
-  const libraries = await fetchLibraries(statements, context);
+  const libraries = await fetchLibraries(request.libraries, context);
   const definitions: Definitions = new Map();
   const plainlyNamed: Definition[] = [];
   for (const { path, bytes, failure, asNamed } of libraries) {
@@ -116,14 +129,14 @@ export async function loadMaterials(statements: Set<string>, polygons: Polygons)
       if (asNamed) plainlyNamed.push(definition);
     }
     // Exporters name a library even for a bare mesh, which loses nothing without it.
-    if (!bytes && (!namesNone || uvs.length > 0)) {
+    if (!bytes && (!namesNone || hasUvs)) {
       context.warn('left-out', `its materials are missing (${failure})`);
     }
   }
-  await context.run(chooseTangents(plainlyNamed, polygons));
+  const labelsWithTangents = await context.run(chooseTangents(plainlyNamed, labels));
 
   const matches = namesNone
-    ? impliedMaterial(definitions, polygons)
+    ? impliedMaterial(definitions, hasColors, context)
     : await context.run(matchNames(materialNames.keys(), definitions));
   const paths = libraries.map(({ path }) => path).join(', ');
   for (const [key, name] of libraries.every(({ bytes }) => bytes) ? materialNames : []) {
@@ -132,10 +145,12 @@ export async function loadMaterials(statements: Set<string>, polygons: Polygons)
   }
 
   const files = new MapFiles(context);
-  await context.run(makeMaterials(matches, polygons, files));
-  if (files.trusted.size === 0) return;
-  // Making them asked for their maps. Now it is known which of those came.
-  await context.imagesLoaded();
-  await files.tryDecoding();
-  await context.run(makeMaterials(matches, polygons, files));
+  let materials = await context.run(makeMaterials(matches, materialNames, files));
+  if (files.trusted.size > 0) {
+    // Making them asked for their maps. Now it is known which of those came.
+    await context.imagesLoaded();
+    await files.tryDecoding();
+    materials = await context.run(makeMaterials(matches, materialNames, files));
+  }
+  return { materials, labelsWithTangents };
 }

@@ -4,7 +4,6 @@
 import { entryOf } from '../../base/maps.js';
 import type { Sliced } from '../../base/sliced.js';
 import { labelOf } from '../polygons/names.js';
-import type { Polygons } from '../polygons/polygons.js';
 import { BUMP_MAPS, NORMAL_MAPS, type Definition } from './mtl-material.js';
 import { parseMap, unquote } from './texture-map.js';
 
@@ -22,8 +21,11 @@ function namesNormalMap({ statements }: Definition): boolean {
   });
 }
 
-/** Fills in `labelsWithTangents`, from the definitions in libraries that were found as named. */
-export function* chooseTangents(definitions: Definition[], polygons: Polygons): Sliced {
+/** The labels that get tangents, by the definitions in libraries that were found as named. */
+export function* chooseTangents(
+  definitions: Definition[],
+  labels: Set<string>,
+): Sliced<Set<string>> {
   const exact = new Map<string, Definition>();
   const loose = new Map<string, Definition>();
   for (const definition of definitions) {
@@ -33,12 +35,11 @@ export function* chooseTangents(definitions: Definition[], polygons: Polygons): 
     }
     yield;
   }
-  for (const { batches } of polygons.groups) {
-    for (const { label } of batches.values()) {
-      if (!label) continue;
-      const definition = exact.get(label) ?? loose.get(looseLabel(label));
-      if (definition && namesNormalMap(definition)) polygons.labelsWithTangents.add(label);
-      yield;
-    }
+  const chosen = new Set<string>();
+  for (const label of labels) {
+    const definition = label && (exact.get(label) ?? loose.get(looseLabel(label)));
+    if (definition && namesNormalMap(definition)) chosen.add(label);
+    yield;
   }
+  return chosen;
 }

@@ -3,18 +3,16 @@ import type { Sliced } from '../../base/sliced.js';
 import type { NumberList } from '../polygons/number-list.js';
 
 export interface PaintLine {
-  digits: Uint8Array;
+  digits: string;
   /** How many vertices come before it in the file. */
   vertexCount: number;
 }
-
-const decoder = new TextDecoder();
 
 /** Lines that follow one another paint the last vertices before them. Any others are white. */
 export function* applyPolypaint(lines: PaintLine[], colors: NumberList): Sliced {
   let block: number[] = [];
   for (const [index, { digits, vertexCount }] of lines.entries()) {
-    for (const [entry] of decoder.decode(digits).matchAll(/[\da-f]{8}/gi)) {
+    for (const [entry] of digits.matchAll(/[\da-f]{8}/gi)) {
       block.push(parseInt(entry.slice(2), 16));
     }
     yield;

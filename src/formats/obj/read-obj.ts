@@ -1,12 +1,12 @@
-import { lazy } from '../../base/lazy.js';
 import type { Sliced } from '../../base/sliced.js';
 import type { Topology } from '../../geometry/mesh.js';
-import type { ModelReader } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
+import { NONE } from '../polygons/corners.js';
+import type { LibraryRequest } from '../polygons/looks.js';
 import { nameOf } from '../polygons/names.js';
 import type { NumberList } from '../polygons/number-list.js';
-import { NONE, Polygons } from '../polygons/polygons.js';
-import { TextScanner } from '../polygons/text-scanner.js';
+import { Polygons } from '../polygons/polygons.js';
+import { StreamScanner, type StreamReader } from '../polygons/stream-scanner.js';
 import { separateSides } from './back-to-back.js';
 import { Outline } from './outline.js';
 import { applyPolypaint, type PaintLine } from './polypaint.js';
@@ -26,23 +26,25 @@ class ObjParser {
   readonly libraries = new Set<string>();
   readonly polypaint: PaintLine[] = [];
   readonly #outline: Outline;
-  readonly #scanner: TextScanner;
+  readonly #scanner: StreamScanner;
   #smoothingGroup = 0;
   /** The highest vertex named so far. A face may name one that comes later. */
   #highest = { index: NONE, line: 0 };
 
   constructor(
-    bytes: Uint8Array,
+    scanner: StreamScanner,
     private readonly polygons: Polygons,
   ) {
-    this.#scanner = new TextScanner(bytes, polygons.context);
+    this.#scanner = scanner;
     this.#outline = new Outline(polygons);
   }
 
   *parse(): Sliced {
     const scanner = this.#scanner;
     const { context, positions, normals } = this.polygons;
-    for (; !scanner.done; scanner.nextLine()) {
+    for (; ; scanner.nextLine()) {
+      while (scanner.lacksLine()) yield;
+      if (scanner.done) break;
       if (scanner.due) yield;
       const keyword = scanner.word();
       if (keyword === 'v') this.#readVertex();
@@ -84,7 +86,7 @@ class ObjParser {
     ) {
       scanner.at += POLYPAINT.length;
       this.polypaint.push({
-        digits: scanner.restBytes(),
+        digits: scanner.rest(),
         vertexCount: polygons.positions.length / 3,
       });
     }
@@ -152,18 +154,28 @@ function resolve(written: number, count: number): number {
   return Number.isInteger(index) && index >= 0 && index <= MAX_INDEX ? index : NONE;
 }
 
-export const readObj: ModelReader = async (bytes, context) => {
+function requestFor(
+  libraries: Set<string>,
+  { materialNames, groups, uvs, colors }: Polygons,
+): LibraryRequest {
+  const labels = new Set(
+    groups.flatMap(({ batches }) => [...batches.values()].map(({ label }) => label!)),
+  );
+  return { libraries, materialNames, labels, hasUvs: uvs.length > 0, hasColors: colors.length > 0 };
+}
+
+export const readObj: StreamReader = async (stream, context, askForMaterials) => {
+  const scanner = await StreamScanner.open(stream, context);
   const polygons = new Polygons(context);
-  const parser = new ObjParser(bytes, polygons);
-  await context.run(parser.parse());
+  const parser = new ObjParser(scanner, polygons);
+  await scanner.run(parser.parse());
   const { libraries, polypaint } = parser;
   if (libraries.size > 0 && polygons.materialNames.size > 0) {
-    const { loadMaterials } = await lazy(() => import('./material-library.js'));
-    await loadMaterials(libraries, polygons);
+    Object.assign(polygons, await askForMaterials(requestFor(libraries, polygons)));
   }
   const materials = [...polygons.materials.values()];
   // ZBrush writes the paint even where it has baked it into a map.
-  const mapped = materials.some(({ textures }) => textures.baseColor);
+  const mapped = materials.some(({ hasColorMap }) => hasColorMap);
   if (polypaint.length > 0 && polygons.colors.length === 0 && !mapped) {
     await context.run(applyPolypaint(polypaint, polygons.colors));
   }

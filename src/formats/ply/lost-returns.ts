@@ -1,8 +1,8 @@
 // Git and FTP turn CR LF into LF in a file that they take for text, as a PLY's header makes them.
 // In binary data each lost byte shifts all the rows after it.
 import type { Sliced } from '../../base/sliced.js';
-import type { ReadContext } from '../model-reader.js';
 import type { StreamScanner } from '../polygons/stream-scanner.js';
+import type { Reading } from '../reading.js';
 import type { Element, Header } from './header.js';
 
 const LINE_FEED = 10;
@@ -72,7 +72,7 @@ export function* salvageCloud(
   scanner: StreamScanner,
   { format, elements }: Header,
   vertices: Element,
-  context: ReadContext,
+  context: Reading,
 ): Sliced {
   const size = rowSizeOf(vertices);
   const isCloud = elements.every((element) => element === vertices || element.count === 0);

@@ -1,20 +1,20 @@
 import type { Sliced } from '../../base/sliced.js';
-import { createTexture } from '../../scene/texture.js';
-import type { ReadContext } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
+import { NONE } from '../polygons/corners.js';
 import { stemOf } from '../polygons/names.js';
 import type { NumberList } from '../polygons/number-list.js';
-import { plainMaterial } from '../polygons/plain-material.js';
-import { NONE, Polygons, type Batch, type Group } from '../polygons/polygons.js';
+import { Polygons, type Batch, type Group } from '../polygons/polygons.js';
+import type { PositionList, Precision } from '../polygons/position-list.js';
 import { StreamScanner, type StreamReader } from '../polygons/stream-scanner.js';
+import type { Reading } from '../reading.js';
 import { PlyColors } from './colors.js';
 import { FLOAT, readHeader, type Element, type Header } from './header.js';
 import { salvageCloud } from './lost-returns.js';
 import { RowReader, type Row } from './rows.js';
 
 const MAX_TEXTURES = 256;
-/** What a face of three corners takes in `Polygons`. */
-const TRIANGLE_BYTES = 56;
+/** What a face of three corners takes in a large mesh. */
+const TRIANGLE_BYTES = 12;
 
 /** The ways that exporters name each set of properties. */
 const NAMES = {
@@ -148,10 +148,7 @@ const CONNECTIONS = new Map([
 ]);
 
 /** Floats lose nothing where the file holds floats. */
-function precisionOf(
-  { format }: Header,
-  vertices: Element,
-): typeof Float32Array | typeof Float64Array {
+function precisionOf({ format }: Header, vertices: Element): Precision {
   const isFloat = (property: number): boolean => vertices.properties[property].type === FLOAT;
   const hasLists = vertices.properties.some(({ lengthType }) => lengthType);
   const exact = format !== 'ascii' && !hasLists && find(vertices, 'position')?.every(isFloat);
@@ -159,9 +156,9 @@ function precisionOf(
 }
 
 /** Each list that the vertices fill, and how many numbers one adds to it. */
-function listsFor(vertices: Element, polygons: Polygons): [NumberList, number][] {
+function listsFor(vertices: Element, polygons: Polygons): [NumberList | PositionList, number][] {
   const { positions, normals, uvs, colors } = polygons;
-  const lists: [NumberList, number][] = [[positions, 3]];
+  const lists: [NumberList | PositionList, number][] = [[positions, 3]];
   if (find(vertices, 'normal')) lists.push([normals, 3]);
   if (find(vertices, 'uv')) lists.push([uvs, 2]);
   if (find(vertices, 'color')) lists.push([colors, 4]);
@@ -175,30 +172,36 @@ function checkSize({ elements }: Header, vertices: Element, polygons: Polygons):
   polygons.context.check('maxDecodedBytes', vertices.count * numbers * 4 + faces * TRIANGLE_BYTES);
 }
 
-function* readElements(scanner: StreamScanner, context: ReadContext): Sliced<Polygons> {
-  const header = yield* readHeader(scanner);
-  const { elements, textures } = header;
-  const vertices = elements.find(({ name }) => name === 'vertex');
-  if (!vertices) throw context.error('invalid-model', 'it has no "vertex" element');
-  context.check('maxDecodedBytes', vertices.count * 12);
-  const polygons = new Polygons(context, precisionOf(header, vertices));
-  // Of a file that is all here, the rows say better what is wrong.
-  if (!scanner.knowsSize) checkSize(header, vertices, polygons);
-
-  const hasUvs = !!find(vertices, 'uv');
-  const hasColors = !!find(vertices, 'color');
-  if (hasUvs || elements.some((element) => find(element, 'cornerUvs'))) {
-    textures.slice(0, MAX_TEXTURES).forEach((written, number) => {
+/** The file names of its textures, by the keys of their materials. */
+function texturesOf(
+  { elements, textures }: Header,
+  vertices: Element,
+  context: Reading,
+): Map<string, string> {
+  const hasUvs = find(vertices, 'uv') ?? elements.some((element) => find(element, 'cornerUvs'));
+  return new Map(
+    textures.slice(0, hasUvs ? MAX_TEXTURES : 0).map((written, number) => [
+      `texture ${number}`,
       // MeshLab and VCGlib write this for the model's own name.
-      const name = written.replaceAll('<this>', (mark) => stemOf(context.name) ?? mark);
-      const baseColor = createTexture(context.image(name));
-      const material = plainMaterial({ name, baseColor: [1, 1, 1, 1], textures: { baseColor } });
-      polygons.materials.set(`texture ${number}`, material);
-    });
-  }
+      written.replaceAll('<this>', (mark) => stemOf(context.name) ?? mark),
+    ]),
+  );
+}
 
+function* readElements(
+  scanner: StreamScanner,
+  header: Header,
+  vertices: Element,
+  polygons: Polygons,
+): Sliced {
+  const { context } = polygons;
+  const { elements } = header;
+  const hasUvs = !!find(vertices, 'uv');
+  const hasNormals = !!find(vertices, 'normal');
+  const hasColors = !!find(vertices, 'color');
   yield* salvageCloud(scanner, header, vertices, context);
   const isCloud = !elements.some(({ name, count }) => count > 0 && CONNECTIONS.has(name));
+  polygons.positions.mayRound = isCloud;
   if (isCloud && scanner.leastLeft >= vertices.count * vertices.properties.length) {
     for (const [list, size] of listsFor(vertices, polygons)) list.setAside(vertices.count * size);
   }
@@ -211,7 +214,8 @@ function* readElements(scanner: StreamScanner, context: ReadContext): Sliced<Pol
       if (!(vertex >= 0 && vertex < vertices.count && Number.isInteger(vertex))) {
         throw rows.error(`vertex ${vertex} is out of range, as there are ${vertices.count}`);
       }
-      polygons.addCorner(vertex, uv, vertex, color);
+      // Without normals, any one index numbers the vertices as their own would, and takes less room.
+      polygons.addCorner(vertex, uv, hasNormals ? vertex : 0, color);
     },
   };
 
@@ -227,10 +231,19 @@ function* readElements(scanner: StreamScanner, context: ReadContext): Sliced<Pol
     yield* rows.read(element, reader?.(element, ply) ?? (() => {}));
   }
   yield* ply.colors.finish();
-  return polygons;
 }
 
-export const readPly: StreamReader = async (stream, context) => {
+export const readPly: StreamReader = async (stream, context, askForMaterials) => {
   const scanner = await StreamScanner.open(stream, context);
-  return buildModel(await scanner.run(readElements(scanner, context)));
+  const header = await scanner.run(readHeader(scanner));
+  const vertices = header.elements.find(({ name }) => name === 'vertex');
+  if (!vertices) throw context.error('invalid-model', 'it has no "vertex" element');
+  context.check('maxDecodedBytes', vertices.count * 12);
+  const polygons = new Polygons(context, precisionOf(header, vertices));
+  // Of a file that is all here, the rows say better what is wrong.
+  if (!scanner.knowsSize) checkSize(header, vertices, polygons);
+  const textures = texturesOf(header, vertices, context);
+  if (textures.size > 0) Object.assign(polygons, await askForMaterials({ textures }));
+  await scanner.run(readElements(scanner, header, vertices, polygons));
+  return buildModel(polygons);
 };

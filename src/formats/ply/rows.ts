@@ -1,7 +1,7 @@
 import type { TaosError } from '../../base/errors.js';
 import type { Sliced } from '../../base/sliced.js';
-import type { ReadContext } from '../model-reader.js';
 import type { StreamScanner } from '../polygons/stream-scanner.js';
+import type { Reading } from '../reading.js';
 import type { Element, NumberType } from './header.js';
 
 const VALUES_BETWEEN_PAUSES = 2 ** 13;
@@ -22,7 +22,7 @@ export class RowReader {
   constructor(
     private readonly scanner: StreamScanner,
     format: string,
-    private readonly context: ReadContext,
+    private readonly context: Reading,
   ) {
     this.#isText = format === 'ascii';
     this.#littleEndian = format === 'binary_little_endian';

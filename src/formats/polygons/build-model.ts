@@ -2,13 +2,13 @@ import type { TaosError } from '../../base/errors.js';
 import { lazy } from '../../base/lazy.js';
 import { entryOf } from '../../base/maps.js';
 import type { Material } from '../../scene/material.js';
-import type { ModelData, NodeData, PartData } from '../../scene/model-data.js';
-import { revealIfBlank } from '../blank/check.js';
-import { MeshAssembler, type Assembled } from './mesh-assembler.js';
+import type { NodeData, PartData } from '../../scene/model-data.js';
+import type { Look, Unfinished } from './looks.js';
+import { assembleBatches, assembleLoose, type Assembled } from './mesh-assembler.js';
 import { completeNormals } from './normals.js';
 import { listOffshootFaces, withoutCorners } from './offshoots.js';
 import { plainMaterial } from './plain-material.js';
-import type { Batch, Group, Polygons } from './polygons.js';
+import type { Batch, Group, Offshoot, Polygons } from './polygons.js';
 import { VertexGatherer } from './vertex-gatherer.js';
 
 /** Where the file defines no material, vertex colours are shown as they are. */
@@ -29,16 +29,17 @@ function emptyError({ context, positions }: Polygons): TaosError {
   return context.error('invalid-model', `it has nothing to draw: ${cause}`);
 }
 
-/** One node for each group, and one part for each batch. */
-export async function buildModel(polygons: Polygons): Promise<ModelData> {
+/** One node for each group, and one part for each batch. It uses up the polygons. */
+export async function buildModel(polygons: Polygons): Promise<Unfinished> {
   const { context } = polygons;
   const model = context.emptyModel();
   const gatherer = new VertexGatherer(polygons);
   await context.run(gatherer.survey());
   const shaded = await context.run(completeNormals(polygons));
-  const assembler = new MeshAssembler(polygons, gatherer);
+  const materials: Unfinished['materials'] = [];
+  const withByteColors: Unfinished['withByteColors'] = [];
 
-  const materialIndices = new Map<Material | string, number>();
+  const materialIndices = new Map<Look | string, number>();
   const partOf = async (assembled: Assembled, batch?: Batch): Promise<PartData> => {
     let { mesh } = assembled;
     const { color } = mesh.attributes;
@@ -47,10 +48,10 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
     const key = defined ?? `${!color} ${assembled.translucent} ${name}`;
     if (!materialIndices.has(key)) {
       const material = defined ?? defaultMaterial(name, assembled);
-      materialIndices.set(key, model.materials.push(material) - 1);
+      materialIndices.set(key, materials.push(material) - 1);
     }
     const label = batch?.label;
-    if (label === undefined ? defined?.textures.normal : polygons.labelsWithTangents.has(label)) {
+    if (label === undefined ? defined?.hasNormalMap : polygons.labelsWithTangents?.has(label)) {
       const { withTangents } = await lazy(() => import('../../geometry/mikktspace.js'));
       mesh = await context.run(withTangents(mesh, 0));
     }
@@ -58,6 +59,7 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
       mesh = await context.run(withoutCorners(mesh, assembled.handedOver, context));
     }
     if (batch?.oneSided) mesh = { ...mesh, oneSided: true };
+    if (color && assembled.byteColors) withByteColors.push(mesh);
     return { mesh, material: materialIndices.get(key)! };
   };
 
@@ -76,26 +78,30 @@ export async function buildModel(polygons: Polygons): Promise<ModelData> {
     node.mesh ??= model.meshes.push({ name: node.name, parts: [], morphNames: [] }) - 1;
     model.meshes[node.mesh].parts.push(part);
   };
-  const addBatch = async (group: Group, batch: Batch, source = batch): Promise<void> => {
-    const assembled = await context.run(assembler.assemble(batch, shaded.has(source)));
-    if (assembled) addPart(group, await partOf(assembled, batch));
-    if (context.slicer.due) await context.slicer.pause();
-  };
 
   if (polygons.faceEnds.length === 0) {
-    const loose = await context.run(assembler.assembleLoose());
+    const loose = await context.run(assembleLoose(polygons, gatherer));
     if (loose) addPart({ name: '', batches: new Map() }, await partOf(loose));
-  }
-  for (const group of polygons.faceEnds.length > 0 ? polygons.groups : []) {
-    nodeOf(group);
-    for (const batch of group.batches.values()) await addBatch(group, batch);
-  }
-  await context.run(listOffshootFaces(polygons));
-  for (const offshoot of polygons.offshoots) {
-    await addBatch(offshoot.group, offshoot, offshoot.source);
+  } else {
+    const { groups, offshoots } = polygons;
+    await context.run(listOffshootFaces(polygons));
+    const batches = [...groups.flatMap((group) => [...group.batches.values()]), ...offshoots];
+    const isShaded = (batch: Batch): boolean => shaded.has((batch as Offshoot).source ?? batch);
+    const meshes = await context.run(assembleBatches(polygons, gatherer, batches, isShaded));
+    const addBatch = async (group: Group, batch: Batch): Promise<void> => {
+      const assembled = meshes.get(batch);
+      // Tangents may replace the mesh.
+      meshes.delete(batch);
+      if (assembled) addPart(group, await partOf(assembled, batch));
+      if (context.slicer.due) await context.slicer.pause();
+    };
+    for (const group of groups) {
+      nodeOf(group);
+      for (const batch of group.batches.values()) await addBatch(group, batch);
+    }
+    for (const offshoot of offshoots) await addBatch(offshoot.group, offshoot);
   }
   if (model.meshes.length === 0) throw emptyError(polygons);
   model.scenes.push({ name: '', nodes: roots });
-  await revealIfBlank(model, context);
-  return model;
+  return { model, materials, withByteColors };
 }

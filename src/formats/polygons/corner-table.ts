@@ -1,48 +1,57 @@
-import { NumberList } from './number-list.js';
-import { POSITION, type Polygons } from './polygons.js';
+import { IndexList } from './index-list.js';
+import { free } from './paged-list.js';
+import type { Polygons } from './polygons.js';
 
 /** Looking further would take quadratic time at the tip of a cone. A miss only costs a vertex. */
 const MAX_STEPS = 32;
 
 /** Numbers the corners so that those of one position that are `alike` share a number. */
 export class CornerTable {
-  /** For each number, the first corner that got it. */
-  readonly corners: NumberList;
-  /** For each position, 1 + its latest number; for each number, 1 + the one before it there. */
+  /** For each position, 1 + its latest number. */
   readonly #latest: Int32Array;
-  readonly #earlier: NumberList;
+  /** For each number, how far back the one before it at its position is, or 0. */
+  readonly #earlier: IndexList;
+  #first = 0;
 
+  /** `alike` compares the corner that is being numbered with the first that got a number. */
   constructor(
     private readonly polygons: Polygons,
-    private readonly alike: (entry: number, corner: number) => boolean,
+    private readonly alike: (number: number) => boolean,
   ) {
-    const { context, faceEnds, positions } = polygons;
-    // Without faces there are no corners to number.
-    const count = faceEnds.length > 0 ? positions.length / 3 : 0;
-    context.reserve(count * 4);
-    this.#latest = new Int32Array(count);
-    this.corners = new NumberList(Int32Array, context);
-    this.#earlier = new NumberList(Int32Array, context);
+    const { context, positions } = polygons;
+    context.reserve((positions.length / 3) * 4);
+    this.#latest = new Int32Array(positions.length / 3);
+    this.#earlier = new IndexList(context);
   }
 
-  numberOf(corner: number): number {
-    const { corners, polygons } = this;
-    const position = polygons.indexAt(corner, POSITION);
-    let head = this.#latest[position];
-    // After `clear`, a position may still point at a number that is gone or is another's now.
-    if (head > corners.length) head = 0;
-    if (head > 0 && polygons.indexAt(corners.get(head - 1), POSITION) !== position) head = 0;
-    for (let link = head, step = 0; link > 0 && step < MAX_STEPS; step++) {
-      if (this.alike(link - 1, corner)) return link - 1;
-      link = this.#earlier.get(link - 1);
+  /** How many numbers it has given. */
+  get length(): number {
+    return this.#earlier.length;
+  }
+
+  numberAt(position: number): number {
+    const latest = this.#latest[position] - 1;
+    const known = latest >= this.#first;
+    for (let number = latest, step = 0; known && step < MAX_STEPS; step++) {
+      if (this.alike(number)) return number;
+      const back = this.#earlier.get(number);
+      if (back === 0) break;
+      number -= back;
     }
-    this.#earlier.push(head);
-    corners.push(corner);
-    this.#latest[position] = corners.length;
-    return corners.length - 1;
+    const number = this.#earlier.length;
+    this.#earlier.push(known ? number - latest : 0);
+    this.#latest[position] = number + 1;
+    return number;
   }
 
-  clear(): void {
-    this.corners.length = this.#earlier.length = 0;
+  /** Later corners share no number with earlier ones. */
+  restart(): void {
+    this.#earlier.release((this.#first = this.length));
+  }
+
+  release(): void {
+    this.#earlier.release();
+    this.polygons.context.reserve(-this.#latest.byteLength);
+    free(this.#latest);
   }
 }

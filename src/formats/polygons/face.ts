@@ -1,7 +1,8 @@
 import type { Sliced } from '../../base/sliced.js';
 import type { Vec3 } from '../../base/vectors.js';
 import { triangulateFace } from '../../geometry/triangulate.js';
-import { NORMAL, POSITION, type Batch, type Polygons } from './polygons.js';
+import { NORMAL, POSITION } from './corners.js';
+import type { Batch, Polygons } from './polygons.js';
 
 /** Ear clipping cannot be paused, and takes more than linear time on a tangled outline. */
 const MAX_CLIPPED_CORNERS = 4096;
@@ -42,6 +43,7 @@ export class Face {
 
   get isFinite(): boolean {
     const { polygons, start } = this;
+    if (polygons.allFinite) return true;
     for (let corner = start; corner < start + this.size; corner++) {
       if (!polygons.isFinite(polygons.indexAt(corner, POSITION))) return false;
     }
@@ -62,8 +64,7 @@ export class Face {
     if (this.#points.length < size * 3) this.#points = new Float64Array(size * 6);
     const p = this.#points;
     for (let i = 0; i < size; i++) {
-      const at = polygons.indexAt(this.start + i, POSITION) * 3;
-      for (let axis = 0; axis < 3; axis++) p[i * 3 + axis] = polygons.positions.get(at + axis);
+      polygons.positions.read(polygons.indexAt(this.start + i, POSITION), p, i * 3);
     }
     let x = 0;
     let y = 0;

@@ -1,8 +1,9 @@
 import type { Sliced } from '../../base/sliced.js';
 import { CornerTable } from './corner-table.js';
+import { NONE, NORMAL, POSITION } from './corners.js';
 import { Face } from './face.js';
-import { NumberList } from './number-list.js';
-import { NONE, NORMAL, type Batch, type Polygons } from './polygons.js';
+import { IndexList } from './index-list.js';
+import type { Batch, Polygons } from './polygons.js';
 
 /**
  * Gives normals to the faces that lack them, in each batch that cannot simply be drawn flat, and
@@ -24,7 +25,7 @@ export function* completeNormals(polygons: Polygons): Sliced<Set<Batch>> {
           lacking = true;
           wanted ||= smoothingGroups.get(face.index) !== 0;
           // Voided now, since an index past the file's normals would soon name a new one.
-          if (face.size > 0) corners.set(face.start * 4 + NORMAL, NONE);
+          if (face.size > 0) corners.set(face.start, NORMAL, NONE);
         }
       });
       if (wanted) shaded.add(batch);
@@ -33,21 +34,22 @@ export function* completeNormals(polygons: Polygons): Sliced<Set<Batch>> {
   }
   if (unfinished.length === 0) return shaded;
 
-  // For each entry of the table, its smoothing group and then its normal.
-  const entries = new NumberList(Int32Array, context);
+  // For each entry of the table, its smoothing group and its normal.
+  const groups = new IndexList(context);
+  const shared = new IndexList(context);
   let group = 0;
-  const table = new CornerTable(polygons, (entry) => entries.get(entry * 2) === group);
+  const table = new CornerTable(polygons, (entry) => groups.get(entry) === group);
   const addNormal = (): number => {
     for (let axis = 0; axis < 3; axis++) normals.push(0);
     return normals.length / 3 - 1;
   };
   const sharedNormal = (corner: number): number => {
-    const entry = table.numberOf(corner);
-    if (entry * 2 === entries.length) {
-      entries.push(group);
-      entries.push(addNormal());
+    const entry = table.numberAt(corners.get(corner, POSITION));
+    if (entry === shared.length) {
+      groups.push(group);
+      shared.push(addNormal());
     }
-    return entries.get(entry * 2 + 1);
+    return shared.get(entry);
   };
 
   for (const batch of unfinished) {
@@ -59,12 +61,13 @@ export function* completeNormals(polygons: Polygons): Sliced<Set<Batch>> {
       for (let i = 0; i < face.size; i++) {
         const normal = flat ?? sharedNormal(face.start + i);
         const weight = group === 0 ? 1 : face.angleAt(i);
-        corners.set((face.start + i) * 4 + NORMAL, normal);
+        corners.set(face.start + i, NORMAL, normal);
         for (let axis = 0, at = normal * 3; axis < 3; axis++, at++) {
           normals.set(at, normals.get(at) + face.normal[axis] * weight);
         }
       }
     });
   }
+  for (const used of [table, groups, shared]) used.release();
   return shaded;
 }

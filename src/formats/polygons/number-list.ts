@@ -1,44 +1,40 @@
-import type { ReadContext } from '../model-reader.js';
-
-type Storage = Float32ArrayConstructor | Float64ArrayConstructor | Int32ArrayConstructor;
+import type { Reading } from '../reading.js';
+import { PagedList } from './paged-list.js';
 
 const PAGE_BITS = 12;
 const PAGE_SIZE = 2 ** PAGE_BITS;
 
-/** Grows a page at a time, so it is never copied and is held to the limit on decoded bytes. */
-export class NumberList {
+/** A list of 32-bit floats. */
+export class NumberList extends PagedList<Float32Array> {
   length = 0;
   /** All of its room, if that was set aside. A mesh takes this over, which ends the list. */
   block?: Float32Array;
-  readonly #pages: InstanceType<Storage>[] = [];
 
-  constructor(
-    private readonly storage: Storage,
-    private readonly context: ReadContext,
-  ) {}
+  constructor(context: Reading) {
+    super(context, PAGE_SIZE);
+  }
 
   /** For an empty list that will get just so many numbers, which one mesh then takes in their order. */
   setAside(length: number): void {
-    if (this.storage !== Float32Array) return;
     this.context.reserve(length * 4);
     this.block = new Float32Array(length);
     for (let at = 0; at < length; at += PAGE_SIZE) {
-      this.#pages.push(this.block.subarray(at, at + PAGE_SIZE) as InstanceType<Storage>);
+      this.pages.push(this.block.subarray(at, at + PAGE_SIZE));
     }
   }
 
   get(index: number): number {
-    return this.#pages[index >>> PAGE_BITS][index & (PAGE_SIZE - 1)];
+    return this.pages[index >>> PAGE_BITS][index & (PAGE_SIZE - 1)];
   }
 
   set(index: number, value: number): void {
-    this.#pages[index >>> PAGE_BITS][index & (PAGE_SIZE - 1)] = value;
+    this.pages[index >>> PAGE_BITS][index & (PAGE_SIZE - 1)] = value;
   }
 
   push(value: number): void {
-    if (this.length === this.#pages.length * PAGE_SIZE) {
-      this.context.reserve(PAGE_SIZE * this.storage.BYTES_PER_ELEMENT);
-      this.#pages.push(new this.storage(PAGE_SIZE));
+    if (this.length === this.pages.length * PAGE_SIZE) {
+      const page = new Float32Array(PAGE_SIZE);
+      this.own(this.pages.push(page) - 1, page);
     }
     this.set(this.length++, value);
   }

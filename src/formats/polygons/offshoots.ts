@@ -6,7 +6,7 @@ import {
   vertexCountOf,
   type Mesh,
 } from '../../geometry/mesh.js';
-import type { ReadContext } from '../model-reader.js';
+import type { Reading } from '../reading.js';
 import { addToRuns, type Polygons } from './polygons.js';
 
 /** Fills in the runs of each offshoot, once all faces are handed over. */
@@ -21,7 +21,7 @@ export function* listOffshootFaces(polygons: Polygons): Sliced {
 }
 
 /** The same vertices, less some runs of corners. If none is left, one shape of no size is drawn. */
-export function* withoutCorners(mesh: Mesh, runs: number[], context: ReadContext): Sliced<Mesh> {
+export function* withoutCorners(mesh: Mesh, runs: number[], context: Reading): Sliced<Mesh> {
   const total = cornerCountOf(mesh);
   const dropped = runs.reduce((sum, corner, i) => sum + (i % 2 ? corner : -corner), 0);
   const length = total - dropped || CORNERS_PER_PRIMITIVE[mesh.topology];

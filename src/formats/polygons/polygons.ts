@@ -1,17 +1,10 @@
 import type { Topology } from '../../geometry/mesh.js';
-import type { Material } from '../../scene/material.js';
-import type { ReadContext } from '../model-reader.js';
+import type { Reading } from '../reading.js';
+import { Corners, NONE, type Slot } from './corners.js';
+import { IndexList } from './index-list.js';
+import type { Look } from './looks.js';
 import { NumberList } from './number-list.js';
-
-/** A corner is an index into each of four lists, in this order. */
-export const POSITION = 0;
-export const UV = 1;
-export const NORMAL = 2;
-export const COLOR = 3;
-export type Slot = typeof POSITION | typeof UV | typeof NORMAL | typeof COLOR;
-
-/** In place of an index. */
-export const NONE = -1;
+import { fitsFloats, PositionList, type Precision } from './position-list.js';
 
 /** The faces of one group that are drawn together. */
 export interface Batch {
@@ -55,42 +48,45 @@ export interface Group {
  */
 export class Polygons {
   /** Doubles by default, for sites that are given in map coordinates. */
-  readonly positions: NumberList;
+  readonly positions: PositionList;
+  /** Set once all the positions are known to fit floats. */
+  allFinite = false;
   /** With v pointing down, as in glTF. */
   readonly uvs: NumberList;
   readonly normals: NumberList;
   /** RGBA in sRGB. */
   readonly colors: NumberList;
-  readonly corners: NumberList;
+  readonly corners: Corners;
   /** For each face, the corner after its last. */
-  readonly faceEnds: NumberList;
+  readonly faceEnds: IndexList;
   /** For each face; 0 is flat. It counts only where the face has no normals. */
-  readonly smoothingGroups: NumberList;
+  readonly smoothingGroups: IndexList;
   /** What the positions make in their own order, if there are no faces. Each of those has one colour. */
   loose: 'points' | 'triangles' = 'points';
-  readonly materials = new Map<string, Material>();
+  materials = new Map<string, Look>();
   /** What to call each material that faces ask for, by the same keys. An empty key is for none. */
   readonly materialNames = new Map<string, string>();
   /** The batches with these labels get tangents, which changes the numbers of their vertices. */
-  readonly labelsWithTangents = new Set<string>();
+  labelsWithTangents?: Set<string>;
   readonly groups: Group[] = [];
   readonly offshoots: Offshoot[] = [];
   /** For each face, the number of the offshoot that draws it, or 0. It may end early. */
-  readonly #offshootNumbers: NumberList;
+  readonly #offshootNumbers: IndexList;
+  readonly #point = new Float64Array(3);
 
   constructor(
-    readonly context: ReadContext,
+    readonly context: Reading,
     /** What the file's positions are stored as. */
-    precision: Float32ArrayConstructor | Float64ArrayConstructor = Float64Array,
+    precision: Precision = Float64Array,
   ) {
-    this.positions = new NumberList(precision, context);
-    this.uvs = new NumberList(Float32Array, context);
-    this.normals = new NumberList(Float32Array, context);
-    this.colors = new NumberList(Float32Array, context);
-    this.corners = new NumberList(Int32Array, context);
-    this.faceEnds = new NumberList(Int32Array, context);
-    this.smoothingGroups = new NumberList(Int32Array, context);
-    this.#offshootNumbers = new NumberList(Int32Array, context);
+    this.positions = new PositionList(context, precision);
+    this.uvs = new NumberList(context);
+    this.normals = new NumberList(context);
+    this.colors = new NumberList(context);
+    this.corners = new Corners(context);
+    this.faceEnds = new IndexList(context);
+    this.smoothingGroups = new IndexList(context);
+    this.#offshootNumbers = new IndexList(context);
   }
 
   addGroup(name: string, parent?: Group): Group {
@@ -117,8 +113,9 @@ export class Polygons {
 
   handOver(face: number, { number }: Offshoot): void {
     const numbers = this.#offshootNumbers;
-    while (numbers.length <= face) numbers.push(0);
-    numbers.set(face, number);
+    while (numbers.length < face) numbers.push(0);
+    if (numbers.length === face) numbers.push(number);
+    else numbers.set(face, number);
   }
 
   offshootOf(face: number): Offshoot | undefined {
@@ -127,19 +124,21 @@ export class Polygons {
   }
 
   addCorner(position: number, uv = NONE, normal = NONE, color = NONE): void {
-    const { corners } = this;
-    corners.push(position);
-    corners.push(uv);
-    corners.push(normal);
-    corners.push(color);
+    this.corners.push(position, uv, normal, color);
   }
 
   /** Makes a face of the corners added since the last one. */
   endFace({ runs }: Batch, smoothingGroup = 0): void {
     const face = this.faceEnds.length;
-    this.faceEnds.push(this.corners.length / 4);
+    this.faceEnds.push(this.corners.length);
     this.smoothingGroups.push(smoothingGroup);
     addToRuns(runs, face);
+  }
+
+  /** No face may be read again. */
+  releaseFaces(): void {
+    for (const list of [this.corners, this.faceEnds, this.smoothingGroups, this.#offshootNumbers])
+      list.release();
   }
 
   faceStart(face: number): number {
@@ -147,16 +146,14 @@ export class Polygons {
   }
 
   indexAt(corner: number, slot: Slot): number {
-    return this.corners.get(corner * 4 + slot);
+    return this.corners.get(corner, slot);
   }
 
-  /** Whether a position fits a float, with room for sums. */
   isFinite(position: number): boolean {
-    const { positions } = this;
-    const x = positions.get(position * 3);
-    const y = positions.get(position * 3 + 1);
-    const z = positions.get(position * 3 + 2);
-    return Math.abs(x) + Math.abs(y) + Math.abs(z) < 1e37;
+    if (this.allFinite) return true;
+    const point = this.#point;
+    this.positions.read(position, point);
+    return fitsFloats(point[0], point[1], point[2]);
   }
 
   hasDirection(normal: number): boolean {

@@ -1,8 +1,8 @@
 import { TaosError } from '../../base/errors.js';
 import { unlessAborted } from '../../base/signals.js';
 import { WorkerClient } from '../../base/worker-client.js';
-import type { ModelData } from '../../scene/model-data.js';
 import type { ReadContext } from '../model-reader.js';
+import type { AskForMaterials, MaterialRequest, Unfinished } from './looks.js';
 import type { WorkerJob, WorkerOutcome } from './polygons.worker.js';
 import workerUrl from './polygons.worker.js?worker';
 import type { FileStream } from './stream-scanner.js';
@@ -12,16 +12,20 @@ let client: WorkerClient<WorkerJob, WorkerOutcome> | undefined;
 /** Gives nothing, and leaves the stream untouched, if no worker starts. */
 export async function readInWorker(
   format: WorkerJob['format'],
-  { leastSize, isExact, next }: FileStream,
+  { leastSize, isExact, next, recycle }: FileStream,
   { name, limits, options }: ReadContext,
-): Promise<ModelData | undefined> {
+  askForMaterials: AskForMaterials,
+): Promise<Unfinished | undefined> {
   const { port1, port2: port } = new MessageChannel();
   let begun = false;
   // The worker asks for each block, so that a fast link cannot pile them up.
   const feeding = new Promise<never>((_, fail) => {
-    port1.onmessage = () => {
+    port1.onmessage = ({ data }: MessageEvent<'more' | Uint8Array | MaterialRequest>) => {
       begun = true;
-      next().then((block) => port1.postMessage(block, block ? [block.buffer] : []), fail);
+      if (data === 'more') {
+        next().then((block) => port1.postMessage(block, block ? [block.buffer] : []), fail);
+      } else if (data instanceof Uint8Array) recycle?.(data);
+      else askForMaterials(data).then((answer) => port1.postMessage(answer), fail);
     };
   });
   try {

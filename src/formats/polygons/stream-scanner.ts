@@ -1,7 +1,8 @@
 import type { Sliced } from '../../base/sliced.js';
-import type { ModelData } from '../../scene/model-data.js';
-import type { ReadContext } from '../model-reader.js';
+import type { Reading } from '../reading.js';
 import { joined } from './joined.js';
+import type { AskForMaterials, Unfinished } from './looks.js';
+import { free } from './paged-list.js';
 import { lastLineStart, TextScanner } from './text-scanner.js';
 
 /** A file as it comes. */
@@ -12,10 +13,16 @@ export interface FileStream {
   isExact: boolean;
   /** Undefined at the end. The first block holds at least what told the format. */
   next(): Promise<Uint8Array | undefined>;
+  /** Takes back a block that has been copied, to fill it again. */
+  recycle?(block: Uint8Array): void;
 }
 
 /** Reads one format, and keeps none of the file that it has passed. */
-export type StreamReader = (stream: FileStream, context: ReadContext) => Promise<ModelData>;
+export type StreamReader = (
+  stream: FileStream,
+  context: Reading,
+  askForMaterials: AskForMaterials,
+) => Promise<Unfinished>;
 
 /**
  * A scanner whose `bytes` are a window on a stream. Work that is given to `run` asks before it reads,
@@ -26,6 +33,8 @@ export class StreamScanner extends TextScanner {
   view: DataView;
   /** How much of the file lies before `bytes`. */
   #passed = 0;
+  /** The last `bytes` that it made itself. */
+  #window?: Uint8Array;
   #wanted = 0;
   #ended = false;
   #lastLineStart?: number;
@@ -33,14 +42,14 @@ export class StreamScanner extends TextScanner {
   private constructor(
     private readonly stream: FileStream,
     start: Uint8Array,
-    context: ReadContext,
+    context: Reading,
   ) {
     super(start, context);
     this.view = new DataView(start.buffer, start.byteOffset, start.length);
     this.#ended = stream.isExact && start.length === stream.leastSize;
   }
 
-  static async open(stream: FileStream, context: ReadContext): Promise<StreamScanner> {
+  static async open(stream: FileStream, context: Reading): Promise<StreamScanner> {
     return new StreamScanner(stream, (await stream.next()) ?? new Uint8Array(), context);
   }
 
@@ -84,16 +93,20 @@ export class StreamScanner extends TextScanner {
   }
 
   async #fill(): Promise<void> {
-    const pieces = [this.bytes.subarray(this.at)];
-    let { length } = pieces[0];
+    const rest = this.bytes.subarray(this.at);
+    const blocks: Uint8Array[] = [];
+    let { length } = rest;
     while (length < this.#wanted && !this.#ended) {
       const block = await this.stream.next();
-      if (block) pieces.push(block);
+      if (block) blocks.push(block);
       else this.#ended = true;
       length += block?.length ?? 0;
     }
     this.#wanted = 0;
     this.#passed += this.at;
-    this.moveTo(joined(pieces));
+    const old = this.#window;
+    this.moveTo((this.#window = joined([rest, ...blocks])));
+    if (old) free(old);
+    if (blocks.length > 0) this.stream.recycle?.(blocks[0]);
   }
 }

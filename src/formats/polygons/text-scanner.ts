@@ -1,5 +1,5 @@
 import type { TaosError } from '../../base/errors.js';
-import type { ReadContext } from '../model-reader.js';
+import type { Reading } from '../reading.js';
 
 const [LINE_FEED, RETURN, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, BACKSLASH] = [
   ...'\n\r #+,-./0\\',
@@ -38,7 +38,7 @@ export class TextScanner {
 
   constructor(
     public bytes: Uint8Array,
-    protected readonly context: ReadContext,
+    protected readonly context: Reading,
   ) {
     if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) this.at = 3;
   }

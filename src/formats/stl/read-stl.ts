@@ -1,11 +1,11 @@
 // A facet's normal is not read: it only repeats the winding, and exporters often leave it out.
 import { forEach, type Sliced } from '../../base/sliced.js';
-import type { ReadContext } from '../model-reader.js';
 import { buildModel } from '../polygons/build-model.js';
+import { IndexList } from '../polygons/index-list.js';
 import { withoutComment } from '../polygons/names.js';
-import { NumberList } from '../polygons/number-list.js';
 import { Polygons, type Batch } from '../polygons/polygons.js';
 import { StreamScanner, type StreamReader } from '../polygons/stream-scanner.js';
+import type { Reading } from '../reading.js';
 import { HEADER_BYTES, MAX_FACETS, TRIANGLE_BYTES } from './binary-layout.js';
 
 const FACETS_BETWEEN_PAUSES = 4096;
@@ -24,12 +24,12 @@ function isBinary({ bytes, view }: StreamScanner): boolean {
 const mismatch = (declared: number, held: number): string =>
   `its header gives ${declared} triangles, but it holds ${held}`;
 
-function cutOff(context: ReadContext, declared: number, held: number): Error {
+function cutOff(context: Reading, declared: number, held: number): Error {
   return context.error('invalid-model', `${mismatch(declared, held)}. It may be cut off`);
 }
 
 /** Leaves the scanner at the first facet. */
-function* readCount(scanner: StreamScanner, context: ReadContext): Sliced<number> {
+function* readCount(scanner: StreamScanner, context: Reading): Sliced<number> {
   const declared = scanner.view.getUint32(HEADER_BYTES - 4, true);
   scanner.at = HEADER_BYTES;
   if (declared === 0 && scanner.lacks(Infinity)) yield;
@@ -45,7 +45,7 @@ function* readCount(scanner: StreamScanner, context: ReadContext): Sliced<number
  * Materialise's files give a default after "COLOR=" in the header, and clear the flag of a facet
  * with its own colour, red lowest. VisCAM's and SolidView's set the flag, and have blue lowest.
  */
-function* addColors(header: Uint8Array, words: NumberList, { colors }: Polygons): Sliced {
+function* addColors(header: Uint8Array, words: IndexList, { colors }: Polygons): Sliced {
   const mark = String.fromCharCode(...header.subarray(0, -8)).indexOf('COLOR=');
   const materialise = mark >= 0;
   const ownFlag = materialise ? 0 : COLOR_FLAG;
@@ -72,7 +72,7 @@ function* readBinary(scanner: StreamScanner, polygons: Polygons): Sliced {
   const count = yield* readCount(scanner, context);
   polygons.loose = 'triangles';
   positions.setAside(count * 9);
-  const words = new NumberList(Int32Array, context);
+  const words = new IndexList(context);
   for (let facet = 0; facet < count; facet++) {
     if (scanner.lacks(TRIANGLE_BYTES) || facet % FACETS_BETWEEN_PAUSES === 0) yield;
     const { view, at } = scanner;
@@ -89,15 +89,16 @@ function* readText(scanner: StreamScanner, polygons: Polygons): Sliced {
   let name = '';
   let batch: Batch | undefined;
   let corners = 0;
+  positions.mayRound = true;
   for (;;) {
     while (scanner.lacksLine()) yield;
     if (scanner.done) break;
     if (scanner.due) yield;
     const word = scanner.word();
     if (word === 'vertex') {
+      if (++corners > 3) positions.mayRound = false;
       polygons.addCorner(positions.length / 3);
       for (let axis = 0; axis < 3; axis++) positions.push(scanner.number());
-      corners++;
     } else if (corners > 0 && /^(end|facet|outer|solid)/.test(word)) {
       if (corners < 3) throw scanner.error(`a facet has only ${corners} of its 3 vertices`);
       polygons.endFace((batch ??= polygons.batchOf(polygons.addGroup(name), 'triangles')));

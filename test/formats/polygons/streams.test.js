@@ -3,12 +3,14 @@ import { describe, it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { loadModel } from '../../../src/formats/load-model.js';
 import { ReadContext } from '../../../src/formats/model-reader.js';
+import { readObj } from '../../../src/formats/obj/read-obj.js';
 import { readPly } from '../../../src/formats/ply/read-ply.js';
 import { readStl } from '../../../src/formats/stl/read-stl.js';
+import { encodingsOf } from '../../../src/geometry/quantization.js';
 import { useServer } from '../../support/file-server.js';
-import { largePly, largeStl } from '../../support/large-files.js';
+import { largeObj, largePly, largeStl } from '../../support/large-files.js';
 import { ply, PLY_FORMATS } from '../../support/ply-writer.js';
-import { firstMesh, refuses, RESPELLINGS } from '../../support/polygon-files.js';
+import { firstMesh, read, refuses, RESPELLINGS } from '../../support/polygon-files.js';
 
 const { origin, routes } = await useServer();
 
@@ -64,6 +66,7 @@ describe('a file that comes in small blocks', () => {
     for (const respell of [...Object.values(RESPELLINGS), joinLines]) {
       await assertSameInAnyBlocks(readStl, respell(stl), 140);
       await assertSameInAnyBlocks(readPly, respell(text), 4);
+      await assertSameInAnyBlocks(readObj, respell(`${largeObj(3, 'o a part\n')}`), 4);
       const broken = respell(`${stl}vertex 1 x 1\n`);
       const message = await readInBlocks(readStl, broken, Infinity);
       assert.match(message, /at line \d+/);
@@ -107,7 +110,7 @@ describe('a large file', () => {
     const starts = {
       'a.stl': [largeStl(2000, 2e7), { maxDecodedBytes: 1e8 }],
       'cloud.ply': [largePly(8000, 8e7)],
-      'mesh.ply': [largePly(8000, 8000, 'element face 50000000\nproperty list uchar int a\n')],
+      'mesh.ply': [largePly(8000, 8000, 'element face 200000000\nproperty list uchar int a\n')],
     };
     for (const [name, [start, limits]] of Object.entries(starts)) {
       routes.set(`/${name}`, (it) => it.writeHead(200, { 'content-length': 1e9 }).write(start));
@@ -120,6 +123,66 @@ describe('a large file', () => {
     routes.set('/short.stl', largeStl(90_000, 90_001));
     await refuses(loadModel(`${origin}/short.stl`), 'invalid-model', /90001 .* holds 90000/);
   });
+});
+
+describe('a large mesh', () => {
+  const SIDE = 400;
+  const points = Array.from({ length: SIDE * SIDE }, (_, i) => [i % SIDE, i / SIDE, Math.sin(i)]);
+  const triangles = points.slice(SIDE + 1).flatMap((_, i) => [
+    [i, i + 1, i + SIDE + 1],
+    [i, i + SIDE + 1, i + SIDE],
+  ]);
+  const plyOf = (format, type) =>
+    ply(format, [
+      ['vertex', [...'xyz'].map((axis) => `${type} ${axis}`), points],
+      ['face', ['list uchar int vertex_indices'], triangles.map((it) => [it])],
+    ]);
+  const some = triangles.slice(0, 60_000);
+  const facetOf = (corners) =>
+    `${corners.map((i) => `vertex ${points[i].join(' ')}\n`).join('')}endfacet\n`;
+  const vertexOf = (point) => `v ${point.join(' ')}\n`;
+  const faceOf = (corners) => `f ${corners.map((i) => i + 1).join(' ')}\n`;
+  const files = {
+    OBJ: () => [...points.map(vertexOf), ...triangles.map(faceOf)].join(''),
+    'binary PLY of doubles': () => plyOf('binary_little_endian', 'double'),
+    'text PLY': () => plyOf('ascii', 'float'),
+    'text STL': () => `solid\nfacet normal 0 0 1\n${some.map(facetOf).join('')}endsolid\n`,
+  };
+
+  for (const [name, write] of Object.entries(files)) {
+    it(`has every corner in its place, and needs under twice its result: ${name}`, async () => {
+      const bytes = Buffer.from(write());
+      const { attributes, indices } = firstMesh(await loadModel(bytes));
+      const expected = (indices ? triangles : some).flat();
+      assert.equal(indices?.length ?? attributes.position.length / 3, expected.length);
+      const isInPlace = (point, corner) =>
+        points[point].every(
+          (value, axis) =>
+            Math.fround(value) === attributes.position[(indices?.[corner] ?? corner) * 3 + axis],
+        );
+      assert.ok(expected.every(isInPlace));
+      const result = attributes.position.byteLength + (indices?.byteLength ?? 0);
+      await loadModel(bytes, { limits: { maxDecodedBytes: result * 2 } });
+      const tooFew = { limits: { maxDecodedBytes: result - 1 } };
+      await refuses(loadModel(bytes, tooFew), 'limit-exceeded', /maxDecodedBytes/);
+    });
+  }
+});
+
+it('keeps the detail of a distant cloud, though its first points show no size', async () => {
+  const far = (i) => [5e6 + i * 1e-3, 4e6, 0];
+  const points = Array.from({ length: 120_000 }, (_, i) => far(Math.max(i - 60_000, 0)));
+  const vertices = ['vertex', ['double x', 'double y', 'double z'], points];
+  const model = await loadModel(ply('binary_little_endian', [vertices]));
+  const { position } = firstMesh(model).attributes;
+  const [origin] = model.nodes[0].position;
+  assert.ok(points.every(([x], i) => Math.abs(origin + position[i * 3] - x) < 1e-5));
+});
+
+it('has the GPU keep colours as bytes only where they are bytes', async () => {
+  const kindOf = async (text) => encodingsOf(firstMesh(await read(text))).color?.kind;
+  assert.equal(await kindOf('v 0 0 0 255 128 0\nv 1 0 0 3 2 1\n'), 'srgb8');
+  assert.equal(await kindOf('v 0 0 0 1 0.5 0\nv 1 0 0 0 0 0\n'), undefined);
 });
 
 it('numbers the vertices of an STL without those of a facet that is not finite', async () => {
