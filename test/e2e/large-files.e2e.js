@@ -1,8 +1,8 @@
 // A large OBJ, STL or PLY is read by a worker as it comes.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
+import { PNG } from 'pngjs';
 import { largeObj, largePly, largeStl } from '../support/large-files.js';
-import { pngHeader } from '../support/';
 import { useSite } from '../support/site.js';
 
 const POLICY =
@@ -17,7 +17,7 @@ describe('a large OBJ, STL or PLY', () => {
       '/a.ply': largePly(),
       '/a.obj': largeObj(200, 'mtllib a.mtl\nusemtl red\n'),
       '/a.mtl': 'newmtl red\nKd 1 0 0\nnorm a.png\n',
-      '/a.png': pngHeader(),
+      '/a.png': PNG.sync.write(new PNG({ width: 1, height: 1 })),
       '/small.stl': largeStl(10),
       '/short.stl': largeStl(90_000, 90_001),
     },

@@ -200,6 +200,22 @@ describe('a download that stalls', TIMEOUT, () => {
     assert.equal(requestsFor('/a.mtl').length, 1);
   });
 
+  it('asks again for an OBJ that was too large to keep, once its MTL comes', async (t) => {
+    const clock = useClock(t);
+    const obj = `${OBJ}${'# padding\n'.repeat(500_000)}`;
+    routes.set('/a.obj', obj).set('/a.mtl', silent);
+    const limits = { maxBytes: obj.length * 1.5 };
+    let loading;
+    const revised = new Promise(
+      (onRevised) => (loading = loadModel(`${origin}/a.obj`, { limits, onRevised })),
+    );
+    const { response } = await server.requested('/a.mtl');
+    assert.ok(!isGreen(await clock.until(loading)));
+    response.end(MTL);
+    assert.ok(isGreen(await revised));
+    assert.equal(requestsFor('/a.obj').length, 2);
+  });
+
   it('waits on a slow link for as long as any file moves', async (t) => {
     const clock = useClock(t);
     routes.set('/slow.png', silent).set('/queued.png', silent);

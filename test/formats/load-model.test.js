@@ -199,12 +199,14 @@ describe('downloads', () => {
         topology: 'triangles',
         attributes: ['position', 'normal', 'tangent', 'uv0'],
         deformed: false,
+        encodingSet: undefined,
       },
       {
         material: model.materials[2],
         topology: 'points',
         attributes: ['position'],
         deformed: true,
+        encodingSet: undefined,
       },
     ]);
   });
