@@ -20,6 +20,21 @@ const software = {
 };
 const heavy = { ...frame, best: 'three-meshlets', peers: ['model-viewer', ...MESHLET_PEERS] };
 const rest = { measure: 'rest', size: [800, 600], peers: [] };
+const exporting = {
+  measure: 'export',
+  size: [200, 150],
+  attributes: { quality: 'fast' },
+  best: 'model-viewer',
+  peers: ['model-viewer'],
+  target: 2,
+};
+const EXPORTS = Object.entries({ glb: 'exportScene', usdz: 'prepareUSDZ' }).flatMap(
+  ([format, method]) =>
+    ['fox', 'helmet', 'scan', 'parts'].map((model) => [
+      `export-${format}-${model}`,
+      { ...exporting, method, model },
+    ]),
+);
 
 /**
  * `best` is the peer that was quickest in earlier runs, and `target` how many times quicker than
@@ -122,6 +137,7 @@ export const CASES = {
     target: 1,
     floors: ['floor', 'floor-copy'],
   },
+  ...Object.fromEntries(EXPORTS),
   'rest-helmet': { ...rest, model: 'helmet' },
   'rest-memory': { ...rest, model: 'pebble' },
   'software-helmet': { ...software, model: 'helmet' },

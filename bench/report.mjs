@@ -16,6 +16,7 @@ const DETAILS = {
   firstSettledMs: (ms) => `first settled at ${fixed(ms)} ms`,
   codeBytes: (bytes, { code }) => `code ${kilobytes(bytes)} in ${Object.keys(code).length} files`,
   codeBytesByLoadEvent: (bytes) => `${kilobytes(bytes)} by the load event`,
+  fileBytes: (bytes) => `a file of ${(bytes / 1e6).toFixed(2)} MB`,
   gpuBytes: (bytes) => `GPU memory ${(bytes / 1e6).toFixed(1)} MB`,
   runs: (times) => `runs ${times.map(fixed).join(' ')}`,
   error: (message) => `FAILED: ${message.slice(0, 300)}`,

@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { buildElements } from '../scripts/build/build-elements.mjs';
 import { DIST, hasTestData, ROOT } from '../scripts/paths.mjs';
 import { CASES, CORPUS_MODELS, HERDS } from './cases.mjs';
+import { measureExport } from './measures/export.mjs';
 import { measureFirstPicture } from './measures/first-picture.mjs';
 import { measureFrame } from './measures/frame.mjs';
 import { measureRest } from './measures/rest.mjs';
@@ -42,6 +43,7 @@ Drives Taos and its peers through the same pages. Set TAOS_GPU=hardware for a he
   --out FOLDER   gets results.json and screenshots.tar (out/bench)`;
 
 const MEASURES = {
+  export: measureExport,
   'first-picture': measureFirstPicture,
   frame: measureFrame,
   rest: measureRest,

@@ -17,7 +17,7 @@ const engineFiles = testFiles('.browser.js').filter((file) => !elementFiles.incl
 
 const UNDER_WEBGL = { TAOS_BACKEND: 'webgl' };
 const ELEMENT_E2E =
-  'pages arrival controls lifetime downloads own-files cut-outs model-viewer oldest-browsers'.split(
+  'pages arrival controls lifetime downloads own-files cut-outs export model-viewer oldest-browsers'.split(
     ' ',
   );
 const formulaFiles = ['materials', 'lights', 'gpu-scene/quantized'].map(
@@ -54,9 +54,12 @@ const SUITES = {
     step('fidelity', fidelity('--cover-extensions')),
     step('fidelity under WebGL', fidelity('--backend webgl')),
   ],
-  // What CI has no time for. Run it after a change to the WebGL backend.
+  // What CI has no time for. Run it after a change to the WebGL backend or to a writer.
   long: [
     step('whole corpus under WebGL', nodeTest(['test/e2e/corpus.e2e.js']), {
+      TAOS_WHOLE_CORPUS: '1',
+    }),
+    step('exports of the whole corpus', nodeTest(['test/e2e/export-corpus.e2e.js']), {
       TAOS_WHOLE_CORPUS: '1',
     }),
     step('snippets under WebGL', nodeTest(['test/e2e/snippets.e2e.js']), UNDER_WEBGL),
@@ -87,6 +90,8 @@ const PAIRED = [
   'next.e2e',
   'gltf-decoders.e2e',
   'built-files.e2e',
+  'export-corpus.e2e',
+  'export.e2e',
   'cut-outs.e2e',
   'arrival.e2e',
   'image-profiles.e2e',

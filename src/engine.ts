@@ -1,6 +1,8 @@
 // The `taos-model/engine` entry: what the elements are built on, without Lit or the DOM.
 
 export { TaosError, type ErrorCode, type Warning } from './base/errors.js';
+export { exportGlb, exportUsdz } from './formats/export/engine.js';
+export type { ExportOptions, GltfOptions } from './formats/export/options.js';
 export { loadModel } from './formats/load-model.js';
 export type { LoadOptions } from './formats/load-options.js';
 export { loadPanorama } from './formats/panorama/load-panorama.js';

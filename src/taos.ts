@@ -19,6 +19,7 @@ export type { ModelNode } from './elements/content/model-node.js';
 export type { SurfacePoint } from './elements/content/pointing.js';
 export type { ModelTexture } from './elements/content/textures.js';
 export type { ErrorDetail, TaosModelEventMap } from './elements/viewer/events.js';
+export type { SceneExportOptions } from './elements/viewer/export.js';
 export type { SphericalPosition, Stats, Vector3D } from './elements/viewer/measures.js';
 export type { BlobOptions } from './elements/viewer/screenshot.js';
 export type { Limits, ModelSource } from './formats/load-options.js';

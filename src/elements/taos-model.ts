@@ -14,6 +14,7 @@ import type { Inspector } from './inspection/inspector.js';
 import { trimModelCache } from './model-cache.js';
 import { STAGE } from './stage.js';
 import type { Finger } from './viewer/controls/demonstration.js';
+import type { SceneExportOptions } from './viewer/export.js';
 import {
   degreesOfLog,
   sphericalPosition,
@@ -387,6 +388,19 @@ export class TaosModel extends ViewerElement {
   toDataURL(type?: string, quality?: number): string {
     this[STAGE].backend?.flush?.();
     return this[VIEWER].content.dataUrlOf(this[STAGE].tree.canvas, type, quality);
+  }
+
+  /**
+   * What is on screen as a GLB, with its clips and variants. The options are `binary`, `onlyVisible`,
+   * `maxTextureSize`, `forceIndices` and `includeCustomExtensions`.
+   */
+  async exportScene(options?: SceneExportOptions): Promise<Blob> {
+    return (await lazy(() => import('./viewer/export.js'))).exportScene(this[STAGE], options);
+  }
+
+  /** What is on screen as a USDZ. Resolves to an object URL, which the caller revokes. */
+  async prepareUSDZ(): Promise<string> {
+    return (await lazy(() => import('./viewer/export.js'))).prepareUsdz(this[STAGE]);
   }
 
   /** The `backend` in use, the last frame's draws and triangles, the GPU memory in use, and the frames drawn so far. */

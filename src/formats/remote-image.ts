@@ -25,6 +25,10 @@ export function imageFromUrl(url: string | URL, options: LoadOptions = {}): Text
     name,
     version: 0,
     remote: true,
+    get bytes() {
+      if (!loading) start();
+      return loading;
+    },
     async decode(target) {
       if (!loading) start();
       const used = loading!;

@@ -101,6 +101,8 @@ export interface ModelData {
   metadata?: Record<string, unknown>;
   /** The glTF document as it was written. */
   gltfJson?: object;
+  /** @internal It came out of an archive. */
+  unpacked?: boolean;
   /** @internal Its materials stand in for the file's, whose images are still on their way. */
   draft?: boolean;
   /** What was left out or repaired. */

@@ -1,7 +1,7 @@
 import type { Lens } from './camera.js';
 import { createLight, type Light } from './light.js';
 import { createMaterial, type Material } from './material.js';
-import type { ModelData, NodeData, PartData } from './model-data.js';
+import type { Clip, ModelData, NodeData, PartData } from './model-data.js';
 import { SceneNode, type Part } from './node.js';
 import { POSITION, ROTATION, SCALE } from './transform-store.js';
 
@@ -31,6 +31,9 @@ export function placeAtRest(node: SceneNode, rest: NodeData, data: ModelData): S
   return node;
 }
 
+/** How an exporter finds the clips and variants behind a node. */
+export const modelsByRoot = new WeakMap<SceneNode, Model>();
+
 /** One showing of a file. It shares meshes and images with other showings, and nothing else. */
 export class Model {
   readonly root = new SceneNode();
@@ -48,6 +51,8 @@ export class Model {
   readonly variantMaterials = new Map<PartData, Map<number, number>>();
   /** Set by the `Animator`, so that `repose()` works without importing it. */
   applyAnimation?: () => void;
+  /** @internal Set by the `Animator` too. */
+  playingClips?: () => { clip: Clip; weight: number }[];
 
   readonly #inScene: Uint8Array;
   readonly #parts: Part[][];
@@ -58,6 +63,7 @@ export class Model {
     readonly data: ModelData,
     scene?: number | string,
   ) {
+    modelsByRoot.set(this.root, this);
     this.variants = [...data.variants];
     this.materials = data.materials.map((material) => createMaterial(material));
     this.lights = data.lights.map((light) => createLight(structuredClone(light)));

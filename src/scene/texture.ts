@@ -30,6 +30,8 @@ export interface TextureImage {
   version: number;
   /** `decode` downloads it, so a scene that is on screen is drawn without it in the meantime. */
   remote?: boolean;
+  /** The image's file, if it has one. An export copies that, and otherwise encodes the pixels. */
+  readonly bytes?: Uint8Array | Promise<Uint8Array>;
   decode(target: DecodeTarget): Promise<Pixels>;
 }
 

@@ -7,13 +7,10 @@ import { MODEL_ROUTES, useSharedPage } from '../elements/viewer/shared-page.js';
 import { lazyFileWith } from '../support/built-files.js';
 import { withoutWebGl } from '../support/platforms.js';
 import { screenshotOf, useSite } from '../support/site.js';
+import { ANDROID, IPHONE } from '../support/user-agents.js';
 import { recordWebGl } from '../support/webgl.js';
 
 const SMALL = 'quality="fast" style="width:64px; height:64px"';
-const ANDROID =
-  'Mozilla/5.0 (Linux; Android 14) AppleWebKit/537.36 Chrome/130.0 Mobile Safari/537.36';
-const IPHONE =
-  'Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) CriOS/130.0 Mobile Safari/604.1';
 const POSTER =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><rect width="2" height="1" fill="#0f0"/></svg>';
 

@@ -1,9 +1,11 @@
 import { css, html, type TemplateResult } from 'lit';
 import { messageOf } from '../../base/errors.js';
 import { lazy } from '../../base/lazy.js';
+import { absolute } from './absolute-url.js';
 import { addStyles, create, slotLayer, windowOf } from './dom.js';
 import type { EventDetails } from './events.js';
 import { icon, ICON_STYLES } from './icon.js';
+import { sceneViewerFile } from './scene-viewer-file.js';
 import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
 import type { Viewer } from './viewer.js';
@@ -13,6 +15,8 @@ type Mode = 'webxr' | 'scene-viewer' | 'quick-look';
 
 /** Where Android comes back to when it has no Scene Viewer. */
 const FAILURE_HASH = '#taos-model-no-ar';
+/** How long Quick Look has to read a USDZ that was written for it. */
+const USDZ_MILLISECONDS = 60_000;
 const CUBE = 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9';
 
 const STYLES = css`
@@ -34,6 +38,10 @@ const STYLES = css`
     cursor: pointer;
     transform: scale(var(--ar-button-scale, 1));
     transform-origin: bottom right;
+  }
+  .ar-button [aria-busy='true'] {
+    opacity: 0.5;
+    cursor: progress;
   }
 `;
 
@@ -57,14 +65,6 @@ function hasQuickLook(): boolean {
   return /(CriOS|EdgiOS|FxiOS|DuckDuckGo)\//.test(userAgent) || create('a').relList.supports('ar');
 }
 
-function absolute(url: string | null): URL | undefined {
-  try {
-    return url ? new URL(url, document.baseURI) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Shows a button where the device has AR, and starts a WebXR session or the system's own viewer. */
 export class AugmentedReality {
   readonly #viewer: Viewer;
@@ -74,6 +74,9 @@ export class AugmentedReality {
   /** The browser's answer, or the wait for it. Undefined until it is asked. */
   #hasWebXr?: boolean | Promise<void>;
   #session?: Session;
+  /** The mode that the button was last rendered for. */
+  #offered?: Mode;
+  #writingUsdz = false;
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
@@ -86,6 +89,8 @@ export class AugmentedReality {
       if (tapped) stage.emit('quick-look-button-tapped');
     });
     stage.host.setAttribute('ar-status', 'not-presenting');
+    // Whether a viewer can open the model is known only once that has loaded or failed.
+    stage.on('state', () => this.mode !== this.#offered && stage.host.requestUpdate());
     this.#askForWebXr();
   }
 
@@ -99,11 +104,16 @@ export class AugmentedReality {
 
   render(): TemplateResult {
     const label = this.#stage.values.a11y['ar-button'] ?? 'View in your space';
-    const button = html`<button part="default-ar-button" aria-label=${label}>
+    const button = html`<button
+      part="default-ar-button"
+      aria-label=${label}
+      aria-busy=${this.#writingUsdz}
+    >
       ${icon(CUBE)}
     </button>`;
     const exit = this.#session?.render() ?? slotLayer('exit-webxr-ar-button', '', true);
-    const layer = slotLayer('ar-button', button, !this.mode);
+    this.#offered = this.mode;
+    const layer = slotLayer('ar-button', button, !this.#offered);
     return html`<div class="layer" @click=${this.#clicked}>${layer}</div>
       ${this.#link}${exit}`;
   }
@@ -115,19 +125,24 @@ export class AugmentedReality {
 
   /** The modes that the page allows, in its order. `ios-src` alone allows Quick Look, last. */
   get #allowed(): Mode[] {
-    const { ar, arModes } = this.#stage.values;
+    const { ar, arModes, iosSrc } = this.#stage.values;
     const listed = arModes.toLowerCase().match(/webxr|scene-viewer|quick-look/g) ?? [];
-    return ar ? ([...new Set([...listed, 'quick-look'])] as Mode[]) : [];
+    return ar ? ([...new Set(iosSrc ? [...listed, 'quick-look'] : listed)] as Mode[]) : [];
   }
 
   /** Those of them that this device has, for this model. */
   #modes(): Mode[] {
     return this.#allowed.filter((mode) => {
       if (mode === 'webxr') return this.#hasWebXr === true && !webXrRefused;
-      if (mode === 'quick-look') return this.#quickLookUrl() && hasQuickLook();
-      // Scene Viewer is another app, so it cannot read a blob or a data URL.
-      return /^https?:/.test(absolute(this.#stage.values.src)?.protocol ?? '') && hasSceneViewer();
+      if (mode === 'scene-viewer') return hasSceneViewer() && sceneViewerFile(this.#stage);
+      return hasQuickLook() && (this.#stage.values.iosSrc ? this.#iosSrc() : this.#hasContent());
     });
+  }
+
+  /** Whether there is something to write a USDZ of, or will be once it has loaded. */
+  #hasContent(): boolean {
+    const { values, model, host, error } = this.#stage;
+    return !error && !!(values.src || model || host.querySelector('taos-primitive, taos-asset'));
   }
 
   get #xr(): XRSystem | undefined {
@@ -160,7 +175,7 @@ export class AugmentedReality {
       this.#stage.host.requestUpdate();
       if (!this.#stage.host.isConnected) return;
       this.#warn(`WebXR failed: ${messageOf(error)}`);
-      if (next) this.#open(next);
+      if (next) await this.#open(next);
       else this.#report('failed');
     }
   }
@@ -192,12 +207,47 @@ export class AugmentedReality {
     }
   }
 
-  #open(mode: Mode): void {
-    const quickLook = mode === 'quick-look';
-    this.#link.rel = quickLook ? 'ar' : '';
-    this.#link.href = quickLook ? this.#quickLookUrl()! : this.#intent();
-    if (!quickLook) addEventListener('hashchange', this.#returned, { once: true });
-    this.#link.click();
+  async #open(mode: Mode): Promise<void> {
+    if (mode === 'scene-viewer') {
+      addEventListener('hashchange', this.#returned, { once: true });
+      this.#follow(this.#intent());
+    } else if (this.#stage.values.iosSrc) this.#openQuickLook(this.#iosSrc()!);
+    else await this.#openOwnUsdz();
+  }
+
+  async #openOwnUsdz(): Promise<void> {
+    const stage = this.#stage;
+    if (this.#writingUsdz) return;
+    this.#writingUsdz = true;
+    stage.host.requestUpdate();
+    try {
+      const file = await (await lazy(() => import('./export.js'))).prepareUsdz(stage);
+      setTimeout(() => URL.revokeObjectURL(file), USDZ_MILLISECONDS);
+      // The hash of `src` may carry Quick Look's options, such as a banner.
+      this.#openQuickLook(new URL(file + (absolute(stage.values.src)?.hash ?? '')), 'model.usdz');
+    } catch (error) {
+      if (!stage.host.isConnected) return;
+      this.#warn(`no USDZ could be written: ${messageOf(error)}`);
+      this.#report('failed');
+    } finally {
+      this.#writingUsdz = false;
+      stage.host.requestUpdate();
+    }
+  }
+
+  /** A blob needs a file's `name`, by which Quick Look knows its format. */
+  #openQuickLook(url: URL, name?: string): void {
+    if (this.#stage.values.arScale === 'fixed') {
+      url.hash += `${url.hash ? '&' : ''}allowsContentScaling=0`;
+    }
+    this.#follow(url.href, 'ar', name);
+  }
+
+  #follow(href: string, rel = '', download?: string): void {
+    const link = Object.assign(this.#link, { href, rel });
+    if (download) link.download = download;
+    else link.removeAttribute('download');
+    link.click();
   }
 
   #warn(reason: string): void {
@@ -210,20 +260,15 @@ export class AugmentedReality {
     this.#stage.emit('ar-status', { status });
   };
 
-  #quickLookUrl(): string | undefined {
-    const { iosSrc, arScale } = this.#stage.values;
-    const url = absolute(iosSrc);
+  #iosSrc(): URL | undefined {
+    const url = absolute(this.#stage.values.iosSrc);
     // The link is followed, so it must not be able to run a script.
-    if (!url || !/^(https?|blob|data):/.test(url.protocol)) return undefined;
-    if (arScale === 'fixed') {
-      url.hash += `${url.hash ? '&' : ''}allowsContentScaling=0`;
-    }
-    return url.href;
+    return url && /^(https?|blob|data):/.test(url.protocol) ? url : undefined;
   }
 
   #intent(): string {
-    const { src, arScale, arPlacement } = this.#stage.values;
-    const file = absolute(src)!;
+    const { arScale, arPlacement } = this.#stage.values;
+    const file = sceneViewerFile(this.#stage)!;
     file.hash = '';
     // The model's own query may carry Scene Viewer's options, such as a title.
     const query = new URLSearchParams(file.search);

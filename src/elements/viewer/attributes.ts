@@ -209,8 +209,12 @@ export const ATTRIBUTES = {
   arPlacement: keyword(['floor', 'wall']),
   /** Lights the scene in a WebXR session with the device's estimate of the room's light. */
   xrEnvironment: flag,
-  /** The URL of a USDZ or Reality file for Quick Look. */
+  /** The URL of a USDZ or Reality file for Quick Look. Without one, it gets what is on screen. */
   iosSrc: url,
+  /** The longest side of an image in a USDZ that Taos writes, in pixels. `auto` keeps their sizes. */
+  arUsdzMaxTextureSize: textual('auto', 'auto or a number', (size) =>
+    /^\s*auto\s*$/i.test(size) ? Infinity : +size >= 1 ? +size : undefined,
+  ),
 
   /** Shows one ingredient of the picture, or an overlay, for inspection. */
   debug: debugView,

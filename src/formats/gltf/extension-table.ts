@@ -68,7 +68,7 @@ const OPTIONAL_PARTS: [isUsed: (file: GltfFile) => unknown, Row][] = [
   ],
 ];
 
-function isKnown(name: string): boolean {
+export function isKnown(name: string): boolean {
   return (
     Object.hasOwn(EXTENSIONS, name) ||
     Object.values(MATERIAL_PROPERTIES).some(({ gltf }) => gltf?.startsWith(`extensions/${name}/`))

@@ -10,7 +10,7 @@ import type { GltfFile } from './gltf-file.js';
 import { asObject, asText, isObject, type Json } from './schema.js';
 import type { TextureReader } from './textures.js';
 
-const PROPERTIES = PROPERTY_NAMES.map((name) => ({
+export const PROPERTIES = PROPERTY_NAMES.map((name) => ({
   name,
   path: MATERIAL_PROPERTIES[name].gltf?.split('/'),
   lowest: /Scale|Rotation/.test(name) ? -Infinity : 0,

@@ -9,12 +9,12 @@ import { lasting } from './buffers.js';
 import type { GltfFile } from './gltf-file.js';
 import { asText, isAbsent, isIndex, type Json } from './schema.js';
 
-const NEAREST = 9728;
-const WRAP_MODES = new Map<unknown, GPUAddressMode>([
+export const NEAREST = 9728;
+export const WRAP_MODES = new Map<unknown, GPUAddressMode>([
   [33071, 'clamp-to-edge'],
   [33648, 'mirror-repeat'],
 ]);
-const MIN_FILTERS = new Map<unknown, [Sampler['minFilter'], Sampler['mipmapFilter']]>([
+export const MIN_FILTERS = new Map<unknown, [Sampler['minFilter'], Sampler['mipmapFilter']]>([
   [NEAREST, ['nearest', 'none']],
   [9729, ['linear', 'none']],
   [9984, ['nearest', 'nearest']],

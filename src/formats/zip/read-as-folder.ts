@@ -76,5 +76,5 @@ export async function readAsFolder(
   await context.imagesLoaded();
   outer.files.track(siblings.ended());
   if (!root) warnOfOthers(main, [...unused], context);
-  return model;
+  return Object.assign(model, { unpacked: true });
 }

@@ -79,11 +79,13 @@ export class Animator {
     const mixer = new Mixer(model);
     let trial: Layer[] | undefined;
     model.applyAnimation = () => mixer.apply(trial ?? this.#layers);
+    const afterFades = (): Layer[] =>
+      this.#layers.flatMap(({ clip, time, fade }) =>
+        fade.goal > 0 ? { clip, time, weight: fade.goal } : [],
+      );
+    model.playingClips = () => (this.paused ? [] : afterFades());
     this.framing = new ClipFraming(model, {
-      layers: () =>
-        this.#layers.flatMap(({ clip, time, fade }) =>
-          fade.goal > 0 ? { clip, time, weight: fade.goal } : [],
-        ),
+      layers: afterFades,
       plays: (asPosed) => !this.paused || (this.autoplays && !asPosed),
       show(layers) {
         trial = layers;

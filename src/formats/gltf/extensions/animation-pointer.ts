@@ -18,14 +18,14 @@ export interface Animated {
 /** Null for what is valid, but has no effect here. */
 type Resolver = (index: number, path: string, model: ModelData) => Animated | null | undefined;
 
-const NODE_PATHS = new Map([
+export const NODE_PATHS = new Map([
   ['translation', ['position', 3]],
   ['rotation', ['rotation', 4]],
   ['scale', ['scale', 3]],
   ['extensions/KHR_node_visibility/visible', ['visible', 1]],
 ] as const);
 
-const LIGHT_PATHS = new Map([
+export const LIGHT_PATHS = new Map([
   ['color', 'color'],
   ['intensity', 'intensity'],
   ['range', 'range'],
@@ -33,7 +33,7 @@ const LIGHT_PATHS = new Map([
   ['spot/outerConeAngle', 'outerAngle'],
 ] as const);
 
-const CAMERA_PATHS = new Map([
+export const CAMERA_PATHS = new Map([
   ['perspective/yfov', 'fieldOfView'],
   ['perspective/znear', 'near'],
   ['perspective/zfar', 'far'],

@@ -4,11 +4,11 @@ import type { Reading } from '../../reading.js';
 import { asTexts, createSpec, fieldOf, type Fields, type PrimSpec } from '../layer.js';
 import { childPath } from '../paths.js';
 import { Cursor } from './cursor.js';
+import { SECTION_NAME_BYTES } from './format.js';
 import { ValueReader, type Tables } from './values.js';
 
 /** The tables have been compressed since this version, of 2017. */
 const OLDEST_VERSION = 4;
-const SECTION_NAME_BYTES = 16;
 /** About what a path and its spec take in memory. */
 const SPEC_BYTES = 128;
 

@@ -12,40 +12,18 @@ import {
   type Value,
 } from '../layer.js';
 import type { Cursor } from './cursor.js';
+import {
+  IS_ARRAY,
+  IS_ARRAY_EDIT,
+  IS_COMPRESSED,
+  IS_EXPLICIT,
+  IS_INLINE,
+  LIST_EDITS,
+  TYPE,
+} from './format.js';
 
-const [IS_ARRAY, IS_INLINE, IS_COMPRESSED, IS_ARRAY_EDIT] = [31, 30, 29, 28].map((bit) => 1 << bit);
 /** Shorter arrays are stored plainly, whatever their flag says. */
 const MIN_COMPRESSED = 16;
-
-const TYPE = {
-  string: 10,
-  token: 11,
-  asset: 12,
-  tokenListOp: 32,
-  stringListOp: 33,
-  pathListOp: 34,
-  referenceListOp: 35,
-  int64ListOp: 37,
-  tokenVector: 41,
-  variantSelections: 45,
-  timeSamples: 46,
-  payload: 47,
-  doubleVector: 48,
-  layerOffsetVector: 49,
-  stringVector: 50,
-  block: 51,
-  payloadListOp: 55,
-};
-
-/** In the order in which their items are stored, each with its bit in the header. */
-const LIST_EDITS: [ListEdit, number][] = [
-  ['explicit', 2],
-  ['add', 4],
-  ['prepend', 32],
-  ['append', 64],
-  ['delete', 8],
-  ['reorder', 16],
-];
 
 interface Scalar {
   bytes: number;
@@ -93,7 +71,7 @@ const NUMERIC_TYPES = new Map<number, Numeric>([
     [2, 3, 4].flatMap((size) => tuples(size, [DOUBLE, FLOAT, HALF, INT])),
   ),
   // A specifier, and a time code.
-  [42, [INT, 1]],
+  [TYPE.specifier, [INT, 1]],
   [56, [DOUBLE, 1]],
 ]);
 
@@ -232,9 +210,9 @@ export class ValueReader {
   #listOp(read: () => ListItem): ListOp {
     const list = new ListOp();
     const header = this.cursor.uint8();
-    if (header & 1) list.edits.explicit = [];
-    for (const [edit, bit] of LIST_EDITS)
-      if (header & bit) list.edits[edit] = this.cursor.list(read);
+    if (header & IS_EXPLICIT) list.edits.explicit = [];
+    for (const [edit, bit] of Object.entries(LIST_EDITS))
+      if (header & bit) list.edits[edit as ListEdit] = this.cursor.list(read);
     return list;
   }
 
