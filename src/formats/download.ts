@@ -2,7 +2,7 @@ import { TaosError } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
 import { TimeSlicer } from '../base/time-slicer.js';
 import { limitError, limitsOf, type LoadOptions } from './load-options.js';
-import { Transfer } from './transfer.js';
+import { piecesOf, type ReadPiece, Transfer } from './transfer.js';
 import { unescapeUri } from './unescape-uri.js';
 import { Watchdog } from './watchdog.js';
 
@@ -43,7 +43,7 @@ export class DownloadMeter {
 
 interface Pieces {
   /** Undefined at the end. */
-  next(): Promise<Uint8Array | undefined>;
+  next(read?: ReadPiece): Promise<Uint8Array | undefined>;
   close?(): void;
 }
 
@@ -119,11 +119,11 @@ export class Download {
   }
 
   stream(body: ReadableStream<Uint8Array>, size: number): void {
-    const reader = body.getReader();
+    const next = piecesOf(body);
     const fail = (cause: unknown): never => {
       throw new TaosError('network', `${this.name}: the file can no longer be read.`, { cause });
     };
-    this.#begin({ next: () => reader.read().then(({ value }) => value, fail) }, size);
+    this.#begin({ next: (read) => next(read).catch(fail) }, size);
   }
 
   async fetch(url: string, options = this.meter.options): Promise<void> {
@@ -153,10 +153,10 @@ export class Download {
    * The next piece and where it ends, for a reader that has had `soFar`. From then on none of the
    * file is kept, and one that is cut off comes again from its start.
    */
-  async take(): Promise<[piece: Uint8Array | undefined, end: number]> {
+  async take(read?: ReadPiece): Promise<[piece: Uint8Array | undefined, end: number]> {
     this.taken = true;
     this.#buffer = new Uint8Array();
-    await this.#pull();
+    await this.#pull(read);
     return [this.#overflow.pop(), this.#received];
   }
 
@@ -218,8 +218,8 @@ export class Download {
     this.#buffer = new Uint8Array(size);
   }
 
-  async #pull(): Promise<void> {
-    const piece = await this.#pieces?.next();
+  async #pull(read?: ReadPiece): Promise<void> {
+    const piece = await this.#pieces?.next(read);
     if (piece) this.#append(piece);
     else this.close();
   }

@@ -9,6 +9,21 @@ import { hasRoom, isStalled, TICK_MILLISECONDS, type Watchdog, type Watched } fr
 const MAX_RETRY_AFTER_MILLISECONDS = 3000;
 const MADE_WAY = Symbol();
 
+/** Gets the next piece of a body, or undefined at its end. */
+export type ReadPiece = (body: ReadableStream<Uint8Array>) => Promise<Uint8Array | undefined>;
+
+/** Gives a function for the next piece of a body. Once that has been given a `read`, it always must. */
+export function piecesOf(
+  body: ReadableStream<Uint8Array>,
+): (read?: ReadPiece) => Promise<Uint8Array | undefined> {
+  const reader = body.getReader();
+  return async (read) => {
+    if (!read) return (await reader.read()).value;
+    reader.releaseLock();
+    return read(body);
+  };
+}
+
 /** The file that a transfer fills. */
 interface Receiver {
   readonly name: string;
@@ -32,7 +47,7 @@ export class Transfer implements Watched {
   /** These end the whole transfer, and its present request. */
   readonly #stopper: AbortController;
   #request?: AbortController;
-  #reader?: ReadableStreamDefaultReader<Uint8Array>;
+  #nextPiece?: ReturnType<typeof piecesOf> | null;
   readonly #waits: number[];
   #received = 0;
   /** What the present response has yet to repeat of the ones that were cut off. */
@@ -72,11 +87,11 @@ export class Transfer implements Watched {
   }
 
   /** The next piece, or undefined at the end. */
-  async next(): Promise<Uint8Array | undefined> {
+  async next(read?: ReadPiece): Promise<Uint8Array | undefined> {
     for (;;) {
       let piece: Uint8Array | undefined;
       try {
-        piece = (await this.#reader?.read())?.value;
+        piece = await this.#nextPiece?.(read);
       } catch (cause) {
         const reason = `the download was cut off after ${this.#received} bytes`;
         await this.#recover(this.#failure(reason, cause));
@@ -119,7 +134,7 @@ export class Transfer implements Watched {
     if (!response.ok) {
       throw this.#failure(`the server answered ${response.status} for ${url}`, response);
     }
-    this.#reader = response.body?.getReader();
+    this.#nextPiece = response.body && piecesOf(response.body);
     return response;
   }
 

@@ -5,6 +5,7 @@ import { SNIFFED_BYTES, type Format } from '../format.js';
 import { inBackground } from '../model-reader.js';
 import { Finisher } from './finisher.js';
 import type { Unfinished } from './looks.js';
+import { intoOneBuffer } from './one-buffer.js';
 import type { WorkerJob } from './polygons.worker.js';
 import type { FileStream, StreamReader } from './stream-scanner.js';
 
@@ -32,6 +33,7 @@ async function* blocksOf(
   let block: Uint8Array = new Uint8Array(BLOCK);
   let filled = 0;
   let enough = SNIFFED_BYTES;
+  const read = intoOneBuffer();
   for (let received = 0, end; piece;) {
     received += piece.length;
     while (piece.length > 0) {
@@ -43,7 +45,7 @@ async function* blocksOf(
       block = new Uint8Array(spares.pop()?.buffer ?? new ArrayBuffer(BLOCK));
       [filled, enough] = [0, BLOCK];
     }
-    [piece, end] = await file.take();
+    [piece, end] = await file.take(read);
     if (end !== received + (piece?.length ?? 0)) throw new Restart(piece);
   }
   yield block.subarray(0, filled);

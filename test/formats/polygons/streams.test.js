@@ -81,11 +81,11 @@ describe('a large file', () => {
   const LAST = { stl: [99_999, 0, 1], ply: [299_999, 299_999 % 7, 0] };
 
   for (const [format, bytes] of Object.entries(files)) {
-    it(`is read with a length, with gzip and from memory: ${format}`, async () => {
+    it(`is read with a length, with gzip, from a blob and from memory: ${format}`, async () => {
       const zipped = gzipSync(bytes, { level: 1 });
       routes.set('/plain', (response) => response.end(bytes));
       routes.set('/zipped', (it) => it.writeHead(200, { 'content-encoding': 'gzip' }).end(zipped));
-      for (const source of [`${origin}/plain`, `${origin}/zipped`, bytes]) {
+      for (const source of [`${origin}/plain`, `${origin}/zipped`, new Blob([bytes]), bytes]) {
         assert.deepEqual(lastOf(await loadModel(source)), LAST[format]);
       }
     });
@@ -96,6 +96,18 @@ describe('a large file', () => {
       assert.deepEqual(lastOf(model), LAST[format]);
     });
   }
+
+  it('is read from a body that is no byte stream, and leaves its pieces whole', async (t) => {
+    const pieces = [0, 1, 2, 3, 4, 5].map((i) => files.stl.subarray(i * 1e6, (i + 1) * 1e6));
+    const headers = { 'content-length': files.stl.length };
+    t.mock.method(
+      globalThis,
+      'fetch',
+      async () => new Response(ReadableStream.from(pieces), { headers }),
+    );
+    assert.deepEqual(lastOf(await loadModel(`${origin}/a.stl`)), LAST.stl);
+    assert.ok(Buffer.concat(pieces).equals(largeStl()));
+  });
 
   it('is read again from its start if the connection drops, as it may have changed', async () => {
     routes.set('/a.stl', (response, count) => {
