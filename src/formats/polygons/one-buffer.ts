@@ -21,7 +21,7 @@ export function intoOneBuffer(): ReadPiece {
 }
 
 interface Reader {
-  read(room: Uint8Array): Promise<ReadableStreamReadResult<Uint8Array>>;
+  read(room: Uint8Array<ArrayBuffer>): Promise<ReadableStreamReadResult<Uint8Array>>;
   releaseLock(): void;
 }
 

@@ -107,6 +107,22 @@ describe('quantised attributes', () => {
     expect(floats.gpuBytes - integers.gpuBytes).to.be.closeTo(vertices * 28, 64);
   });
 
+  for (const topology of ['points', 'lines']) {
+    it(`colour ${topology} from sRGB bytes`, () =>
+      compare((compact) => {
+        const { position, color } = ball(OTHERS[1], false, [0, 0, 0], 1, { segments: 23 }).shape
+          .parts[0].mesh.attributes;
+        const count = (position.length / 3) & ~1;
+        const attributes = {
+          position: position.slice(0, count * 3).map((value) => value / 32767),
+          color: color.slice(0, count * 4),
+        };
+        const mesh = { topology, attributes, bounds: boundsOfPositions(attributes.position) };
+        if (compact) quantize(mesh, { color: 'srgb8' });
+        return [shape(mesh, {})];
+      }));
+  }
+
   it('are merged only with their like', async () => {
     const small = (compact, i) =>
       ball(GLTFPACK, compact && i % 2, [(i % 8) / 4 - 0.9, (i >> 3) / 3 - 0.7, 0], 0.12);
