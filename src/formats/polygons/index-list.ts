@@ -5,9 +5,13 @@ const PAGE_BITS = 12;
 const PAGE_SIZE = 2 ** PAGE_BITS;
 /** More would not fit in one read of a word, from a bit inside a byte. */
 const MOST_PACKED_BITS = 25;
+/** A small file would only lose time by packing. */
+const PLAIN_PAGES = 8;
 
 /** Entry i is `lowest + i * step`, plus the i-th field of so many `bits`. */
 interface Page {
+  /** The entries, if they are not packed. */
+  values: Int32Array | undefined;
   view: DataView;
   lowest: number;
   step: number;
@@ -18,7 +22,7 @@ interface Page {
 const NO_FIELDS = new DataView(new ArrayBuffer(4));
 
 function unpacked(values: Int32Array): Page {
-  return { view: new DataView(values.buffer), lowest: 0, step: 0, bits: 32, mask: -1 };
+  return { values, view: NO_FIELDS, lowest: -1, step: 0, bits: 0, mask: 0 };
 }
 
 function packed(values: Int32Array): Page {
@@ -27,7 +31,7 @@ function packed(values: Int32Array): Page {
   let even = 2;
   while (even < PAGE_SIZE && values[even] === first + even * step) even++;
   if (even === PAGE_SIZE && step >= 0) {
-    return { view: NO_FIELDS, lowest: first, step, bits: 0, mask: 0 };
+    return { values: undefined, view: NO_FIELDS, lowest: first, step, bits: 0, mask: 0 };
   }
   let lowest = first;
   let highest = first;
@@ -47,7 +51,7 @@ function packed(values: Int32Array): Page {
     filled -= 32;
     word = field >>> (bits - filled);
   }
-  return { view, lowest, step: 0, bits, mask: (1 << bits) - 1 };
+  return { values: undefined, view, lowest, step: 0, bits, mask: (1 << bits) - 1 };
 }
 
 /**
@@ -68,8 +72,10 @@ export class IndexList extends PagedList<Page> {
   }
 
   get(index: number): number {
-    const { view, lowest, step, bits, mask } = this.pages[index >>> PAGE_BITS];
+    const page = this.pages[index >>> PAGE_BITS];
     const at = index & (PAGE_SIZE - 1);
+    if (page.values !== undefined) return page.values[at];
+    const { view, lowest, step, bits, mask } = page;
     const bit = at * bits;
     return (lowest + at * step + ((view.getInt32(bit >>> 3, true) >>> (bit & 7)) & mask)) | 0;
   }
@@ -78,18 +84,17 @@ export class IndexList extends PagedList<Page> {
     this.#open[this.length & (PAGE_SIZE - 1)] = value;
     if ((++this.length & (PAGE_SIZE - 1)) > 0) return;
     const last = this.pages.push(this.pages.at(-1)!) - 2;
-    this.#replace(last, packed(this.#open));
+    this.#replace(last, last < PLAIN_PAGES ? unpacked(this.#open.slice()) : packed(this.#open));
   }
 
   set(index: number, value: number): void {
     const page = index >>> PAGE_BITS;
-    if (this.pages[page].bits < 32) this.#unpack(page);
-    this.pages[page].view.setInt32((index & (PAGE_SIZE - 1)) * 4, value, true);
+    (this.pages[page].values ?? this.#unpack(page))[index & (PAGE_SIZE - 1)] = value;
   }
 
   /** Gives a function from an index to a number that no entry from there on is below. */
   floors(): (index: number) => number {
-    const floors = this.pages.map(({ bits, lowest }) => (bits < 32 ? lowest : -1));
+    const floors = this.pages.map(({ lowest }) => lowest);
     floors[floors.length - 1] = Math.min(...this.#open.subarray(0, this.length % PAGE_SIZE));
     for (let page = floors.length - 2; page >= 0; page--) {
       floors[page] = Math.min(floors[page], floors[page + 1]);
@@ -98,17 +103,18 @@ export class IndexList extends PagedList<Page> {
   }
 
   /** A page is packed again when another is edited, but only once, as edits may go to and fro. */
-  #unpack(page: number): void {
+  #unpack(page: number): Int32Array {
     const values = new Int32Array(PAGE_SIZE);
     for (let i = 0; i < PAGE_SIZE; i++) values[i] = this.get(page * PAGE_SIZE + i);
     if (this.#edited) this.#replace(this.#edited.page, packed(this.#edited.values));
     this.#edited = this.#everEdited.has(page) ? undefined : { page, values };
     this.#everEdited.add(page);
     this.#replace(page, unpacked(values));
+    return values;
   }
 
   #replace(index: number, page: Page): void {
-    this.own(index, page.bits > 0 ? page.view : undefined);
+    this.own(index, page.bits > 0 ? page.view : page.values);
     this.pages[index] = page;
   }
 }

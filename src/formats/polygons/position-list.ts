@@ -16,6 +16,8 @@ const PAGE_SIZE = 3072;
 const PAGES_OF_EVIDENCE = 16;
 /** Content this many times its own size from the origin would lose its detail in floats. */
 const FAR = 100;
+/** A small file would only lose time by shrinking them. */
+const PLAIN_PAGES = 4;
 const ZERO: Vec3 = [0, 0, 0];
 
 export type Precision = Float32ArrayConstructor | Float64ArrayConstructor;
@@ -159,7 +161,8 @@ export class PositionList extends PagedList<Page> {
     if (anchor) {
       for (let page = first; page < count; page++) this.#replace(page, this.#rounded(page, anchor));
     } else {
-      this.#replace(count - 1, asFloats(values) ?? asDecimals(values) ?? pageOf(values.slice()));
+      const smaller = count > PLAIN_PAGES ? (asFloats(values) ?? asDecimals(values)) : undefined;
+      this.#replace(count - 1, smaller ?? pageOf(values.slice()));
     }
   }
 

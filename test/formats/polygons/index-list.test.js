@@ -15,7 +15,7 @@ const PATTERNS = [
 it('an index list gives back integers of any spread, through edits in any order', () => {
   for (const pattern of PATTERNS) {
     const list = new IndexList(new Reading('model', {}));
-    const expected = Int32Array.from({ length: 13_000 }, (_, i) => pattern(i));
+    const expected = Int32Array.from({ length: 46_000 }, (_, i) => pattern(i));
     expected.forEach((value) => list.push(value));
     for (const edits of [0, 20]) {
       for (let i = 0; i < edits; i++) {
