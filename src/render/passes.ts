@@ -22,6 +22,8 @@ const hasTransparency = ({ shadesScene, gpuScene }: Frame): boolean =>
 const hasGlass = ({ gpuScene }: Frame): boolean => gpuScene.transparent.some(isGlassDraw);
 const wantsQuality = ({ shadesScene, settings, gpuScene }: Frame): boolean =>
   shadesScene && settings.quality === 'auto' && gpuScene.draws.length > 0;
+const occludes = (frame: Frame): boolean =>
+  wantsQuality(frame) && frame.gpuScene.deferred.length > 0;
 const wantsTaa = ({ gpu, settings, captured }: Frame): boolean =>
   !captured && (gpu.profile.fastTaa || settings.quality === 'auto');
 
@@ -93,7 +95,7 @@ export const PASSES: readonly PassRow[] = [
   row({
     name: 'SSAO',
     tier: 'refinement',
-    when: wantsQuality,
+    when: occludes,
     reads: ['gbuffer'],
     mayRead: ['tracedLight'],
     makes: ['ssao'],
@@ -108,7 +110,7 @@ export const PASSES: readonly PassRow[] = [
   row({
     name: 'occluded lighting',
     tier: 'refinement',
-    when: wantsQuality,
+    when: occludes,
     reads: ['gbuffer', 'lighting', 'ssao'],
     mayRead: ['tracedLight'],
     drawsTo: ['color'],

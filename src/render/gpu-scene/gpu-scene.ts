@@ -1,4 +1,5 @@
 import type { WarningSink } from '../../base/errors.js';
+import { nextTask, TimeSlicer } from '../../base/time-slicer.js';
 import type { Vec3 } from '../../base/vectors.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { bytesIn } from '../../gpu/resource-scope.js';
@@ -20,6 +21,9 @@ import { SceneMirror } from './scene-mirror.js';
 
 /** After more changes than this, whoever follows them had better look at everything. */
 const MOST_NOTED = 1024;
+
+/** Instances that change draws in one commit, at least. A cluster stays whole, and keeps its geometry. */
+const REBATCHED_AT_ONCE = 256;
 
 const isDeformed = ({ skin, morphed }: Instance): boolean => skin !== null || morphed;
 
@@ -65,11 +69,14 @@ export class GpuScene extends SceneBounds {
   /** Those that have moved since the last frame. Emptying the list would free its room. */
   readonly #moved: (Instance | undefined)[] = [];
   #movedCount = 0;
+  /** By the draw that they had: instances whose material may be `outdated`. */
+  #unchecked: Instance[][] = [];
   #frameNumber = 0;
   #poseVersion = -1;
   #uncommitted = false;
   #deformedChanged = false;
   #fetching?: Promise<unknown>;
+  #pause?: Promise<unknown>;
 
   constructor(
     private readonly gpu: Gpu,
@@ -118,20 +125,22 @@ export class GpuScene extends SceneBounds {
       this.#uncommitted = true;
     }
     if (change === 'structure') {
-      for (const instance of [...instancesIn(this.draws), ...this.#batcher.waiting]) {
-        const present = instance.draw ?? this.#batcher.waiting.has(instance);
-        if (present && instance.material.outdated) this.#rebatch(instance);
-      }
+      const lists = [this.#batcher.waiting, ...this.draws.map(({ instances }) => instances)];
+      this.#unchecked = lists.map((list) => [...list]).reverse();
     }
+    this.#rebatchSome();
     if (restructured || scene.poseVersion !== this.#poseVersion)
       this.#followMoves(scene.poseVersion);
 
     if ((this.#uncommitted || this.#batcher.hasChanges) && this.#hasCode(blocking)) {
       blocking.clear();
       updates.clear();
-      this.gpu.guardMemory(() => this.#commit()).catch(this.onError);
+      this.gpu.guardMemory(() => this.#commitSlice(blocking)).catch(this.onError);
       for (const { geometry } of this.draws) blocking.add(geometry.loading, true);
     } else if (this.stale) this.#finishMoves();
+    if (this.#unchecked.length > 0 && !this.#fetching) {
+      blocking.add((this.#pause ??= nextTask().then(() => (this.#pause = undefined))));
+    }
     this.instances.current.upload();
     this.poses.upload();
     this.lights.sync(this.lightNodes, this.origin);
@@ -154,6 +163,7 @@ export class GpuScene extends SceneBounds {
   release(): void {
     this.#mirror.clear();
     this.lightNodes = [];
+    this.#unchecked = [];
     this.#commit();
   }
 
@@ -197,6 +207,27 @@ export class GpuScene extends SceneBounds {
     instance.mirrored = isCopyMirrored(node, skin, copies?.[0]);
     this.materials.release(material);
     this.#batcher.add(instance);
+  }
+
+  /** Returns whether any instance has left its draw. */
+  #rebatchSome(): boolean {
+    const { waiting } = this.#batcher;
+    let count = 0;
+    while (count < REBATCHED_AT_ONCE && this.#unchecked.length > 0 && !this.#pause) {
+      for (const instance of this.#unchecked.pop()!) {
+        if (!instance.material.outdated || !(instance.draw ?? waiting.has(instance))) continue;
+        this.#rebatch(instance);
+        count++;
+      }
+    }
+    return count > 0;
+  }
+
+  /** When many parts change draws, frames wait while that is done over several tasks. */
+  #commitSlice(blocking: Pending): void {
+    const slicer = new TimeSlicer();
+    do this.#commit();
+    while (!slicer.due && this.#rebatchSome() && this.#hasCode(blocking));
   }
 
   #hasCode(blocking: Pending): boolean {

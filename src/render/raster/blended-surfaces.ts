@@ -86,7 +86,7 @@ export class BlendedSurfaces {
   }
 
   plan(frame: Frame, lighting: LightBindings, pending: Pending, draws: Draw[]): void {
-    const { gpu, gpuScene } = frame;
+    const { gpu } = frame;
     const lights = lightsOfFragments(lighting);
     this.#shading ??= new BindGroupCache(gpu, gpu.layout([...lights, ...LIST_BINDINGS]));
     this.#lister.plan(frame, pending, draws, {
@@ -118,9 +118,6 @@ export class BlendedSurfaces {
         layouts: [none, none, none, this.#compositing.layout],
       }),
     );
-    if (this.#structureVersion === gpuScene.structureVersion) return;
-    this.#structureVersion = gpuScene.structureVersion;
-    writePrecedences(this.#precedences, draws);
   }
 
   /** Draws the fragments that are nearer than the depths in `behind`, or those on one side of glass. */
@@ -130,7 +127,7 @@ export class BlendedSurfaces {
     behind: GPUTextureView,
     side?: Side,
   ): void {
-    const { gpu, encoder, view } = frame;
+    const { gpu, gpuScene, encoder, view } = frame;
     const bounds = emptyBounds();
     for (const draw of this.draws) {
       if (view.intersectsFrustum(draw.bounds)) includeBounds(bounds, draw.bounds);
@@ -139,6 +136,10 @@ export class BlendedSurfaces {
     lists.cover(frame, bounds);
     if (lists.bands.length === 0) return;
 
+    if (this.#structureVersion !== gpuScene.structureVersion) {
+      this.#structureVersion = gpuScene.structureVersion;
+      writePrecedences(this.#precedences, this.draws);
+    }
     const uniform = this.#uniformFor(frame, side);
     if (fragmentPool?.blend(lists.pixels, uniform, this.#precedences.buffer)) return;
 

@@ -56,7 +56,9 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
 
   nextPhase(frame: Frame): 'idle' | 'placing' | 'tracing' | 'final' {
     if (this.light) this.#giBuffer!.trim();
-    if (this.light || this.#failed) return 'final';
+    // Only the ground and the G-buffer's surfaces take traced light.
+    const hasUse = frame.gpuScene.deferred.length > 0 || frame.scene.shadowIntensity > 0;
+    if (this.light || this.#failed || !hasUse) return 'final';
     this.#budget.collect();
     if (!this.#kernels) {
       this.#waitFor(frame, (this.#kernels = tracingKernels(frame, this.#inputs)).ready);

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { nextTask } from '../../../src/base/time-slicer.js';
 import { sphere } from '../../../src/geometry/index.js';
 import { Arena } from '../../../src/gpu/arena.js';
 import { Gpu } from '../../../src/gpu/gpu.js';
@@ -44,6 +45,36 @@ describe('the GPU scene', () => {
       expect(written.geometry ?? 0, name).to.be.below(200);
     }
     expect(renderer.stats.draws).to.equal(3);
+  });
+
+  it('moves many parts to other draws over several tasks, and keeps their geometry', async () => {
+    const cell = (i) => [((i % 32) - 15.5) / 16, ((i >> 5) - 15.5) / 16, 0];
+    const ball = (i) => shape(sphere(1 / 32, 14, 12).value, unlit([0, 1, 0, 1]), cell(i));
+    const balls = Array.from({ length: 1024 }, (_, i) => ball(i));
+    const scene = sceneOf(...balls);
+    const { renderer, frame } = await openScreen(32);
+    await renderer.prepare(scene);
+    const seeThrough = unlit([1, 0, 0, 0.5], { alphaMode: 'blend' });
+    for (const node of balls) updateMaterial(materialOf(node), seeThrough);
+    // This compiles the pipelines, so that nothing else is waited for below.
+    const fresh = await openScreen(32);
+    const expected = await fresh.frame(scene);
+    fresh.renderer.destroy();
+
+    // On this clock every step uses up its task's time.
+    let now = performance.now();
+    performance.now = () => (now += 1000);
+    let tasks = 0;
+    const written = await bytesWrittenBy(async () => {
+      let prepared = false;
+      const preparing = renderer.prepare(scene).finally(() => (prepared = true));
+      for (; !prepared; tasks++) await nextTask();
+      await preparing;
+    }).finally(() => delete performance.now);
+    expect(tasks).to.be.at.least(3);
+    expect(written.geometry ?? 0).to.equal(0);
+    expect(expected.coverage).to.be.above(0.1);
+    expect((await frame(scene)).distanceTo(expected)).to.equal(0);
   });
 
   it('keeps parts that come one at a time in few draws', async () => {
