@@ -9,8 +9,8 @@ export interface TracingEffort {
 /** All that depends on the kind of GPU. Nothing else asks what the GPU is. */
 export interface Profile {
   /**
-   * Whether lighting and resolve run as compute shaders. That spares a desktop GPU its clears and
-   * its rasteriser; a tiled GPU would lose its tile memory.
+   * Whether lighting, blending and resolve run as compute shaders. That spares a desktop GPU its
+   * clears and its rasteriser; a tiled GPU would lose its tile memory.
    */
   computePasses: boolean;
   /** Whether moving frames get anisotropic filtering, and TAA under `quality="fast"`. */
