@@ -1,6 +1,8 @@
 // Finds the model, and the files that it names, in a dropped folder or a zip.
 import { TaosError } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import { lastSegment, normalizePath } from './paths.js';
+import { Reading } from './reading.js';
 import type { GivenFile } from './siblings.js';
 import { formatOf, SNIFFED_BYTES } from './sniff.js';
 import { unescapeUri } from './unescape-uri.js';
@@ -17,8 +19,7 @@ const MODEL_ENDINGS = [
   /\.glb$/,
   /\.gltf$/,
   /\.obj$/,
-  /\.usdz$/,
-  /\.usd[ac]?$/,
+  /\.usd[acz]?$/,
   /\.3mf$/,
   /\.stl$/,
   /\.ply$/,
@@ -27,7 +28,7 @@ const MODEL_ENDINGS = [
 ];
 
 /** Formats in which one file may be a part of another. */
-const NESTING = /\.(usd[ac]?|ste?p)$/;
+const NESTING = /\.(usd[acz]?|ste?p)$/;
 /** A file that names others has little else in it. */
 const MAX_ASSEMBLY_BYTES = 2 ** 22;
 const MAX_ASSEMBLIES = 256;
@@ -37,6 +38,21 @@ const pathOf = (file: FolderFile): string => normalizePath(file.path);
 const nameOf = (file: FolderFile): string => lastSegment(pathOf(file));
 const depthOf = (file: FolderFile): number => pathOf(file).split('/').length;
 
+/** Binary USD packs its text. A usdz names nothing outside itself. */
+async function textIn(file: FolderFile): Promise<string> {
+  if (pathOf(file).endsWith('.usdz')) return '';
+  const bytes = await file.head(file.size);
+  const text = new TextDecoder().decode(bytes);
+  if (!text.startsWith('PXR-USDC')) return text;
+  const { tokensOf } = await lazy(() => import('./usd/usdc/parse-usdc.js'));
+  try {
+    return tokensOf(bytes, new Reading(file.path, {})).join('@') + '@';
+  } catch {
+    // The reader says what is wrong with it, if it is needed.
+    return '';
+  }
+}
+
 /** The first of the files that name others, and that none names. */
 async function findAssembly<File extends FolderFile>(files: File[]): Promise<File> {
   const names = new Set(files.map(nameOf));
@@ -44,7 +60,7 @@ async function findAssembly<File extends FolderFile>(files: File[]): Promise<Fil
   const assemblies: File[] = [];
   const small = files.filter(({ size }) => size <= MAX_ASSEMBLY_BYTES).slice(0, MAX_ASSEMBLIES);
   for (const file of small) {
-    const text = new TextDecoder().decode(await file.head(file.size));
+    const text = await textIn(file);
     // USD has a path between two @, and STEP between quotes.
     const named = [...text.matchAll(/[^'@/\\\n]{1,255}(?=['@])/g)]
       .map(([name]) => normalizePath(name))

@@ -89,11 +89,6 @@ const readObj = streamed(
   async () => (await lazy(() => import('./obj/read-obj.js'))).readObj,
 );
 
-const readUsd: Format['read'] = async (file, context) => {
-  const [bytes, code] = await Promise.all([file.read(), lazy(() => import('./usd/read-usd.js'))]);
-  return code.readUsd(bytes, context);
-};
-
 /** By its first file's header, in which the method is a small number. */
 function sniffZip({ bytes, text }: Head): boolean {
   return text.startsWith('PK\x03\x04') && bytes[8] < 100 && bytes[9] === 0;
@@ -109,7 +104,12 @@ export const FORMATS: Format[] = [
     read: async (file, context) =>
       (await lazy(() => import('./zip/read-zip.js'))).readZip(file, context),
   },
-  { name: 'usd', sniff: ({ text }) => isUsd(text), read: readUsd },
+  {
+    name: 'usd',
+    sniff: ({ text }) => isUsd(text),
+    read: async (file, context) =>
+      (await lazy(() => import('./usd/read-usd.js'))).readUsd(file, context),
+  },
   // A binary STL's header may hold anything, so its size is the surest sign.
   { name: 'stl', sniff: sniffBinaryStl, read: readStl },
   GLTF,

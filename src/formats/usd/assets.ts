@@ -10,6 +10,8 @@ import type { ZipArchive } from '../zip/archive.js';
 import type { LayerOutcome } from './layer-stacks.js';
 import { isUsd } from './sniff-usd.js';
 
+const startOf = (bytes: Uint8Array): string => textOf(bytes.subarray(0, 256));
+
 export class Assets {
   readonly #layers = new Map<string, Promise<LayerOutcome>>();
   readonly #packages = new Map<string, Promise<ZipArchive>>();
@@ -48,12 +50,14 @@ export class Assets {
 
   async #readLayer(path: string): Promise<LayerOutcome> {
     let bytes = await this.#bytes(path);
-    if (textOf(bytes).startsWith('PK')) {
+    if (startOf(bytes).startsWith('PK')) {
       const archive = await this.#package(path, bytes);
       path += `/${archive.entries[0]?.path}`;
       bytes = await this.#bytes(path);
     }
-    return isUsd(textOf(bytes)) ? { path, bytes } : { failure: `${path.slice(0, 200)} is not USD` };
+    return isUsd(startOf(bytes))
+      ? { path, bytes }
+      : { failure: `${path.slice(0, 200)} is not USD` };
   }
 
   #package(path: string, bytes?: Uint8Array): Promise<ZipArchive> {

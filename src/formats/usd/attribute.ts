@@ -37,4 +37,9 @@ export class Attribute {
     if (!from || from.length !== to?.length) return before;
     return blend(from, to, share, typeName.startsWith('quat'));
   }
+
+  atEach(times: number[]): (Value | undefined)[] {
+    const isOwn = times === this.times && times.length > 0;
+    return isOwn ? this.values.map(resolved) : times.map((time) => this.at(time));
+  }
 }

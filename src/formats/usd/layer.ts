@@ -26,7 +26,7 @@ export class ListOp {
 export class TimeSamples {
   constructor(
     /** Rising. */
-    readonly times: Numbers,
+    readonly times: number[],
     readonly values: Deferred[],
   ) {}
 }
@@ -100,8 +100,22 @@ export function asTexts(value: unknown): string[] {
 export function asTuple(value: unknown, size: number): number[] | undefined {
   const numbers = typeof value === 'number' ? [value] : asNumbers(value);
   if (numbers?.length !== size) return undefined;
-  const tuple = Array.isArray(numbers) ? numbers : Array.from(numbers);
-  return tuple.every(Number.isFinite) ? tuple : undefined;
+  return tupleAt(numbers, 0, size);
+}
+
+/** The element at `index` of an array of tuples. */
+export function tupleAt(
+  values: Numbers | undefined,
+  index: number,
+  size: number,
+): number[] | undefined {
+  if (!values || index < 0) return undefined;
+  const tuple: number[] = [];
+  for (let at = index * size; tuple.length < size; at++) {
+    if (!Number.isFinite(values[at])) return undefined;
+    tuple.push(values[at]);
+  }
+  return tuple;
 }
 
 /** Applies the list edits of `opinions`, which come strongest first. */

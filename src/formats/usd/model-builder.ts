@@ -17,17 +17,9 @@ import {
 } from './motion/skeletons.js';
 import { readSkinWeights } from './motion/skin-weights.js';
 import { Timeline } from './motion/timeline.js';
-import { addPoses } from './motion/trs.js';
-import {
-  isTrs,
-  keysOf,
-  matrixAt,
-  poseAt,
-  readXformOps,
-  sampleOps,
-  shearsAt,
-  type XformOp,
-} from './motion/xform.js';
+import { identityTrs } from './motion/trs.js';
+import { animateOps, keysOf, shears } from './motion/xform-tracks.js';
+import { isTrs, matrixAt, poseAt, readXformOps, type XformOp } from './motion/xform.js';
 import { NodeTree } from './node-tree.js';
 import { nestCopies, PointInstancer } from './point-instancer.js';
 import { Looks } from './shading/looks.js';
@@ -153,7 +145,7 @@ export class ModelBuilder {
       const transform = isTrs(ops) ? poseAt(ops, restTime) : { matrix: matrixAt(ops, restTime) };
       return this.#tree.add(name, parent, transform);
     }
-    if (keys.some((time) => shearsAt(ops, time))) {
+    if (shears(ops, keys)) {
       // A node cannot shear as it moves, but a chain of nodes can.
       for (const op of ops.slice(0, -1)) parent = this.#place(prim, [op], parent, '');
       if (ops.length > 1) return this.#place(prim, ops.slice(-1), parent);
@@ -161,7 +153,7 @@ export class ModelBuilder {
     }
     const rest = poseAt(ops, restTime);
     const index = this.#tree.add(name, parent, rest);
-    addPoses(this.#timeline, index, ...sampleOps(ops, keys, this.#timeline), rest);
+    animateOps(ops, index, rest, this.#timeline);
     return index;
   }
 
@@ -172,7 +164,7 @@ export class ModelBuilder {
     const rest = shownAt(this.stage.restTime);
     if (!rest[0]) node.hidden = true;
     const times = this.#timeline.keysFor(visibility.times);
-    this.#timeline.add(index, 'visible', times, times.map(shownAt), rest);
+    this.#timeline.add(index, 'visible', times, new Float32Array(times.flatMap(shownAt)), rest);
   }
 
   #addGprim(prim: Prim, node: NodeData, { parent, inSkelRoot, copies, rigs }: Inherited): void {
@@ -198,8 +190,7 @@ export class ModelBuilder {
   }
 
   #instancesOf(prim: Prim, here: Inherited): Visit[] {
-    const instancer = new PointInstancer(prim);
-    const times = this.#timeline.keysFor(instancer.times);
+    const instancer = new PointInstancer(prim, this.#timeline);
     const visits: Visit[] = [];
     for (const { prototype, instances } of instancer.groups) {
       if (here.copies || instancer.isStill(prototype)) {
@@ -208,15 +199,10 @@ export class ModelBuilder {
         visits.push([prototype, { ...here, copies }]);
         continue;
       }
-      this.#timeline.reserveKeys(times.length * instances.length);
-      const [restOf, ...frames] = [this.stage.restTime, ...times].map((at) =>
-        instancer.posesAt(at),
-      );
       for (const instance of instances) {
-        const rest = restOf(instance);
+        const rest = instancer.poses.restOf(instance, identityTrs());
         const parent = this.#tree.add(`${prim.name}_${instance}`, here.parent, rest);
-        const poses = frames.map((poseOf) => poseOf(instance));
-        addPoses(this.#timeline, parent, times, poses, rest);
+        instancer.poses.addTracks(instance, parent, rest);
         visits.push([prototype, { ...here, parent, rigs: new Map() }]);
       }
     }

@@ -1,10 +1,9 @@
 import { mat4 } from 'gl-matrix';
-import { identityMatrix, type Vec3 } from '../../base/vectors.js';
-import type { Attribute } from './attribute.js';
+import { identityMatrix } from '../../base/vectors.js';
 import { asNumbers, type Numbers } from './layer.js';
-import { tupleAt } from './motion/skeletons.js';
-import { unionOfTimes } from './motion/timeline.js';
-import { matrixOf, unitQuaternion, type Trs } from './motion/trs.js';
+import { PoseArrays } from './motion/pose-arrays.js';
+import type { Timeline } from './motion/timeline.js';
+import { identityTrs, matrixOf } from './motion/trs.js';
 import type { Prim } from './stage.js';
 
 /** Each of `inner` within each of `outer`, sixteen numbers for each. */
@@ -38,14 +37,15 @@ function isStill(prim: Prim): boolean {
 export class PointInstancer {
   /** Each prototype, with the instances of it that are shown. */
   readonly groups: { prototype: Prim; instances: number[] }[];
-  /** The time codes of its samples. */
-  readonly times: number[];
-  readonly #attributes: (Attribute | undefined)[];
+  readonly poses: PoseArrays;
 
-  constructor(private readonly prim: Prim) {
+  constructor(
+    private readonly prim: Prim,
+    timeline: Timeline,
+  ) {
     const rotations = prim.attribute('orientationsf') ?? prim.attribute('orientations');
-    this.#attributes = [prim.attribute('positions'), rotations, prim.attribute('scales')];
-    this.times = unionOfTimes(this.#attributes);
+    const attributes = [prim.attribute('positions'), rotations, prim.attribute('scales')];
+    this.poses = new PoseArrays(attributes, prim.stage.restTime, timeline);
     const groups = prim.paths('prototypes').map((path) => {
       const prototype = prim.find(path);
       return prototype && { prototype, instances: [] as number[] };
@@ -64,24 +64,16 @@ export class PointInstancer {
 
   /** Whether all the copies of a prototype can be drawn from one list of matrices. */
   isStill(prototype: Prim): boolean {
-    return this.times.length === 0 && isStill(prototype);
-  }
-
-  posesAt(time: number): (instance: number) => Trs {
-    const [positions, rotations, scales] = this.#attributes.map((it) => asNumbers(it?.at(time)));
-    return (instance) => ({
-      position: (tupleAt(positions, instance, 3) as Vec3 | undefined) ?? [0, 0, 0],
-      rotation: unitQuaternion(tupleAt(rotations, instance, 4) ?? [0, 0, 0, 1]),
-      scale: (tupleAt(scales, instance, 3) as Vec3 | undefined) ?? [1, 1, 1],
-    });
+    return !this.poses.moves && isStill(prototype);
   }
 
   matricesOf(instances: number[]): Float32Array {
-    const { reading, restTime } = this.prim.stage;
-    reading.reserve(instances.length * 64);
-    const poseOf = this.posesAt(restTime);
+    this.prim.stage.reading.reserve(instances.length * 64);
     const matrices = new Float32Array(instances.length * 16);
-    instances.forEach((instance, index) => matrices.set(matrixOf(poseOf(instance)), index * 16));
+    const fallback = identityTrs();
+    instances.forEach((instance, index) =>
+      matrices.set(matrixOf(this.poses.restOf(instance, fallback)), index * 16),
+    );
     return matrices;
   }
 }

@@ -62,6 +62,11 @@ export function pathOnStage(site: Site, path: string | undefined): string | unde
   return path;
 }
 
+/** Whether a site is the very class that an arc names, and not something inside it. */
+export function isInherited({ arc, path }: Site): boolean {
+  return arc?.source === path && (arc.kind === INHERIT || arc.kind === SPECIALIZE);
+}
+
 export function offsetToStage(site: Site, offset: LayerOffset): LayerOffset {
   for (; site.parent; site = site.parent) offset = chainOffsets(site.arc!, offset);
   return offset;

@@ -1,7 +1,8 @@
 import { lazy } from '../../base/lazy.js';
 import type { ModelData } from '../../scene/model-data.js';
 import { revealIfBlank } from '../blank/check.js';
-import type { ReadContext } from '../model-reader.js';
+import type { Download } from '../download.js';
+import { inBackground, type ReadContext } from '../model-reader.js';
 import { Reading } from '../reading.js';
 import { Assets } from './assets.js';
 import type { LayerFile } from './layer-stacks.js';
@@ -51,8 +52,17 @@ async function readAnywhere(
   return built ?? (await readHere(root, load, context, Infinity))!;
 }
 
+/** Fetches the code for a root layer of about `size` bytes, while that layer is on its way. */
+export async function prepareUsd(size: number, { options }: ReadContext): Promise<void> {
+  if (size <= LARGE_STAGE || typeof Worker === 'undefined')
+    await lazy(() => import('./read-stage.js'));
+  else await (await lazy(() => import('./read-in-worker.js'))).startWorker(options.signal!);
+}
+
 /** Reads a usda or usdc file. A usdz is opened as a folder, and its first file comes here. */
-export async function readUsd(bytes: Uint8Array, context: ReadContext): Promise<ModelData> {
+export async function readUsd(file: Download, context: ReadContext): Promise<ModelData> {
+  if (!file.ended) void inBackground(prepareUsd(file.leastSize, context));
+  const bytes = await file.read();
   const assets = new Assets(context);
   const load: LayerLoader = (path) => assets.layer(path);
   const { model, surfaces } = await readAnywhere({ path: '', bytes }, load, context);
@@ -64,7 +74,7 @@ export async function readUsd(bytes: Uint8Array, context: ReadContext): Promise<
     for (const { map } of Object.values(inputs)) if (map) assets.image(map.file);
   }
   await context.imagesLoaded();
-  const maker = new MaterialMaker((file) => assets.image(file));
+  const maker = new MaterialMaker((path) => assets.image(path));
   for (const surface of surfaces) {
     model.materials.push(maker.materialOf(surface));
     if (context.slicer.due) await context.slicer.pause();

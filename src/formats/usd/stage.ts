@@ -15,6 +15,7 @@ import {
 import { assetPath, namesOf, splitProperty } from './paths.js';
 import {
   Indexer,
+  isInherited,
   offsetToStage,
   pathOnStage,
   rootSite,
@@ -58,16 +59,13 @@ export class Prim {
 
   /** False for a class, and for a prim that is only ever overridden. */
   get isDefined(): boolean {
-    let isDefined = false;
     for (const [index, { spec }] of this.#opinions.entries()) {
       const specifier = fieldOf(spec.fields, 'specifier') ?? OVER;
       if (specifier === DEF) return true;
-      if (specifier === OVER) continue;
-      // What refers to a class is not a class for that.
-      if (this.#sites[index].path === this.path) return false;
-      isDefined = true;
+      // What inherits from a class is not a class for that.
+      if (specifier !== OVER && !isInherited(this.#sites[index])) return false;
     }
-    return isDefined;
+    return false;
   }
 
   /** The names that weaker layers bring come first. */
@@ -114,13 +112,19 @@ export class Prim {
     }
     if (samples.times.length === 1) return new Attribute(samples.values);
     const { offset, scale } = offsetToStage(this.#sites[index], opinion);
-    const times = Array.from(samples.times, (time) => offset + time * scale);
+    // Tracks that share their times are sampled together, so they are copied only if they change.
+    const isShifted = offset !== 0 || scale !== 1;
+    const times = isShifted ? samples.times.map((time) => offset + time * scale) : samples.times;
     return new Attribute(samples.values, times, asText(this.metadata('typeName', name)));
   }
 
   /** An attribute's value at rest. */
   value(name: string): Value | undefined {
-    return this.attribute(name)?.at(this.stage.restTime);
+    const index = this.#winner(name);
+    if (index < 0) return undefined;
+    const fields = this.#opinions[index].spec.properties.get(name)!;
+    if (fields.has('timeSamples')) return this.attribute(name)!.at(this.stage.restTime);
+    return fieldOf(fields, 'default') ?? undefined;
   }
 
   number(name: string, fallback: number): number {

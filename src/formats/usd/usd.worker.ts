@@ -13,7 +13,7 @@ export interface UsdJob {
   port: MessagePort;
 }
 
-serveJobs<UsdJob, UsdModel>(({ name, root, options, port }) => {
+function read({ name, root, options, port }: UsdJob): Promise<UsdModel> {
   const waiting = new Map<string, (outcome: LayerOutcome) => void>();
   port.onmessage = ({ data: [path, outcome] }: MessageEvent<[string, LayerOutcome]>) =>
     waiting.get(path)!(outcome);
@@ -22,4 +22,6 @@ serveJobs<UsdJob, UsdModel>(({ name, root, options, port }) => {
     return new Promise((resolve) => waiting.set(path, resolve));
   };
   return readStage(root, load, new Reading(name, options));
-});
+}
+
+serveJobs((job?: UsdJob) => job && read(job));

@@ -47,7 +47,7 @@ function lookupOf({ values, size, indices, interpolation }: Primvar, topology: T
 }
 
 function agree(lookups: Lookup[], a: number, b: number): boolean {
-  for (let index = 0; index < lookups.length; index++) {
+  for (let index = 0; a !== b && index < lookups.length; index++) {
     const { values, size, slots } = lookups[index];
     const atA = (slots ? slots[a] : a) * size;
     const atB = (slots ? slots[b] : b) * size;
@@ -84,7 +84,9 @@ export function gatherByPoint(values: Numbers, size: number, sources: Sources): 
 
 function normalize(normals: Float32Array): Float32Array {
   for (let at = 0; at < normals.length; at += 3) {
-    const [x, y, z] = [normals[at], normals[at + 1], normals[at + 2]];
+    const x = normals[at];
+    const y = normals[at + 1];
+    const z = normals[at + 2];
     const length = Math.sqrt(x * x + y * y + z * z);
     const isSound = length > 0 && length < Infinity;
     normals[at] = isSound ? x / length : 0;
@@ -154,14 +156,22 @@ export class Assembler {
   #number(drawn: Int32Array, splitting: Lookup[]): Sources {
     const latest = this.#latest;
     const { corners: pointOf, counts } = this.topology;
-    const room = Math.min(drawn.length, splitting.length ? Infinity : counts.vertex);
-    const [points, corners, earlier] = [0, 1, 2].map(() => new Int32Array(room));
+    const splits = splitting.length > 0;
+    const room = Math.min(drawn.length, splits ? counts.faceVarying : counts.vertex);
+    const all = new Int32Array(room * 3);
+    const points = all.subarray(0, room);
+    const corners = all.subarray(room, room * 2);
+    const earlier = all.subarray(room * 2);
     let count = 0;
     for (let at = 0; at < drawn.length; at++) {
       const corner = drawn[at];
       const point = pointOf[corner];
       let link = latest[point];
-      for (let step = 1; link > 0 && !agree(splitting, corners[link - 1], corner); step++) {
+      for (
+        let step = 1;
+        link > 0 && splits && !agree(splitting, corners[link - 1], corner);
+        step++
+      ) {
         link = step < MAX_STEPS ? earlier[link - 1] : 0;
       }
       if (link === 0) {

@@ -1,5 +1,5 @@
 // Cuts faces into triangles, and curves into lines.
-import type { Vec3 } from '../../../base/vectors.js';
+import { doubles, type Vec3 } from '../../../base/vectors.js';
 import { triangulateFace } from '../../../geometry/triangulate.js';
 import { faceNormal, type Topology } from './topology.js';
 
@@ -7,7 +7,7 @@ import { faceNormal, type Topology } from './topology.js';
 const MAX_CLIPPED_CORNERS = 4096;
 const SEVERAL = -1;
 
-const normal = [0, 0, 0];
+const normal = doubles([0, 0, 0]);
 
 /** The corner that sees all of a face: its one dent, or the first. */
 function hubOf(topology: Topology, face: number): number {

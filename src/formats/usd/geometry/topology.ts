@@ -85,7 +85,12 @@ export function faceNormal(
   out: number[],
 ): void {
   const first = corners[starts[face]] * 3;
-  let [x, y, z, ax, ay, az] = [0, 0, 0, 0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let z = 0;
+  let ax = 0;
+  let ay = 0;
+  let az = 0;
   for (let corner = starts[face] + 1; corner < starts[face + 1]; corner++) {
     const at = corners[corner] * 3;
     const bx = points[at] - points[first];

@@ -117,5 +117,11 @@ export function animateBlendShapes(
   }
   const sorted = [...times].sort((a, b) => a - b);
   animation.stage.reading.check('maxDecodedBytes', sorted.length * shapes.length * 8);
-  timeline.add(index, 'morphWeights', sorted, sorted.map(sharesAt), node.morphWeights);
+  timeline.add(
+    index,
+    'morphWeights',
+    sorted,
+    new Float32Array(sorted.flatMap(sharesAt)),
+    node.morphWeights,
+  );
 }

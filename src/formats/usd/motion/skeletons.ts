@@ -1,33 +1,19 @@
 // Skeletons become a node for each joint, and skins name those nodes.
 import { mat4 } from 'gl-matrix';
-import { identityMatrix, type Matrix, type Vec3 } from '../../../base/vectors.js';
+import { identityMatrix, type Matrix } from '../../../base/vectors.js';
 import type { SkinData } from '../../../scene/model-data.js';
-import { asNumbers, asTexts, asTuple, type Numbers } from '../layer.js';
+import { asNumbers, asTexts, asTuple, tupleAt } from '../layer.js';
 import type { NodeTree } from '../node-tree.js';
 import type { Prim } from '../stage.js';
-import { unionOfTimes, type Timeline } from './timeline.js';
-import { addPoses, decompose, unitQuaternion, type Trs } from './trs.js';
+import { PoseArrays } from './pose-arrays.js';
+import type { Timeline } from './timeline.js';
+import { decompose } from './trs.js';
 
 /** A Skeleton's nodes. */
 export interface Rig {
   node: number;
   /** By the joint's path. */
   joints: Map<string, { node: number; bindMatrix: Matrix }>;
-}
-
-/** The element at `index` of an array of tuples. */
-export function tupleAt(
-  values: Numbers | undefined,
-  index: number,
-  size: number,
-): number[] | undefined {
-  if (!values || index < 0) return undefined;
-  const tuple: number[] = [];
-  for (let at = index * size; tuple.length < size; at++) {
-    if (!Number.isFinite(values[at])) return undefined;
-    tuple.push(values[at]);
-  }
-  return tuple;
 }
 
 const inverseOf = (matrix: Matrix): Matrix =>
@@ -57,26 +43,15 @@ function animateJoints(animation: Prim, rig: Rig, tree: NodeTree, timeline: Time
   const attributes = ['translations', 'rotations', 'scales'].map((name) =>
     animation.attribute(name),
   );
-  const arraysAt = (time: number): (Numbers | undefined)[] =>
-    attributes.map((attribute) => asNumbers(attribute?.at(time)));
+  const poses = new PoseArrays(attributes, animation.stage.restTime, timeline);
   const paths = asTexts(animation.value('joints'));
-  const times = timeline.keysFor(unionOfTimes(attributes));
-  animation.stage.reading.check('maxDecodedBytes', times.length * paths.length * 80);
-  const [atRest, ...frames] = [animation.stage.restTime, ...times].map(arraysAt);
   for (const [path, index] of new Map(paths.map((path, index) => [path, index]))) {
     const joint = rig.joints.get(path);
     if (!joint) continue;
-    const node = tree.nodes[joint.node];
-    const unposed = decompose(node.matrix!);
-    const poseIn = ([positions, rotations, scales]: (Numbers | undefined)[]): Trs => ({
-      position: (tupleAt(positions, index, 3) as Vec3 | undefined) ?? unposed.position,
-      rotation: unitQuaternion(tupleAt(rotations, index, 4) ?? unposed.rotation),
-      scale: (tupleAt(scales, index, 3) as Vec3 | undefined) ?? unposed.scale,
-    });
-    const rest = poseIn(atRest);
-    delete node.matrix;
-    Object.assign(node, rest);
-    addPoses(timeline, joint.node, times, frames.map(poseIn), rest);
+    const { matrix, ...node } = tree.nodes[joint.node];
+    const rest = poses.restOf(index, decompose(matrix!));
+    tree.nodes[joint.node] = { ...node, ...rest };
+    poses.addTracks(index, joint.node, rest);
   }
 }
 

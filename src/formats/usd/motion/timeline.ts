@@ -31,6 +31,7 @@ export class Timeline {
     if (this.reading.options.skipAnimation) return [];
     if (!this.#range || times.length === 0) return times;
     const [start, end] = this.#range;
+    if (times[0] >= start && times.at(-1)! <= end) return times;
     const keys = times.filter((time) => time >= start && time <= end);
     if (times[0] < start && keys[0] !== start) keys.unshift(start);
     if (times.at(-1)! > end && keys.at(-1) !== end) keys.push(end);
@@ -42,20 +43,23 @@ export class Timeline {
     this.reading.reserve(count * POSE_BYTES);
   }
 
+  /** Room for a track's values. */
+  allocate(length: number): Float32Array {
+    this.reading.reserve(length * 4);
+    return new Float32Array(length);
+  }
+
   /** One value for each key. Values that never differ from `rest` need no track. */
   add(
     index: number,
     property: NodeProperty,
     times: number[],
-    keys: number[][],
+    values: Float32Array,
     rest: number[],
   ): void {
-    if (keys.every((key) => key.every((value, i) => value === rest[i]))) return;
-    this.reading.reserve(keys.length * (rest.length + 1) * 4);
-    const values = new Float32Array(keys.length * rest.length);
-    for (let key = 0, at = 0; key < keys.length; key++) {
-      for (let i = 0; i < rest.length; i++) values[at++] = keys[key][i];
-    }
+    let same = 0;
+    while (same < values.length && values[same] === Math.fround(rest[same % rest.length])) same++;
+    if (same === values.length) return;
     const interpolation = property === 'visible' ? 'step' : 'linear';
     this.#tracks.push({ target: { kind: 'node', index, property }, interpolation, times, values });
   }

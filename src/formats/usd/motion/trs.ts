@@ -6,6 +6,8 @@ import {
   type Quat,
   type Vec3,
 } from '../../../base/vectors.js';
+import type { Attribute } from '../attribute.js';
+import { asNumbers, type Numbers } from '../layer.js';
 import type { Timeline } from './timeline.js';
 
 /** A transform as a node can be animated. */
@@ -13,6 +15,10 @@ export interface Trs {
   position: Vec3;
   rotation: Quat;
   scale: Vec3;
+}
+
+export function identityTrs(): Trs {
+  return { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 }
 
 export function matrixOf({ position, rotation, scale }: Trs): Matrix {
@@ -41,16 +47,37 @@ export function differ(a: Matrix, b: Matrix, share: number, reach = Infinity): b
   return a.some((value, at) => Math.abs(value - b[at]) > share * (at < 12 ? size : reach));
 }
 
-/** Gives a node the tracks that it needs to take each pose at its time. */
-export function addPoses(
+export const TRS_PROPERTIES = ['position', 'rotation', 'scale'] as const;
+
+/** A property's keys. Each is an array of tuples, one for each joint or instance. */
+export interface Keys {
+  times: number[];
+  arrays: (Numbers | undefined)[];
+}
+
+export function keysIn(attribute: Attribute | undefined, timeline: Timeline): Keys {
+  const times = timeline.keysFor(attribute?.times ?? []);
+  return { times, arrays: attribute?.atEach(times).map(asNumbers) ?? [] };
+}
+
+/** Gives a node a track of the tuple at `index` of each key. `rest` stands in for a bad one. */
+export function addTrack(
   timeline: Timeline,
   node: number,
-  times: number[],
-  poses: Trs[],
-  rest: Trs,
+  property: keyof Trs,
+  { times, arrays }: Keys,
+  index: number,
+  rest: number[],
 ): void {
-  for (const property of ['position', 'rotation', 'scale'] as const) {
-    const keys = poses.map((pose) => pose[property]);
-    timeline.add(node, property, times, keys, rest[property]);
+  if (times.length === 0) return;
+  const size = rest.length;
+  const values = timeline.allocate(times.length * size);
+  for (let key = 0, from = index * size, to = 0; key < times.length; key++, to += size) {
+    const array = arrays[key] ?? [];
+    let squares = 0;
+    for (let i = 0; i < size; i++) squares += (values[to + i] = array[from + i]) * values[to + i];
+    if (!(squares < Infinity) || (size === 4 && squares === 0)) values.set(rest, to);
+    else if (size === 4) for (let i = 0; i < 4; i++) values[to + i] /= Math.sqrt(squares);
   }
+  timeline.add(node, property, times, values, rest);
 }

@@ -213,7 +213,9 @@ export class Scanner {
     const width = isTriple(this.at) ? 3 : 1;
     const start = this.at + width;
     for (let at = start; at < bytes.length && (width === 3 || bytes[at] !== NEWLINE); at++) {
-      if (bytes[at] === BACKSLASH && (escapes || width === 3)) at++;
+      const isEscape = bytes[at] === BACKSLASH;
+      if (isEscape && escapes) at++;
+      else if (isEscape && width === 3 && isTriple(at) && bytes[at + 3] === quote) at += 3;
       else if (bytes[at] === quote && (width === 1 || isTriple(at))) {
         this.at = at + width;
         return this.#text(start, at);

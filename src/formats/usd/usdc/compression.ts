@@ -41,31 +41,31 @@ export function codedSize(count: number, width: number): number {
   return width + Math.ceil(count / 4) + count * width;
 }
 
+/** Signed, with its lowest byte first. */
+function integerAt(bytes: Uint8Array, at: number, size: number): number {
+  let value = (bytes[at + size - 1] << 24) >> 24;
+  for (let byte = size - 2; byte >= 0; byte--) value = value * 256 + bytes[at + byte];
+  return value;
+}
+
 /**
  * Fills `out` from the commonest difference, two bits for each integer that give its difference's
  * width, and then the other differences. False if they run out.
  */
 export function decodeIntegers(coded: Uint8Array, out: Int32Array | Float64Array): boolean {
-  const view = new DataView(coded.buffer, coded.byteOffset, coded.length);
   const width = out.BYTES_PER_ELEMENT;
-  const read = (at: number, size: number): number => {
-    if (size === 1) return view.getInt8(at);
-    if (size === 2) return view.getInt16(at, true);
-    return size === 4 ? view.getInt32(at, true) : Number(view.getBigInt64(at, true));
-  };
   let at = width + Math.ceil(out.length / 4);
   if (at > coded.length) return false;
-  const common = read(0, width);
+  const common = integerAt(coded, 0, width);
   for (let i = 0, value = 0; i < out.length; i++) {
     const kind = (coded[width + (i >> 2)] >> ((i & 3) * 2)) & 3;
     if (kind === 0) value += common;
     else {
       const size = width >> (3 - kind);
-      if (at + size > coded.length) return false;
-      value += read(at, size);
+      value += size === 1 ? (coded[at] << 24) >> 24 : integerAt(coded, at, size);
       at += size;
     }
     out[i] = value;
   }
-  return true;
+  return at <= coded.length;
 }

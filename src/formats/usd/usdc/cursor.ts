@@ -9,6 +9,7 @@ const MAX_RATIO = 256;
 export class Cursor {
   at = 0;
   readonly view: DataView;
+  #scratch = new Uint8Array();
 
   constructor(
     private readonly file: Uint8Array,
@@ -36,13 +37,6 @@ export class Cursor {
 
   bytes(length: number): Uint8Array {
     return this.file.subarray(this.skip(length), this.at);
-  }
-
-  /** Typed arrays need aligned memory, and must not keep the whole file alive. */
-  copy(length: number): ArrayBuffer {
-    const bytes = this.bytes(length);
-    this.reading.reserve(length);
-    return new Uint8Array(bytes).buffer;
   }
 
   uint8(): number {
@@ -79,14 +73,15 @@ export class Cursor {
     return item;
   }
 
-  /** A size, then chunks of LZ4 that hold at most `most` bytes. */
+  /** A size, then chunks of LZ4 that hold at most `most` bytes. The next call reuses their memory. */
   unpacked(most: number): Uint8Array {
     const size = this.uint64();
     const end = this.skip(size) + size;
     this.at = end - size;
     const room = Math.min(most, size * MAX_RATIO);
     this.reading.check('maxDecodedBytes', room);
-    const out = new Uint8Array(room);
+    if (room > this.#scratch.length) this.#scratch = new Uint8Array(room);
+    const out = this.#scratch.subarray(0, room);
     const chunks = this.uint8();
     let length = 0;
     for (let chunk = 0; chunk < Math.max(chunks, 1); chunk++) {

@@ -28,7 +28,8 @@ const MIN_COMPRESSED = 16;
 interface Scalar {
   bytes: number;
   isInteger?: boolean;
-  from(buffer: ArrayBuffer): Numbers;
+  at(view: DataView, byteOffset: number): number;
+  from(buffer: ArrayBufferLike, byteOffset: number, length: number): Numbers;
 }
 
 function floatFromHalf(bits: number): number {
@@ -38,19 +39,38 @@ function floatFromHalf(bits: number): number {
   return (bits >> 15 ? -1 : 1) * (exponent === 31 ? Infinity : size);
 }
 
-const BYTE: Scalar = { bytes: 1, from: (buffer) => new Int32Array(new Uint8Array(buffer)) };
-const INT: Scalar = { bytes: 4, isInteger: true, from: (buffer) => new Int32Array(buffer) };
+const BYTE: Scalar = {
+  bytes: 1,
+  at: (view, at) => view.getUint8(at),
+  from: (...range) => new Int32Array(new Uint8Array(...range)),
+};
+const INT: Scalar = {
+  bytes: 4,
+  isInteger: true,
+  at: (view, at) => view.getInt32(at, true),
+  from: (...range) => new Int32Array(...range),
+};
 const INT64: Scalar = {
   bytes: 8,
   isInteger: true,
-  from: (buffer) => Float64Array.from(new BigInt64Array(buffer), Number),
+  at: (view, at) => Number(view.getBigInt64(at, true)),
+  from: (...range) => Float64Array.from(new BigInt64Array(...range), Number),
 };
 const HALF: Scalar = {
   bytes: 2,
-  from: (buffer) => new Float32Array(new Uint16Array(buffer)).map(floatFromHalf),
+  at: (view, at) => floatFromHalf(view.getUint16(at, true)),
+  from: (...range) => new Float32Array(new Uint16Array(...range)).map(floatFromHalf),
 };
-const FLOAT: Scalar = { bytes: 4, from: (buffer) => new Float32Array(buffer) };
-const DOUBLE: Scalar = { bytes: 8, from: (buffer) => new Float64Array(buffer) };
+const FLOAT: Scalar = {
+  bytes: 4,
+  at: (view, at) => view.getFloat32(at, true),
+  from: (...range) => new Float32Array(...range),
+};
+const DOUBLE: Scalar = {
+  bytes: 8,
+  at: (view, at) => view.getFloat64(at, true),
+  from: (...range) => new Float64Array(...range),
+};
 
 type Numeric = [scalar: Scalar, size: number, matrixSide?: number];
 
@@ -83,7 +103,7 @@ export interface Tables {
   paths: string[];
 }
 
-const inlineBits = new Uint32Array(1);
+const inlineBits = new DataView(new ArrayBuffer(4));
 
 export class ValueReader {
   /** By place. A file stores equal values once, and meshes that share arrays can be shared. */
@@ -106,6 +126,8 @@ export class ValueReader {
     if (high & IS_INLINE) return this.#inline(type, low);
     const place = low + (high & 0xffff) * 2 ** 32;
     if (place === 0) return new Float32Array();
+    const numeric = high & IS_ARRAY ? undefined : NUMERIC_TYPES.get(type);
+    if (numeric) return this.#tuple(numeric, place);
     if (!this.#known.has(place)) {
       this.cursor.at = place;
       const value = high & IS_ARRAY ? this.#array(type, !!(high & IS_COMPRESSED)) : this.#one(type);
@@ -121,12 +143,12 @@ export class ValueReader {
     const numeric = NUMERIC_TYPES.get(type);
     if (!numeric) return undefined;
     const [scalar, size, side] = numeric;
-    inlineBits[0] = bits;
+    inlineBits.setUint32(0, bits, true);
     if (size === 1) {
       const narrow = scalar === DOUBLE ? FLOAT : scalar === INT64 ? INT : scalar;
-      return narrow.from(inlineBits.buffer)[0];
+      return narrow.at(inlineBits, 0);
     }
-    if (scalar.bytes * size === 4) return [...scalar.from(inlineBits.buffer)];
+    if (scalar.bytes * size === 4) return [scalar.at(inlineBits, 0), scalar.at(inlineBits, 2)];
     // Small whole numbers, a byte each: a vector's, or those on a matrix's diagonal.
     const values = new Array<number>(size).fill(0);
     for (let i = 0; i < (side ?? size); i++) {
@@ -158,16 +180,17 @@ export class ValueReader {
     return values;
   }
 
+  #tuple([scalar, size]: Numeric, place: number): Value {
+    const { cursor } = this;
+    cursor.at = place;
+    cursor.skip(size * scalar.bytes);
+    const values = new Array<number>(size);
+    for (let i = 0; i < size; i++) values[i] = scalar.at(cursor.view, place + i * scalar.bytes);
+    return size === 1 ? values[0] : values;
+  }
+
   #one(type: number): Value | undefined {
     const { cursor } = this;
-    const numeric = NUMERIC_TYPES.get(type);
-    if (numeric) {
-      const [scalar, size] = numeric;
-      const values: number[] = [];
-      if (scalar === DOUBLE) while (values.length < size) values.push(cursor.float64());
-      else values.push(...this.#numbers(scalar, size));
-      return size === 1 ? values[0] : values;
-    }
     switch (type) {
       case TYPE.tokenListOp:
         return this.#listOp(this.#token);
@@ -191,7 +214,7 @@ export class ValueReader {
       case TYPE.stringVector:
         return cursor.list(this.#string);
       case TYPE.doubleVector:
-        return this.#numbers(DOUBLE, cursor.uint64());
+        return cursor.list(() => cursor.float64());
       case TYPE.layerOffsetVector:
         return cursor.list(this.#layerOffset);
       case TYPE.variantSelections:
@@ -204,7 +227,11 @@ export class ValueReader {
   }
 
   #numbers(scalar: Scalar, count: number): Numbers {
-    return scalar.from(this.cursor.copy(count * scalar.bytes));
+    const bytes = this.cursor.bytes(count * scalar.bytes);
+    this.cursor.reading.reserve(bytes.length);
+    // Writers align their arrays, so most are read in place.
+    const { buffer, byteOffset } = bytes.byteOffset % scalar.bytes ? new Uint8Array(bytes) : bytes;
+    return scalar.from(buffer, byteOffset, count);
   }
 
   #listOp(read: () => ListItem): ListOp {
@@ -223,10 +250,10 @@ export class ValueReader {
     cursor.jump();
     const values = cursor.list(() => this.deferred(cursor.uint32(), cursor.uint32()));
     const isNested = ((high >> 16) & 0xff) === TYPE.timeSamples;
-    const times = isNested ? undefined : asNumbers(this.#value(low, high));
+    const times = isNested ? undefined : values.length ? asNumbers(this.#value(low, high)) : [];
     const rises = (time: number, index: number): boolean =>
       Number.isFinite(time) && !(time < times![index - 1]);
-    if (times?.length !== values.length || !times.every(rises)) {
+    if (times?.length !== values.length || !Array.isArray(times) || !times.every(rises)) {
       throw cursor.corrupt('the times of its samples are corrupt');
     }
     return new TimeSamples(times, values);
