@@ -95,6 +95,25 @@ export function mutateText(bytes, random) {
   return Buffer.from(pieces.join(''), 'latin1');
 }
 
+/** Changes one number, and leaves the syntax around it whole. */
+export function mutateNumber(bytes, random) {
+  const pieces = bytes.toString('latin1').split(/((?<![\w.])-?\d+(?:\.\d+)?)/);
+  if (pieces.length > 1)
+    pieces[2 * random(pieces.length >> 1) + 1] = random.pick([...NUMBERS, 'nan', '-inf']);
+  return Buffer.from(pieces.join(''), 'latin1');
+}
+
+/** Drops or moves an assignment, or gives it another's value. */
+export function mutateLine(bytes, random) {
+  const lines = bytes.toString('latin1').split('\n');
+  const assignments = [...lines.keys()].filter((at) => / = .*[^([{]$/.test(lines[at]));
+  if (assignments.length === 0) return bytes;
+  const [at, from] = [random.pick(assignments), random.pick(assignments)];
+  const crossed = `${lines[at].split(' = ')[0]} = ${lines[from].split(' = ')[1]}`;
+  lines[at] = random.pick(['', lines[from], crossed]);
+  return Buffer.from(lines.join('\n'), 'latin1');
+}
+
 function placesIn(value) {
   if (typeof value !== 'object' || value === null) return [];
   return Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]);

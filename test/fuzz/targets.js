@@ -15,7 +15,14 @@ import { ply, PLY_FORMATS } from '../support/ply-writer.js';
 import { radiance } from '../support/radiance-writer.js';
 import { tga, TGA_KINDS } from '../support/tga-writer.js';
 import { gltfSeed } from './gltf-seed.js';
-import { mutateBytes, mutateGlb, mutateGltf, mutateText } from './mutations.js';
+import {
+  mutateBytes,
+  mutateGlb,
+  mutateGltf,
+  mutateLine,
+  mutateNumber,
+  mutateText,
+} from './mutations.js';
 
 /** Low, so that an allocation which ignores them stands out. */
 export const LIMITS = limitsOf({
@@ -164,6 +171,15 @@ const EXRS = readdirSync(EXR_FOLDER)
   .sort()
   .map((name) => readFileSync(new URL(name, EXR_FOLDER)));
 
+const usdSample = (name) =>
+  readFileSync(new URL(`../formats/usd/samples/${name}`, import.meta.url));
+const usdSeeds = (ending) =>
+  ['composition', 'skeleton', 'surfaces', 'transforms'].map((name) => usdSample(name + ending));
+const USD_PARTS = {
+  'base.usda': usdSample('parts/base.usda'),
+  'triangle.usda': usdSample('parts/triangle.usda'),
+};
+
 const { glb, gltf, bin } = gltfSeed();
 const TEXT = [mutateText, mutateText, mutateBytes];
 
@@ -195,6 +211,19 @@ export const TARGETS = [
     seeds: PLY_FORMATS.map((format) => ply(format, PLY_ELEMENTS)),
     mutations: TEXT,
     run: model('seed.ply'),
+  },
+  // As a .glb, the seed is taken for the model whatever becomes of its references.
+  {
+    name: 'usda',
+    seeds: usdSeeds('.usda'),
+    mutations: [mutateNumber, mutateNumber, mutateLine, mutateLine, ...TEXT],
+    run: model('seed.glb', USD_PARTS),
+  },
+  {
+    name: 'usdc',
+    seeds: usdSeeds('.usdc'),
+    mutations: [mutateBytes],
+    run: model('seed.glb', USD_PARTS),
   },
   {
     name: 'Radiance',
