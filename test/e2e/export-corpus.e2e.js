@@ -20,6 +20,8 @@ const SAME = 1;
 const ALIKE = 4;
 /** The share of an outline that may lie over a pixel from the other. */
 const MOST_ASTRAY = 0.01;
+/** A filter with a higher number uses mipmaps. */
+const LINEAR = 9729;
 /** Geometry is written uncompressed. */
 const DECODED = /draco|meshopt/;
 /** The extensions whose looks UsdPreviewSurface can hold. */
@@ -95,14 +97,15 @@ function extensionsIn(json, found = new Set()) {
 
 /** How much of a glTF a USDZ holds, by the table in docs/exporting.md. */
 function reachOfUsd(json) {
-  const { meshes = [], materials, extensionsUsed = [] } = json;
+  const { meshes = [], materials, samplers = [], extensionsUsed = [] } = json;
   const primitives = meshes.flatMap((mesh) => mesh.primitives);
   const losesColors = ({ attributes, material }) => {
     const { pbrMetallicRoughness, alphaMode } = materials[material];
     return 'COLOR_0' in attributes && (pbrMetallicRoughness?.baseColorTexture || alphaMode);
   };
   if (primitives.some(({ mode }) => mode !== undefined)) return 'part';
-  const isPlain = extensionsUsed.every((name) => IN_USD.test(name));
+  const isSmooth = ({ magFilter, minFilter }) => magFilter === LINEAR && minFilter > LINEAR;
+  const isPlain = extensionsUsed.every((name) => IN_USD.test(name)) && samplers.every(isSmooth);
   return isPlain && !primitives.some(losesColors) ? 'picture' : 'outline';
 }
 

@@ -59,6 +59,22 @@ describe('exportUsdz', () => {
     for (const name in values) assert.deepEqual(parts[0].material[name], values[name], name);
   });
 
+  it('keeps the colour of velvet and of tinted glass', async () => {
+    const colorOf = async (values) => {
+      const given = createMaterial({ metallic: 0, ...values });
+      return (await roundTrip(nodeWith(triangle(), given))).parts[0].material.baseColor;
+    };
+    // At a roughness of 1, the sheen's albedo, integrated over all views, is 0.30.
+    const velvet = { baseColor: [0, 0, 0.1, 1], sheenColor: [1, 0.5, 0], sheenRoughness: 1 };
+    assertNear(await colorOf(velvet), [0.3, 0.15, 0.07, 1]);
+
+    const glass = { transmission: 1, thickness: 2, attenuationDistance: 1 };
+    const clear = await colorOf(glass);
+    const blue = await colorOf({ ...glass, attenuationColor: [0.1, 0.5, 1] });
+    assertNear(blue.slice(0, 3), [0.1 ** 2, 0.5 ** 2, 1]);
+    assert.ok(clear[3] < blue[3] && blue[3] < 1);
+  });
+
   it("puts each map's transform into UVs of its own, and keeps its factor and wrapping", async () => {
     const mesh = triangle();
     mesh.attributes.uv0 = Float32Array.of(0, 0, 1, 0, 0, 1);

@@ -6,6 +6,7 @@ import type { PartData } from '../../../scene/model-data.js';
 import type { Texture } from '../../../scene/texture.js';
 import { indicesOf } from '../../export/capture.js';
 import { Memo } from '../../export/memo.js';
+import type { Input } from './inputs.js';
 import type { Prim } from './prim.js';
 import { isSolid, mirrorImageOf, withBackFaces } from './sides.js';
 import { uvNameOf, type Surface } from './surface.js';
@@ -26,10 +27,10 @@ function uvsFor(mesh: Mesh, { uvSet, offset, scale, rotation }: Texture): Float3
   return uvs;
 }
 
-function tintedColors(rgba: Float32Array, tint: number[]): Float32Array {
+function tintedColors(rgba: Float32Array, { scale, bias = [0, 0, 0] }: Input): Float32Array {
   const rgb = new Float32Array((rgba.length / 4) * 3);
   for (let from = 0, to = 0; from < rgba.length; from += 4) {
-    for (let i = 0; i < 3; i++) rgb[to++] = rgba[from + i] * tint[i];
+    for (let i = 0; i < 3; i++) rgb[to++] = rgba[from + i] * scale[i] + bias[i];
   }
   return rgb;
 }
@@ -122,9 +123,11 @@ export class MeshWriter {
       const uvs = memo.once(`uvs ${offset} ${scale} ${rotation}`, source, () => uvsFor(mesh, map));
       prim.set('texCoord2f[]', `primvars:${uvNameOf(at)}`, uvs, PER_VERTEX);
     });
-    const tint = color && surface.tinted?.scale;
+    const tint = color && surface.tinted;
     if (tint) {
-      const colors = memo.once(`colors ${tint}`, color, () => tintedColors(color, tint));
+      const colors = memo.once(`colors ${tint.scale} ${tint.bias}`, color, () =>
+        tintedColors(color, tint),
+      );
       prim.set('color3f[]', 'primvars:displayColor', colors, PER_VERTEX);
     }
     const material = memo.once(`material ${!!tint}`, surface, () =>
