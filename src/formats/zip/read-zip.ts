@@ -21,7 +21,8 @@ const PACKAGES: Package[] = [
     name: '3mf',
     sniff: (archive) =>
       !!archive.find('_rels/.rels') && archive.entries.some(({ path }) => /\.model$/i.test(path)),
-    read: (_, context) => Promise.reject(context.error('not-a-model', 'it is a 3MF file')),
+    read: async (archive, context) =>
+      (await lazy(() => import('../3mf/read-3mf.js'))).read3mf(archive, context),
   },
   {
     // Its first file is the root layer, and nothing in it is compressed.
