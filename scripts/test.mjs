@@ -89,6 +89,7 @@ const PAIRED = [
   'snippets.e2e',
   'next.e2e',
   'gltf-decoders.e2e',
+  'cad.e2e',
   'built-files.e2e',
   'export-corpus.e2e',
   'export.e2e',

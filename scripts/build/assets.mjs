@@ -45,7 +45,7 @@ export async function bundleWorker(path, options) {
     plugins: [decoderGlue],
     logLevel: 'error',
     // Emscripten's glue names Node's modules on a branch that browsers never take.
-    external: ['fs', 'path', 'node:*'],
+    external: ['crypto', 'fs', 'path', 'node:*'],
     ...options,
   });
   return outputFiles;

@@ -1,6 +1,6 @@
-// The Draco and Basis decoders come with Emscripten glue that is written for a script tag, and
-// that of Basis builds its bindings with `new Function`, which a strict content security policy
-// forbids. This esbuild plugin makes modules of both, and swaps the generated code for closures.
+// Draco, Basis and Open CASCADE come with Emscripten glue that is written for a script tag, and the
+// last two build their bindings with `new Function`, which a strict content security policy
+// forbids. This esbuild plugin makes modules of them, and swaps the generated code for closures.
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 
@@ -28,21 +28,22 @@ const CALL_OUT_OF_WASM = `var invokerFunction = function (object, method, destru
   if (!retType.isVoid) return emval_returnValue(retType, destructors, result);
 };`;
 
+const EMBIND_SWAPS = [
+  ['var invokerFn=newFunc(Function,args)(...closureArgs);', CALL_INTO_WASM],
+  ['var invokerFunction=newFunc(Function,params)(...args);', CALL_OUT_OF_WASM],
+];
+
 const GLUE = {
   'draco_wasm_wrapper.js': { factory: 'DracoDecoderModule', swaps: [] },
-  'basis_transcoder.js': {
-    factory: 'BASIS',
-    swaps: [
-      ['var invokerFn=newFunc(Function,args)(...closureArgs);', CALL_INTO_WASM],
-      ['var invokerFunction=newFunc(Function,params)(...args);', CALL_OUT_OF_WASM],
-    ],
-  },
+  'basis_transcoder.js': { factory: 'BASIS', swaps: EMBIND_SWAPS },
+  'occt-import-js.js': { factory: 'occtimportjs', swaps: EMBIND_SWAPS },
 };
 
 export const decoderGlue = {
   name: 'decoder-glue',
   setup(build) {
-    build.onLoad({ filter: /(draco_wasm_wrapper|basis_transcoder)\.js$/ }, async ({ path }) => {
+    const filter = /(draco_wasm_wrapper|basis_transcoder|occt-import-js)\.js$/;
+    build.onLoad({ filter }, async ({ path }) => {
       const { factory, swaps } = GLUE[basename(path)];
       let source = await readFile(path, 'utf8');
       for (const [generated, closure] of swaps) {

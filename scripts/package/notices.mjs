@@ -20,6 +20,20 @@ function noticeOfPackage(name) {
   return [name, readFileSync(join(folder, file), 'utf8')];
 }
 
+function occtNotice() {
+  const folder = join(ROOT, 'node_modules/occt-import-js');
+  const { version } = JSON.parse(readFileSync(join(folder, 'package.json')));
+  return `STEP and IGES are read with occt-import-js ${version} by Viktor Kovacs, which contains Open CASCADE
+Technology, copyright OPEN CASCADE SAS. Both are licensed under the LGPL 2.1, whose text is below.
+Their source is at https://github.com/kovacsv/occt-import-js and https://git.dev.opencascade.org.
+
+They are in assets/occt-import-js-*.wasm, which is unchanged, and assets/occt-import-js-*.js, its
+loader, which was changed into a module that generates no code. No other file holds any of them, and
+you may replace these two with a build of your own. The loader's default export is Emscripten's factory.
+
+${readFileSync(join(folder, 'dist/license.occt.txt'), 'utf8')}`;
+}
+
 export function thirdPartyNotices() {
   // three ships these decoders without their licences' texts, which TypeScript and Lit share.
   const apache = readFileSync(join(ROOT, 'node_modules/typescript/LICENSE.txt'), 'utf8');
@@ -38,6 +52,7 @@ export function thirdPartyNotices() {
       `Copyright (c) Facebook, Inc. All rights reserved.\n\n${bsdTerms}`,
     ],
     ['Apache License 2.0', apache],
+    ['occt-import-js, with Open CASCADE Technology', occtNotice()],
   ];
   const sections = notices.map(
     ([title, text]) => `## ${title}\n\n\`\`\`text\n${text.trim()}\n\`\`\`\n`,

@@ -18,6 +18,13 @@ export interface DecoderRequest<Job> {
   jobs: Job[];
 }
 
+export function decoderError(name: string, cause: unknown): OwnFileError {
+  const advice =
+    "Check that taos-model's files are all deployed, and that any content security policy allows its workers and 'wasm-unsafe-eval'";
+  const message = `The ${name} decoder did not start: ${messageOf(cause)}. ${advice}.`;
+  return new OwnFileError(message, cause);
+}
+
 /** A few workers that run one decoder for the whole page. Each starts when it is first needed. */
 export class DecoderPool<Job extends DecoderJob, Result> {
   readonly #workers: WorkerClient<DecoderRequest<Job>, Outcome<Result>[]>[];
@@ -68,10 +75,7 @@ export class DecoderPool<Job extends DecoderJob, Result> {
         jobs.map(({ bytes }) => bytes.buffer),
       );
     } catch (cause) {
-      const advice =
-        "Check that taos-model's files are all deployed, and that any content security policy allows its workers and 'wasm-unsafe-eval'";
-      const message = `The ${this.name} decoder did not start: ${messageOf(cause)}. ${advice}.`;
-      throw new OwnFileError(message, cause);
+      throw decoderError(this.name, cause);
     }
   }
 }

@@ -6,7 +6,7 @@ import { Reading } from './reading.js';
 import type { GivenFile } from './siblings.js';
 import { formatOf, SNIFFED_BYTES } from './sniff.js';
 import { unescapeUri } from './unescape-uri.js';
-import { describeUnread, READ_FORMATS } from './unread-formats.js';
+import { describeUnread, READ_FORMATS, UNREAD_ENDING } from './unread-formats.js';
 
 export interface FolderFile extends GivenFile {
   path: string;
@@ -92,7 +92,7 @@ export async function findModel<File extends FolderFile>(files: File[], whose = 
     // Many documents are zips too, so any other model comes first.
     if (format === 'zip') archive = archive?.path.endsWith('.zip') ? archive : file;
     else if (format) return file;
-    else if (describeUnread(head)) unread ??= file;
+    else if (describeUnread(head) || UNREAD_ENDING.test(pathOf(file))) unread ??= file;
   }
   // The reader says best what is wrong with a single file.
   const likeliest = unread ?? archive ?? (files.length === 1 ? files[0] : undefined);

@@ -1,4 +1,5 @@
 import { lazy } from '../base/lazy.js';
+import { isStep, sniffIges } from './cad/sniff-cad.js';
 import type { Download } from './download.js';
 import { GLB, GLTF, headOf, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
 import type { ReadContext } from './model-reader.js';
@@ -34,7 +35,12 @@ const IMPOSTORS: Sign[] = [
   [/^PK\cC\cD/, 'it is a damaged ZIP archive'],
   [
     /^\p{Cc}\ufffd\cH/u,
-    'it is compressed with gzip, but was not sent with "Content-Encoding: gzip"',
+    'it is compressed with gzip, but was not sent with "Content-Encoding: gzip". If it is a Blender file, export it as glTF',
+  ],
+  [/^\(\ufffd\/\ufffd/, 'it is compressed with Zstandard, as a Blender file is. Export it as glTF'],
+  [
+    /^\ufffd\ufffd\cQ\u0871\cZ/,
+    'it is an OLE compound file, as SolidWorks wrote until 2014. Export it as STEP',
   ],
   [/^(\ufffdPNG|\ufffd{3,4}\0\cPJFIF|GIF8|RIFF.{1,4}WEBP|#\?RADIANCE)/s, 'it is an image'],
 ];
@@ -89,6 +95,11 @@ const readObj = streamed(
   async () => (await lazy(() => import('./obj/read-obj.js'))).readObj,
 );
 
+const readCad =
+  (kind: 'step' | 'iges'): Format['read'] =>
+  async (file, context) =>
+    (await lazy(() => import('./cad/read-cad.js'))).readCad(kind, file, context);
+
 /** By its first file's header, in which the method is a small number. */
 function sniffZip({ bytes, text }: Head): boolean {
   return text.startsWith('PK\x03\x04') && bytes[8] < 100 && bytes[9] === 0;
@@ -115,6 +126,12 @@ export const FORMATS: Format[] = [
   GLTF,
   // JSON that starts oddly, which the reader may yet repair.
   { ...GLTF, sniff: ({ text }) => /^\s*\{[^]*"asset"/.test(text) },
+  {
+    name: 'step',
+    sniff: ({ bytes, text }) => isStep(text) && !describeUnread(bytes),
+    read: readCad('step'),
+  },
+  { name: 'iges', sniff: sniffIges, read: readCad('iges') },
   {
     name: 'ply',
     sniff: ({ text }) => /^ply\s/i.test(withoutComments(text)),

@@ -56,7 +56,7 @@ describe('a 3MF', () => {
       assert.deepEqual(await read(respelled), expected, respelled);
     }
     const zipped = await loadModel(zipOf({ 'a/b.3mf': packageOf(text) }), { upAxis: 'y' });
-    assert.deepEqual(zipped, expected);
+    assert.deepEqual(zipped, { ...expected, unpacked: true });
   });
 
   it('has the same tags wherever its pieces end', () => {
