@@ -114,6 +114,21 @@ export function mutateLine(bytes, random) {
   return Buffer.from(lines.join('\n'), 'latin1');
 }
 
+/** Changes one value of XML or STEP, and mostly leaves the rest readable. */
+export function mutateValue(bytes, random) {
+  const pieces = Buffer.from(bytes)
+    .toString('latin1')
+    .split(/([\s"'<>=(),;]+)/);
+  const places = [...pieces.keys()].filter((at) => at % 2 === 0);
+  const at = random.pick(places);
+  const kind = (piece) =>
+    /^[#.]?[\da-z]?/i.exec(piece)[0].replace(/\d/, '0').replace(/[a-z]/i, 'a');
+  const kin = places.filter((other) => kind(pieces[other]) === kind(pieces[at]));
+  const [any, like] = [random.pick([...NUMBERS, ...WORDS]), pieces[random.pick(kin)]];
+  pieces[at] = random.pick([any, random(9), like, like]);
+  return Buffer.from(pieces.join(''), 'latin1');
+}
+
 function placesIn(value) {
   if (typeof value !== 'object' || value === null) return [];
   return Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]);

@@ -1,19 +1,25 @@
 // What is fuzzed: a valid seed, the ways to mutate it, and what to do with the result.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { splitStep } from '../../src/formats/cad/step/split-step.js';
 import { inspectImage } from '../../src/formats/image-header.js';
 import { loadModel } from '../../src/formats/load-model.js';
 import { limitsOf } from '../../src/formats/load-options.js';
 import { decodeExr } from '../../src/formats/panorama/exr/decode-exr.js';
 import { decodeWith } from '../../src/formats/panorama/panorama-file.js';
 import { decodeRadiance } from '../../src/formats/panorama/radiance.js';
+import { Reading } from '../../src/formats/reading.js';
 import { decodeTga } from '../../src/formats/tga.js';
 import { Animator } from '../../src/scene/animation/animator.js';
 import { Extent } from '../../src/scene/extent.js';
 import { Model } from '../../src/scene/model.js';
+import { packageOf } from '../support/3mf-writer.js';
+import { readCadWithoutWorkers } from '../support/cad.js';
 import { ply, PLY_FORMATS } from '../support/ply-writer.js';
 import { radiance } from '../support/radiance-writer.js';
 import { tga, TGA_KINDS } from '../support/tga-writer.js';
+import { zipOf } from '../support/zip-writer.js';
+import { OTHER_PARTS, ROOT_PART, SETTINGS } from './3mf-seed.js';
 import { gltfSeed } from './gltf-seed.js';
 import {
   mutateBytes,
@@ -22,7 +28,11 @@ import {
   mutateLine,
   mutateNumber,
   mutateText,
+  mutateValue,
 } from './mutations.js';
+import { STEP } from './step-seed.js';
+
+readCadWithoutWorkers();
 
 /** Low, so that an allocation which ignores them stands out. */
 export const LIMITS = limitsOf({
@@ -182,6 +192,8 @@ const USD_PARTS = {
 
 const { glb, gltf, bin } = gltfSeed();
 const TEXT = [mutateText, mutateText, mutateBytes];
+const VALUES = [mutateValue, mutateValue, mutateValue, mutateText, mutateBytes];
+const showZip = model('seed.zip');
 
 export const TARGETS = [
   { name: 'GLB, JSON', seeds: [glb], mutations: [mutateGlb], run: model('seed.glb') },
@@ -225,6 +237,36 @@ export const TARGETS = [
     mutations: [mutateBytes],
     run: model('seed.glb', USD_PARTS),
   },
+  {
+    name: 'zip',
+    seeds: [0, 6].flatMap((level) => [
+      zipOf({ 'a/seed.obj': OBJ, 'a/seed.mtl': MTL }, level),
+      zipOf({ 'inner.zip': zipOf({ 'seed.stl': BINARY_STL }, level) }, level),
+      packageOf(ROOT_PART, OTHER_PARTS, level),
+    ]),
+    mutations: [mutateBytes],
+    run: showZip,
+  },
+  {
+    name: '3MF, model',
+    seeds: [ROOT_PART],
+    mutations: VALUES,
+    run: (bytes) => showZip(packageOf(bytes, OTHER_PARTS, 0)),
+  },
+  {
+    name: '3MF, settings',
+    seeds: [SETTINGS],
+    mutations: VALUES,
+    run: (bytes) =>
+      showZip(packageOf(ROOT_PART, { ...OTHER_PARTS, 'Metadata/model_settings.config': bytes }, 0)),
+  },
+  {
+    name: 'STEP, tree',
+    seeds: [STEP],
+    mutations: VALUES,
+    run: async (bytes) => splitStep(bytes, new Reading('seed', { limits: LIMITS })),
+  },
+  { name: 'STEP, whole', seeds: [STEP], mutations: VALUES, run: model('seed.stp') },
   {
     name: 'Radiance',
     seeds: [RADIANCE],
