@@ -62,6 +62,7 @@ const SUITES = {
     step('exports of the whole corpus', nodeTest(['test/e2e/export-corpus.e2e.js']), {
       TAOS_WHOLE_CORPUS: '1',
     }),
+    step('all USD files', nodeTest(['test/e2e/usd.e2e.js']), { TAOS_WHOLE_CORPUS: '1' }),
     step('snippets under WebGL', nodeTest(['test/e2e/snippets.e2e.js']), UNDER_WEBGL),
   ],
 };
@@ -93,6 +94,7 @@ const PAIRED = [
   'built-files.e2e',
   'export-corpus.e2e',
   'export.e2e',
+  'usd.e2e',
   'cut-outs.e2e',
   'arrival.e2e',
   'image-profiles.e2e',

@@ -1,5 +1,5 @@
-// Exports corpus models and loads the results. With TAOS_WHOLE_CORPUS it takes all of them. The
-// USDZ files are left in out/exports/, for usdchecker.
+// Exports corpus models and USD files, and loads the results. With TAOS_WHOLE_CORPUS it takes all
+// of them. The USDZ files are left in out/exports/, for usdchecker.
 import assert from 'node:assert/strict';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -27,11 +27,15 @@ const DECODED = /draco|meshopt/;
 /** The extensions whose looks UsdPreviewSurface can hold. */
 const IN_USD = /_texture_|_mesh_|variants|xmp|emissive_strength|ior/;
 
-const index = hasTestData ? JSON.parse(await readFile(join(TEST_DATA, 'corpus/index.json'))) : [];
-const paths = index
-  .filter(({ mustRefuse }) => !mustRefuse)
-  .map(({ path }) => `corpus/${path}`)
-  .filter((path) => process.env.TAOS_WHOLE_CORPUS || SAMPLE.test(path));
+async function modelsIn(folder) {
+  const index = hasTestData ? JSON.parse(await readFile(join(TEST_DATA, folder, 'index.json'))) : [];
+  return index.filter(({ mustRefuse }) => !mustRefuse).map(({ path }) => `${folder}/${path}`);
+}
+
+const paths = [
+  ...(await modelsIn('corpus')),
+  ...(await modelsIn('formats')).filter((path) => path.startsWith('formats/usd/')),
+].filter((path) => process.env.TAOS_WHOLE_CORPUS || SAMPLE.test(path));
 
 /** Runs in the page. Pictures are of a source at rest and, if it has a clip, part of the way through. */
 async function roundTrip(src) {
@@ -69,15 +73,17 @@ async function roundTrip(src) {
   };
   const { currentTime } = element;
   if (original.lists.clips.length > 0) element.play();
-  const usdz = await (await fetch(await element.prepareUSDZ())).blob();
+  const url = await element.prepareUSDZ().catch(({ message }) => ({ refusal: message }));
   element.pause();
 
   await show(glb, framed);
   const copy = await look();
+  const shown = { json, original, copy, glb: await dataUrlOf(glb) };
+  if (url.refusal) return { ...shown, ...url };
+  const usdz = await (await fetch(url)).blob();
   await show(usdz, held);
   element.currentTime = currentTime;
-  const fromUsdz = await picture();
-  return { json, original, copy, fromUsdz, glb: await dataUrlOf(glb), usdz: await dataUrlOf(usdz) };
+  return { ...shown, fromUsdz: await picture(), usdz: await dataUrlOf(usdz) };
 }
 
 const bytesOf = (dataUrl) => Buffer.from(dataUrl.slice(dataUrl.indexOf(',') + 1), 'base64');
@@ -103,6 +109,7 @@ function reachOfUsd(json) {
     const { pbrMetallicRoughness, alphaMode } = materials[material];
     return 'COLOR_0' in attributes && (pbrMetallicRoughness?.baseColorTexture || alphaMode);
   };
+  if (primitives.every(({ mode }) => mode !== undefined)) return 'nothing';
   if (primitives.some(({ mode }) => mode !== undefined)) return 'part';
   const isSmooth = ({ magFilter, minFilter }) => magFilter === LINEAR && minFilter > LINEAR;
   const isPlain = extensionsUsed.every((name) => IN_USD.test(name)) && samplers.every(isSmooth);
@@ -136,10 +143,8 @@ describe('exports of the corpus', needsTestData, () => {
       tiles.push(
         { image: bytesOf(posed), label: basename(path).slice(-20) },
         { image: bytesOf(copy.pictures.at(-1)), label: 'GLB' },
-        { image: bytesOf(fromUsdz), label: 'USDZ' },
+        { image: bytesOf(fromUsdz ?? posed), label: fromUsdz ? 'USDZ' : 'no USDZ' },
       );
-      const name = `${path.replace(/\W/g, '_')}.usdz`;
-      await writeFile(join(ROOT, 'out/exports', name), bytesOf(shown.usdz));
 
       const glb = bytesOf(shown.glb);
       await assertValidGltf(glb);
@@ -154,6 +159,10 @@ describe('exports of the corpus', needsTestData, () => {
       }
 
       const reach = reachOfUsd(jsonOfGlb(glb));
+      if (reach === 'nothing') return assert.match(shown.refusal, /only triangles/);
+      assert.equal(shown.refusal, undefined);
+      const name = `${path.replace(/\W/g, '_')}.usdz`;
+      await writeFile(join(ROOT, 'out/exports', name), bytesOf(shown.usdz));
       const distance = await distanceBetween(posed, fromUsdz);
       const verdict = `the USDZ, which holds the ${reach}, is ${distance.toFixed(2)} apart`;
       test.diagnostic(verdict);

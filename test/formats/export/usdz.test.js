@@ -115,6 +115,20 @@ describe('exportUsdz', () => {
     assertNear(cornersBelow(model.root), cornersBelow(original), 1e-5);
   });
 
+  it('leaves the normals of a faceted mesh to the viewer only if it bends', async () => {
+    const { shown } = await roundTrip(riggedModel().root);
+    const given = shown.filter(({ shape }) => shape.parts[0].mesh.attributes.normal);
+    assert.deepEqual(
+      given.map(({ parent }) => parent.name),
+      ['face', 'hand'],
+    );
+  });
+
+  it('refuses a scene that shows no triangles', async () => {
+    const refusal = { code: 'invalid-model', message: /only triangles/ };
+    await assert.rejects(exportUsdz(nodeWith(triangle({ topology: 'points' }))), refusal);
+  });
+
   it('writes instances, and leaves out hidden nodes, lines and points', async () => {
     const node = nodeWith().setScale([1, 2, 3]);
     const copies = [1, 2].flatMap((x) => mat4.fromTranslation([], [x, 0, 0]));

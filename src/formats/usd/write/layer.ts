@@ -102,7 +102,7 @@ export function* buildLayer(
         () => new Skeleton(root, data, parents, used, timeline),
       );
       for (const part of parts) {
-        const baking = { weights: weights ? undefined : morphWeights };
+        const baking = { weights: weights ? undefined : morphWeights, deforms: true };
         const [prim, mesh] = yield* writer.write(skeleton.root, node.name || name, part, baking);
         skeleton.bind(prim, mesh, used !== own, weights, morphNames);
       }

@@ -63,6 +63,8 @@ function morphed(mesh: Mesh, weights: number[]): Mesh {
 interface Baking {
   weights?: number[];
   mirrored?: boolean;
+  /** Joints or blend shapes will move them. */
+  deforms?: boolean;
 }
 
 function* bake(given: Mesh, backs: Surface['backs'], { weights, mirrored }: Baking): Sliced<Mesh> {
@@ -116,7 +118,9 @@ export class MeshWriter {
     );
     prim.set('int[]', 'faceVertexIndices', corners);
     prim.set('point3f[]', 'points', position);
-    prim.set('normal3f[]', 'normals', normal, PER_VERTEX);
+    // A face's normal would not follow it as it bends. Each has its own vertices, so it stays flat.
+    if (part.mesh.attributes.normal || !baking.deforms)
+      prim.set('normal3f[]', 'normals', normal, PER_VERTEX);
     surface.uvLayouts.forEach((map, at) => {
       const { uvSet, offset, scale, rotation } = map;
       const source = mesh.attributes[`uv${uvSet}` as AttributeName] ?? mesh;

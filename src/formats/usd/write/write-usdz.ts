@@ -1,4 +1,5 @@
 import { zipSync, type Zippable } from 'fflate';
+import { TaosError } from '../../../base/errors.js';
 import { TimeSlicer } from '../../../base/time-slicer.js';
 import type { SceneNode } from '../../../scene/node.js';
 import type { Texture } from '../../../scene/texture.js';
@@ -43,6 +44,9 @@ export async function writeUsdz(
     for (const { material } of shownParts(data, data.nodes[index])) {
       surfaces[material] ??= new Surface(data.materials[material]);
     }
+  }
+  if (surfaces.length === 0) {
+    throw new TaosError('invalid-model', 'A USDZ holds only triangles, and none are shown.');
   }
   const materials = surfaces.flatMap(({ material }) => material);
   const images = await imageFilesOf(materials, ['png', 'jpeg'], options);
