@@ -14,6 +14,11 @@ const fidelity = (options) => `npm run fidelity -- --dist "${DIST}" ${options}`;
 
 const elementFiles = testFiles('.browser.js', 'test/elements');
 const engineFiles = testFiles('.browser.js').filter((file) => !elementFiles.includes(file));
+/** These look only at settled pictures, so they need no quiet machine. */
+const settledFiles = elementFiles.filter((file) =>
+  /\b(children|reframing|units|content|cut-outs|inspector|framing|zoom)\.browser/.test(file),
+);
+const pacedFiles = elementFiles.filter((file) => !settledFiles.includes(file));
 
 const UNDER_WEBGL = { TAOS_BACKEND: 'webgl' };
 const ELEMENT_E2E =
@@ -34,9 +39,14 @@ const profileFiles = { standard, nvidia };
 
 const TESTS = {
   node: [step('node', nodeTest(testFiles('.test.js')))],
-  browser: [step('elements', wtr(elementFiles)), step('engine', wtr(engineFiles))],
+  browser: [
+    step('elements', wtr(pacedFiles)),
+    step('settled elements', wtr(settledFiles)),
+    step('engine', wtr(engineFiles)),
+  ],
   webgl: [
-    step('elements under WebGL', wtr(elementFiles), UNDER_WEBGL),
+    step('elements under WebGL', wtr(pacedFiles), UNDER_WEBGL),
+    step('settled elements under WebGL', wtr(settledFiles), UNDER_WEBGL),
     ...ELEMENT_E2E.map((name) =>
       step(`${name}.e2e under WebGL`, nodeTest([`test/e2e/${name}.e2e.js`]), UNDER_WEBGL),
     ),
@@ -80,6 +90,7 @@ const PAIRED = [
   'nvidia profile',
   'standard profile',
   'fidelity',
+  'settled elements',
   'webgl-browsers.e2e',
   'formulas under WebGL',
   'firefox.e2e',
@@ -99,6 +110,7 @@ const PAIRED = [
   'arrival.e2e',
   'image-profiles.e2e',
   'oldest-browsers.e2e',
+  'large-files.e2e',
 ];
 /** It needs a quiet machine, but mostly waits for timers, so its two backends can share one. */
 const WAITING = 'own-files.e2e';
