@@ -1,15 +1,11 @@
 #include "../common/view.wgsl"
 #include "../gpu-scene/tables.wgsl"
 
-// Generated for each vertex layout: VertexInput, Varyings, readVertex, entryOf, toVaryings and
+// Generated for each vertex layout: VertexInput, Varyings, readVertex, slotOf, toVaryings and
 // fromVaryings. `morph` and `transformsOf` are in gpu-scene/deform.wgsl or no-deform.wgsl.
 
 // For each draw, the slots of its instances or of its merged meshes.
 @group(0) @binding(4) var<storage> drawLists: array<u32>;
-
-fn slotOf(input: VertexInput) -> u32 {
-  return drawLists[entryOf(input)];
-}
 
 // How many pixels' widths a vertex is drawn nearer than it is.
 fn liftOf(vertex: Vertex) -> f32 {

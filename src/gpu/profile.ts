@@ -20,6 +20,10 @@ export interface Profile {
   stillSamples(pixels: number): number;
   largestShadowMap: number;
   peeledLayers: number;
+  /** From this many opaque triangles on, a scene gains by GPU culling and levels of detail. */
+  cullingTriangles: number;
+  /** Enough to keep the GPU busy. Each takes as many turns as there are meshlets for. */
+  cullingWorkgroups: number;
   /** The most shading points for SSAO. */
   ssaoPoints: number;
   tracing: {
@@ -57,6 +61,8 @@ const standard: Profile = {
   stillSamples: () => 16,
   largestShadowMap: 2048,
   peeledLayers: 10,
+  cullingTriangles: 2 ** 20,
+  cullingWorkgroups: 4096,
   ssaoPoints: 540_000,
   tracing: {
     compilesAhead: true,
@@ -83,6 +89,8 @@ const software: Profile = {
   stillSamples: (pixels) => (pixels <= 128 * 128 ? 8 : 4),
   largestShadowMap: 1024,
   peeledLayers: 4,
+  cullingTriangles: 2 ** 20,
+  cullingWorkgroups: 16,
   ssaoPoints: 40_000,
   tracing: {
     compilesAhead: false,

@@ -40,7 +40,7 @@ export function attributeSetFrom(names: readonly AttributeName[], encodingSet = 
   );
 }
 
-function namesIn(set: AttributeSet): AttributeName[] {
+export function namesIn(set: AttributeSet): AttributeName[] {
   return ATTRIBUTE_NAMES.filter((_, row) => set & (1 << row));
 }
 
@@ -78,39 +78,50 @@ export function bufferLayouts(set: AttributeSet, merged: boolean): GPUVertexBuff
   return layouts;
 }
 
-/** The declarations that shaders/raster/vertex.wgsl leaves to the vertex layout. */
-export function vertexInterface(set: AttributeSet, merged: boolean, varying?: string): string {
-  const names = namesIn(set);
+function fieldsOf(set: AttributeSet, encodings: Encodings = {}): string {
+  return namesIn(set)
+    .map((name) => {
+      const type = encodings[name]?.type ?? `vec${VERTEX_ATTRIBUTES[name].components}f`;
+      return `@location(${ATTRIBUTE_NAMES.indexOf(name)}) ${name}: ${type},`;
+    })
+    .join('');
+}
+
+function copiesOf(set: AttributeSet, encodings: Encodings = {}): string {
+  return namesIn(set)
+    .map((name) => `out.${name} = ${encodings[name]?.decode ?? `in.${name}`};`)
+    .join('');
+}
+
+/** How shaders/raster/vertex.wgsl reads the buffers of `bufferLayouts`. */
+export function vertexInput(set: AttributeSet, merged: boolean): string {
   const encodings = encodingSets[set >> ROWS];
-  const fields = (of: Encodings = {}): string =>
-    names
-      .map((name) => {
-        const type = of[name]?.type ?? `vec${VERTEX_ATTRIBUTES[name].components}f`;
-        return `@location(${ATTRIBUTE_NAMES.indexOf(name)}) ${name}: ${type},`;
-      })
-      .join('');
-  const copy = (of: Encodings = {}): string =>
-    names.map((name) => `out.${name} = ${of[name]?.decode ?? `in.${name}`};`).join('');
-  const toVertex = 'var out: Vertex; out.color = vec4f(1); out.detail.x = -1;';
+  return `
+struct VertexInput {
+  @builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32, ${fieldsOf(set, encodings)}
+  ${merged ? `@location(${MEMBER_LOCATION}) member: u32` : ''}
+}
+fn slotOf(in: VertexInput) -> u32 { return drawLists[in.instance${merged ? ' + in.member' : ''}]; }
+fn readVertex(in: VertexInput) -> Vertex { var out = defaultVertex(); ${copiesOf(set, encodings)} out.local = out.position; return out; }`;
+}
+
+/** The other declarations that shaders/raster/vertex.wgsl leaves to the vertex layout. */
+export function vertexInterface(set: AttributeSet, varying?: string): string {
+  const names = namesIn(set);
   const free = MEMBER_LOCATION;
   return `
 const HAS_NORMAL = ${names.includes('normal')};
 const HAS_TANGENT = ${names.includes('normal') && names.includes('tangent')};
 const HAS_DETAIL = ${names.includes('detail')};
-struct VertexInput {
-  @builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32, ${fields(encodings)}
-  ${merged ? `@location(${free}) member: u32` : ''}
-}
 struct Varyings {
-  @builtin(position) @invariant pixel: vec4f, ${fields()}
+  @builtin(position) @invariant pixel: vec4f, ${fieldsOf(set)}
   @location(${free}) local: vec3f,
   @location(${free + 1}) @interpolate(flat) material: u32,
   @location(${free + 2}) @interpolate(flat) flags: u32,
   @location(${free + 3}) @interpolate(flat) scale: f32,
   ${varying ? `@location(${free + 4}) ${varying}` : ''}
 }
-fn entryOf(in: VertexInput) -> u32 { return in.instance${merged ? ' + in.member' : ''}; }
-fn readVertex(in: VertexInput) -> Vertex { ${toVertex} ${copy(encodings)} out.local = out.position; return out; }
-fn fromVaryings(in: Varyings) -> Vertex { ${toVertex} ${copy()} out.local = in.local; return out; }
-fn toVaryings(in: Vertex) -> Varyings { var out: Varyings; ${copy()} out.local = in.local; return out; }`;
+fn defaultVertex() -> Vertex { var out: Vertex; out.color = vec4f(1); out.detail.x = -1; return out; }
+fn fromVaryings(in: Varyings) -> Vertex { var out = defaultVertex(); ${copiesOf(set)} out.local = in.local; return out; }
+fn toVaryings(in: Vertex) -> Varyings { var out: Varyings; ${copiesOf(set)} out.local = in.local; return out; }`;
 }

@@ -1,7 +1,7 @@
 import { lazy } from '../base/lazy.js';
 import { DebugPass } from './debug/debug-pass.js';
 import type { Frame, Phase } from './frame.js';
-import { isGlassDraw } from './gpu-scene/draw.js';
+import { isGlassDraw, trianglesIn } from './gpu-scene/draw.js';
 import { DeferredLighting } from './lighting/deferred.js';
 import { IblPass } from './lighting/ibl-pass.js';
 import { Lighting } from './lighting/lighting.js';
@@ -29,6 +29,15 @@ const wantsTaa = ({ gpu, settings, captured }: Frame): boolean =>
 
 /** A frame, in order. pass-row.ts explains the fields, and resources.ts the inputs and outputs. */
 export const PASSES: readonly PassRow[] = [
+  row({
+    name: 'levels of detail',
+    tier: 'refinement',
+    when: ({ gpu, gpuScene }) => trianglesIn(gpuScene.deferred) >= gpu.profile.cullingTriangles,
+    phases: LIT_PHASES,
+    makes: ['culling'],
+    load: () => lazy(() => import('./culling/culling.js')),
+  }),
+
   // Light
   row({ name: 'IBL', makes: ['ibl'], pass: IblPass }),
   row({
@@ -36,6 +45,7 @@ export const PASSES: readonly PassRow[] = [
     tier: 'effect',
     when: ({ shadesScene, gpuScene }) => shadesScene && gpuScene.lights.hasShadows,
     phases: LIT_PHASES,
+    mayRead: ['culling'],
     makes: ['shadowMaps'],
     load: () => lazy(() => import('./lighting/shadow-maps.js')),
   }),
@@ -61,6 +71,7 @@ export const PASSES: readonly PassRow[] = [
     when: defers,
     phases: SURFACE_PHASES,
     drawsTo: ['depth'],
+    mayRead: ['culling'],
     makes: ['gbuffer'],
     pass: GBuffer,
   }),
@@ -70,6 +81,7 @@ export const PASSES: readonly PassRow[] = [
     when: (frame) => wantsTaa(frame) && frame.gpuScene.animated,
     phases: ['moving'],
     drawsTo: ['gbuffer'],
+    mayRead: ['culling'],
     makes: ['motion'],
     replaces: 'G-buffer',
     load: () => lazy(() => import('./raster/motion-vectors.js')),
@@ -81,6 +93,7 @@ export const PASSES: readonly PassRow[] = [
     when: ({ section, settings }) => section !== null && section === settings.section,
     phases: SURFACE_PHASES,
     drawsTo: ['gbuffer'],
+    mayRead: ['culling'],
     load: () => lazy(() => import('./raster/section-caps.js')),
   }),
   row({
@@ -140,7 +153,7 @@ export const PASSES: readonly PassRow[] = [
     tier: 'effect',
     when: ({ shadesScene, scene }) => shadesScene && scene.shadowIntensity > 0,
     reads: ['depth'],
-    mayRead: ['tracedLight'],
+    mayRead: ['tracedLight', 'culling'],
     drawsTo: ['color'],
     fillsFrame: true,
     load: () => lazy(() => import('./lighting/ground-shadow.js')),
@@ -195,6 +208,7 @@ export const PASSES: readonly PassRow[] = [
     name: 'outlines',
     tier: 'effect',
     when: ({ gpuScene }) => gpuScene.hasOutlines,
+    mayRead: ['culling'],
     drawsTo: ['color'],
     fillsFrame: true,
     load: () => lazy(() => import('./post/outline.js')),

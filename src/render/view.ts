@@ -23,6 +23,8 @@ export class View {
   /** The part of the whole picture that is drawn: its centre and half size, in clip units. */
   readonly tile: Vec4 = [0, 0, 1, 1];
 
+  /** In pixels. */
+  readonly size: Vec2 = [0, 0];
   readonly eye: Vec3 = [0, 0, 0];
   readonly forward: Vec3 = [0, 0, -1];
   readonly viewMatrix = identityMatrix();
@@ -85,8 +87,8 @@ export class View {
     uniform[27] = projection[10];
     uniform[31] = projection[14];
     uniform[35] = Number(this.still);
-    uniform[36] = width;
-    uniform[37] = height;
+    uniform[36] = this.size[0] = width;
+    uniform[37] = this.size[1] = height;
     uniform[38] = (2 * this.jitter[0]) / width;
     uniform[39] = (2 * this.jitter[1]) / height;
     uniform[43] = section ? section[3] - vec3.dot(section, origin) : 1;

@@ -14,6 +14,12 @@ GPUDevice.prototype.popErrorScope = async function () {
   return error;
 };
 
+/** Has `failOnGpuErrors` hear of a device's errors. */
+export function watchErrors(device) {
+  device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
+  return device;
+}
+
 /** The page's device. Rejects where there is none, so that a test fails rather than skips. */
 export async function watchedDevice() {
   const device = await sharedDevice();
@@ -22,7 +28,7 @@ export async function watchedDevice() {
     // web-test-runner.config.mjs may name a profile to use in place of the device's own.
     const { profile } = Gpu.of(device, PROFILES[globalThis.TAOS_PROFILE]);
     if (profile.computePasses && profileOf(device) === PROFILES.software) fillCubeBorders(device);
-    device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
+    watchErrors(device);
   }
   return device;
 }

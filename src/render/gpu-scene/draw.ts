@@ -105,6 +105,17 @@ export function isTransparent(structure: MaterialStructure): boolean {
   return structure.alphaMode === 'blend' || isGlass(structure);
 }
 
+/** Counting every copy, hidden or not. */
+export function trianglesIn(draws: Draw[]): number {
+  let corners = 0;
+  for (const { variant, geometry, entryCount } of draws) {
+    if (variant.topology !== 'triangles') continue;
+    for (const { cornerCount } of geometry.pieces ?? [geometry])
+      corners += cornerCount * (variant.merged ? 1 : entryCount);
+  }
+  return corners / 3;
+}
+
 export function slotCountOf({ copies }: Pick<Instance, 'copies'>): number {
   return copies?.length ?? 1;
 }

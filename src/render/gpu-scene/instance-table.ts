@@ -9,7 +9,7 @@ const SLOT_LENGTH = 16;
 const FLAGS_FIELD = 13;
 const HIDDEN = 1;
 const MOVING = 2;
-const OUTLINED = 4;
+export const OUTLINED = 4;
 const UNFRAMED = 8;
 
 const IDENTITY = new Float64Array(identityMatrix());

@@ -6,7 +6,7 @@ import { BindGroupCache } from '../../gpu/bind-group-cache.js';
 import { attachment, drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
-import { MeshPass } from '../raster/mesh-pass.js';
+import { MeshPass, type Technique } from '../raster/mesh-pass.js';
 import type { Frame } from '../frame.js';
 import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
@@ -16,10 +16,17 @@ import { View, viewLayout } from '../view.js';
 import { Watch } from '../../base/watch.js';
 import { contactShadowUnder, shadowStrength } from './ground.js';
 
-type In = Inputs<'color' | 'depth', 'tracedLight'>;
+type In = Inputs<'color' | 'depth', 'tracedLight' | 'culling'>;
 
 const FORMAT = 'r16float';
 const KEEP_DARKEST: GPUBlendComponent = { operation: 'max', srcFactor: 'one', dstFactor: 'one' };
+const CASTING: Technique = {
+  shader: casterShader,
+  fragment: 'castOnGround',
+  targets: [{ format: FORMAT, blend: { color: KEEP_DARKEST, alpha: KEEP_DARKEST } }],
+  cullMode: 'none',
+  shapeOnly: true,
+};
 /** The traced shadow fades out over this share of the picture's shorter side. */
 const EDGE_FADE = 0.08;
 
@@ -29,6 +36,8 @@ export default class GroundShadow implements Pass<In> {
   readonly #fromBelow: View;
   readonly #watch = new Watch();
   #area = emptyBounds();
+  /** It was cast by levels of detail, in a moving frame. */
+  #isCoarse = false;
   readonly #uniform = new Float32Array(16);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
@@ -48,16 +57,10 @@ export default class GroundShadow implements Pass<In> {
     return this.#maps.reduce((sum, map) => sum + map.bytes, 0);
   }
 
-  plan(frame: Frame, _inputs: In, pending: Pending): void {
+  plan(frame: Frame, { culling }: In, pending: Pending): void {
     const { gpu, gpuScene } = frame;
     const casters = gpuScene.draws.filter(({ variant }) => variant.topology === 'triangles');
-    this.#casters.plan(frame, pending, casters, {
-      shader: casterShader,
-      fragment: 'castOnGround',
-      targets: [{ format: FORMAT, blend: { color: KEEP_DARKEST, alpha: KEEP_DARKEST } }],
-      cullMode: 'none',
-      shapeOnly: true,
-    });
+    this.#casters.plan(frame, pending, casters, CASTING, culling);
     this.#blur = pending.pipeline(
       gpu.pipelines.render({
         shader: blurShader,
@@ -87,6 +90,7 @@ export default class GroundShadow implements Pass<In> {
       .see(gpuScene.version)
       .see(scene.shadowSoftness)
       .seeEach(frame.section);
+    if (this.#isCoarse && view.still) watch.force();
     if (watch.seeEach(bounds.min).seeEach(bounds.max).changed()) this.#cast(frame, bounds);
 
     const traced = tracedLight?.ground;
@@ -136,6 +140,7 @@ export default class GroundShadow implements Pass<In> {
     const [shadow, scratch] = this.#maps;
     const pass = { label: 'ground casters', colorAttachments: [attachment(shadow.view)] };
     this.#casters.draw(frame, pass, undefined, this.#fromBelow);
+    this.#isCoarse = this.#casters.coarse;
     drawFullscreen(encoder, scratch.view, this.#blur, [readerOf(gpu, shadow.view)], 0);
     drawFullscreen(encoder, shadow.view, this.#blur, [readerOf(gpu, scratch.view)], 1);
   }

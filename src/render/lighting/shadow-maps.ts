@@ -4,17 +4,19 @@ import { isEmpty } from '../../geometry/bounds.js';
 import type { RenderTexture } from '../../gpu/render-texture.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import type { SceneNode } from '../../scene/node.js';
-import { isGlass } from '../gpu-scene/draw.js';
-import { MeshPass } from '../raster/mesh-pass.js';
+import { isGlass, type Variant } from '../gpu-scene/draw.js';
+import { MeshPass, type Technique } from '../raster/mesh-pass.js';
 import type { Frame } from '../frame.js';
 import { Idle, type IdleLevel, type Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
-import type { Outputs } from '../resources.js';
+import type { Inputs, Outputs } from '../resources.js';
 import { DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
 import { View } from '../view.js';
 import { Watch } from '../../base/watch.js';
 import { LIGHT_LENGTH, SHADOW_FIELD } from '../gpu-scene/lights.js';
 import { shadowCameras, shadowMapCount } from './shadow-cameras.js';
+
+type In = Inputs<never, 'culling'>;
 
 /** As `ShadowMap` in shaders/lighting/shadows.wgsl. */
 const MAP_LENGTH = 20;
@@ -26,7 +28,7 @@ function mapSize(count: number, largest: number): number {
 }
 
 /** The shadow maps of punctual lights. A light's maps are redrawn only when they would differ. */
-export default class ShadowMaps implements Pass<object, Outputs<'shadowMaps'>> {
+export default class ShadowMaps implements Pass<In, Outputs<'shadowMaps'>> {
   readonly shader = shadowsShader;
   maps?: GPUTextureView;
   readonly #table: StorageTable;
@@ -35,6 +37,8 @@ export default class ShadowMaps implements Pass<object, Outputs<'shadowMaps'>> {
   readonly #views: View[] = [];
   /** By a light's first map. */
   #watches: Watch[] = [];
+  /** Some map was drawn with levels of detail, in a moving frame. */
+  #isCoarse = false;
 
   constructor({ gpu }: Frame) {
     this.#table = new StorageTable(gpu, 'shadow maps');
@@ -49,17 +53,18 @@ export default class ShadowMaps implements Pass<object, Outputs<'shadowMaps'>> {
     return this.#table.bytes + (this.#texture?.bytes ?? 0);
   }
 
-  plan(frame: Frame, _inputs: object, pending: Pending): Outputs<'shadowMaps'> {
+  plan(frame: Frame, { culling }: In, pending: Pending): Outputs<'shadowMaps'> {
     const casters = frame.gpuScene.draws.filter(
       ({ variant }) => variant.topology === 'triangles' && !isGlass(variant.structure),
     );
-    this.#casters.plan(frame, pending, casters, ({ structure }) => ({
+    const techniqueOf = ({ structure }: Variant): Technique => ({
       shader: casterShader,
       fragment: structure.alphaMode !== 'opaque' || frame.section ? 'castShadow' : undefined,
       depthStencil: depthState(true),
       cullMode: 'none',
       shapeOnly: true,
-    }));
+    });
+    this.#casters.plan(frame, pending, casters, techniqueOf, culling);
     return { shadowMaps: this };
   }
 
@@ -84,6 +89,7 @@ export default class ShadowMaps implements Pass<object, Outputs<'shadowMaps'>> {
     if (count === 0) return;
 
     this.#allocate(frame, count);
+    if (this.#isCoarse && frame.view.still) [this.#watches, this.#isCoarse] = [[], false];
     for (let i = 0; i < nodes.length; i++) {
       const first = table.floats[i * LIGHT_LENGTH + SHADOW_FIELD] - 1;
       if (first >= 0 && this.#isStale(frame, nodes[i], first))
@@ -141,6 +147,7 @@ export default class ShadowMaps implements Pass<object, Outputs<'shadowMaps'>> {
       const depthStencilAttachment = depthAttachment(texture.slice(0, layer));
       const pass = { label: 'shadow map', colorAttachments: [], depthStencilAttachment };
       this.#casters.draw(frame, pass, undefined, view);
+      this.#isCoarse ||= this.#casters.coarse;
     });
   }
 }

@@ -2,7 +2,8 @@ import maskShader from '../../../shaders/post/outline-mask.wgsl';
 import outlineShader from '../../../shaders/post/outline.wgsl';
 import { attachment, drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
-import { MeshPass } from '../raster/mesh-pass.js';
+import { OUTLINED } from '../gpu-scene/instance-table.js';
+import { MeshPass, type Technique } from '../raster/mesh-pass.js';
 import type { Frame } from '../frame.js';
 import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
@@ -10,24 +11,27 @@ import type { Inputs } from '../resources.js';
 import { BLENDED_TARGETS } from '../targets.js';
 import { viewLayout } from '../view.js';
 
-type In = Inputs<'color'>;
+type In = Inputs<'color', 'culling'>;
 
 const FORMAT = 'r8unorm';
+
+const MARKING: Technique = {
+  shader: maskShader,
+  fragment: 'markOutlined',
+  targets: [{ format: FORMAT }],
+  cullMode: 'none',
+  shapeOnly: true,
+  onlyFlagged: OUTLINED,
+};
 
 /** A line around the silhouette of outlined nodes. It shows through whatever hides them. */
 export default class Outline implements Pass<In> {
   readonly #marker = new MeshPass();
   #pipeline!: Pipeline;
 
-  plan(frame: Frame, _inputs: In, pending: Pending): void {
+  plan(frame: Frame, { culling }: In, pending: Pending): void {
     const { gpu, gpuScene } = frame;
-    this.#marker.plan(frame, pending, gpuScene.draws, {
-      shader: maskShader,
-      fragment: 'markOutlined',
-      targets: [{ format: FORMAT }],
-      cullMode: 'none',
-      shapeOnly: true,
-    });
+    this.#marker.plan(frame, pending, gpuScene.draws, MARKING, culling);
     this.#pipeline = pending.pipeline(
       gpu.pipelines.render({
         shader: outlineShader,

@@ -12,7 +12,7 @@ import type { Pending } from '../pending.js';
 import type { Inputs, Outputs, GBufferTargets } from '../resources.js';
 import { depthAttachment, depthState, GBUFFER_FORMAT } from '../targets.js';
 
-type In = Inputs<'depth'>;
+type In = Inputs<'depth', 'culling'>;
 
 /** The layers that any of these variants has. With none, the second target is left out. */
 export function layersOf(variants: readonly Variant[]): Feature[] {
@@ -42,10 +42,16 @@ export class GBuffer implements Pass<In, Outputs<'gbuffer'>> {
     this.#readers = new BindGroupCache(gpu, gpu.layout(['unfiltered', 'uint', 'uint']));
   }
 
-  plan(frame: Frame, { depth }: In, pending: Pending): Outputs<'gbuffer'> {
+  plan(frame: Frame, { depth, culling }: In, pending: Pending): Outputs<'gbuffer'> {
     const { gpu, gpuScene, targets } = frame;
     const layers = layersOf(gpuScene.deferred.map(({ variant }) => variant));
-    this.#meshes.plan(frame, pending, gpuScene.deferred, gbufferTechnique(layers.length > 0));
+    this.#meshes.plan(
+      frame,
+      pending,
+      gpuScene.deferred,
+      gbufferTechnique(layers.length > 0),
+      culling,
+    );
     const names = layers.length > 0 ? ['base', 'layers'] : ['base'];
     const colors = names.map((name) => targets.declare(name, GBUFFER_FORMAT));
     this.#targets = {

@@ -3,10 +3,11 @@ import unlayered from '../../../shaders/gpu-scene/no-layers.wgsl';
 import type { Topology } from '../../geometry/mesh.js';
 import type { StoredGeometry } from '../../gpu/geometry-store.js';
 import { constants, type Pipeline, type ShaderSource } from '../../gpu/pipelines.js';
-import { bufferLayouts, vertexInterface } from '../../gpu/vertex-layout.js';
+import { bufferLayouts, vertexInput, vertexInterface } from '../../gpu/vertex-layout.js';
 import { createMaterial } from '../../scene/material.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
+import type { Culling } from '../resources.js';
 import { type View, viewLayout } from '../view.js';
 import { SOLID_ALPHA } from '../../scene/material.js';
 import type { Draw, Variant } from '../gpu-scene/draw.js';
@@ -38,15 +39,38 @@ export interface Technique {
   cullMode?: GPUCullMode;
   /** Only the shape matters, so that all opaque materials can share one pipeline. */
   shapeOnly?: boolean;
+  /** Flags of the instance table. Its shader discards an instance that lacks them. */
+  onlyFlagged?: number;
 }
 
-function ignoresMaterial({ structure }: Variant, technique: Technique): boolean {
+/** Where a vertex shader gets its vertices. `layout` is that of bind group 2. */
+export interface VertexSource {
+  shader: ShaderSource;
+  buffers: GPUVertexBufferLayout[];
+  layout: GPUBindGroupLayout;
+}
+
+function bufferSource({ gpu }: Frame, variant: Variant): VertexSource {
+  const { attributes, merged } = variant;
+  return {
+    shader: [vertexInput(attributes, merged)],
+    buffers: bufferLayouts(attributes, merged),
+    layout: gpu.layout(isDeformed(variant) ? ['vertexStorage'] : []),
+  };
+}
+
+export function ignoresMaterial({ structure }: Variant, technique: Technique): boolean {
   return Boolean(technique.shapeOnly) && structure.alphaMode === 'opaque';
 }
 
-export function meshPipeline(frame: Frame, variant: Variant, technique: Technique): Pipeline {
+export function meshPipeline(
+  frame: Frame,
+  variant: Variant,
+  technique: Technique,
+  source = bufferSource(frame, variant),
+): Pipeline {
   const { gpu } = frame;
-  const { attributes, merged, topology, skinned, morphed } = variant;
+  const { attributes, topology, skinned, morphed } = variant;
   const structure = ignoresMaterial(variant, technique) ? PLAIN : variant.structure;
   const deformed = isDeformed(variant);
   const layered = !technique.shapeOnly && isLayered(variant);
@@ -61,14 +85,15 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
         SECTION: frame.section !== null,
         SOLID_ALPHA,
       }),
-      vertexInterface(attributes, merged, technique.varyings),
+      vertexInterface(attributes, technique.varyings),
+      ...source.shader,
       materialInterface(structure),
       ...(deformed ? optionalCode.deformer!.shader : rigid),
       ...(layered ? optionalCode.layers!.material : unlayered),
       ...technique.shader,
     ],
     vertex: technique.vertex ?? 'meshVertex',
-    buffers: bufferLayouts(attributes, merged),
+    buffers: source.buffers,
     fragment: technique.fragment,
     targets: technique.targets,
     depthStencil: technique.depthStencil,
@@ -80,7 +105,7 @@ export function meshPipeline(frame: Frame, variant: Variant, technique: Techniqu
     layouts: [
       viewLayout(gpu),
       materialLayout(gpu, structure),
-      gpu.layout(deformed ? ['vertexStorage'] : []),
+      source.layout,
       ...(technique.layout ? [technique.layout] : []),
     ],
   });
@@ -98,53 +123,60 @@ function bindGeometry(pass: GPURenderPassEncoder, geometry: StoredGeometry): voi
 /** Draws a list of draws with one technique. */
 export class MeshPass {
   draws: Draw[] = [];
-  readonly #states = new Map<Variant, { pipeline: Pipeline; ignoresMaterial: boolean }>();
+  /** Whether the last `draw` took levels of detail, and is due again once the picture is still. */
+  coarse = false;
+  readonly states = new Map<Variant, { pipeline: Pipeline; technique: Technique }>();
+  #culling?: Culling;
 
   plan(
     frame: Frame,
     pending: Pending,
     draws: Draw[],
     technique: Technique | ((variant: Variant) => Technique),
+    culling?: Culling,
   ): void {
     this.draws = draws;
-    this.#states.clear();
+    this.states.clear();
     for (const { variant } of draws) {
-      if (this.#states.has(variant)) continue;
+      if (this.states.has(variant)) continue;
       const chosen = typeof technique === 'function' ? technique(variant) : technique;
-      this.#states.set(variant, {
+      this.states.set(variant, {
         pipeline: pending.pipeline(meshPipeline(frame, variant, chosen)),
-        ignoresMaterial: ignoresMaterial(variant, chosen),
+        technique: chosen,
       });
     }
+    this.#culling = culling;
+    culling?.adopt(this);
   }
 
-  /** Records those of `draws`, from `start` up to `end`, that the view might see. */
+  /** Records those of `draws`, from `start` up to `end`, that the view might see and are not `omitted`. */
   record(
     frame: Frame,
     pass: GPURenderPassEncoder,
     view: View = frame.view,
     start = 0,
     end = this.draws.length,
+    omitted?: Set<Draw>,
   ): void {
     if (start === end) return;
     const { emptyGroup } = frame.gpu;
     let last: Draw | undefined;
     let boundGroup: GPUBindGroup | undefined;
     let boundGeometry: StoredGeometry | undefined;
-    let ignoresMaterial = false;
+    let untextured = false;
     pass.setBindGroup(0, view.bindGroup);
     for (let i = start; i < end; i++) {
       const draw = this.draws[i];
-      if (!view.intersectsFrustum(draw.bounds)) continue;
+      if (omitted?.has(draw) || !view.intersectsFrustum(draw.bounds)) continue;
       const { variant, binding, geometry, deformation, firstEntry } = draw;
       if (variant !== last?.variant) {
-        const state = this.#states.get(variant)!;
+        const state = this.states.get(variant)!;
         pass.setPipeline(state.pipeline.value!);
-        ignoresMaterial = state.ignoresMaterial;
+        untextured = ignoresMaterial(variant, state.technique);
       }
       if (binding !== last?.binding) {
         const textures = view.still ? binding.group! : binding.movingGroup!;
-        pass.setBindGroup(1, ignoresMaterial ? emptyGroup : textures);
+        pass.setBindGroup(1, untextured ? emptyGroup : textures);
       }
       const instanceCount = variant.merged ? 1 : draw.entryCount;
       const { pieces } = geometry;
@@ -164,7 +196,15 @@ export class MeshPass {
   }
 
   /** Records a whole pass. `group` is bind group 3. */
-  draw(frame: Frame, descriptor: GPURenderPassDescriptor, group?: GPUBindGroup, view?: View): void {
+  draw(
+    frame: Frame,
+    descriptor: GPURenderPassDescriptor,
+    group?: GPUBindGroup,
+    view = frame.view,
+  ): void {
+    const culled = this.#culling?.drawCulled(this, descriptor, group, view) ?? false;
+    this.coarse = culled && !frame.view.still;
+    if (culled) return;
     const pass = frame.encoder.beginRenderPass(descriptor);
     if (group) pass.setBindGroup(3, group);
     this.record(frame, pass, view);

@@ -11,10 +11,10 @@ import type { Pending } from '../pending.js';
 import type { Inputs, MotionVectors, Outputs } from '../resources.js';
 import { MOTION_FORMAT } from '../targets.js';
 import { gbufferTechnique } from './gbuffer.js';
-import { MeshPass } from './mesh-pass.js';
+import { MeshPass, type Technique } from './mesh-pass.js';
 import { sortMergedNearestFirst } from './order.js';
 
-type In = Inputs<'gbuffer'>;
+type In = Inputs<'gbuffer', 'culling'>;
 
 /** What the G-buffer's two targets and this one take. WebGPU's default limit is 32. */
 const LAYERED_BYTES_PER_SAMPLE = 36;
@@ -43,13 +43,13 @@ export default class MotionVectorPass implements Pass<In, Outputs<'motion'>>, Mo
     return this.#drawn.find(({ at }) => at === this.#frame.framesDrawn - age)?.texture.view;
   }
 
-  plan(frame: Frame, { gbuffer }: In, pending: Pending): Outputs<'motion'> {
+  plan(frame: Frame, { gbuffer, culling }: In, pending: Pending): Outputs<'motion'> {
     const { gpu } = frame;
     const layered = gbuffer.layers.length > 0;
     const { maxColorAttachmentBytesPerSample } = gpu.device.limits;
     this.#fits = !layered || maxColorAttachmentBytesPerSample >= LAYERED_BYTES_PER_SAMPLE;
     const { targets, depthStencil } = gbufferTechnique(layered);
-    this.#meshes.plan(frame, pending, this.#fits ? frame.gpuScene.deferred : [], {
+    const technique: Technique = {
       shader: layered ? layeredShader : baseShader,
       vertex: 'meshVertexWithMotion',
       varyings: 'lastClip: vec3f',
@@ -57,7 +57,9 @@ export default class MotionVectorPass implements Pass<In, Outputs<'motion'>>, Mo
       targets: [...targets!, { format: MOTION_FORMAT }],
       depthStencil,
       layout: this.#groups.layout,
-    });
+    };
+    const draws = this.#fits ? frame.gpuScene.deferred : [];
+    this.#meshes.plan(frame, pending, draws, technique, culling);
     if (gpu.profile.computePasses) {
       const layout = gpu.layout(['r32uint']);
       const kernel = pending.pipeline(gpu.pipelines.compute(clearShader, 'clearMotion', [layout]));

@@ -2,7 +2,7 @@ import capsShader from '../../../shaders/raster/section-caps.wgsl';
 import countShader from '../../../shaders/raster/section-count.wgsl';
 import { attachment, drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
 import { ADDITIVE, type Pipeline } from '../../gpu/pipelines.js';
-import { MeshPass } from './mesh-pass.js';
+import { MeshPass, type Technique } from './mesh-pass.js';
 import type { Frame } from '../frame.js';
 import type { Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
@@ -11,26 +11,28 @@ import { COLOR_FORMAT } from '../targets.js';
 import { viewLayout } from '../view.js';
 import { gbufferTechnique } from './gbuffer.js';
 
-type In = Inputs<'gbuffer'>;
+type In = Inputs<'gbuffer', 'culling'>;
+
+const COUNTING: Technique = {
+  shader: countShader,
+  fragment: 'countCrossings',
+  targets: [{ format: COLOR_FORMAT, blend: ADDITIVE }],
+  cullMode: 'none',
+  shapeOnly: true,
+};
 
 /** Closes the solids that the section plane cuts open, by writing the plane into the G-buffer. */
 export default class SectionCaps implements Pass<In> {
   readonly #counter = new MeshPass();
   #pipeline!: Pipeline;
 
-  plan(frame: Frame, { gbuffer }: In, pending: Pending): void {
+  plan(frame: Frame, { gbuffer, culling }: In, pending: Pending): void {
     const { gpu, gpuScene } = frame;
     const layered = gbuffer.layers.length > 0;
     const solids = [...gpuScene.deferred, ...gpuScene.forward].filter(
       ({ variant }) => variant.topology === 'triangles' && variant.structure.alphaMode === 'opaque',
     );
-    this.#counter.plan(frame, pending, solids, {
-      shader: countShader,
-      fragment: 'countCrossings',
-      targets: [{ format: COLOR_FORMAT, blend: ADDITIVE }],
-      cullMode: 'none',
-      shapeOnly: true,
-    });
+    this.#counter.plan(frame, pending, solids, COUNTING, culling);
     const { targets, depthStencil } = gbufferTechnique(layered);
     this.#pipeline = pending.pipeline(
       gpu.pipelines.render({
