@@ -29,9 +29,9 @@ const formulaFiles = ['materials', 'lights', 'gpu-scene/quantized'].map(
   (name) => `test/render/${name}.browser.js`,
 );
 
-/** Leaves out what no profile has a say in: WebGL, and the upkeep of the GPU scene's buffers. */
+/** Leaves out what no profile has a say in: WebGL, culling and the upkeep of the GPU scene's buffers. */
 const standard = testFiles('.browser.js', 'test/render').filter(
-  (file) => !/webgl|edits|split|quantized|fragment-pool/.test(file),
+  (file) => !/webgl|edits|split|quantized|fragment-pool|culling/.test(file),
 );
 /** It traces as the standard profile does, so one suite shows that its passes take that light. */
 const nvidia = standard.filter((file) => !/tracing/.test(file) || /traced-light/.test(file));

@@ -18,6 +18,8 @@ struct View {
   // In clip units.
   jitter: vec2f,
   section: vec4f,
+  // How far a level of detail may be from its mesh, in pixels.
+  lodError: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -13,6 +13,8 @@ struct ShadowMap {
 const SHADOW_TAPS = 12u;
 // In texels.
 const PENUMBRA = 3.0;
+// A surface that faces the light less than this is too dim to show a wrong shadow.
+const LEAST_FACING = 0.2;
 
 fn shadowMapOf(light: Light, position: vec3f) -> u32 {
   let first = u32(light.shadow) - 1u;
@@ -40,7 +42,9 @@ fn shadowAt(light: Light, s: Surface, toLight: vec3f) -> f32 {
   let facing = dot(s.faceNormal, toLight);
   let side = select(1.0, -1.0, dot(s.normal, toLight) < 0.0 && facing < 0.0);
   let lift = s.faceNormal * side * texel * (2.0 - abs(facing));
-  let centre = map.viewProjection * vec4f(s.position + lift + toLight * texel, 1.0);
+  // A level of detail may lie inside the mesh that cast the shadow. Leaving it along the light moves no edge.
+  let sunk = view.lodError * pixelSizeAt(s.position) / max(abs(facing), LEAST_FACING);
+  let centre = map.viewProjection * vec4f(s.position + lift + toLight * (texel + sunk), 1.0);
 
   // The taps lie in the surface's plane, so a wide filter needs no larger bias.
   let plane = basisAround(s.faceNormal);

@@ -7,7 +7,7 @@ import type { Frame } from './frame.js';
 import type { Feature } from './gpu-scene/material-structure.js';
 import type { Ibl } from './lighting/ibl.js';
 import type { History } from './post/history.js';
-import type { MeshPass } from './raster/mesh-pass.js';
+import type { Culling } from './raster/mesh-pass.js';
 import type { ColorTargets, Target } from './targets.js';
 import type { View } from './view.js';
 
@@ -49,18 +49,6 @@ export type Inputs<Needed extends ResourceName, Optional extends ResourceName = 
   Partial<Pick<Resources, Optional>>;
 
 export type Outputs<Made extends ResourceName> = Pick<Resources, Made>;
-
-/** GPU culling and levels of detail. `MeshPass` makes these calls for whoever hands it this. */
-export interface Culling {
-  adopt(meshes: MeshPass): void;
-  /** Records the whole pass, or returns false. */
-  drawCulled(
-    meshes: MeshPass,
-    descriptor: GPURenderPassDescriptor,
-    group: GPUBindGroup | undefined,
-    view: View,
-  ): boolean;
-}
 
 /** As in shaders/lighting/punctual.wgsl. */
 export interface LightBinTable {

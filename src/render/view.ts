@@ -7,7 +7,8 @@ import { type Camera, projectionMatrix } from '../scene/camera.js';
 import type { GpuScene } from './gpu-scene/gpu-scene.js';
 
 /** Four floats a row, as `View` in shaders/common/view.wgsl. */
-const UNIFORM_LENGTH = 44;
+const UNIFORM_LENGTH = 48;
+const LOD_ERROR = 44;
 
 export function viewLayout(gpu: Gpu): GPUBindGroupLayout {
   return gpu.layout(['uniform', 'storage', 'storage', 'vertexStorage', 'vertexStorage']);
@@ -92,6 +93,7 @@ export class View {
     uniform[38] = (2 * this.jitter[0]) / width;
     uniform[39] = (2 * this.jitter[1]) / height;
     uniform[43] = section ? section[3] - vec3.dot(section, origin) : 1;
+    uniform[LOD_ERROR] = 0;
     this.gpu.device.queue.writeBuffer(this.buffer, 0, uniform);
     this.bindGroup = this.#groups.of(
       this.buffer,
@@ -100,6 +102,12 @@ export class View {
       poses.buffer,
       drawLists.buffer,
     );
+  }
+
+  /** Call after `update`, if the view shows levels of detail. */
+  setLodError(pixels: number): void {
+    this.#uniform[LOD_ERROR] = pixels;
+    this.gpu.device.queue.writeBuffer(this.buffer, 0, this.#uniform);
   }
 
   /** The frustum test. False only if the box, in world space, is wholly beyond one side of the view. */

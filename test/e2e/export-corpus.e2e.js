@@ -28,7 +28,9 @@ const DECODED = /draco|meshopt/;
 const IN_USD = /_texture_|_mesh_|variants|xmp|emissive_strength|ior/;
 
 async function modelsIn(folder) {
-  const index = hasTestData ? JSON.parse(await readFile(join(TEST_DATA, folder, 'index.json'))) : [];
+  const index = hasTestData
+    ? JSON.parse(await readFile(join(TEST_DATA, folder, 'index.json')))
+    : [];
   return index.filter(({ mustRefuse }) => !mustRefuse).map(({ path }) => `${folder}/${path}`);
 }
 

@@ -111,6 +111,28 @@ describe('Firefox', needsFirefox, () => {
     });
   }
 
+  it('culls a dense scene, and draws it by levels of detail', async () => {
+    const page = await sites[0].show('', SIZE);
+    await page.evaluate(recordShaders);
+    const ball = (_, i) =>
+      `<taos-primitive type="sphere" segments="128" position="${i % 9} ${Math.floor(i / 9)} 0"></taos-primitive>`;
+    const markup = `<taos-model auto-rotate auto-rotate-delay="0" quality="fast" style="width: 96px; height: 96px">
+      ${Array.from({ length: 72 }, ball).join('')}
+    </taos-model>`;
+    await page.evaluate((html) => (document.body.innerHTML = html), markup);
+    await page.waitForFunction(
+      (pixels) => {
+        const { triangles } = document.querySelector('taos-model').stats;
+        return triangles > pixels / 10 && triangles < pixels;
+      },
+      {},
+      SIZE.width * SIZE.height,
+    );
+    assert.deepEqual([...page.problems, ...page.logs], []);
+    assert.ok((await Screenshot.fromPng(await page.screenshot())).coverage > 0.05);
+    movingShaders.push(...(await page.evaluate(() => window.shaders)));
+  });
+
   it('has by now compiled every shader file', async () => {
     const stillShaders = await pages[0].evaluate(() => window.shaders);
     const compiled = [...stillShaders, ...movingShaders].join('');

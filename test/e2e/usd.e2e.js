@@ -16,7 +16,9 @@ const SAMPLE = /CesiumMan|Teapot\.usd$/;
 /** Of the model's size. */
 const TOLERANCE = 1e-3;
 
-const recorded = JSON.parse(await readFile(join(ROOT, 'test/formats/usd/recorded/real-files.json')));
+const recorded = JSON.parse(
+  await readFile(join(ROOT, 'test/formats/usd/recorded/real-files.json')),
+);
 const paths = Object.keys(recorded).filter(
   (path) => process.env.TAOS_WHOLE_CORPUS || SAMPLE.test(path),
 );

@@ -77,6 +77,7 @@ export class CulledPass {
     const tooMany = depth ? state.overflowed : culler.list.mayOverflow;
     const coarse = !frame.view.still || tooMany;
     this.#criteria.tolerance = coarse ? TOLERANCE : 0;
+    if (coarse) view.setLodError(TOLERANCE);
     culler.begin(frame, view);
 
     const early = encoder.beginComputePass({ label: 'early culling' });

@@ -7,7 +7,6 @@ import { bufferLayouts, vertexInput, vertexInterface } from '../../gpu/vertex-la
 import { createMaterial } from '../../scene/material.js';
 import type { Frame } from '../frame.js';
 import type { Pending } from '../pending.js';
-import type { Culling } from '../resources.js';
 import { type View, viewLayout } from '../view.js';
 import { SOLID_ALPHA } from '../../scene/material.js';
 import type { Draw, Variant } from '../gpu-scene/draw.js';
@@ -118,6 +117,18 @@ function bindGeometry(pass: GPURenderPassEncoder, geometry: StoredGeometry): voi
     pass.setVertexBuffer(slot, buffer, offset, bytes);
   }
   if (indices) pass.setIndexBuffer(indices.buffer, indexFormat, indices.offset, indices.bytes);
+}
+
+/** GPU culling and levels of detail. `MeshPass` makes these calls for whoever hands it this. */
+export interface Culling {
+  adopt(meshes: MeshPass): void;
+  /** Records the whole pass, or returns false. */
+  drawCulled(
+    meshes: MeshPass,
+    descriptor: GPURenderPassDescriptor,
+    group: GPUBindGroup | undefined,
+    view: View,
+  ): boolean;
 }
 
 /** Draws a list of draws with one technique. */

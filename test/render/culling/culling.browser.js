@@ -54,7 +54,9 @@ function compareAwayFromEdges(picture, reference, { edge = 32, tolerance = 12 } 
       });
       if (ranges.some(({ low, high }) => high - low > edge)) continue;
       if (ranges[3].low > 0) covered++;
-      if (ranges.some(({ value, low, high }) => value < low - tolerance || value > high + tolerance))
+      if (
+        ranges.some(({ value, low, high }) => value < low - tolerance || value > high + tolerance)
+      )
         strays.push(`${x} ${y}`);
     }
   }
@@ -106,8 +108,8 @@ describe('GPU culling and levels of detail', () => {
     };
   }
 
-  const expectAlike = ([culled, plain]) => {
-    const { strays, covered } = compareAwayFromEdges(culled, plain);
+  const expectAlike = ([culled, plain], options) => {
+    const { strays, covered } = compareAwayFromEdges(culled, plain, options);
     expect(covered).to.be.above(SIZE ** 2 / 25);
     expect(strays).to.eql([]);
   };
@@ -141,13 +143,15 @@ describe('GPU culling and levels of detail', () => {
 
   it('has no late parts after a jump, from inside too', async () => {
     const camera = cameraAt([0, 0, 14]);
-    const pair = await sideBySide(sceneOf(...block(3), ...lights()), camera);
+    // Each part has one colour of its own, so any change of colour is an edge.
+    const pair = await sideBySide(sceneOf(...block(3, { unlit: true })), camera);
     for (const position of [
       [3, 1, -13],
       [0.1, 0.2, 1],
       [0.7, 0.32, 2.2],
     ]) {
-      expectAlike(await pair.move(() => camera.setPosition(position).lookAt([0.5, 0, 0])));
+      const pictures = await pair.move(() => camera.setPosition(position).lookAt([0.5, 0, 0]));
+      expectAlike(pictures, { edge: 0 });
     }
   });
 
