@@ -9,7 +9,6 @@ import type { Ibl } from './lighting/ibl.js';
 import type { History } from './post/history.js';
 import type { Culling } from './raster/mesh-pass.js';
 import type { ColorTargets, Target } from './targets.js';
-import type { View } from './view.js';
 
 /**
  * All that passes hand to each other, by the names that passes.ts uses. A pass returns these from

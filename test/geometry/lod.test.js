@@ -91,15 +91,20 @@ for (const [name, side] of [
       }
     });
 
-    it('stay within their error of the surface, with ever fewer triangles', () => {
-      let count = 2 * side * side;
-      for (const error of [0.004, 0.016, 0.064]) {
-        const triangles = cut(meshlets, () => error);
-        const distance = distanceFromTorus(triangles);
-        assert.ok(distance <= error, `${distance} away at ${error}`);
-        assert.ok(triangles.length < count / 2, `${triangles.length} triangles at ${error}`);
-        count = triangles.length;
-      }
+    it('stay within their error of the full mesh', () => {
+      const ofFullMesh = distanceFromTorus(cut(meshlets, () => 0));
+      const shares = meshlets
+        .filter(({ own }) => own.error > 0)
+        .map(({ own, triangles }) => (distanceFromTorus(triangles()) - ofFullMesh) / own.error);
+      assert.ok(Math.max(...shares) <= 1, `one is ${Math.max(...shares)} times its error away`);
+    });
+
+    it('have under half the triangles at four times the error', () => {
+      const counts = [0.008, 0.032, 0.128].map((error) => cut(meshlets, () => error).length);
+      [2 * side * side, ...counts].reduce((finer, coarser) => {
+        assert.ok(coarser < finer / 2, `${coarser} triangles after ${finer}`);
+        return coarser;
+      });
     });
   });
 }

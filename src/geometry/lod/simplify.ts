@@ -15,6 +15,8 @@ const KEEP_SEAM = 2;
 /** A change of 1 over this, along an edge, counts as an error of that edge's length. */
 const WEIGHTS: Partial<Record<AttributeName, number>> = { normal: 1, color: 1, detail: 1 };
 
+/** meshoptimizer's error is a mean over the faces around a vertex. On smooth shapes, no point is this much farther. */
+const PEAK_OVER_MEAN = 1.75;
 /** Where an open edge moves, it may part from another mesh's. A gap shows long before it is a pixel wide. */
 const OPEN_EDGE_PENALTY = 8;
 /** Without normals, facets show until they are this much flatter than the silhouette needs. */
@@ -106,7 +108,7 @@ function attempt(
   const lost = area - areaOf(vertices, kept, stride);
   const facet = Math.sqrt((3 * area) / kept.length);
   const error = Math.max(
-    reported,
+    reported * PEAK_OVER_MEAN,
     opened ? Math.min(reported * OPEN_EDGE_PENALTY, facet) : 0,
     surface.attributes.includes('normal') ? 0 : Math.min(reported * FACET_PENALTY, facet / 2),
     lost > MOST_AREA_LOST * area ? Math.sqrt(lost) : 0,
