@@ -98,7 +98,7 @@ function switchModel(attributes) {
 }
 
 function open(files) {
-  const formats = [/\.glb$/i, /\.gltf$/i, /\.(obj|stl|ply)$/i, /./];
+  const formats = [/\.glb$/i, /\.gltf$/i, /\.(obj|usd[acz]?|3mf|stl|ply|ste?p|ige?s|zip)$/i, /./];
   const model = formats.map((format) => files.find(({ name }) => format.test(name))).find(Boolean);
   const src = model.webkitRelativePath || model.name;
   ownFiles.clear();
