@@ -17,9 +17,13 @@ struct View {
   size: vec2f,
   // In clip units.
   jitter: vec2f,
-  section: vec4f,
   // How far a level of detail may be from its mesh, in pixels.
   lodError: f32,
+  // Of ribbons, in pixels.
+  lineWidth: f32,
+  // The section's. Each cuts away the side where dot(xyz, position) > w.
+  planeCount: f32,
+  planes: array<vec4f, 6>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -63,5 +67,10 @@ fn pixelSizeAt(position: vec3f) -> f32 {
 }
 
 fn isCutAway(position: vec3f) -> bool {
-  return dot(view.section.xyz, position) > view.section.w;
+  for (var i = 0u; i < u32(view.planeCount); i++) {
+    if (dot(view.planes[i].xyz, position) > view.planes[i].w) {
+      return true;
+    }
+  }
+  return false;
 }

@@ -1,3 +1,4 @@
+#include "../common/section.wgsl"
 #include "occlusion.wgsl"
 
 // Lists the meshlets that have the right detail and may be seen.
@@ -24,7 +25,18 @@ fn isInFrustum(box: Box) -> bool {
   let wide = 1.0 + 2.0 * MARGIN / view.size;
   return !(isBehindPlane(box, m[3] * wide.x - m[0]) || isBehindPlane(box, m[3] * wide.x + m[0])
     || isBehindPlane(box, m[3] * wide.y - m[1]) || isBehindPlane(box, m[3] * wide.y + m[1])
-    || isBehindPlane(box, m[3] - m[2]) || isBehindPlane(box, vec4f(-view.section.xyz, view.section.w)));
+    || isBehindPlane(box, m[3] - m[2]));
+}
+
+// What is cut away on the far side is kept, since the caps count it.
+fn isCutAwayInFront(box: Box) -> bool {
+  for (var i = 0u; i < u32(view.planeCount); i++) {
+    let plane = view.planes[i];
+    if (facesViewer(plane, box.center) && isBehindPlane(box, vec4f(-plane.xyz, plane.w))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 fn isBoxOccluded(box: Box, depths: texture_2d<u32>, viewProjection: mat4x4f, size: vec2f) -> bool {
@@ -44,7 +56,7 @@ fn wasOccluded(box: Box) -> bool {
 }
 
 fn mayShow(box: Box) -> bool {
-  if (!isInFrustum(box)) {
+  if (!isInFrustum(box) || isCutAwayInFront(box)) {
     return false;
   }
   if (phase.late == 0u) {
@@ -81,7 +93,8 @@ fn cullMeshlets(
 
 fn cullBlock(slot: u32, block: u32, binNumber: u32, thread: u32) {
   let rows = instances[slot].rows;
-  if ((instances[slot].flags & (HIDDEN | phase.flags)) != phase.flags) {
+  let tested = HIDDEN | select(phase.flags, GHOSTED, phase.flags == 0u);
+  if ((instances[slot].flags & tested) != phase.flags) {
     return;
   }
   let whole = boxAt(block, rows);

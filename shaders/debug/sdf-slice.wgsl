@@ -26,7 +26,7 @@ fn isNextToOutside(grid: vec3f, right: vec3f, down: vec3f) -> bool {
 @fragment
 fn showSdfSlice(screen: Screen) -> ShadedAtDepth {
   let ray = rayThrough(screen.pixel.xy);
-  let travel = (view.section.w - dot(view.section.xyz, ray.start)) / dot(view.section.xyz, ray.direction);
+  let travel = (view.planes[0].w - dot(view.planes[0].xyz, ray.start)) / dot(view.planes[0].xyz, ray.direction);
   let position = ray.start + ray.direction * travel;
   let grid = gridOf(position);
   let share = sdfDistance(field, placement, position) / (placement.voxelSize * maxOf(fieldSize()));

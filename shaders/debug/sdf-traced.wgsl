@@ -1,3 +1,4 @@
+#include "../common/section.wgsl"
 #include "field.wgsl"
 
 // Sphere tracing (Hart, 1996). Lengths are in voxels.
@@ -29,16 +30,9 @@ fn spanOf(ray: Ray) -> vec2f {
   let inverse = 1.0 / select(direction, vec3f(1e-9), abs(direction) < vec3f(1e-9));
   let toLow = (-0.5 - start) * inverse;
   let toHigh = (fieldSize() - 0.5 - start) * inverse;
-  var span = vec2f(max(maxOf(min(toLow, toHigh)), 0.0), minOf(max(toLow, toHigh)));
-
-  let below = view.section.w - dot(view.section.xyz, ray.start);
-  let climb = dot(view.section.xyz, ray.direction) * placement.voxelSize;
-  if (climb < 0.0) {
-    span.x = max(span.x, below / climb);
-  } else if (below < climb * span.y) {
-    span.y = select(-1.0, below / climb, climb > 0.0);
-  }
-  return span;
+  let uncut = uncutOf(ray.start, ray.direction * placement.voxelSize);
+  let entry = max(maxOf(min(toLow, toHigh)), uncut.entry);
+  return vec2f(max(entry, 0.0), min(minOf(max(toLow, toHigh)), uncut.exit));
 }
 
 fn trace(pixel: vec2f) -> Trace {

@@ -37,6 +37,7 @@ const HIDDEN = 1u;
 const MOVING = 2u;
 const OUTLINED = 4u;
 const UNFRAMED = 8u;
+const GHOSTED = 16u;
 
 @group(0) @binding(1) var<storage> instances: array<Instance>;
 @group(0) @binding(2) var<storage> materials: array<vec4f>;

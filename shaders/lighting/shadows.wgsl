@@ -19,8 +19,14 @@ const LEAST_FACING = 0.2;
 fn shadowMapOf(light: Light, position: vec3f) -> u32 {
   let first = u32(light.shadow) - 1u;
   if (light.directional > 0.0) {
-    let clip = shadowMaps[first].viewProjection * vec4f(position, 1.0);
-    return first + u32(shadowMaps[first].hasMore > 0.0 && max(abs(clip.x), abs(clip.y)) > 0.97);
+    var index = first;
+    for (; shadowMaps[index].hasMore > 0.0; index++) {
+      let clip = shadowMaps[index].viewProjection * vec4f(position, 1.0);
+      if (max(abs(clip.x), abs(clip.y)) <= 0.97) {
+        break;
+      }
+    }
+    return index;
   }
   if (light.coneScale > 0.0 && shadowMaps[first].hasMore == 0.0) {
     return first;

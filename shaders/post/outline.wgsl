@@ -3,8 +3,7 @@
 
 @group(1) @binding(0) var marked: texture_2d<f32>;
 @group(1) @binding(1) var linearSampler: sampler;
-
-const OUTLINE_COLOR = vec3f(1.0, 0.32, 0.01);
+@group(2) @binding(0) var<uniform> outlineColor: vec4f;
 
 // Whether a marked pixel lies within `width` pixels. Two rings, so that a thin part is not missed.
 fn markedWithin(uv: vec2f, width: f32) -> f32 {
@@ -26,5 +25,5 @@ fn drawOutline(screen: Screen) -> Shaded {
   let outside = 1.0 - textureSampleLevel(marked, linearSampler, screen.uv, 0.0).r;
   let bright = markedWithin(screen.uv, width) * outside;
   let alpha = max(bright, markedWithin(screen.uv, width * 1.5) * outside * 0.85);
-  return Shaded(vec4f(OUTLINE_COLOR * bright, alpha), vec4f(alpha, 0.0, 0.0, alpha));
+  return Shaded(vec4f(outlineColor.rgb * bright, alpha), vec4f(alpha, 0.0, 0.0, alpha));
 }

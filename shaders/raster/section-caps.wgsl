@@ -1,5 +1,5 @@
 #include "../common/fullscreen.wgsl"
-#include "../common/view.wgsl"
+#include "../common/section.wgsl"
 #include "layer-packing.wgsl"
 
 @group(1) @binding(0) var crossings: texture_2d<f32>;
@@ -20,10 +20,9 @@ fn capAt(pixel: vec2f) -> LayeredCap {
   let clip = clipOfPixel(pixel) - view.jitter;
   let start = positionAt(clip, 0.0);
   let direction = view.forward + (view.shift + view.right * clip.x + view.up * clip.y) * (1.0 - view.orthographic);
-  let approach = dot(view.section.xyz, direction);
-  let along = (view.section.w - dot(view.section.xyz, start)) / approach;
-  let onPlane = view.viewProjection * vec4f(positionAt(clip, along), 1.0);
-  if (sum.a < 0.5 || approach >= 0.0 || onPlane.z > onPlane.w) {
+  let uncut = uncutOf(start, direction);
+  let onPlane = view.viewProjection * vec4f(positionAt(clip, max(uncut.entry, -1e9)), 1.0);
+  if (sum.a < 0.5 || uncut.entry < 0.0 || uncut.entry >= uncut.exit || onPlane.z > onPlane.w) {
     discard;
   }
   var surface = plainSurface();
@@ -31,7 +30,7 @@ fn capAt(pixel: vec2f) -> LayeredCap {
   // A little darker than the part, so that the cut reads as a cut.
   surface.baseColor = root * root * 0.7;
   surface.roughness = 0.8;
-  surface.normal = normalize(view.section.xyz);
+  surface.normal = normalize(uncut.normal);
   surface.faceNormal = surface.normal;
   surface.clearcoatNormal = surface.normal;
   return LayeredCap(onPlane.z / onPlane.w, packBase(surface), packLayers(surface));

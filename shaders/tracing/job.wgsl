@@ -1,4 +1,4 @@
-#include "../common/view.wgsl"
+#include "../common/section.wgsl"
 #include "traversal.wgsl"
 
 struct Job {
@@ -30,10 +30,8 @@ struct Enclosure {
   width: f32,
 }
 
-// The stretch of a ray that the section plane leaves.
+// The stretch of a ray that the section leaves.
 fn uncutSpan(origin: vec3f, direction: vec3f) -> vec2f {
-  let room = view.section.w - dot(view.section.xyz, origin);
-  let approach = dot(view.section.xyz, direction);
-  let crossing = room / select(approach, 1e-20, abs(approach) < 1e-20);
-  return select(vec2f(0.0, min(crossing, FAR)), vec2f(max(crossing, 0.0), FAR), approach <= -1e-20);
+  let uncut = uncutOf(origin, direction);
+  return vec2f(max(uncut.entry, 0.0), min(uncut.exit, FAR));
 }

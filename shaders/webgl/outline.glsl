@@ -2,6 +2,7 @@
 uniform sampler2D marked;
 // The line's width, as a share of the view's width and height.
 uniform vec2 width;
+uniform vec3 color;
 
 varying vec2 vUv;
 
@@ -18,7 +19,7 @@ void main() {
   float outside = 1.0 - texture(marked, vUv).r;
   float bright = markedWithin(width) * outside;
   float alpha = max(bright, markedWithin(width * 1.5) * outside * 0.85);
-  gl_FragColor = vec4(vec3(1.0, 0.32, 0.01) * bright / max(alpha, 1e-4), alpha);
+  gl_FragColor = vec4(color * bright / max(alpha, 1e-4), alpha);
   #include <colorspace_fragment>
   gl_FragColor.rgb *= alpha;
 }

@@ -27,7 +27,27 @@ vec3 normalUnder(mat4 matrix, vec3 given) {
   return usableNormal(mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * given * handednessOf(matrix));
 }
 
-void finishVertex(vec4 inView) {
+#ifdef RIBBONS
+// Half of it, in clip units across and down the picture.
+uniform vec2 lineWidth;
+#ifndef USE_TANGENT
+attribute vec4 tangent;
+#endif
+
+// As raster/ribbons.wgsl.
+vec2 widening(mat4 toView, vec3 toViewer) {
+  vec3 direction = normalize(unscaled(toView) * tangent.xyz);
+  vec3 up = normalUnder(toView, normal);
+  float reach = abs(dot(cross(direction, up), toViewer)) * (abs(tangent.w) - 1.0);
+  if (abs(tangent.w) > 1.0 && abs(dot(up, toViewer)) > reach) return vec2(0.0);
+  vec4 clip = gl_Position;
+  vec4 outward = projectionMatrix * vec4(direction, 0.0);
+  vec2 along = usableNormal(vec3((outward.xy * clip.w - clip.xy * outward.w) / lineWidth, 0.0)).xy;
+  return (vec2(-along.y, along.x) * sign(tangent.w) * clip.w + along * max(clip.w, 0.0)) * lineWidth;
+}
+#endif
+
+void finishVertex(vec4 inView, mat4 toView) {
   #ifdef HAS_DETAIL
   vRoughness = detail.x;
   #endif
@@ -35,7 +55,13 @@ void finishVertex(vec4 inView) {
   // Edges must show on the faces that they lie on, so they are drawn two pixels' widths nearer.
   vec3 toViewer = isOrthographic ? vec3(0.0, 0.0, 1.0) : normalize(-inView.xyz);
   float pixel = pixelHeight * gl_Position.w / projectionMatrix[1][1];
+  #ifdef RIBBONS
+  pixel *= 0.5 + lineWidth.y / pixelHeight;
+  #endif
   gl_Position = projectionMatrix * vec4(inView.xyz + toViewer * 2.0 * pixel, 1.0);
+  #ifdef RIBBONS
+  gl_Position.xy += widening(toView, toViewer);
+  #endif
   gl_PointSize = 1.0;
   #endif
 }

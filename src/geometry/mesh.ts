@@ -2,12 +2,14 @@ import type { Vec3 } from '../base/vectors.js';
 import type { AttributeName } from './attributes.js';
 import { type Bounds, centerOf } from './bounds.js';
 
-export type Topology = 'triangles' | 'lines' | 'points';
+/** `ribbons` are lines as the renderers widen them, which only `ribbons.ts` makes. */
+export type Topology = 'triangles' | 'lines' | 'points' | 'ribbons';
 
 export const CORNERS_PER_PRIMITIVE: Record<Topology, number> = {
   triangles: 3,
   lines: 2,
   points: 1,
+  ribbons: 6,
 };
 
 export type Indices = Uint16Array | Uint32Array;

@@ -26,7 +26,7 @@ export function validateMesh(input: MeshInput): Result<Mesh> {
 export function readMesh(input: MeshInput): Mesh {
   if (!input?.attributes) refuse('mesh', input, 'must be a mesh with attributes');
   const { topology = 'triangles', submeshes, influences, morphTargets } = input;
-  if (!Object.hasOwn(CORNERS_PER_PRIMITIVE, topology)) {
+  if (!['triangles', 'lines', 'points'].includes(topology)) {
     refuse('topology', topology, 'must be triangles, lines or points');
   }
   const attributes = readAttributes(input.attributes);

@@ -27,6 +27,7 @@ export class Changes {
     const { lights } = gpuScene;
     const watch = this.#plan;
     watch.see(gpuScene.structureVersion).see(gpuScene.hasOutlines).see(gpuScene.animated);
+    watch.see(gpuScene.hasGhosts).see(output.depthView === undefined);
     watch.see(lights.hasGlobal).see(lights.hasRanged).see(lights.hasShadows);
     watch.see(scene.environment).see(scene.skybox);
     watch.see(scene.skyboxBlur > 0).see(scene.shadowIntensity > 0);
@@ -53,6 +54,7 @@ export class Changes {
       .see(camera.lens.type);
     cut.see(scene.environment).see(scene.skybox).seeEach(tile);
     cut.see(settings.toneMapping).see(settings.quality).see(settings.exposure);
+    cut.see(settings.lineWidth).seeEach(settings.outlineColor);
     cut.see(frame.fallback.version).see(settings.interleaved);
     cut.see(debugView).see(debugView?.version).seeEach(frame.section);
 

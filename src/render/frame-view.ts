@@ -5,6 +5,7 @@ import type { Frame } from './frame.js';
 export function setUpView(frame: Frame, tile: Vec4): void {
   const { view, output, settings } = frame;
   view.still = frame.phase !== 'moving';
+  view.lineWidth = settings.lineWidth;
   view.interleaved = view.still && settings.interleaved;
   const fullScale = settings.interleaved ? 0.5 : 1;
   const scale = view.still ? fullScale : Math.min(Math.max(settings.movingScale, 0.1), fullScale);

@@ -3,6 +3,7 @@ import type { Vec4 } from '../base/vectors.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Camera } from '../scene/camera.js';
 import type { Scene } from '../scene/scene.js';
+import type { Section } from '../scene/section.js';
 import type { Fallback } from './fallback.js';
 import type { GpuScene } from './gpu-scene/gpu-scene.js';
 import type { Output } from './output.js';
@@ -37,8 +38,8 @@ export interface Frame {
   readonly warn: WarningSink;
   scene: Scene;
   settings: RenderSettings;
-  /** The plane that cuts the content: the debug view's, or else the settings'. */
-  section: Vec4 | null;
+  /** The planes that cut the content: the debug view's, or else the settings'. */
+  section: Section | null;
   /** False while a debug view is drawn in place of the scene. */
   shadesScene: boolean;
   /** Whether some content has reached the screen. */

@@ -6,6 +6,8 @@ export interface TextureTarget {
   format: GPUTextureFormat;
   width: number;
   height: number;
+  /** Of a `depth32float` texture of the same size. It gets the scene's depth, as `Camera.viewProjection` gives it. */
+  depthView?: GPUTextureView;
 }
 
 /** A canvas is configured by the renderer, and is drawn to only when its picture changes. */
@@ -16,6 +18,7 @@ export class Output {
   width = 0;
   height = 0;
   format: GPUTextureFormat = navigator.gpu.getPreferredCanvasFormat();
+  depthView?: GPUTextureView;
   #context?: GPUCanvasContext;
   #view?: GPUTextureView;
 
@@ -51,6 +54,7 @@ export class Output {
         alphaMode: 'premultiplied',
       });
     }
+    this.depthView = 'view' in target ? target.depthView : undefined;
     this.#context = context;
     this.width = width;
     this.height = height;

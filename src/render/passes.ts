@@ -190,6 +190,14 @@ export const PASSES: readonly PassRow[] = [
     load: () => lazy(() => import('./raster/depth-peeling.js')),
   }),
   row({
+    name: 'ghosts',
+    tier: 'effect',
+    when: ({ shadesScene, gpuScene }) => shadesScene && gpuScene.hasGhosts,
+    mayRead: ['culling'],
+    drawsTo: ['color', 'depth'],
+    load: () => lazy(() => import('./raster/ghosts.js')),
+  }),
+  row({
     name: 'bloom',
     tier: 'effect',
     when: ({ shadesScene, settings }) => shadesScene && settings.bloom > 0,
@@ -212,6 +220,13 @@ export const PASSES: readonly PassRow[] = [
     drawsTo: ['color'],
     fillsFrame: true,
     load: () => lazy(() => import('./post/outline.js')),
+  }),
+  row({
+    name: "caller's depth",
+    when: ({ output }) => output.depthView !== undefined,
+    phases: ['moving', 'interim', 'placing', 'tracing', 'final', 'idle'],
+    mayRead: ['culling'],
+    load: () => lazy(() => import('./raster/caller-depth.js')),
   }),
 
   // Tone mapping and anti-aliasing, into the output. One of the last three ends each frame.

@@ -1,3 +1,4 @@
+import { vec4 } from 'gl-matrix';
 import type { TaosError, Warning, WarningSink } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
 import type { Vec4 } from '../base/vectors.js';
@@ -107,8 +108,9 @@ export class Renderer {
     return this.#progressive.restarts;
   }
 
-  /** Resolves once `render` can draw the scene as it now is. */
-  async prepare(scene: Scene): Promise<void> {
+  /** Resolves once `render` can draw the scene as it now is. Give it a target that has a `depthView`. */
+  async prepare(scene: Scene, target?: RenderTarget): Promise<void> {
+    if (target && this.#frame.output.select(target)) this.#changes.redraw();
     while (!this.#destroyed && !this.#syncAndPlan(scene)) {
       if (this.#failure) throw this.#failure.error;
       await this.#blocking.progress();
@@ -236,6 +238,8 @@ export class Renderer {
       frame.draws = frame.triangles = 0;
       // Other frames present the last picture again, and so keep its extent.
       frame.view.extentOf(gpuScene.bounds, frame.extent);
+      // Wide lines reach beyond the bounds.
+      if (frame.settings.lineWidth > 0) vec4.set(frame.extent, 0, 0, 1, 1);
     }
     this.#passes.draw();
     if (!encoder) this.device.queue.submit([frame.encoder.finish()]);

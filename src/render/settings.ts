@@ -1,4 +1,5 @@
-import type { Vec4 } from '../base/vectors.js';
+import type { Vec3 } from '../base/vectors.js';
+import type { Section } from '../scene/section.js';
 
 export const TONE_MAPPINGS = [
   'neutral',
@@ -40,8 +41,12 @@ export interface RenderSettings {
   /** `fast` leaves out occlusion and bounced light. */
   quality: 'auto' | 'fast';
   bloom: number;
-  /** [nx, ny, nz, d] cuts away the side where n·p > d, and caps the cut. */
-  section: Vec4 | null;
+  /** Up to six planes in one list. Each [nx, ny, nz, d] cuts away the side where n·p > d, and caps the cut. */
+  section: Section | null;
+  /** Linear. */
+  outlineColor: Vec3;
+  /** @internal Of ribbons, as a share of the picture's height. */
+  lineWidth: number;
   /** The share of the target's width and height that is shaded while the picture changes. */
   movingScale: number;
   /**
@@ -60,6 +65,8 @@ export function defaultSettings(): RenderSettings {
     quality: 'auto',
     bloom: 0,
     section: null,
+    outlineColor: [1, 0.32, 0.01],
+    lineWidth: 0,
     movingScale: 1,
     interleaved: false,
     forceForward: false,

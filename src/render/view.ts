@@ -4,11 +4,14 @@ import type { Bounds } from '../geometry/bounds.js';
 import { BindGroupCache } from '../gpu/bind-group-cache.js';
 import type { Gpu } from '../gpu/gpu.js';
 import { type Camera, projectionMatrix } from '../scene/camera.js';
+import { planesOf, type Section } from '../scene/section.js';
 import type { GpuScene } from './gpu-scene/gpu-scene.js';
 
 /** Four floats a row, as `View` in shaders/common/view.wgsl. */
-const UNIFORM_LENGTH = 48;
-const LOD_ERROR = 44;
+const UNIFORM_LENGTH = 68;
+const LOD_ERROR = 40;
+const PLANE_COUNT = 42;
+const PLANES = 44;
 
 export function viewLayout(gpu: Gpu): GPUBindGroupLayout {
   return gpu.layout(['uniform', 'storage', 'storage', 'vertexStorage', 'vertexStorage']);
@@ -19,6 +22,8 @@ export class View {
   /** Set before `update`. The jitter is in pixels. */
   readonly jitter: Vec2 = [0, 0];
   still = false;
+  /** As in the settings. */
+  lineWidth = 0;
   /** The frame has one pixel for every four of the still picture. */
   interleaved = false;
   /** The part of the whole picture that is drawn: its centre and half size, in clip units. */
@@ -56,7 +61,7 @@ export class View {
     vec4.set(this.tile, tile[0] - tile[2] + width, tile[1] + tile[3] - height, width, height);
   }
 
-  update(camera: Camera, width: number, height: number, section: Vec4 | null): void {
+  update(camera: Camera, width: number, height: number, section: Section | null): void {
     this.#placeAt(camera);
     const { projection, tile, eye, forward } = this;
     projectionMatrix(projection, camera.lens, (width / tile[2]) * (tile[3] / height));
@@ -80,7 +85,6 @@ export class View {
       uniform[24 + i] = right * tile[2];
       uniform[28 + i] = up * tile[3];
       uniform[32 + i] = right * tile[0] + up * tile[1];
-      uniform[40 + i] = section?.[i] ?? 0;
     }
     uniform[19] = Number(camera.lens.type === 'orthographic');
     // Averaged frames supersample textures too, so they can read sharper mip levels.
@@ -92,8 +96,10 @@ export class View {
     uniform[37] = this.size[1] = height;
     uniform[38] = (2 * this.jitter[0]) / width;
     uniform[39] = (2 * this.jitter[1]) / height;
-    uniform[43] = section ? section[3] - vec3.dot(section, origin) : 1;
     uniform[LOD_ERROR] = 0;
+    uniform[41] = Math.max((this.lineWidth * height) / tile[3], 1);
+    uniform[PLANE_COUNT] = 0;
+    if (section) this.#writePlanes(section, origin);
     this.gpu.device.queue.writeBuffer(this.buffer, 0, uniform);
     this.bindGroup = this.#groups.of(
       this.buffer,
@@ -155,6 +161,13 @@ export class View {
 
   destroy(): void {
     this.buffer.destroy();
+  }
+
+  #writePlanes(section: Section, origin: Vec3): void {
+    for (const plane of planesOf(section)) {
+      plane[3] -= vec3.dot(plane, origin);
+      this.#uniform.set(plane, PLANES + 4 * this.#uniform[PLANE_COUNT]++);
+    }
   }
 
   /** Takes the camera's position and direction, but not its scale. */

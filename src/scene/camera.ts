@@ -1,5 +1,5 @@
 import { mat4 } from 'gl-matrix';
-import type { Matrix } from '../base/vectors.js';
+import { identityMatrix, type Matrix } from '../base/vectors.js';
 import { SceneNode } from './node.js';
 
 export interface PerspectiveLens {
@@ -33,6 +33,17 @@ export class Camera extends SceneNode {
     },
   ) {
     super('camera');
+  }
+
+  /** From world to clip space, as the renderer has it. Depth is 1 at the near plane and falls to 0. */
+  viewProjection(aspect: number): Float32Array {
+    this.update();
+    const { worldMatrix } = this;
+    const view = identityMatrix();
+    const rotation = mat4.getRotation([0, 0, 0, 1], worldMatrix);
+    mat4.invert(view, mat4.fromRotationTranslation(view, rotation, worldMatrix.subarray(12)));
+    const projection = projectionMatrix(identityMatrix(), this.lens, aspect);
+    return new Float32Array(mat4.multiply(view, projection, view));
   }
 }
 

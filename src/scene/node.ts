@@ -37,7 +37,7 @@ export interface Shape {
 /** Orders all changes, so that any observer can tell what is newer than its last look. */
 let clock = 0;
 
-/** Rises when any node's `visible`, `outlined` or `framed` changes. */
+/** Rises when any node's `visible`, `outlined`, `ghosted` or `framed` changes, or it gets a `shift`. */
 export let flagChanges = 0;
 
 /** A place in the scene graph. World values are current after `update()` on the root. */
@@ -56,11 +56,14 @@ export class SceneNode {
   local?: LocalTransform;
   /** @internal What `setMatrix` was given, until the transform next changes. */
   exactMatrix: Matrix | null = null;
+  /** @internal It only dresses its parent, as edges do, so picks, framing and exports pass it over. */
+  decoration = false;
   /** @internal A quicker way to update the nodes below, which animation may provide. */
   rig?: Rig;
 
   worldVisible = true;
   worldOutlined = false;
+  worldGhosted = false;
   worldFramed = true;
   /** When a child, shape or light at or below this node was last added, removed or replaced. */
   structureVersion = 0;
@@ -78,6 +81,8 @@ export class SceneNode {
   #light: Light | null = null;
   #visible = true;
   #outlined = false;
+  #ghosted = false;
+  #shift: Vec3 | null = null;
   #framed = true;
   #walkedAt = 0;
   #dirty = true;
@@ -175,6 +180,26 @@ export class SceneNode {
   set outlined(outlined: boolean) {
     if (outlined !== this.#outlined) this.#markFlagged();
     this.#outlined = outlined;
+  }
+
+  /** Draws this node and everything below it faintly. It casts no shadow, and picks pass through. */
+  get ghosted(): boolean {
+    return this.#ghosted;
+  }
+
+  set ghosted(ghosted: boolean) {
+    if (ghosted !== this.#ghosted) this.#markFlagged();
+    this.#ghosted = ghosted;
+  }
+
+  /** @internal Is added to the position, which stays as it is for those who read or animate it. */
+  get shift(): Vec3 | null {
+    return this.#shift;
+  }
+
+  set shift(shift: Vec3 | null) {
+    this.#shift = shift;
+    this.#markFlagged();
   }
 
   /** Whether framing covers this node and those below it. */
@@ -286,8 +311,13 @@ export class SceneNode {
       const parent = this.parent ?? NO_PARENT;
       if (this.exactMatrix) mat4.multiply(this.worldMatrix, parent.worldMatrix, this.exactMatrix);
       else compose(numbers, offset, parent.numbers, parent.offset);
+      for (let i = 0; this.#shift && i < 9; i++) {
+        const [row, column] = [i % 3, Math.floor(i / 3)];
+        numbers[offset + 12 + row] += parent.worldMatrix[column * 4 + row] * this.#shift[column];
+      }
       this.worldVisible = this.#visible && parent.worldVisible;
       this.worldOutlined = this.#outlined || parent.worldOutlined;
+      this.worldGhosted = this.#ghosted || parent.worldGhosted;
       this.worldFramed = this.#framed && parent.worldFramed;
       numbers[offset + VERSION] = now;
       if (this.rig?.follow()) changed = false;

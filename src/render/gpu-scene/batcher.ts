@@ -16,7 +16,7 @@ const SMALL_MESH = 4096;
 /** Fewer small meshes than this are not worth merging. */
 const FEWEST_TO_MERGE = 16;
 
-const TOPOLOGIES = ['triangles', 'lines', 'points'];
+const TOPOLOGIES = ['triangles', 'lines', 'points', 'ribbons'];
 
 /** The draws that share a pipeline and a set of textures. */
 interface Group {

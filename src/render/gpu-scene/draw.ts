@@ -59,6 +59,7 @@ export interface Summary {
   readonly bounds: Bounds;
   readonly framedBounds: Bounds;
   hasOutlines: boolean;
+  hasGhosts: boolean;
   /** Whether something visible, such as a floor, is left out of framing. */
   hasUnframed: boolean;
   /** An instance has changed since it was summed. */

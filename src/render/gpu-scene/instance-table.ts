@@ -11,6 +11,7 @@ const HIDDEN = 1;
 const MOVING = 2;
 export const OUTLINED = 4;
 const UNFRAMED = 8;
+export const GHOSTED = 16;
 
 const IDENTITY = new Float64Array(identityMatrix());
 
@@ -63,6 +64,7 @@ export class InstanceTable {
       (node.worldVisible ? 0 : HIDDEN) |
       (moving ? MOVING : 0) |
       (node.worldOutlined ? OUTLINED : 0) |
+      (node.worldGhosted ? GHOSTED : 0) |
       (node.worldFramed ? 0 : UNFRAMED);
     // The joints of a skin take it all the way to its place.
     const numbers = skin ? IDENTITY : node.numbers;

@@ -14,6 +14,7 @@ export function emptySummary(): Summary {
     bounds: emptyBounds(),
     framedBounds: emptyBounds(),
     hasOutlines: false,
+    hasGhosts: false,
     hasUnframed: false,
     stale: true,
   };
@@ -46,7 +47,7 @@ export function leaveBlock(instance: Instance): void {
 function clear(sum: Summary): void {
   clearBounds(sum.bounds);
   clearBounds(sum.framedBounds);
-  sum.hasOutlines = sum.hasUnframed = sum.stale = false;
+  sum.hasOutlines = sum.hasGhosts = sum.hasUnframed = sum.stale = false;
 }
 
 function sumBlock(block: Block): void {
@@ -56,6 +57,7 @@ function sumBlock(block: Block): void {
     if (node.worldFramed) includeBounds(block.framedBounds, bounds);
     else block.hasUnframed ||= node.worldVisible;
     block.hasOutlines ||= node.worldOutlined;
+    block.hasGhosts ||= node.worldGhosted;
   }
 }
 
@@ -71,6 +73,7 @@ function sumUp<Part extends Summary>(
     includeBounds(sum.bounds, part.bounds);
     includeBounds(sum.framedBounds, part.framedBounds);
     sum.hasOutlines ||= part.hasOutlines;
+    sum.hasGhosts ||= part.hasGhosts;
     sum.hasUnframed ||= part.hasUnframed;
   }
 }
@@ -84,6 +87,7 @@ export class SceneBounds implements Summary {
   readonly bounds = emptyBounds();
   readonly framedBounds = emptyBounds();
   hasOutlines = false;
+  hasGhosts = false;
   hasUnframed = false;
   stale = false;
 

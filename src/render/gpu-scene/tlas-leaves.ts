@@ -38,6 +38,7 @@ export function isTraceable({ draw, node, mesh }: Instance): boolean {
   return (
     draw?.variant.topology === 'triangles' &&
     node.worldVisible &&
+    !node.worldGhosted &&
     (triangleCountOf(mesh) > 0 || !!mesh.onUploaded)
   );
 }

@@ -27,7 +27,14 @@ const MARKING: Technique = {
 /** A line around the silhouette of outlined nodes. It shows through whatever hides them. */
 export default class Outline implements Pass<In> {
   readonly #marker = new MeshPass();
+  readonly #color: GPUBuffer;
+  readonly #colorGroup: GPUBindGroup;
   #pipeline!: Pipeline;
+
+  constructor({ gpu }: Frame) {
+    this.#color = gpu.uniformBuffer(16);
+    this.#colorGroup = gpu.bindGroup(gpu.layout(['uniform']), [this.#color]);
+  }
 
   plan(frame: Frame, { culling }: In, pending: Pending): void {
     const { gpu, gpuScene } = frame;
@@ -37,16 +44,21 @@ export default class Outline implements Pass<In> {
         shader: outlineShader,
         fragment: 'drawOutline',
         targets: BLENDED_TARGETS,
-        layouts: [viewLayout(gpu), gpu.layout(['texture', 'sampler'])],
+        layouts: [viewLayout(gpu), gpu.layout(['texture', 'sampler']), gpu.layout(['uniform'])],
       }),
     );
   }
 
   draw(frame: Frame, { color }: In): void {
-    const { gpu, encoder, output, targets, view } = frame;
+    const { gpu, encoder, output, settings, targets, view } = frame;
+    gpu.device.queue.writeBuffer(this.#color, 0, new Float32Array(settings.outlineColor));
     const marked = targets.get('outlined', FORMAT).view;
     this.#marker.draw(frame, { label: 'outlined', colorAttachments: [attachment(marked)] });
-    const groups = [view.bindGroup, readerOf(gpu, marked)];
+    const groups = [view.bindGroup, readerOf(gpu, marked), this.#colorGroup];
     drawFullscreen(encoder, color.pass('outline'), this.#pipeline, groups, output.height);
+  }
+
+  destroy(): void {
+    this.#color.destroy();
   }
 }

@@ -1,5 +1,6 @@
 import rigid from '../../../shaders/gpu-scene/no-deform.wgsl';
 import unlayered from '../../../shaders/gpu-scene/no-layers.wgsl';
+import thin from '../../../shaders/raster/no-ribbons.wgsl';
 import type { Topology } from '../../geometry/mesh.js';
 import type { StoredGeometry } from '../../gpu/geometry-store.js';
 import { constants, type Pipeline, type ShaderSource } from '../../gpu/pipelines.js';
@@ -19,6 +20,7 @@ const PRIMITIVES: Record<Topology, GPUPrimitiveTopology> = {
   triangles: 'triangle-list',
   lines: 'line-list',
   points: 'point-list',
+  ribbons: 'triangle-list',
 };
 
 const PLAIN = structureOf(createMaterial(), { forward: false, isUsable: () => true });
@@ -38,7 +40,7 @@ export interface Technique {
   cullMode?: GPUCullMode;
   /** Only the shape matters, so that all opaque materials can share one pipeline. */
   shapeOnly?: boolean;
-  /** Flags of the instance table. Its shader discards an instance that lacks them. */
+  /** Flags of the instance table. Only instances that have them are drawn, and without any, no ghosts. */
   onlyFlagged?: number;
 }
 
@@ -83,12 +85,14 @@ export function meshPipeline(
         MORPHED: morphed,
         SECTION: frame.section !== null,
         SOLID_ALPHA,
+        ONLY_FLAGGED: technique.onlyFlagged ?? 0,
       }),
       vertexInterface(attributes, technique.varyings),
       ...source.shader,
       materialInterface(structure),
       ...(deformed ? optionalCode.deformer!.shader : rigid),
       ...(layered ? optionalCode.layers!.material : unlayered),
+      ...(topology === 'ribbons' ? optionalCode.ribbons!.default : thin),
       ...technique.shader,
     ],
     vertex: technique.vertex ?? 'meshVertex',

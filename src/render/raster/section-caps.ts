@@ -21,7 +21,7 @@ const COUNTING: Technique = {
   shapeOnly: true,
 };
 
-/** Closes the solids that the section plane cuts open, by writing the plane into the G-buffer. */
+/** Closes the solids that the section cuts open, by writing its planes into the G-buffer. */
 export default class SectionCaps implements Pass<In> {
   readonly #counter = new MeshPass();
   #pipeline!: Pipeline;

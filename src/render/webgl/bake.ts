@@ -77,5 +77,5 @@ export function bake(meshes: Mesh[], matrixOf: (index: number) => Matrix): Mesh 
     firstVertex += vertexCountOf(mesh);
   });
   const bounds = boundsOfPositions(attributes.position);
-  return { topology: 'triangles', attributes, indices, bounds, oneSided: first.oneSided };
+  return { topology: first.topology, attributes, indices, bounds, oneSided: first.oneSided };
 }

@@ -27,7 +27,7 @@ export interface Copy {
 /** What the copies in one draw must have in common, besides their mesh and material. */
 export function traitsOf({ node, copy }: Copy): number {
   const mirrored = mirrors(copyMatrixOf(node, copy));
-  return Number(mirrored) + 2 * Number(node.worldOutlined) + 4 * Number(node.worldFramed);
+  return +mirrored + 2 * +node.worldOutlined + 4 * +node.worldFramed + 8 * +node.worldGhosted;
 }
 
 const AS_LINES = { isMesh: false, isLine: true, isLineSegments: true };
@@ -60,7 +60,7 @@ export class Drawable {
     else this.object = new ThreeMesh(geometry, shaded);
     const { object } = this;
     // three skins and instances any primitive, but has classes only for triangles.
-    if (!material.hasFaces)
+    if (!material.hasFaces && mesh.topology !== 'ribbons')
       Object.assign(object, mesh.topology === 'points' ? AS_POINTS : AS_LINES);
     object.receiveShadow = true;
     // An instanced mesh has none of its own. Its copies are one node's, and share that node's weights.

@@ -26,6 +26,11 @@ const EFFECTS: Row[] = [
     load: () => lazy(() => import('./effects/ground-shadow.js')),
   },
   {
+    name: 'ghosts',
+    when: ({ mirror }) => mirror.hasGhosts,
+    load: () => lazy(() => import('./effects/ghosts.js')),
+  },
+  {
     name: 'bloom',
     when: ({ settings }) => settings.bloom > 0,
     load: () => lazy(() => import('./effects/bloom.js')),

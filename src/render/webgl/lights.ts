@@ -1,10 +1,12 @@
 import { DirectionalLight, Object3D, PointLight, SpotLight } from 'three';
 import { Watch } from '../../base/watch.js';
 import { centerOf, isEmpty, sizeOf } from '../../geometry/bounds.js';
+import type { Camera } from '../../scene/camera.js';
 import type { Light } from '../../scene/light.js';
 import type { SceneNode } from '../../scene/node.js';
 import type { Scene } from '../../scene/scene.js';
 import { addFill, isFill } from '../lighting/fill-light.js';
+import { cascadesFor, type Sight, type Sphere } from '../lighting/cascades.js';
 import { shadowCameras } from '../lighting/shadow-cameras.js';
 import { limited } from './limits.js';
 import type { Shading } from './materials.js';
@@ -24,6 +26,7 @@ const MOST_SHADOWS = 4;
 /** Uniform vectors that a material may need, and that each light does. */
 const MATERIAL_VECTORS = 96;
 const LIGHT_VECTORS = 7;
+const CASCADES = 2;
 const MAP_SIZE = 2048;
 const CUBE_MAP_SIZE = 1024;
 /** In texels. */
@@ -57,6 +60,9 @@ export class Lights {
   version = 0;
   structureVersion = 0;
 
+  /** three has no cascades. These lights hold the first sun's, and shader-edits.ts reads them. */
+  #cascades: Punctual[] = [];
+  #sun?: SceneNode;
   readonly #fill = new Float32Array(12);
   readonly #tree = new Watch();
   readonly #kinds = new Watch();
@@ -93,9 +99,24 @@ export class Lights {
     if (kinds.changed()) this.#choose();
   }
 
+  /** Returns whether the sun has just got cascades. It keeps them, since a change needs new shaders. */
+  addCascades(mirror: Mirror, sight?: Sight): boolean {
+    if (this.#cascades.length > 0 || this.#spheresFor(mirror, sight).length === 0) return false;
+    this.#cascades = Array.from({ length: CASCADES }, () => create(this.#sun!.light!, true));
+    for (const cascade of this.#cascades) cascade.intensity = -1;
+    const { children } = this.root;
+    children.splice(children.indexOf(this.#lights.get(this.#sun!)!), 0, ...this.#cascades);
+    this.shadowCount += CASCADES;
+    this.structureVersion++;
+    return true;
+  }
+
   /** Follows their values, and fits their shadows to the meshes. */
-  place(mirror: Mirror): void {
+  place(mirror: Mirror, sight?: Sight): void {
     const values = this.#values.see(this.structureVersion).seeEach(mirror.origin);
+    const spheres = this.#spheresFor(mirror, sight);
+    const cameras = this.#cascades.length > 0 ? shadowCameras(this.#sun!, mirror, MAP_SIZE, spheres) : [];
+    for (const { position, lens } of cameras) values.seeEach(position).seeEach(Object.values(lens));
     values.see(this.shadowCount > 0 && mirror.version);
     for (const { version, light } of this.nodes) {
       const { color, groundColor, intensity, range, innerAngle, outerAngle } = light!;
@@ -111,12 +132,22 @@ export class Lights {
       copyValues(light, node, mirror);
       if (light.castShadow && !isEmpty(mirror.bounds)) fitShadow(light, node, mirror);
     }
+    this.#cascades.forEach((light, index) => fitSun(light, cameras[spheres[index] ? index : 0], mirror));
   }
 
   release(): void {
-    for (const light of this.#lights.values()) this.#destroy(light);
-    this.#lights.clear();
+    this.#destroyAll();
     this.#kinds.force();
+  }
+
+  #spheresFor({ subjectBounds }: Mirror, sight?: Sight): Sphere[] {
+    return this.#sun && sight ? cascadesFor(sight, subjectBounds, CASCADES) : [];
+  }
+
+  #destroyAll(): void {
+    for (const light of [...this.#lights.values(), ...this.#cascades]) this.#destroy(light);
+    this.#lights.clear();
+    this.#cascades = [];
   }
 
   #destroy(light: Punctual): void {
@@ -140,7 +171,8 @@ export class Lights {
     if (unlit.some(strengthOf)) warn(limited(`all but the ${most} brightest lights`));
     if (shadowless.some(strengthOf))
       warn(limited(`the shadows of all but the ${MOST_SHADOWS} brightest lights`));
-    for (const light of this.#lights.values()) this.#destroy(light);
+    this.#destroyAll();
+    this.#sun = casting.find(({ light }) => light!.type === 'directional');
     this.#lights = new Map(kept.map((node) => [node, create(node.light!, casting.includes(node))]));
     this.root.children = [...this.#lights.values()];
     this.shadowCount = casting.length;
@@ -168,32 +200,25 @@ function copyValues(to: Punctual, node: SceneNode, mirror: Mirror): void {
   }
 }
 
+function fitSun(light: Punctual, { lens, worldMatrix }: Camera, mirror: Mirror): void {
+  const half = lens.type === 'orthographic' ? lens.halfHeight : 0;
+  const { near, far } = lens;
+  const { camera } = light.shadow;
+  aim(light, worldMatrix, mirror);
+  Object.assign(camera, { left: -half, right: half, bottom: -half, top: half, near, far });
+  camera.up.fromArray(worldMatrix, 4);
+  camera.updateProjectionMatrix();
+}
+
 function fitShadow(light: Punctual, node: SceneNode, mirror: Mirror): void {
-  if (light instanceof DirectionalLight) {
-    // three has no cascades, so the map is the one around the content.
-    const [{ lens, worldMatrix }] = shadowCameras(node, mirror, MAP_SIZE);
-    const half = lens.type === 'orthographic' ? lens.halfHeight : 0;
-    const { near, far } = lens;
-    aim(light, worldMatrix, mirror);
-    Object.assign(light.shadow.camera, {
-      left: -half,
-      right: half,
-      bottom: -half,
-      top: half,
-      near,
-      far,
-    });
-    light.shadow.camera.up.fromArray(worldMatrix, 4);
-  } else {
-    const radius = Math.hypot(...sizeOf(mirror.bounds)) / 2;
-    const offset = centerOf(mirror.bounds).map(
-      (value, axis) => value - node.worldMatrix[12 + axis],
-    );
-    const distance = Math.hypot(...offset);
-    const far = light.distance || distance + radius * 1.01;
-    // Depth is finer the farther out it starts. What lies well off the axis is nearer in depth.
-    const gap = (Math.min(distance, far) - radius) * Math.cos(WIDEST_SHADOW);
-    Object.assign(light.shadow.camera, { near: Math.max(Math.min(radius, far) * 2e-3, gap), far });
-  }
+  // The sun's own map is the one around the content.
+  if (light instanceof DirectionalLight) return fitSun(light, shadowCameras(node, mirror, MAP_SIZE, [])[0], mirror);
+  const radius = Math.hypot(...sizeOf(mirror.bounds)) / 2;
+  const offset = centerOf(mirror.bounds).map((value, axis) => value - node.worldMatrix[12 + axis]);
+  const distance = Math.hypot(...offset);
+  const far = light.distance || distance + radius * 1.01;
+  // Depth is finer the farther out it starts. What lies well off the axis is nearer in depth.
+  const gap = (Math.min(distance, far) - radius) * Math.cos(WIDEST_SHADOW);
+  Object.assign(light.shadow.camera, { near: Math.max(Math.min(radius, far) * 2e-3, gap), far });
   light.shadow.camera.updateProjectionMatrix();
 }

@@ -37,7 +37,7 @@ export interface Shading {
   context: Context;
   warn: WarningSink;
   uniforms: Record<string, IUniform>;
-  /** The section's plane, or none. */
+  /** The section's planes. */
   planes: Plane[];
   /** How many maps a material has texture units for. */
   freeUnits: number;
@@ -50,6 +50,7 @@ export interface Role {
   name: string;
   /** By default it has only the base colour. `own` is the whole material, and `physical` that even if unlit. */
   shader?: 'own' | 'physical';
+  takesGhosts?: boolean;
   /** Runs after each change to the source. */
   adjust?(material: SurfaceMaterial, source: Material): void;
   edit?(shader: Shader): void;
@@ -169,6 +170,7 @@ export class MirroredMaterial {
       GLOSSINESS: source.specularGlossiness,
       HAS_DETAIL: Boolean(mesh.attributes.detail),
       NO_FACES: !this.hasFaces,
+      RIBBONS: mesh.topology === 'ribbons',
     };
     // three leaves out a define that is false.
     material.defines = { ...material.defines, ...flags };
@@ -204,7 +206,8 @@ export class MirroredMaterial {
     material.opacity = baseColor[3];
     // A volume has only an outside, as KHR_materials_volume says.
     const volume = isGlass(source) && source.thickness > 0;
-    material.side = source.doubleSided && !mesh.oneSided && !volume ? DoubleSide : FrontSide;
+    const hasBacks = source.doubleSided && !mesh.oneSided && !volume;
+    material.side = hasBacks || mesh.topology === 'ribbons' ? DoubleSide : FrontSide;
     role.adjust?.(material, source);
     material.needsUpdate = true;
     return material;

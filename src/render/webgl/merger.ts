@@ -20,14 +20,15 @@ const SOON_MILLISECONDS = 2000;
 function canMerge({ part, copies }: Batch): boolean {
   const { mesh } = part;
   const small = vertexCountOf(mesh) <= SMALL_VERTICES;
-  return small && copies.length === 1 && mesh.topology === 'triangles' && !staysWithItsNode(part);
+  const isOfTriangles = mesh.topology === 'triangles' || mesh.topology === 'ribbons';
+  return small && copies.length === 1 && isOfTriangles && !staysWithItsNode(part);
 }
 
 function clusterOf(members: Batch[]): Batch {
   const [{ part, copies }] = members;
-  const { worldMatrix, worldOutlined, worldFramed } = copies[0].node;
+  const { worldMatrix, worldOutlined, worldGhosted, worldFramed } = copies[0].node;
   const origin = vec3.transformMat4([0, 0, 0], part.mesh.bounds.min, worldMatrix) as Vec3;
-  const node = Object.assign(new SceneNode(), { outlined: worldOutlined, framed: worldFramed });
+  const node = Object.assign(new SceneNode(), { outlined: worldOutlined, ghosted: worldGhosted, framed: worldFramed });
   node.setPosition(origin).update();
   const mesh = bake(
     members.map(({ part }) => part.mesh),
@@ -75,14 +76,14 @@ export class Merger {
       let key: string | Batch = batch;
       if (canMerge(batch)) {
         // Hidden and restless parts are counted too, so that the other clusters stay as they were.
-        const kind = `${idOf(material)} ${Object.keys(mesh.attributes)} ${mesh.oneSided}`;
+        const kind = `${idOf(material)} ${mesh.topology} ${Object.keys(mesh.attributes)} ${mesh.oneSided}`;
         const before = vertices.get(kind) ?? 0;
         vertices.set(kind, before + vertexCountOf(mesh));
         if (this.#recentChanges(node, time) < RESTLESS_CHANGES) {
           this.#members.set(node, node.version);
           if (!node.worldVisible) continue;
           const run = Math.floor(before / (CLUSTER_VERTICES - SMALL_VERTICES));
-          key = `${kind} ${run} ${node.worldOutlined} ${node.worldFramed}`;
+          key = `${kind} ${run} ${node.worldOutlined} ${node.worldGhosted} ${node.worldFramed}`;
         }
       }
       entryOf(groups, key, () => []).push(batch);

@@ -44,6 +44,7 @@ export class Mirror {
   readonly images = new Map<GlImage, number>();
   hasBlended = false;
   hasOutlines = false;
+  hasGhosts = false;
   hasUnframed = false;
   /** Rises with any change to what is drawn, and `structureVersion` with one that may need shaders. */
   version = 0;
@@ -95,7 +96,9 @@ export class Mirror {
   drawAs(role: Role, camera: ThreeCamera, isChosen: (drawable: Drawable) => boolean): void {
     const { root, drawables } = this;
     const { children } = root;
-    const chosen = drawables.filter((it) => it.object.visible && isChosen(it));
+    const chosen = drawables.filter(
+      (it) => it.object.visible && (role.takesGhosts || !it.node.worldGhosted) && isChosen(it),
+    );
     const own = chosen.map(({ object }) => object.material);
     root.children = chosen.map(({ object, material }) =>
       Object.assign(object, { material: material.as(role) }),
@@ -152,7 +155,7 @@ export class Mirror {
         if (!this.#materials.has(key)) this.#retired.push(material);
       for (const [skin, posed] of skins) if (!this.#skins.has(skin)) posed.destroy();
     }
-    this.root.children = this.drawables.map(({ object }) => object);
+    this.root.children = [];
     this.images.clear();
     for (const { images } of this.#materials.values()) {
       for (const image of images.values()) this.images.set(image, image.revision);
@@ -187,13 +190,16 @@ export class Mirror {
     if (!fresh && moved.some(({ isDivided }) => isDivided)) return false;
     clearBounds(bounds);
     clearBounds(framedBounds);
-    this.hasOutlines = this.hasUnframed = false;
+    this.hasOutlines = this.hasGhosts = this.hasUnframed = false;
+    this.root.children = [];
     for (const drawable of drawables) {
+      if (!drawable.node.worldGhosted) this.root.children.push(drawable.object);
       if (isEmpty(drawable.bounds)) continue;
       includeBounds(bounds, drawable.bounds);
       if (drawable.node.worldFramed) includeBounds(framedBounds, drawable.bounds);
       else this.hasUnframed = true;
       this.hasOutlines ||= drawable.node.worldOutlined;
+      this.hasGhosts ||= drawable.node.worldGhosted;
     }
     followContent(origin, this.subjectBounds);
     for (const drawable of this.#placedFrom.seeEach(origin).changed() ? drawables : moved)

@@ -1,3 +1,4 @@
+import { vec3 } from 'gl-matrix';
 import {
   ACESFilmicToneMapping,
   AgXToneMapping,
@@ -19,7 +20,9 @@ import { Watch } from '../../base/watch.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
 import type { Camera } from '../../scene/camera.js';
 import type { Scene } from '../../scene/scene.js';
+import { planesOf } from '../../scene/section.js';
 import type { RenderSettings, ToneMapping } from '../settings.js';
+import type { Sight } from '../lighting/cascades.js';
 import type { Context } from './context.js';
 import type { Effect, Frame } from './effect.js';
 import { Effects } from './effects.js';
@@ -71,7 +74,6 @@ export class SceneRenderer {
   readonly #shading: Shading;
   readonly #effects: Effects;
   readonly #environments: ResourceScope;
-  readonly #plane = new Plane();
   /** three puts its copy of what lies behind glass here, and would never free it. */
   readonly #backdrop: IUniform<Texture | null> = { value: null };
   readonly #watches = {
@@ -92,6 +94,7 @@ export class SceneRenderer {
   ) {
     const uniforms = {
       pixelHeight: { value: 0 },
+      lineWidth: { value: [0, 0] },
       still: { value: 0 },
       radianceCube: { value: null },
       irradianceCube: { value: null },
@@ -147,7 +150,7 @@ export class SceneRenderer {
   }
 
   /** Follows the scene. Returns what must end before it can be drawn, after which call this again. */
-  sync(scene: Scene): Promise<unknown>[] {
+  sync(scene: Scene, sight?: Sight): Promise<unknown>[] {
     const { frame, debugView } = this;
     const { mirror, lights, settings } = frame;
     const watches = this.#watches;
@@ -155,10 +158,13 @@ export class SceneRenderer {
     frame.scene = scene;
     scene.update();
     lights.gather(scene);
-    this.#shading.freeUnits =
-      this.context.renderer.capabilities.maxTextures - RESERVED_UNITS - lights.shadowCount;
-    mirror.sync(scene);
-    lights.place(mirror);
+    // Cascades depend on the meshes' bounds, and take texture units from their materials.
+    do {
+      this.#shading.freeUnits =
+        this.context.renderer.capabilities.maxTextures - RESERVED_UNITS - lights.shadowCount;
+      mirror.sync(scene);
+    } while (lights.addCascades(mirror, sight));
+    lights.place(mirror, sight);
     this.#followEnvironment(scene);
     this.#followSection();
     this.#effects.sync(awaited);
@@ -171,7 +177,7 @@ export class SceneRenderer {
     }
     shaders.see(this.forXr).see(mirror.structureVersion).see(lights.structureVersion);
     picture.see(mirror.version).see(lights.version).see(scene.skybox).see(settings.exposure);
-    picture.see(this.#environment?.radiance);
+    picture.see(this.#environment?.radiance).see(settings.lineWidth).seeEach(settings.outlineColor);
     if (picture.see(settings.bloom).seeEach(settings.section).changed()) this.version++;
     if (shaders.changed()) this.#compile();
     return [...awaited, this.#compiling].filter((work) => work !== undefined);
@@ -196,6 +202,8 @@ export class SceneRenderer {
     const { renderer } = this.context;
     Object.assign(frame, { width, height });
     this.#shading.uniforms.pixelHeight.value = 2 / height;
+    const pixels = Math.max((settings.lineWidth * height) / eye.region[3], 1);
+    this.#shading.uniforms.lineWidth.value = [pixels / width, pixels / height];
     this.#shading.uniforms.still.value = Number(!this.inMotion);
     for (const image of mirror.images.keys()) image.filterFor(this.inMotion);
     this.#setUp();
@@ -285,18 +293,13 @@ export class SceneRenderer {
 
   #followSection(): void {
     const { settings, mirror } = this.frame;
-    const { section } = settings;
     const { planes } = this.#shading;
     planes.length = 0;
-    if (!section) return;
-    // three keeps the side that the normal points to.
-    const offset = mirror.origin.reduce(
-      (sum, value, axis) => sum - value * section[axis],
-      section[3],
-    );
-    planes.push(
-      this.#plane.setComponents(-section[0], -section[1], -section[2], offset).normalize(),
-    );
+    for (const [x, y, z, distance] of planesOf(settings.section)) {
+      // three keeps the side that the normal points to.
+      const offset = distance - vec3.dot([x, y, z], mirror.origin);
+      planes.push(new Plane().setComponents(-x, -y, -z, offset).normalize());
+    }
   }
 
   /** The renderer is shared, so whatever differs between scenes is set each time. */

@@ -24,6 +24,27 @@ export function edited(source: string, edits: Edit[]): string {
 /** At a pixel's centre, a sliver that was cut away may seem to lie on the plane's other side. */
 const AT_CENTROID = ['centroid $&', 'varying vec3 vClipPosition'] as const;
 
+const FINISH_VERTEX = `$&
+  mat4 toView = modelViewMatrix;
+  #ifdef USE_INSTANCING
+  toView *= instanceMatrix;
+  #endif
+  #ifdef USE_SKINNING
+  toView *= skinMatrix;
+  #endif
+  finishVertex(mvPosition, toView);`;
+
+const SUN_SHADOW =
+  'getShadow( directionalShadowMap[ i ], directionalLightShadow.shadowMapSize, directionalLightShadow.shadowIntensity, directionalLightShadow.shadowBias, directionalLightShadow.shadowRadius, vDirectionalShadowCoord[ i ] )';
+
+/** A light of negative colour only holds a finer map for the sun that follows it. See lights.ts. */
+const CASCADED_SUN = `
+  inMap = abs(vDirectionalShadowCoord[ i ].xy - 0.5);
+  if (sunlit < 0.0 && (directLight.color.r >= 0.0 || max(inMap.x, inMap.y) < 0.485)) sunlit = ${SUN_SHADOW};
+  isCascade = directLight.color.r < 0.0;
+  directLight.color *= isCascade ? 0.0 : sunlit;
+  if (!isCascade) sunlit = -1.0;`;
+
 const VERTEX_EDITS: Edit[] = [
   ['common', `$&\n${vertexFunctions}`],
   ['beginnormal_vertex', '$&\nobjectNormal = usableNormal(objectNormal);'],
@@ -36,7 +57,7 @@ const VERTEX_EDITS: Edit[] = [
   // A mirrored object's bitangents point the other way.
   ['normal_vertex', 'tangent.w * handednessOf(modelMatrix)', 'tangent.w'],
   ['clipping_planes_pars_vertex', ...AT_CENTROID],
-  ['project_vertex', '$&\nfinishVertex(mvPosition);'],
+  ['project_vertex', FINISH_VERTEX],
 ];
 
 const FRAGMENT_EDITS: Edit[] = [
@@ -77,6 +98,8 @@ const FRAGMENT_EDITS: Edit[] = [
   ],
   // A tap that crosses to another face of the cube meets another depth.
   ['shadowmap_pars_fragment', 'float viewSpaceZ = 0.994 *', 'float viewSpaceZ ='],
+  ['lights_fragment_begin', '$&\nvec2 inMap;\nbool isCascade;\nfloat sunlit = -1.0;', 'IncidentLight directLight;'],
+  ['lights_fragment_begin', CASCADED_SUN, `directLight.color *= ( directLight.visible && receiveShadow ) ? ${SUN_SHADOW} : 1.0;`],
   ['clipping_planes_pars_fragment', ...AT_CENTROID],
   ['lights_fragment_maps', ambientLight],
   [

@@ -7,8 +7,9 @@ import { CopiedNodes } from './copied-nodes.js';
 const FEWEST_NODES = 8;
 
 /** Changes if any world value below `top` other than a matrix may have. */
-function flagStateOf({ worldVisible, worldOutlined, worldFramed }: SceneNode): number {
-  return flagChanges * 8 + (+worldVisible | (+worldOutlined << 1) | (+worldFramed << 2));
+function flagStateOf(top: SceneNode): number {
+  const { worldVisible, worldOutlined, worldGhosted, worldFramed } = top;
+  return flagChanges * 16 + 8 * +worldVisible + 4 * +worldOutlined + 2 * +worldGhosted + +worldFramed;
 }
 
 function hasMatrix(node: SceneNode): boolean {
@@ -28,6 +29,7 @@ export class Rig {
   readonly #structureVersion: number;
   /** As it was when the nodes were last walked. */
   #flagState = -1;
+  #hasShifts = false;
 
   /** The top comes first, and each node after its parent. */
   constructor(
@@ -55,7 +57,8 @@ export class Rig {
     }
     const before = this.#flagState;
     this.#flagState = flagStateOf(top);
-    if (this.#flagState !== before) return false;
+    if (this.#flagState !== before) this.#hasShifts = nodes.some(({ shift }) => shift);
+    if (this.#flagState !== before || this.#hasShifts) return false;
 
     const { version } = top;
     const hasMatrices = this.#copied.current.some(hasMatrix);

@@ -8,6 +8,7 @@ import { OVER, Screen, Target } from '../screen.js';
 
 const MARK: Role = {
   name: 'outline mask',
+  takesGhosts: true,
   adjust: (material) =>
     material.setValues({ side: DoubleSide, transparent: false, blending: NoBlending }),
   edit: painting('vec4(1.0)'),
@@ -31,7 +32,7 @@ export default class Outline implements Effect {
     this.#marked.bind(frame, width, height);
     mirror.drawAs(MARK, eye, ({ node }) => node.worldOutlined);
     const pixels = Math.min(Math.max(height / 280, 2), 6);
-    this.object.set({ marked: this.#marked.texture, width: [pixels / width, pixels / height] });
+    this.object.set({ marked: this.#marked.texture, width: [pixels / width, pixels / height], color: frame.settings.outlineColor });
   }
 
   releaseTargets(): void {

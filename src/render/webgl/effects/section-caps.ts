@@ -3,6 +3,7 @@ import {
   DoubleSide,
   Mesh,
   MeshPhysicalMaterial,
+  Object3D,
   OneFactor,
   PlaneGeometry,
   Vector3,
@@ -10,7 +11,7 @@ import {
 import { centerOf, isEmpty, sizeOf } from '../../../geometry/bounds.js';
 import type { Effect, Frame } from '../effect.js';
 import { ORDER } from '../order.js';
-import { isGlass, type Role } from '../materials.js';
+import { isGlass, type Role, type Shading } from '../materials.js';
 import { edited, editSurfaceShader, painting } from '../shader-edits.js';
 import { Target } from '../screen.js';
 
@@ -34,55 +35,57 @@ const MOST_SMOOTHED_PIXELS = 1_200_000;
 
 const FACING = new Vector3(0, 0, 1);
 
-/** Closes the solids that the section plane cuts open, with a square that lies in the plane. */
-export default class SectionCaps implements Effect {
-  readonly object = new Mesh(new PlaneGeometry(), new MeshPhysicalMaterial({ roughness: 0.8 }));
-  readonly #crossings = new Target();
+/** So far out that it cuts nothing. A change in the number of planes would need other shaders. */
+const BEYOND_ALL = 1e20;
 
-  constructor({ mirror }: Frame) {
-    const { material } = this.object;
-    this.object.receiveShadow = true;
-    // Its edge is blended over the meshes and the skybox.
-    this.object.renderOrder = ORDER.caps;
-    material.setValues({ blending: CustomBlending });
-    material.defines!.BLENDED = true;
-    material.customProgramCacheKey = () => 'section cap';
-    material.onBeforeCompile = (shader) => {
-      Object.assign(shader.uniforms, mirror.shading.uniforms, {
-        crossings: { value: this.#crossings.texture },
-      });
-      shader.vertexShader = `varying vec4 vClip;\n${edited(shader.vertexShader, [['fog_vertex', 'vClip = gl_Position;']])}`;
-      shader.fragmentShader = `varying vec4 vClip;\nuniform sampler2D crossings;\n${edited(shader.fragmentShader, [['map_fragment', READ_CROSSINGS]])}`;
-      editSurfaceShader(shader);
-    };
-  }
+/** A square in one plane, which the other planes cut. */
+function createCap(crossings: Target, { uniforms }: Shading): Mesh<PlaneGeometry, MeshPhysicalMaterial> {
+  const material = new MeshPhysicalMaterial({ roughness: 0.8, blending: CustomBlending });
+  material.defines!.BLENDED = true;
+  material.customProgramCacheKey = () => 'section cap';
+  material.onBeforeCompile = (shader) => {
+    Object.assign(shader.uniforms, uniforms, { crossings: { value: crossings.texture } });
+    shader.vertexShader = `varying vec4 vClip;\n${edited(shader.vertexShader, [['fog_vertex', 'vClip = gl_Position;']])}`;
+    shader.fragmentShader = `varying vec4 vClip;\nuniform sampler2D crossings;\n${edited(shader.fragmentShader, [['map_fragment', READ_CROSSINGS]])}`;
+    editSurfaceShader(shader);
+  };
+  // Its edge is blended over the meshes and the skybox.
+  const placing = { receiveShadow: true, renderOrder: ORDER.caps, matrixWorldAutoUpdate: false };
+  return Object.assign(new Mesh(new PlaneGeometry(), material), placing);
+}
+
+/** Closes the solids that the section cuts open. */
+export default class SectionCaps implements Effect {
+  readonly object = new Object3D();
+  readonly #caps: ReturnType<typeof createCap>[] = [];
+  readonly #crossings = new Target();
 
   get bytes(): number {
     return this.#crossings.bytes;
   }
 
-  prepare(frame: Frame): void {
-    const { mirror, eye, width, height } = frame;
-    const { framedBounds, origin, shading } = mirror;
-    const { object } = this;
-    object.visible = !isEmpty(framedBounds);
-    if (!object.visible) return;
-    const [plane] = shading.planes;
-    const center = new Vector3(...centerOf(framedBounds)).sub(new Vector3(...origin));
-    plane.projectPoint(center, object.position);
-    object.quaternion.setFromUnitVectors(FACING, plane.normal.clone().negate());
-    object.scale.setScalar(Math.hypot(...sizeOf(framedBounds)));
-    object.matrixWorld.compose(object.position, object.quaternion, object.scale);
+  sync({ mirror: { shading } }: Frame): void {
+    const { planes } = shading;
+    this.object.children = planes.map((plane, index) => {
+      const cap = (this.#caps[index] ??= createCap(this.#crossings, shading));
+      cap.material.clippingPlanes = planes.filter((other) => other !== plane);
+      return cap;
+    });
+  }
 
-    const fits = 2 * Math.max(width, height) <= frame.context.canvas.maxSize;
-    const scale = fits && width * height <= MOST_SMOOTHED_PIXELS ? 2 : 1;
-    this.#crossings.bind(frame, width * scale, height * scale);
-    mirror.drawAs(
-      COUNT,
-      eye,
-      ({ material: { hasFaces, source }, node }) =>
-        hasFaces && node.worldFramed && source.alphaMode === 'opaque' && !isGlass(source),
-    );
+  prepare(frame: Frame): void {
+    const { framedBounds, origin, shading } = frame.mirror;
+    this.object.visible = !isEmpty(framedBounds);
+    if (!this.object.visible) return;
+    const center = new Vector3(...centerOf(framedBounds)).sub(new Vector3(...origin));
+    shading.planes.forEach((plane, index) => {
+      const { position, quaternion, scale, matrixWorld } = this.#caps[index];
+      plane.projectPoint(center, position);
+      quaternion.setFromUnitVectors(FACING, plane.normal.clone().negate());
+      scale.setScalar(Math.hypot(...sizeOf(framedBounds)));
+      matrixWorld.compose(position, quaternion, scale);
+    });
+    this.#count(frame);
   }
 
   releaseTargets(): void {
@@ -91,7 +94,31 @@ export default class SectionCaps implements Effect {
 
   destroy(): void {
     this.#crossings.dispose();
-    this.object.geometry.dispose();
-    this.object.material.dispose();
+    for (const { geometry, material } of this.#caps) {
+      geometry.dispose();
+      material.dispose();
+    }
+  }
+
+  #count(frame: Frame): void {
+    const { mirror, eye, width, height } = frame;
+    const fits = 2 * Math.max(width, height) <= frame.context.canvas.maxSize;
+    const scale = fits && width * height <= MOST_SMOOTHED_PIXELS ? 2 : 1;
+    this.#crossings.bind(frame, width * scale, height * scale);
+    // What lies behind the section still counts, though another plane cuts it away.
+    const { planes } = mirror.shading;
+    const constants = planes.map(({ constant }) => constant);
+    const back = FACING.clone().applyQuaternion(eye.quaternion);
+    for (const plane of planes) {
+      const side = eye.isOrthographicCamera ? plane.normal.dot(back) : plane.distanceToPoint(eye.position);
+      if (side >= 0) plane.constant = BEYOND_ALL;
+    }
+    mirror.drawAs(
+      COUNT,
+      eye,
+      ({ material: { hasFaces, source }, node }) =>
+        hasFaces && node.worldFramed && source.alphaMode === 'opaque' && !isGlass(source),
+    );
+    planes.forEach((plane, index) => (plane.constant = constants[index]));
   }
 }

@@ -1,0 +1,11 @@
+import type { Vec4 } from '../base/vectors.js';
+
+export const MOST_PLANES = 6;
+
+/** Four numbers for each plane: [nx, ny, nz, d] cuts away the side where n·p > d. */
+export type Section = readonly number[];
+
+export function planesOf(section: Section | null | undefined): Vec4[] {
+  const length = Math.min((section?.length ?? 0) / 4, MOST_PLANES);
+  return Array.from({ length }, (_, plane) => section!.slice(plane * 4, plane * 4 + 4) as Vec4);
+}
