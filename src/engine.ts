@@ -19,7 +19,8 @@ export { createMaterial, updateMaterial, type Material } from './scene/material.
 export type { ModelData } from './scene/model-data.js';
 export { Model } from './scene/model.js';
 export { SceneNode, type Part, type Shape, type Skin } from './scene/node.js';
-export { pick, type Hit, type PickOptions, type Ray } from './scene/picking.js';
+export type { Hit, Ray } from './scene/picking.js';
+export { pick, type PickOptions } from './scene/picking/lines.js';
 export { Scene, type Panorama } from './scene/scene.js';
 export { createTexture, type Texture, type TextureImage } from './scene/texture.js';
 export { SdfVolume, type BakeOptions } from './sdf/sdf-volume.js';

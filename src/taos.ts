@@ -7,6 +7,7 @@ export {
   TaosGroup,
   TaosLight,
   TaosMaterial,
+  TaosMeasure,
   TaosNode,
   TaosPrimitive,
 } from './elements/children/elements.js';

@@ -1,10 +1,12 @@
 import type { Warning } from '../base/errors.js';
+import type { Vec3 } from '../base/vectors.js';
 import type { Camera } from '../scene/camera.js';
 import type { Model } from '../scene/model.js';
 import type { SceneNode } from '../scene/node.js';
 import type { Scene } from '../scene/scene.js';
 import type { LoadOptions } from '../formats/load-options.js';
 import type { Backend, RenderSettings } from '../render/backend.js';
+import type { Values } from './viewer/attributes.js';
 
 /** Runs before a frame is drawn, after the host's animation. Returns true while it keeps changing the picture. */
 export type Ticker = (elapsedSeconds: number) => boolean;
@@ -33,6 +35,8 @@ export interface Stage {
   readonly surroundings: SceneNode;
   readonly camera: Camera;
   readonly settings: RenderSettings;
+  /** The host's parsed attributes. */
+  readonly values: Values;
   readonly backend: Backend | undefined;
   readonly model: Model | undefined;
   /** The element's content box, in CSS pixels before any transform. */
@@ -41,6 +45,10 @@ export interface Stage {
 
   /** Asks for a frame. Call it after any change to the scene. */
   invalidate(): void;
+  /** Says that a node's `color` or `opacity` has changed, for `looks`, or its `edges`, for `linework`. */
+  restyle(what: 'looks' | 'linework'): void;
+  /** Writes where `explode` has taken a point on a part. The array stands for that point from then on. */
+  carry?(out: Vec3, point: Vec3): void;
   /** Says that the framed content has changed its extent. */
   reframe(): void;
   /** Holds back `whenSettled()` until `work` has ended, however it ends. */

@@ -14,6 +14,7 @@ import type { Inspector } from './inspection/inspector.js';
 import { trimModelCache } from './model-cache.js';
 import { STAGE } from './stage.js';
 import type { Finger } from './viewer/controls/demonstration.js';
+import type { NodeChoice } from './viewer/frame-nodes.js';
 import type { SceneExportOptions } from './viewer/export.js';
 import {
   degreesOfLog,
@@ -128,6 +129,11 @@ export class TaosModel extends ViewerElement {
     return vector3D(this.#camera.orbit.current.slice(TARGET));
   }
 
+  /** Where the eye is now. */
+  getCameraPosition(): Vector3D {
+    return vector3D(this[UPDATE]().stage.camera.position);
+  }
+
   /** The vertical angle of view now, in degrees. */
   getFieldOfView(): number {
     return degreesOfLog(this.#camera.orbit.current[LOG_FOV]);
@@ -165,9 +171,18 @@ export class TaosModel extends ViewerElement {
     camera.jump();
   }
 
+  /** Eases to show these nodes of a loaded model, given as objects or by name, or else all that is visible. */
+  frameNodes(nodes?: NodeChoice): void {
+    const viewer = this[UPDATE]();
+    viewer.content.scripting?.frameChosen(viewer, nodes);
+  }
+
   /** Zooms in by this many presses of a key, or out if it is negative. Each changes the apparent size by a tenth. */
   zoom(keyPresses: number): void {
-    this.#camera.zoom(keyPresses, 'user-interaction');
+    const camera = this.#camera;
+    const { controls } = this[VIEWER].features.running;
+    if (controls) controls.zoom(keyPresses);
+    else camera.zoom(keyPresses, 'user-interaction');
   }
 
   /** Multiplies the effect of all orbiting, zooming and panning. */

@@ -24,24 +24,30 @@ export function featureEdges(mesh: Mesh, angle = Math.PI / 6): Result<Mesh> {
   return attempt(() => {
     const source = readTriangles(mesh);
     checkRange(0, Math.PI, { angle });
-    const { indices, attributes } = source;
-    const vertexAt = (corner: number): number => indices?.[corner] ?? corner;
-    const normalOf = (out: Vec3, first: number): number =>
-      faceNormal(
-        out,
-        attributes.position,
-        vertexAt(first),
-        vertexAt(first + 1),
-        vertexAt(first + 2),
-      );
     const a: Vec3 = [0, 0, 0];
     const b: Vec3 = [0, 0, 0];
-    return edgesWhere(source, (triangles) => {
-      if (triangles.length !== 2) return true;
-      const hasArea = normalOf(a, triangles[0]) > 0 && normalOf(b, triangles[1]) > 0;
-      return hasArea && vec3.angle(a, b) > angle + ANGLE_TOLERANCE;
-    });
+    return edgesWhere(source, (corners) => isFeature(bendAt(source, corners, a, b), angle));
   });
+}
+
+/**
+ * The angle between the two triangles at an edge, whose normals go to `a` and `b`. It is infinite if
+ * there are more or fewer, and 0 if one has no area.
+ */
+export function bendAt(mesh: Mesh, corners: number[], a: Vec3, b: Vec3): number {
+  if (corners.length !== 2) return Infinity;
+  const hasArea = normalAt(a, mesh, corners[0]) > 0 && normalAt(b, mesh, corners[1]) > 0;
+  return hasArea ? vec3.angle(a, b) : 0;
+}
+
+export function isFeature(bend: number, angle: number): boolean {
+  return bend > angle + ANGLE_TOLERANCE;
+}
+
+function normalAt(out: Vec3, { indices, attributes }: Mesh, corner: number): number {
+  const first = corner - (corner % 3);
+  const vertexAt = (at: number): number => indices?.[first + at] ?? first + at;
+  return faceNormal(out, attributes.position, vertexAt(0), vertexAt(1), vertexAt(2));
 }
 
 function readTriangles(input: Mesh): Mesh {
@@ -51,10 +57,13 @@ function readTriangles(input: Mesh): Mesh {
 }
 
 /**
- * The lines for which `keep` holds, given the first corner of each triangle at the edge. Vertices
- * are sorted by position and edges by their vertices, so the order of the input leaves no trace.
+ * Visits each edge with a vertex at either end, and the corner that it starts at in each of its triangles.
+ * Vertices are sorted by position and edges by their vertices, so the order of the input leaves no trace.
  */
-function edgesWhere(mesh: Mesh, keep: (triangles: number[]) => boolean): Mesh {
+export function forEachEdge(
+  mesh: Mesh,
+  visit: (from: number, to: number, corners: number[]) => void,
+): void {
   const { pointOf, vertexOf } = weld(mesh);
   const pointAt = (corner: number): number => pointOf[mesh.indices?.[corner] ?? corner];
   const cornerCount = cornerCountOf(mesh);
@@ -74,20 +83,23 @@ function edgesWhere(mesh: Mesh, keep: (triangles: number[]) => boolean): Mesh {
     }
   }
 
-  const ends: number[] = [];
   firstAtPoint.forEach((first, lower) => {
     const corners: number[] = [];
     for (let corner = first; corner >= 0; corner = nextAtPoint[corner]) corners.push(corner);
     corners.sort((a, b) => higherPoint[a] - higherPoint[b]);
-    let triangles: number[] = [];
+    let shared: number[] = [];
     corners.forEach((corner, i) => {
-      triangles.push(corner - (corner % 3));
+      shared.push(corner);
       if (higherPoint[corners[i + 1]] === higherPoint[corner]) return;
-      if (keep(triangles)) ends.push(vertexOf[lower], vertexOf[higherPoint[corner]]);
-      triangles = [];
+      visit(vertexOf[lower], vertexOf[higherPoint[corner]], shared);
+      shared = [];
     });
   });
+}
 
+function edgesWhere(mesh: Mesh, keep: (corners: number[]) => boolean): Mesh {
+  const ends: number[] = [];
+  forEachEdge(mesh, (from, to, corners) => keep(corners) && ends.push(from, to));
   const { attributes, influences, morphTargets } = mesh;
   const lines: Mesh = {
     topology: 'lines',

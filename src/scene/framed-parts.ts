@@ -38,7 +38,7 @@ export function framedParts(root: SceneNode, standIn?: StandIn): FramedPart[] {
   const palettes = new Map<Skin | undefined, Float64Array>();
   root.update();
   root.traverse((node) => {
-    if (!node.framed || !node.worldVisible) return false;
+    if (!node.framed || !node.worldVisible || node.decoration) return false;
     const others = node === root ? undefined : standIn?.(node);
     for (const part of others ?? []) parts.push(part);
     if (others || !node.shape) return !others;

@@ -1,5 +1,5 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
-import type { Matrix, Quat, Vec3 } from '../base/vectors.js';
+import type { Matrix, Quat, Vec3, Vec4 } from '../base/vectors.js';
 import type { Mesh } from '../geometry/mesh.js';
 import type { Rig } from './animation/rig.js';
 import type { Light } from './light.js';
@@ -58,6 +58,12 @@ export class SceneNode {
   exactMatrix: Matrix | null = null;
   /** @internal It only dresses its parent, as edges do, so picks, framing and exports pass it over. */
   decoration = false;
+  /** @internal What an element has this node and those below it look like. The engine ignores these. */
+  declare color?: Vec4;
+  /** @internal */
+  declare opacity?: number;
+  /** @internal */
+  declare edges?: number | false;
   /** @internal A quicker way to update the nodes below, which animation may provide. */
   rig?: Rig;
 

@@ -6,13 +6,14 @@ import { verticesOf } from './picking/coverage.js';
 import { TargetIndex } from './picking/target-index.js';
 import type { Crossing } from './picking/target.js';
 import { posedVertices } from './pose.js';
+import { planesOf, type Section } from './section.js';
 
 export type { Ray };
 
 export interface PickOptions {
   maxDistance?: number;
-  /** [nx, ny, nz, d] cuts away the side where n·p > d, and caps the cut. */
-  section?: Readonly<Vec4> | null;
+  /** As in the render settings. Its caps are hit too. */
+  section?: Section | null;
   /** Settles for any hit rather than the nearest, which is enough to tell that a point is hidden. */
   anyHit?: boolean;
   /** The ray passes through parts for which this is false. */
@@ -38,19 +39,25 @@ export interface Hit {
   backFace: boolean;
   /** The hit is on a section's cap. `triangle` is then the inner wall that lies behind the cap. */
   cap: boolean;
+  /** The hit is on a line. `triangle` is then its number, and the normal faces the ray. */
+  line: boolean;
 }
 
 function pointAt({ origin, direction }: Ray, distance: number): Vec3 {
   return vec3.scaleAndAdd([0, 0, 0], origin, direction, distance) as Vec3;
 }
 
-/** Trims the segment to the side of the plane that is kept. */
-function cut(segment: Segment, [x, y, z, d]: Readonly<Vec4>): void {
-  const height = vec3.dot([x, y, z], segment.origin) - d;
-  const climb = vec3.dot([x, y, z], segment.direction);
-  if (climb < 0) segment.near = Math.max(segment.near, -height / climb);
-  else if (climb > 0) segment.far = Math.min(segment.far, -height / climb);
-  else if (height > 0) segment.far = -1;
+/** Trims the segment to what the section keeps. Returns the plane that it then starts on. */
+function cut(segment: Segment, section: PickOptions['section']): Vec4 | undefined {
+  let entered: Vec4 | undefined;
+  for (const plane of planesOf(section)) {
+    const height = vec3.dot(plane, segment.origin) - plane[3];
+    const climb = vec3.dot(plane, segment.direction);
+    if (climb > 0) segment.far = Math.min(segment.far, -height / climb);
+    else if (climb === 0) segment.far = height > 0 ? -1 : segment.far;
+    else if (-height / climb > segment.near) [segment.near, entered] = [-height / climb, plane];
+  }
+  return entered;
 }
 
 function hitOf(ray: Ray, { target, triangle, u, v, distance, backFace }: Crossing): Hit {
@@ -82,6 +89,7 @@ function hitOf(ray: Ray, { target, triangle, u, v, distance, backFace }: Crossin
     distance,
     backFace,
     cap: false,
+    line: false,
   };
 }
 
@@ -121,20 +129,20 @@ function searchAround(
 
 /**
  * What a ray meets first among the visible triangles at or below `root`, in their present pose.
- * It passes where alpha cuts a surface away, as far as `alphaMaps` knows the images.
+ * It passes through ghosts, and where alpha cuts a surface away, as far as `alphaMaps` knows the images.
  * The first call tests every triangle in the ray's way and has BVHs built in the background.
  */
 export function pick(root: SceneNode, ray: Ray, options: PickOptions = {}): Hit | null {
   const { maxDistance = Infinity, section } = options;
   const direction = vec3.normalize([0, 0, 0], ray.direction) as Vec3;
   const segment: Segment = { origin: ray.origin, direction, near: 0, far: maxDistance };
-  if (section) cut(segment, section);
+  const entered = cut(segment, section);
   if (!(segment.near <= segment.far && vec3.length(direction) > 0)) return null;
 
   const index = TargetIndex.of(root);
-  const wall = section && segment.near > 0 && searchAround(index, segment, options);
+  const wall = entered && searchAround(index, segment, options);
   if (wall) {
-    const normal = vec3.normalize([0, 0, 0], section) as Vec3;
+    const normal = vec3.normalize([0, 0, 0], entered) as Vec3;
     const hit = hitOf(segment, { ...wall, distance: segment.near, backFace: false });
     return { ...hit, normal, uv: null, cap: true };
   }

@@ -1,10 +1,12 @@
-import type { Vec2, Vec3, Vec4 } from '../../base/vectors.js';
+import type { Vec2, Vec3 } from '../../base/vectors.js';
 import { UNITS, UP_AXES } from '../../formats/load-options.js';
 import type { AttributeType } from '../values/attributes.js';
 import { parseColor } from '../values/color.js';
 import { ANGLE, LENGTH, UNITLESS, parseQuantity } from '../values/quantities.js';
 import {
   angle,
+  color,
+  edgeAngle,
   flag,
   keyword,
   length,
@@ -19,13 +21,6 @@ import {
 // The reference is made from these tables: see scripts/package/attribute-rows.mjs. A row that is
 // repeated after a spread only has another meaning on that element.
 // Null stands for a default that depends on other attributes; the driver works it out.
-
-const color = (initial: string | null, value: Vec4): AttributeType<Vec4, string | null> => ({
-  initial: value,
-  expected: 'a CSS colour',
-  parse: parseColor,
-  show: (source) => source ?? initial,
-});
 
 const coneAngle = (initial: string): AttributeType<number, string> =>
   textual(initial, 'an angle from 0 to 90 degrees', (source) => {
@@ -267,6 +262,8 @@ export const ASSET_ATTRIBUTES = {
   animationName: text(),
   /** The material variant to show. */
   variantName: text(),
+  /** Draws its feature edges and silhouettes, or with `"false"` none, whatever the element above says. */
+  edges: edgeAngle,
   ...OBJECT_ATTRIBUTES,
 };
 
@@ -283,6 +280,14 @@ export const NODE_ATTRIBUTES = {
   hidden: TRANSFORM_ATTRIBUTES.hidden,
   /** Draws a line around the node and all below it. */
   outline: flag,
+  /** Replaces the base colour of the node and all below it, whoever shares their materials. */
+  color: SURFACE_ATTRIBUTES.color,
+  /** From 0 to 1. Multiplies the opacity of the node and all below it. */
+  opacity: SURFACE_ATTRIBUTES.opacity,
+  /** Makes the node and all below it faint, and lets picks pass through. */
+  ghosted: flag,
+  /** Draws the feature edges and silhouettes of the node and all below it, or with `"false"` none. */
+  edges: edgeAngle,
   /** Weights of morph targets, by name or index, as in `smile 0.8, blink 1`. */
   morph: text(),
 };
@@ -316,4 +321,15 @@ export const MATERIAL_ATTRIBUTES = {
   uvOffset: SURFACE_ATTRIBUTES.uvOffset,
   /** Turns the material's images. */
   uvRotation: SURFACE_ATTRIBUTES.uvRotation,
+};
+
+export const MEASURE_ATTRIBUTES = {
+  /** Where it starts: a point in the parent's space, or an id from `surfaceFromPoint()`. */
+  from: text(),
+  /** Where it ends. */
+  to: text(),
+  /** A third place. The angle there is shown in place of the distance. */
+  via: text(),
+  /** Hides it. */
+  hidden: flag,
 };

@@ -3,6 +3,7 @@ import {
   TaosGroup,
   TaosLight,
   TaosMaterial,
+  TaosMeasure,
   TaosNode,
   TaosPrimitive,
 } from './elements.js';
@@ -12,6 +13,7 @@ const ELEMENTS = {
   'taos-asset': TaosAsset,
   'taos-node': TaosNode,
   'taos-material': TaosMaterial,
+  'taos-measure': TaosMeasure,
   'taos-light': TaosLight,
   'taos-primitive': TaosPrimitive,
 };

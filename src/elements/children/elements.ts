@@ -6,6 +6,7 @@ import {
   GROUP_ATTRIBUTES,
   LIGHT_ATTRIBUTES,
   MATERIAL_ATTRIBUTES,
+  MEASURE_ATTRIBUTES,
   NODE_ATTRIBUTES,
   PRIMITIVE_ATTRIBUTES,
 } from './attribute-tables.js';
@@ -93,7 +94,8 @@ export class TaosNode extends childElement(NODE_ATTRIBUTES, () =>
 
 /**
  * Overrides materials of the enclosing model or asset, even while they are animated, until it is
- * removed. An absent attribute leaves the file's value.
+ * removed. Inside a `<taos-node>`, it applies only to that node and those below it. An absent attribute
+ * leaves the file's value.
  *
  * @tag taos-material
  */
@@ -101,12 +103,41 @@ export class TaosMaterial extends childElement(MATERIAL_ATTRIBUTES, () =>
   lazy(() => import('./drivers/material.js')),
 ) {}
 
+/** Gives the lengths of each measure that is on a stage. */
+export const readings = new WeakMap<Element, () => { distance: number | null; angle: number | null }>();
+
+/**
+ * A dimension line between two places, or with `via` the angle between them. The element is the label,
+ * and its own text replaces the number.
+ *
+ * @tag taos-measure
+ */
+export class TaosMeasure extends childElement(MEASURE_ATTRIBUTES, () =>
+  lazy(() => import('./drivers/measure.js')),
+) {
+  constructor() {
+    super();
+    this.attachShadow({ mode: 'open' });
+  }
+
+  /** From `from` to `to`, in metres. Null until both are known. */
+  get distance(): number | null {
+    return readings.get(this)?.().distance ?? null;
+  }
+
+  /** At `via`, in degrees. Null without one. */
+  get angle(): number | null {
+    return readings.get(this)?.().angle ?? null;
+  }
+}
+
 declare global {
   interface HTMLElementTagNameMap {
     'taos-group': TaosGroup;
     'taos-asset': TaosAsset;
     'taos-node': TaosNode;
     'taos-material': TaosMaterial;
+    'taos-measure': TaosMeasure;
     'taos-light': TaosLight;
     'taos-primitive': TaosPrimitive;
   }

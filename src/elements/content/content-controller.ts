@@ -14,8 +14,10 @@ import type { ModelTexture } from './textures.js';
  * the modules that do the work, since the first picture needs none of them.
  */
 export class ContentController {
+  /** It is here by `load`. */
+  scripting?: typeof Scripting;
+
   readonly #stage: Stage;
-  #scripting?: typeof Scripting;
   #hotspots?: Hotspots;
   #hotspotsLoading = false;
   /** Calls that were made before their code was here. */
@@ -35,13 +37,15 @@ export class ContentController {
 
   /** Makes `model` and the picking methods work. It never rejects. */
   readonly prepare = async (): Promise<void> => {
-    this.#scripting ??= await this.#stage.use(
+    this.scripting ??= await this.#stage.use(
       lazy(() => import('./scripting.js')),
       (module) => module,
     );
-    if (!this.#scripting) return this.#stage.retryLater(this.prepare);
+    if (!this.scripting) return this.#stage.retryLater(this.prepare);
     for (const complete of this.#earlyTextures.splice(0)) complete();
-    await this.#scripting.prepareCutOuts(this.#stage);
+    const { prepareCutOuts, prepareLinePicks } = this.scripting;
+    const stage = this.#stage;
+    await Promise.all([prepareCutOuts(stage), prepareLinePicks(stage, stage.model?.root)]);
   };
 
   /** Starts the hotspots if there are any. */
@@ -65,7 +69,7 @@ export class ContentController {
   };
 
   get model(): ModelApi | undefined {
-    return this.#scripting?.modelApiOf(this.#stage, this.#stage.model);
+    return this.scripting?.modelApiOf(this.#stage, this.#stage.model);
   }
 
   async createTexture(url: string): Promise<ModelTexture> {
@@ -81,23 +85,23 @@ export class ContentController {
   }
 
   positionAndNormalFromPoint(x: number, y: number): SurfacePoint | null {
-    return this.#scripting?.positionAndNormalFromPoint(this.#stage, x, y) ?? null;
+    return this.scripting?.positionAndNormalFromPoint(this.#stage, x, y) ?? null;
   }
 
   materialFromPoint(x: number, y: number): ModelMaterial | null {
-    return this.#scripting?.materialFromPoint(this.#stage, x, y) ?? null;
+    return this.scripting?.materialFromPoint(this.#stage, x, y) ?? null;
   }
 
   surfaceFromPoint(x: number, y: number): string | null {
-    return this.#scripting?.surfaceFromPoint(this.#stage, x, y) ?? null;
+    return this.scripting?.surfaceFromPoint(this.#stage, x, y) ?? null;
   }
 
   nodeFromPoint(x: number, y: number): ModelNode | null {
-    return this.#scripting?.nodeFromPoint(this.#stage, x, y) ?? null;
+    return this.scripting?.nodeFromPoint(this.#stage, x, y) ?? null;
   }
 
   dataUrlOf(canvas: HTMLCanvasElement, type?: string, quality?: number): string {
-    const url = this.#scripting?.dataUrlOf(this.#stage.host, canvas, type, quality);
+    const url = this.scripting?.dataUrlOf(this.#stage.host, canvas, type, quality);
     return url ?? canvas.toDataURL(type, quality);
   }
 
@@ -114,8 +118,8 @@ export class ContentController {
   /** Pages ask for these before a model has loaded. The element is usable at once, the rest soon. */
   #textureOf(element: HTMLCanvasElement | HTMLVideoElement, url?: string): ModelTexture {
     const texture = { name: '', source: { element, update() {} } } as ModelTexture;
-    const complete = (): void => this.#scripting?.completeTexture(this.#stage, texture, url);
-    if (this.#scripting) complete();
+    const complete = (): void => this.scripting?.completeTexture(this.#stage, texture, url);
+    if (this.scripting) complete();
     else {
       this.#earlyTextures.push(complete);
       void this.prepare();

@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../base/vectors.js';
 import type { Model } from '../../scene/model.js';
+import { isCutAway } from '../../scene/section.js';
 import type { Stage } from '../stage.js';
 import { LENGTH } from '../values/quantities.js';
 import { parseVector } from '../values/types.js';
@@ -70,6 +71,7 @@ export class Hotspot {
       locateAnchor(this.#anchor, this.position, this.normal);
     } else {
       vec3.copy(this.position, this.#given.position);
+      this.#stage.carry?.(this.position, this.#given.position);
       vec3.copy(this.normal, this.#given.normal);
     }
     project(this.#stage, this.position, this.seenAt);
@@ -86,8 +88,7 @@ export class Hotspot {
           ? worldMatrix[12 + axis] - this.position[axis]
           : worldMatrix[8 + axis];
     }
-    // A point that was picked on the cap lies in the plane only up to rounding.
-    const isCut = section && vec3.dot(section, this.position) - section[3] > this.seenAt[2] * 1e-4;
+    const isCut = isCutAway(section, this.position, this.seenAt[2] * 1e-4);
     return (
       !isCut && this.#anchor?.node.worldVisible !== false && vec3.dot(toCamera, this.normal) >= 0
     );

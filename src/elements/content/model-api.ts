@@ -3,7 +3,7 @@ import type { Model } from '../../scene/model.js';
 import type { Stage } from '../stage.js';
 import { warnOfArgument } from './arguments.js';
 import { ModelMaterial } from './model-material.js';
-import { modelNodeOf, type ModelNode } from './model-node.js';
+import { apiMaterials, modelNodeOf, type ModelNode } from './model-node.js';
 import { addToVariant, partsOpenTo, removeVariant } from './variants.js';
 
 const apis = new WeakMap<Model, ModelApi>();
@@ -29,6 +29,7 @@ export class ModelApi {
     this.materials = model.materials.map(
       (material, index) => new ModelMaterial({ stage, model, material }, index),
     );
+    apiMaterials.set(model, this.materials);
   }
 
   /** Every node of the scene that is shown, in the file's order. */

@@ -12,14 +12,21 @@ import type { SceneNode } from '../../scene/node.js';
 import { copyCountOf, posedPositions } from '../../scene/pose.js';
 import { rotationOfAngles } from '../values/rotations.js';
 import type { Stage } from '../stage.js';
+import { parseColor } from '../values/color.js';
 import { ANGLE, LENGTH, UNITLESS, type Units } from '../values/quantities.js';
 import { parseVector } from '../values/types.js';
 import { numberFrom, numbersFrom, warnOfArgument } from './arguments.js';
-import { morphNamesOf } from './stage-models.js';
+import type { ModelMaterial } from './model-material.js';
+import { morphNamesOf, plainPartOf } from './stage-models.js';
 
 /** Numbers, the text that the matching attribute takes, or an object with x, y and z. */
 type VectorInput = ArrayLike<number> | string | { x: number; y: number; z: number; w?: number };
 
+/** A CSS colour, or linear red, green and blue from 0 to 1. */
+type ColorInput = string | ArrayLike<number>;
+
+/** The materials of each model, as scripts have them. */
+export const apiMaterials = new WeakMap<Model, ModelMaterial[]>();
 const apiNodes = new WeakMap<SceneNode, ModelNode>();
 const indexedModels = new WeakMap<Model, Map<SceneNode, number>>();
 
@@ -61,6 +68,7 @@ export class ModelNode {
   readonly #stage: Stage;
   readonly #model: Model;
   readonly #node: SceneNode;
+  #color: ColorInput | null = null;
 
   constructor(
     stage: Stage,
@@ -104,6 +112,61 @@ export class ModelNode {
   set outlined(outlined: boolean) {
     this.#node.outlined = !!outlined;
     this.#stage.invalidate();
+  }
+
+  /** Makes it and all below it faint. A ghost casts no shadow, and picks pass through it. */
+  get ghosted(): boolean {
+    return this.#node.ghosted;
+  }
+
+  set ghosted(ghosted: boolean) {
+    this.#node.ghosted = !!ghosted;
+    this.#stage.invalidate();
+  }
+
+  /** Replaces the base colour here and below, whoever shares the materials. Null restores it. */
+  get color(): ColorInput | null {
+    return this.#color;
+  }
+
+  set color(input: ColorInput | null) {
+    const given = typeof input === 'string' ? parseColor(input, this.#stage.host) : numbersFrom(input);
+    const [red, green, blue, alpha = 1] = given ?? [];
+    const isGood = !input || blue !== undefined;
+    if (isGood) {
+      this.#color = input || null;
+      this.#node.color = given && [red, green, blue, alpha];
+      this.#stage.restyle('looks');
+    }
+    this.#finish(isGood, 'color', input, 'a CSS colour, 3 numbers or null');
+  }
+
+  /** From 0 to 1. Multiplies the opacity here and below, whoever shares the materials. */
+  get opacity(): number {
+    return this.#node.opacity ?? 1;
+  }
+
+  set opacity(input: number | null) {
+    const opacity = numberFrom(input ?? 1);
+    const isGood = opacity >= 0 && opacity <= 1;
+    if (isGood) {
+      this.#node.opacity = opacity;
+      this.#stage.restyle('looks');
+    }
+    this.#finish(isGood, 'opacity', input, 'a number from 0 to 1');
+  }
+
+  /** Those of its own parts, which other nodes may share. */
+  get materials(): ModelMaterial[] {
+    const model = this.#model;
+    const used = new Set(this.#node.shape?.parts.map((part) => plainPartOf(part).material));
+    return [...used].map((material) => apiMaterials.get(model)![model.materials.indexOf(material)]);
+  }
+
+  /** A copy of the custom data that a glTF has for it. */
+  get extras(): unknown {
+    const { nodes } = (this.#model.data.gltfJson ?? {}) as { nodes?: { extras?: unknown }[] };
+    return structuredClone(nodes?.[this.index]?.extras) ?? null;
   }
 
   /** In its parent's space. */

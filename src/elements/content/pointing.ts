@@ -2,7 +2,7 @@ import type { Stage } from '../stage.js';
 import { modelApiOf } from './model-api.js';
 import type { ModelMaterial } from './model-material.js';
 import { modelNodeOf, type ModelNode } from './model-node.js';
-import { originOf } from './stage-models.js';
+import { originOf, plainPartOf } from './stage-models.js';
 import { surfaceIdOf } from './surface-id.js';
 import { vector2D, vector3D, type Vector2D, type Vector3D } from './vector-objects.js';
 import { hitAtClientPoint } from './view-rays.js';
@@ -37,13 +37,13 @@ export function materialFromPoint(stage: Stage, x: number, y: number): ModelMate
   const hit = hitAtClientPoint(stage, x, y);
   const model = hit && originOf(stage, hit.node)?.model;
   if (!hit || !model || model.data.draft) return null;
-  return modelApiOf(stage, model)!.materials[model.materials.indexOf(hit.part.material)];
+  return modelApiOf(stage, model)!.materials[model.materials.indexOf(plainPartOf(hit.part).material)];
 }
 
 export function nodeFromPoint(stage: Stage, x: number, y: number): ModelNode | null {
   const node = hitAtClientPoint(stage, x, y)?.node;
   const model = node && originOf(stage, node)?.model;
-  return model && !model.data.draft ? modelNodeOf(stage, model, node) : null;
+  return model && modelApiOf(stage, model) ? modelNodeOf(stage, model, node) : null;
 }
 
 export function surfaceFromPoint(stage: Stage, x: number, y: number): string | null {

@@ -2,7 +2,7 @@ import { lazy } from '../../base/lazy.js';
 import type { Material } from '../../scene/material.js';
 import type { ModelData } from '../../scene/model-data.js';
 import type { Model } from '../../scene/model.js';
-import type { SceneNode } from '../../scene/node.js';
+import type { Part, SceneNode } from '../../scene/node.js';
 import type { Stage } from '../stage.js';
 
 /** A node as its file has it. `modelIndex` is 0 for the host's model, and counts assets from 1. */
@@ -13,6 +13,13 @@ interface NodeOrigin {
 }
 
 const assetsByStage = new WeakMap<Stage, Map<Element, Model>>();
+
+/** For each part that a look or a line was made from one of a model's, that one. */
+export const plainParts = new WeakMap<Part, Part>();
+
+export function plainPartOf(part: Part): Part {
+  return plainParts.get(part) ?? part;
+}
 
 export function setAssetModel(stage: Stage, asset: Element, model: Model | undefined): void {
   const assets = assetsByStage.get(stage) ?? new Map<Element, Model>();
@@ -45,7 +52,7 @@ export async function expectLamps(stage: Stage, data: ModelData | undefined): Pr
 
 /** Whether any part of the model has the material in the present variant. */
 export function isInUse({ nodes }: Model, material: Material): boolean {
-  return nodes.some(({ shape }) => shape?.parts.some((part) => part.material === material));
+  return nodes.some(({ shape }) => shape?.parts.some((part) => plainPartOf(part).material === material));
 }
 
 /** Undefined for the node of a child element. */

@@ -22,7 +22,7 @@ export function firstNodeWith({ data, nodes, root }: Model, mesh: number): Scene
 /** Null where the hit is on no triangle of a file. */
 export function surfaceIdOf(stage: Stage, hit: Hit): string | null {
   const origin = originOf(stage, hit.node);
-  if (!origin || hit.cap) return null;
+  if (!origin || hit.cap || hit.line) return null;
   const { model, modelIndex, nodeIndex } = origin;
   const mesh = model.data.nodes[nodeIndex].mesh!;
   const weights = hit.barycentrics.map((weight) => weight.toFixed(3));

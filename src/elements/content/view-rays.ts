@@ -1,7 +1,9 @@
 import { mat4, vec3 } from 'gl-matrix';
+import { lazy } from '../../base/lazy.js';
 import { identityMatrix, type Vec2, type Vec3 } from '../../base/vectors.js';
 import type { SceneNode } from '../../scene/node.js';
 import { pick, type Hit, type Ray } from '../../scene/picking.js';
+import type { pick as pickWithLines } from '../../scene/picking/lines.js';
 import type { Stage } from '../stage.js';
 
 // Conversions between the page, the element's content box in CSS pixels, and scene space.
@@ -14,7 +16,7 @@ export function viewHeightAt({ camera: { lens } }: Stage, depth: number): number
 }
 
 /** The browser undoes the CSS transforms, perspective and zoom when it works out `offsetX`. */
-function pixelAtClientPoint({ overlay }: Stage, clientX: number, clientY: number): Vec2 {
+export function pixelAtClientPoint({ overlay }: Stage, clientX: number, clientY: number): Vec2 {
   const probe = new PointerEvent('taos-locate', { clientX, clientY });
   let offset: Vec2 = [NaN, NaN];
   const measure = (): void => void (offset = [probe.offsetX, probe.offsetY]);
@@ -59,13 +61,43 @@ export function isSolid({ model }: Stage, node: SceneNode): boolean {
   return node.framed || !model?.nodes.includes(node);
 }
 
+/** How far beside a line it is still picked, in CSS pixels. */
+const LINE_SLACK = 2;
+
+let picker: typeof pickWithLines = pick;
+
+/** Resolves once picks find the lines at or below a node, if it has any. */
+export async function prepareLinePicks(stage: Stage, root?: SceneNode): Promise<void> {
+  let hasLines = false;
+  root?.traverse(({ shape }) => {
+    hasLines ||= !!shape?.parts.some(({ mesh }) => /lines|ribbons/.test(mesh.topology));
+  });
+  if (!hasLines || picker !== pick) return;
+  await stage.use(
+    lazy(() => import('../../scene/picking/lines.js')),
+    (code) => (picker = code.pick),
+  );
+}
+
+/** How wide a ray is that covers `pixels` on screen: where it starts, and more for each metre. */
+export function widthOfRay(stage: Stage, pixels: number): [radius: number, spread: number] {
+  const [start, further] = [0, 1].map((more) => viewHeightAt(stage, stage.camera.lens.near + more));
+  return [(start * pixels) / stage.height, ((further - start) * pixels) / stage.height];
+}
+
+export function hitAtPixel(stage: Stage, x: number, y: number): Hit | null {
+  if (!(x >= 0 && y >= 0 && x < stage.width && y < stage.height)) return null;
+  const [lineRadius, lineSpread] = widthOfRay(stage, (stage.values.lineWidth ?? 1) / 2 + LINE_SLACK);
+  return picker(stage.scene, rayAtPixel(stage, x, y), {
+    section: stage.settings.section,
+    accept: (node) => isSolid(stage, node),
+    lineRadius,
+    lineSpread,
+  });
+}
+
 /** What is drawn at a point of the viewport. */
 export function hitAtClientPoint(stage: Stage, clientX: number, clientY: number): Hit | null {
   if (!Number.isFinite(+clientX + +clientY)) return null;
-  const [x, y] = pixelAtClientPoint(stage, clientX, clientY);
-  if (!(x >= 0 && y >= 0 && x < stage.width && y < stage.height)) return null;
-  return pick(stage.scene, rayAtPixel(stage, x, y), {
-    section: stage.settings.section,
-    accept: (node) => isSolid(stage, node),
-  });
+  return hitAtPixel(stage, ...pixelAtClientPoint(stage, clientX, clientY));
 }

@@ -1,5 +1,6 @@
-import type { Vec3 } from '../../base/vectors.js';
+import type { Vec3, Vec4 } from '../../base/vectors.js';
 import type { AttributeType } from './attributes.js';
+import { parseColor } from './color.js';
 import {
   ANGLE,
   LENGTH,
@@ -131,3 +132,21 @@ export function vector<Vector extends number[] = Vec3>(
     parseVector<Vector>(value, units, count, fill),
   );
 }
+
+/** Linear RGBA. `value` is what the text `initial` comes to. */
+export function color(initial: string | null, value: Vec4): AttributeType<Vec4, string | null> {
+  return { initial: value, expected: 'a CSS colour', parse: parseColor, show: (source) => source ?? initial };
+}
+
+/** A flag, or the least angle between two faces at an edge. Its property is a boolean, or that angle's text. */
+export const edgeAngle: AttributeType<number | false | null, boolean | string> = {
+  initial: null,
+  expected: 'nothing, or an angle from 0 to 180 degrees',
+  parse(source) {
+    if (/^\s*(true|false|edges|)\s*$/i.test(source)) return isOn(source) && Math.PI / 6;
+    const value = parseQuantity(source, ANGLE) ?? -1;
+    return value >= 0 && value <= Math.PI ? value : undefined;
+  },
+  show: (source) => source !== null && isOn(source) && (/\d/.test(source) ? source : true),
+  format: (value) => (value === true ? '' : String(value)),
+};

@@ -1,10 +1,13 @@
 import type { Vec4 } from '../../base/vectors.js';
 import { UNITS, UP_AXES } from '../../formats/load-options.js';
-import { DEBUG_VIEWS, TONE_MAPPINGS, type DebugViewName } from '../../render/backend.js';
+import { DEBUG_VIEWS, TONE_MAPPINGS } from '../../render/backend.js';
+import { MOST_PLANES, type Section } from '../../scene/section.js';
 import type { AttributeType, ValuesOf } from '../values/attributes.js';
 import { LENGTH, parseQuantity, RADIANS, UNITLESS, type Units } from '../values/quantities.js';
 import {
   angle,
+  color,
+  edgeAngle,
   flag,
   keyword,
   number,
@@ -15,7 +18,7 @@ import {
 } from '../values/types.js';
 import { evaluate, ONE_ANGLE, ORBIT, POINT } from './expressions.js';
 
-/** Texts that replace the English ones: views such as `upper-left`, `interaction-prompt`, `wheel-hint`, `ar-button`, `exit-ar-button` and `loading`. */
+/** Texts that replace the English ones: views such as `upper-left`, `interaction-prompt`, `wheel-hint`, `ar-button`, `exit-ar-button`, `loading`, `width`, `height` and `depth`. */
 export type Translations = Record<string, string>;
 
 /** Kept as text, since what it comes to depends on the framing and on the page's scroll. */
@@ -44,20 +47,31 @@ const translations: AttributeType<Translations, Translations | string | null> = 
   format: (value) => (typeof value === 'string' ? value : JSON.stringify(value)),
 };
 
-function parsePlane(value: string): Vec4 | null | undefined {
-  if (/^(none)?$/i.test(value.trim())) return null;
-  const plane = parseVector<Vec4>(value, LENGTH, 4);
-  const length = plane && Math.hypot(plane[0], plane[1], plane[2]);
-  return length ? (plane.map((part) => part / length) as Vec4) : undefined;
+function parsePlane(value: string): number[] {
+  const plane = parseVector<Vec4>(value, LENGTH, 4) ?? [0, 0, 0, 0];
+  const length = Math.hypot(plane[0], plane[1], plane[2]);
+  return plane.map((part) => part / length);
 }
 
-const debugView: AttributeType<DebugViewName | null, string | null> = {
-  ...keyword(DEBUG_VIEWS),
-  initial: null,
-  parse: (value, element) =>
-    /^(none)?$/i.test(value.trim()) ? null : keyword(DEBUG_VIEWS).parse(value, element),
-  show: (value) => value,
-};
+function parseSection(value: string): Section | null | undefined {
+  if (/^(none)?$/i.test(value.trim())) return null;
+  const planes = value.replace(/;\s*$/, '').split(';');
+  const section = planes.length > MOST_PLANES ? undefined : planes.flatMap(parsePlane);
+  return section?.every(isFinite) ? section : undefined;
+}
+
+/** Off while it is absent or `none`. */
+function optionalKeyword<Word extends string>(
+  words: readonly Word[],
+): AttributeType<Word | null, string | null> {
+  return {
+    ...keyword(words),
+    initial: null,
+    parse: (value, element) =>
+      /^(none)?$/i.test(value.trim()) ? null : keyword(words).parse(value, element),
+    show: (value) => value,
+  };
+}
 
 function parseSlice(value: string): string | undefined {
   const [, axis, position = '0.5'] = /^\s*([xyz])(?:[\s,]+(\S+))?\s*$/i.exec(value) ?? [];
@@ -93,6 +107,10 @@ export const ATTRIBUTES = {
 
   /** Lets people orbit, pan and zoom by mouse, touch and keys. */
   cameraControls: flag,
+  /** `walk` moves the eye through the content instead of around it. */
+  cameraMode: keyword(['orbit', 'walk']),
+  /** Where the eye starts in `walk`. `auto` is the content's middle, at head height above its floor. */
+  cameraPosition: expression('auto auto auto', POINT),
   /** The camera's angle around the target, its angle from straight above, and its distance. */
   cameraOrbit: expression('0deg 75deg 105%', ORBIT),
   /** The point that the camera looks at. `auto` is the centre of the framed content. */
@@ -196,8 +214,28 @@ export const ATTRIBUTES = {
   orientation: vector('0 0 0', RADIANS),
   /** Scales the model along X, Y and Z. */
   scale: vector('1 1 1', UNITLESS, true),
-  /** `nx ny nz d` cuts away the side where n·p > d, and caps the cut. */
-  section: textual(null, 'a direction and a distance', parsePlane),
+  /** `nx ny nz d` cuts away the side where n·p > d, and caps the cut. Up to six, split by `;`. */
+  section: textual(null, 'up to six of a direction and a distance', parseSection),
+  /** From 0 to 1: moves the parts apart along the assembly's tree. */
+  explode: number(0, 0, 1),
+  /** Draws the models' silhouettes, and their edges that are sharper than an angle. As a flag, 30deg. */
+  edges: edgeAngle,
+  /** The colour of those lines. */
+  edgeColor: color('black', [0, 0, 0, 1]),
+  /** The colour of the line around outlined nodes. */
+  outlineColor: color('#ff9919', [1, 0.32, 0.01, 1]),
+  /** Of all lines, in CSS pixels. Without it, `edges` take 1, and other lines one pixel of the screen. */
+  lineWidth: textual(null, 'a number from 0 to 100', (text) => {
+    const width = parseQuantity(text.replace(/px\s*$/i, '')) ?? -1;
+    return width >= 0 && width <= 100 ? width : undefined;
+  }),
+
+  /** Has clicks place snapped points, and add a `<taos-measure>` between them. */
+  measure: optionalKeyword(['distance', 'angle']),
+  /** Shows the content's width, height and depth. */
+  dimensions: flag,
+  /** For those labels. `auto` is millimetres below a metre, unless `units` is `in` or `ft`. */
+  displayUnits: keyword(UNITS),
 
   /** Offers augmented reality where the device has a viewer for it. */
   ar: flag,
@@ -217,7 +255,7 @@ export const ATTRIBUTES = {
   ),
 
   /** Shows one ingredient of the picture, or an overlay, for inspection. */
-  debug: debugView,
+  debug: optionalKeyword(DEBUG_VIEWS),
   /** The number of voxels along each side of the distance field. */
   sdfResolution: number(64, 2, 256),
   /** The plane that `debug="sdf-slice"` shows: an axis, and a position from 0 to 1. */

@@ -8,6 +8,7 @@ import { LOG_FOV, Orbit, PHI, RADIUS, TARGET, THETA, ZOOM_STEP } from './orbit.j
 import { Turntable } from './turntable.js';
 import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
+import type { Walk } from './walk/walk.js';
 
 /** The orbit's axes that each attribute sets. Setting it undoes a user's moves along them. */
 const AXES = {
@@ -33,6 +34,8 @@ export class CameraController implements ReactiveController {
   inputSensitivity = 1;
   /** Places the camera in the orbit's stead, for a file's camera. Returns false if it did not. */
   substitute?: () => boolean;
+  /** While it is set, it places the camera, and the controls move it. */
+  walk?: Walk;
 
   readonly #stage: ViewerStage;
   readonly #rig: CameraRig;
@@ -213,7 +216,8 @@ export class CameraController implements ReactiveController {
   };
 
   #place(): void {
-    if (!this.#stage.presenting && !this.substitute?.()) this.#rig.place();
+    const isPlaced = this.#stage.presenting || this.walk?.place() || this.substitute?.();
+    if (!isPlaced) this.#rig.place();
     this.#rig.turnSurroundings();
     this.#stage.camera.invalidate().update();
   }

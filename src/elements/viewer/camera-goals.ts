@@ -19,6 +19,9 @@ function angleOfView(text: string, whole: number, host?: Element): number | unde
 
 /** Turns the camera attributes into an orbit's goal and limits. */
 export class CameraGoals {
+  /** A distance that someone has come to, which an `auto` limit makes room for. */
+  approach = Infinity;
+
   readonly #stage: ViewerStage;
   readonly #framing: Framing;
   readonly #orbit: Orbit;
@@ -59,6 +62,12 @@ export class CameraGoals {
   /** Widens the `auto` limits to hold a file camera's `value`. Without a value, it undoes that. */
   admit(axis: number, value?: number): void {
     this.#admitted[axis] = value;
+    if (axis === RADIUS) this.approach = Infinity;
+  }
+
+  /** Within this distance the camera may approach a surface. It is 0 if the page has set a limit. */
+  get closeRange(): number {
+    return this.#lower[RADIUS] === undefined ? this.#autoLowerOf(RADIUS) : 0;
   }
 
   /** Gives the orbit its limits. Call it after `read()` or `admit()`. */
@@ -66,10 +75,15 @@ export class CameraGoals {
     const { lower, upper } = this.#orbit;
     for (let axis = 0; axis < TARGET; axis++) {
       const held = this.#admitted[axis] ?? this.#authored[axis];
-      lower[axis] = this.#lower[axis] ?? Math.min(this.#autoLower[axis], held ?? Infinity);
+      lower[axis] = this.#lower[axis] ?? this.#autoLowerOf(axis);
       upper[axis] = this.#upper[axis] ?? Math.max(this.#autoUpper[axis], held ?? -Infinity);
     }
+    lower[RADIUS] = this.#lower[RADIUS] ?? Math.min(lower[RADIUS], this.approach);
     this.#orbit.constrain();
+  }
+
+  #autoLowerOf(axis: number): number {
+    return Math.min(this.#autoLower[axis], this.#admitted[axis] ?? this.#authored[axis] ?? Infinity);
   }
 
   #logWidened(fieldOfView: number): number {

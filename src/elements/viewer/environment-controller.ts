@@ -1,4 +1,5 @@
 import { lazy } from '../../base/lazy.js';
+import type { Vec3 } from '../../base/vectors.js';
 import type { EnvironmentSource, Scene } from '../../scene/scene.js';
 import type { Changed } from './update-order.js';
 import type { ViewerStage } from './viewer-stage.js';
@@ -61,6 +62,7 @@ export class EnvironmentController {
     const brightened = settings.toneMapping === 'neutral' && scene.environment === 'studio';
     settings.exposure = exposure * (brightened ? STUDIO_EXPOSURE : 1);
     Object.assign(settings, { quality, bloom, section });
+    settings.outlineColor = values.outlineColor.slice(0, 3) as Vec3;
     scene.environmentIntensity = values.environmentIntensity;
     scene.skyboxBlur = values.skyboxBlur;
     scene.skyboxHeight = Math.max(values.skyboxHeight, 0);

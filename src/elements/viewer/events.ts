@@ -1,4 +1,5 @@
 import type { ErrorCode, Warning } from '../../base/errors.js';
+import type { TaosMeasure } from '../children/elements.js';
 
 export type ChangeSource = 'user-interaction' | 'automatic' | 'none';
 
@@ -33,6 +34,7 @@ export interface EventDetails {
   'render-scale': RenderScaleDetail;
   'environment-change': null;
   'variant-applied': null;
+  measure: { element: TaosMeasure };
   play: null;
   pause: null;
   loop: { count: number; name: string };

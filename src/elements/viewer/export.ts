@@ -14,6 +14,7 @@ function whenLoaded(stage: ViewerStage): Promise<void> {
         await Promise.all(stage.pending);
       } while (stage.pending.size > 0);
       if (stage.error) throw stage.error;
+      stage.order.dress();
     }),
   );
 }

@@ -1,4 +1,9 @@
 import { lazy } from '../../base/lazy.js';
+import type { Dimensions } from '../measuring/dimensions.js';
+import type { Measuring } from '../measuring/measuring.js';
+import type { Explosion } from '../parts/explosion.js';
+import type { Linework } from '../parts/linework.js';
+import type { Looks } from '../parts/looks.js';
 import type { AugmentedReality } from './ar.js';
 import type { AttributeName } from './attributes.js';
 import type { BakedShadows } from './baked-shadows.js';
@@ -10,6 +15,7 @@ import type { AnimationController } from './animation-controller.js';
 import type { Schema } from './schema.js';
 import type { Changed } from './update-order.js';
 import type { Viewer } from './viewer.js';
+import type { Walk } from './walk/walk.js';
 
 interface Instances {
   controls: Controls;
@@ -19,6 +25,12 @@ interface Instances {
   fileCamera: FileCamera;
   inspector: Inspection;
   schema: Schema;
+  looks: Looks;
+  linework: Linework;
+  explosion: Explosion;
+  dimensions: Dimensions;
+  measuring: Measuring;
+  walk: Walk;
 }
 
 type Name = keyof Instances;
@@ -34,6 +46,12 @@ const LOADERS: { [Key in Name]: () => Promise<Constructor<Key>> } = {
   fileCamera: async () => (await lazy(() => import('./file-camera.js'))).FileCamera,
   inspector: async () => (await lazy(() => import('../inspection/inspection.js'))).Inspection,
   schema: async () => (await lazy(() => import('./schema.js'))).Schema,
+  looks: async () => (await lazy(() => import('../parts/looks.js'))).Looks,
+  linework: async () => (await lazy(() => import('../parts/linework.js'))).Linework,
+  explosion: async () => (await lazy(() => import('../parts/explosion.js'))).Explosion,
+  dimensions: async () => (await lazy(() => import('../measuring/dimensions.js'))).Dimensions,
+  measuring: async () => (await lazy(() => import('../measuring/measuring.js'))).Measuring,
+  walk: async () => (await lazy(() => import('./walk/walk.js'))).Walk,
 };
 
 /** The attributes that have a controller fetched as soon as they are set. */
@@ -44,6 +62,11 @@ const TRIGGERS: [AttributeName, Name][] = [
   ['camera', 'fileCamera'],
   ['debug', 'inspector'],
   ['generateSchema', 'schema'],
+  ['edges', 'linework'],
+  ['lineWidth', 'linework'],
+  ['explode', 'explosion'],
+  ['dimensions', 'dimensions'],
+  ['measure', 'measuring'],
 ];
 
 /** How long a model waits for a controller that it can do without. */
@@ -67,6 +90,8 @@ export class Features {
     for (const [attribute, name] of TRIGGERS) {
       if (changed(attribute) && values[attribute]) void this.get(name);
     }
+    if (changed('edges') && values.edges === 0) void this.get('linework');
+    if (changed('cameraMode') && values.cameraMode === 'walk') void this.get('walk');
     if (changed('cameraControls')) this.#startControls();
   }
 

@@ -16,6 +16,8 @@ export class Framing {
   radius = 1;
   /** The width over the height of the narrowest view that holds the content as it turns. */
   idealAspect = 0;
+  /** Whether `explode` has moved the parts, which an animated model's pose at rest does not show. */
+  exploded = false;
 
   readonly #stage: ViewerStage;
   #bounds?: Bounds;
@@ -55,7 +57,7 @@ export class Framing {
 
   /** Takes in the content, with animated models at rest or `asPosed`. Call `fit()` next. */
   measure(asPosed: boolean): void {
-    this.#extent = new Extent(partsToFrame(this.#stage.content, asPosed));
+    this.#extent = new Extent(partsToFrame(this.#stage.content, asPosed || this.exploded));
     this.#fitted = undefined;
     this.#setBox(this.#extent);
   }

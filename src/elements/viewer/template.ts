@@ -64,7 +64,7 @@ export function template(viewer: Viewer): TemplateResult {
       role="img"
       part="view"
       aria-label=${labelOf(viewer, interactive)}
-      tabindex=${interactive ? 0 : nothing}
+      tabindex=${interactive || values.measure ? 0 : nothing}
     >
       ${tree.canvas}
     </div>

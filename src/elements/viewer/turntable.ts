@@ -37,7 +37,8 @@ export class Turntable implements ReactiveController {
   advance(seconds: number): boolean {
     const { values, visible } = this.#stage;
     const turning = values.autoRotate && !!this.#speed && !reducedMotionQuery().matches;
-    if (!turning || this.held || !visible || this.#delayLeft > 0) return false;
+    const isHeld = this.held || values.cameraMode === 'walk';
+    if (!turning || isHeld || !visible || this.#delayLeft > 0) return false;
     this.angle += this.#speed * seconds;
     return true;
   }

@@ -4,7 +4,7 @@ import type { Viewer } from './viewer.js';
 /** Whether this update has set any of the attributes. */
 export type Changed = (...names: AttributeName[]) => boolean;
 
-/** `easing`: only the camera moves, and it will come to rest. `moving`: there is no end in sight. */
+/** `easing`: what moves will come to rest. `moving`: there is no end in sight. */
 export type Motion = 'still' | 'easing' | 'moving';
 
 /**
@@ -44,6 +44,10 @@ export class UpdateOrder {
       running.inspector?.update(changed);
       running.ar?.update(changed);
       running.schema?.update(changed);
+      running.linework?.update(changed);
+      running.explosion?.update(changed);
+      running.measuring?.update(changed);
+      running.walk?.update(changed);
     });
     this.stateChanged();
     this.sceneChanged();
@@ -75,6 +79,22 @@ export class UpdateOrder {
     stage.notify('invalidate');
   }
 
+  /** Some node was given another look, or other edges. */
+  styleChanged(what: 'looks' | 'linework'): void {
+    const { features } = this.#viewer;
+    if (features.running[what]) features.running[what].stale = true;
+    else void features.get(what);
+    this.sceneChanged();
+  }
+
+  /** Brings up to date what is made from the content, before it is drawn or exported. */
+  dress(): void {
+    const { looks, linework } = this.#viewer.features.running;
+    looks?.follow();
+    // Wide lines take the materials that looks give.
+    linework?.follow();
+  }
+
   /** A frame is due, though the scene is the same. */
   frameWanted(): void {
     this.#viewer.presenter.schedule();
@@ -100,6 +120,8 @@ export class UpdateOrder {
     running.bakedShadows?.modelChanged();
     running.fileCamera?.modelChanged();
     running.inspector?.modelChanged();
+    running.explosion?.modelChanged();
+    running.walk?.modelChanged(completesDraft);
     // Child elements apply their overrides, and hotspots look for what may hide them.
     stage.notify('model');
     // Last, as baked shadows and overrides change what there is to frame.
@@ -130,15 +152,18 @@ export class UpdateOrder {
   /** Moves everything on by `seconds`. The presenter draws straight after. */
   beforeFrame(seconds: number): Motion {
     const { stage, camera, features } = this.#viewer;
-    const { animation, controls } = features.running;
+    const { animation, controls, explosion, walk } = features.running;
     let moving = !stage.presenting && camera.turntable.advance(seconds);
     if (animation?.advance(seconds)) moving = true;
     if (!stage.presenting && controls?.advance(seconds)) moving = true;
     // After the animation, so that child elements override its pose and lamps are dimmed from it.
     for (const ticker of stage.tickers) if (ticker(seconds)) moving = true;
+    const exploding = explosion?.advance(seconds);
+    this.dress();
+    walk?.advance(seconds);
     // Last, as the camera follows the turntable, the controls and a file's animated camera.
     const easing = camera.advance(seconds);
-    return moving ? 'moving' : easing ? 'easing' : 'still';
+    return moving ? 'moving' : easing || exploding ? 'easing' : 'still';
   }
 
   /** A frame was drawn. Calls that wait for the picture are answered straight after. */

@@ -37,6 +37,7 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
  * @fires render-scale - The resolution has dropped for speed, or come back.
  * @fires environment-change - A new environment lights the scene.
  * @fires variant-applied - The materials of `variant-name` are in place.
+ * @fires measure - Someone has finished a measurement, and `detail.element` is its new `<taos-measure>`.
  * @fires play - The animation has started.
  * @fires pause - The animation was paused.
  * @fires loop - A clip has come round. `detail` has its `name` and the `count`.
@@ -65,6 +66,9 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
  * @csspart default-ar-button - The button that starts AR.
  * @csspart default-exit-webxr-ar-button - The button that ends a WebXR session.
  * @csspart message - The message after an error, or the `alt` text where the browser cannot draw.
+ * @csspart dimension - Each label of `dimensions`.
+ * @csspart measure-line - The lines of measurements and dimensions. They take its `color`.
+ * @csspart snap - The mark where a click will measure.
  * @csspart wheel-hint - The hint on how to zoom.
  *
  * @cssprop [--progress-bar-color=#0006] - The colour of the progress bar.

@@ -56,6 +56,7 @@ export class ViewerStage implements Stage {
   presenting = false;
   loaded = false;
   timeScale = 1;
+  carry: Stage['carry'];
   error: TaosError | undefined;
   /** How many calls are waiting for the picture, which is then drawn even off screen. */
   demanded = 0;
@@ -125,6 +126,10 @@ export class ViewerStage implements Stage {
   /** Asks for a frame without saying that the content has changed. */
   wake(): void {
     this.order.frameWanted();
+  }
+
+  restyle(what: 'looks' | 'linework'): void {
+    this.order.styleChanged(what);
   }
 
   reframe(): void {

@@ -46,6 +46,13 @@ function transformOf({ numbers, offset }: SceneNode): Partial<NodeData> {
   };
 }
 
+function addShift(transform: Partial<NodeData>, shift: Vec3): void {
+  const [numbers, start] = transform.matrix
+    ? [transform.matrix, 12]
+    : [(transform.position ??= [0, 0, 0]), 0];
+  shift.forEach((length, axis) => (numbers[start + axis] += length));
+}
+
 const documentOf = (model?: Model): Json => asObject(model?.data.gltfJson);
 
 class Capturer {
@@ -110,6 +117,7 @@ class Capturer {
     const addChildren = (): number[] => node.children.flatMap((child) => this.#addTree(child));
     const transform =
       node.exactMatrix && !moved.has(node) ? { matrix: [...node.exactMatrix] } : transformOf(node);
+    if (node.shift) addShift(transform, node.shift);
     const origin = origins.get(node);
     // Such as a model's root, which would otherwise add a level with each round trip.
     const isIdle = !node.name && !node.shape && !node.light && Object.keys(transform).length === 0;

@@ -24,6 +24,7 @@ export class Selection {
     }
     for (const root of roots) {
       root.traverse((node) => {
+        if (node.decoration) return false;
         if (onlyVisible && !node.visible && !this.#switched.has(node)) return false;
         this.whole.add(node);
       });

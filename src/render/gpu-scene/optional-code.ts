@@ -9,12 +9,13 @@ import type { Instance, Variant } from './draw.js';
 
 const DETAIL_ATTRIBUTE = attributeSetFrom(['detail']);
 
-type Needs = Pick<Variant, 'structure' | 'attributes' | 'skinned' | 'morphed'>;
+type Needs = Pick<Variant, 'structure' | 'attributes' | 'topology' | 'skinned' | 'morphed'>;
 
 /** Code that only some meshes need. A draw exists only once the code for its variant is here. */
 export const optionalCode: {
   deformer?: typeof import('./deformer.js');
   layers?: typeof import('./layer-shaders.js');
+  ribbons?: typeof import('./ribbon-shader.js');
 } = {};
 
 export function hasDetail({ attributes }: Needs): boolean {
@@ -42,6 +43,11 @@ export function fetchCodeFor(variants: Needs[]): Promise<unknown> | undefined {
       lazy(() => import('./layer-shaders.js')).then((code) => (optionalCode.layers = code)),
     );
   }
+  if (!optionalCode.ribbons && variants.some(({ topology }) => topology === 'ribbons')) {
+    fetches.push(
+      lazy(() => import('./ribbon-shader.js')).then((code) => (optionalCode.ribbons = code)),
+    );
+  }
   return fetches.length > 0 ? Promise.all(fetches) : undefined;
 }
 
@@ -50,6 +56,7 @@ export function fetchCodeForInstances(instances: Set<Instance>): Promise<unknown
     [...instances].map(({ material, mesh, skin, morphed }) => ({
       structure: material.binding.structure,
       attributes: mesh.attributes.detail ? DETAIL_ATTRIBUTE : 0,
+      topology: mesh.topology,
       skinned: skin !== null,
       morphed,
     })),

@@ -16,6 +16,7 @@ import type {
 } from '../backend.js';
 import { handleOf } from '../debug/view-handle.js';
 import { drawingError } from '../drawing-error.js';
+import type { Sight } from '../lighting/cascades.js';
 import { seeViewpoint } from '../viewpoint.js';
 import { type Context, sharedContext } from './context.js';
 import { limited } from './limits.js';
@@ -41,6 +42,8 @@ class WebGlBackend implements Backend {
   /** Whether the last sync left nothing to wait for. */
   #ready = false;
   #failure?: { error: TaosError; structureVersion: number };
+  /** The last view that was asked for, which the sun's cascades follow. */
+  #sight?: Sight;
   #destroyed = false;
 
   constructor(context: Context, client: BackendClient) {
@@ -85,13 +88,14 @@ class WebGlBackend implements Backend {
       queueMicrotask(this.#onLost);
       return 'waiting';
     }
+    camera.update();
+    this.#sight = { camera, aspect: width / height };
     if (this.#sync(scene).length > 0) {
       this.#context.canvas.interrupt(this);
       return 'loading';
     }
     if (this.#failure) return 'settled';
 
-    camera.update();
     const picture = this.#picture.see(renderer.version).see(canvas).see(width).see(height);
     seeViewpoint(picture.see(camera.lens.type), scene, camera);
     const changed = picture.changed();
@@ -115,6 +119,7 @@ class WebGlBackend implements Backend {
 
   async capture(scene: Scene, camera: Camera, width: number, height: number): Promise<ImageData> {
     const { capture } = await lazy(() => import('./capture.js'));
+    this.#sight = { camera, aspect: width / height };
     await this.prepare(scene);
     if (this.#context.lost || this.#destroyed) {
       throw new TaosError('device-lost', 'The GPU was lost while a picture was read.');
@@ -162,7 +167,7 @@ class WebGlBackend implements Backend {
     this.#renderer.forXr = forXr;
     if (this.#failure?.structureVersion === scene.structureVersion) return [];
     this.#failure = undefined;
-    const awaited = this.#attempt(scene, () => this.#renderer.sync(scene));
+    const awaited = this.#attempt(scene, () => this.#renderer.sync(scene, this.#sight));
     this.#ready = awaited?.length === 0;
     return awaited ?? [];
   }

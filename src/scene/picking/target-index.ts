@@ -77,7 +77,8 @@ export class TargetIndex {
     const test = (index: number): void => {
       const at = index * BOX_SIZE;
       if (enterBox(segment, boxes, at, at + 3) === Infinity) return;
-      if (targets[index].node.worldVisible) visit(targets[index]);
+      const { node } = targets[index];
+      if (node.worldVisible && !node.worldGhosted) visit(targets[index]);
     };
     if (this.#bvh) {
       traverseRay(this.#bvh, segment, test);

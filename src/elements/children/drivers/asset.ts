@@ -6,6 +6,7 @@ import type { ModelData } from '../../../scene/model-data.js';
 import { Model } from '../../../scene/model.js';
 import { modelApiOf } from '../../content/model-api.js';
 import { expectLamps, setAssetModel } from '../../content/stage-models.js';
+import { prepareLinePicks } from '../../content/view-rays.js';
 import { acquireModel } from '../../model-cache.js';
 import type { Stage } from '../../stage.js';
 import { ASSET_ATTRIBUTES } from '../attribute-tables.js';
@@ -40,6 +41,8 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
       // Nothing waits for an asset that has stalled.
       if (url) this.stage.track(new Promise<void>((goOn) => void this.#load(url, goOn).then(goOn)));
     }
+    this.node.edges = this.given.edges;
+    if (changed.has('edges')) this.stage.restyle('linework');
     if (changed.has('variantName')) this.#applyVariant();
     if (changed.has('animationName')) this.#applyClip();
     if (changed.has('autoplay')) this.#applyAutoplay();
@@ -93,6 +96,8 @@ export default class AssetDriver extends ObjectDriver<typeof ASSET_ATTRIBUTES> {
     signal.throwIfAborted();
 
     const model = new Model(data);
+    await prepareLinePicks(stage, model.root);
+    signal.throwIfAborted();
     const animator = (this.#animator = animation && new animation.Animator(model));
     this.#stopTicking?.();
     this.#stopTicking = animator && stage.addTicker((seconds) => animator.update(seconds));

@@ -1,13 +1,19 @@
+import { entryOf } from '../../../base/maps.js';
 import { updateMaterial, type Material } from '../../../scene/material.js';
 import type { Model } from '../../../scene/model.js';
+import { coatsOfNodes, type Coat } from '../../parts/coats.js';
 import type { Stage } from '../../stage.js';
 import { MATERIAL_ATTRIBUTES } from '../attribute-tables.js';
 import type { Driver } from './driver.js';
-import { OverridingDriver } from './model-scope.js';
-import type { Assign } from './overrides.js';
+import { byPrecedence, OverridingDriver } from './model-scope.js';
+import { assigner, type Assign } from './overrides.js';
 import { forgetMaps, writeSurface } from './surface.js';
 
 export default class MaterialDriver extends OverridingDriver<typeof MATERIAL_ATTRIBUTES, Material> {
+  /** Inside a `<taos-node>`: what it does to that element's parts, and the list that has it. */
+  #coat?: Coat;
+  #coats?: Coat[];
+
   constructor(element: HTMLElement, stage: Stage) {
     super(element, stage, MATERIAL_ATTRIBUTES);
   }
@@ -21,10 +27,13 @@ export default class MaterialDriver extends OverridingDriver<typeof MATERIAL_ATT
   override update(changed: Set<string>): void {
     forgetMaps(this.given, changed);
     super.update(changed);
+    this.#removeCoat();
+    if (this.#owner) this.#addCoat(this.#owner);
   }
 
   override dispose(): void {
     super.dispose();
+    this.#removeCoat();
     this.node.remove();
   }
 
@@ -40,6 +49,32 @@ export default class MaterialDriver extends OverridingDriver<typeof MATERIAL_ATT
     const { name } = this.given;
     const materials = model.materials.filter((material) => !name || material.name === name);
     if (name && materials.length === 0) this.warnOf('name', 'The model has no such material.');
-    return materials;
+    return this.#owner ? [] : materials;
+  }
+
+  /** The nearest `<taos-node>` above it, unless an asset comes first. */
+  get #owner(): Driver | undefined {
+    let owner = this.parent;
+    while (owner && !owner.ownScope && owner.element.localName !== 'taos-node') owner = owner.parent;
+    return owner?.ownScope ? undefined : owner;
+  }
+
+  #addCoat({ node }: Driver): void {
+    this.#coat = {
+      element: this.element,
+      name: this.given.name,
+      apply: (material) => this.writeTo(material, assigner(material)),
+    };
+    this.#coats = entryOf(coatsOfNodes, node, () => []);
+    this.#coats.push(this.#coat);
+    this.#coats.sort(byPrecedence);
+    this.stage.restyle('looks');
+  }
+
+  #removeCoat(): void {
+    if (!this.#coats) return;
+    this.#coats.splice(this.#coats.indexOf(this.#coat!), 1);
+    this.#coats = undefined;
+    this.stage.restyle('looks');
   }
 }

@@ -66,7 +66,7 @@ function enforce(overrides: Overrides<object>): void {
 }
 
 /** As in CSS: the more specific wins, and of two equals, the later. */
-function byPrecedence(
+export function byPrecedence(
   { element: a }: { element: Element },
   { element: b }: { element: Element },
 ): number {

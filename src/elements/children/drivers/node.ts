@@ -28,11 +28,20 @@ export default class NodeDriver extends OverridingDriver<typeof NODE_ATTRIBUTES,
     assignEach(assign, ['scale'], given.scale);
     if (given.hidden !== undefined) assign(['visible'], !given.hidden);
     if (given.outline !== undefined) assign(['outlined'], given.outline);
+    for (const name of ['ghosted', 'color', 'opacity', 'edges'] as const) {
+      if (given[name] !== undefined) assign([name], given[name]);
+    }
     for (const [index, weight] of this.#readWeights()) assign(['morphWeights', index], weight);
   }
 
   announce(target: SceneNode): void {
     target.invalidate();
+  }
+
+  override update(changed: Set<string>): void {
+    super.update(changed);
+    if (changed.has('color') || changed.has('opacity')) this.stage.restyle('looks');
+    if (changed.has('edges')) this.stage.restyle('linework');
   }
 
   /** The camera stays as it is when a part is moved or hidden, unless children have come or gone. */
@@ -41,6 +50,7 @@ export default class NodeDriver extends OverridingDriver<typeof NODE_ATTRIBUTES,
     const [target] = this.targets;
     if (!target) return;
     target.add(this.node);
+    this.#restyle();
     this.#removePointerTarget = addPointerTarget(this.stage, target, this.element);
     if (this.node.children.length > 0) reframeAfterMove(this.stage, this.node);
   }
@@ -49,6 +59,7 @@ export default class NodeDriver extends OverridingDriver<typeof NODE_ATTRIBUTES,
     super.release();
     this.#removePointerTarget?.();
     this.node.remove();
+    this.#restyle();
   }
 
   protected findTargets(model: Model): SceneNode[] {
@@ -58,6 +69,12 @@ export default class NodeDriver extends OverridingDriver<typeof NODE_ATTRIBUTES,
     if (!target) this.warnOf('name', 'The model has no such node.');
     else this.#morphNames = morphNamesOf(model, model.nodes.indexOf(target));
     return target ? [target] : [];
+  }
+
+  #restyle(): void {
+    const { color, opacity, edges } = this.given;
+    if (color || opacity !== undefined) this.stage.restyle('looks');
+    if (edges !== undefined) this.stage.restyle('linework');
   }
 
   /** The good entries of `morph`, by the index of their target. */

@@ -6,6 +6,7 @@ import type { Result } from '../../../geometry/result.js';
 import { validateMesh } from '../../../geometry/validate.js';
 import { createMaterial, updateMaterial, type Material } from '../../../scene/material.js';
 import type { Part } from '../../../scene/node.js';
+import { prepareLinePicks } from '../../content/view-rays.js';
 import type { Stage } from '../../stage.js';
 import { attributeNameOf } from '../../values/attributes.js';
 import { PRIMITIVE_ATTRIBUTES, SHAPE_ATTRIBUTES, SURFACE_ATTRIBUTES } from '../attribute-tables.js';
@@ -118,7 +119,9 @@ export default class PrimitiveDriver extends ObjectDriver<typeof PRIMITIVE_ATTRI
     const old = this.node.shape?.parts;
     const isSame =
       old?.length === parts.length && old.every(({ mesh }, i) => mesh === parts[i].mesh);
-    if (!isSame) this.node.shape = { parts };
+    if (isSame) return;
+    this.node.shape = { parts };
+    if (parts.at(-1)!.mesh.topology === 'lines') void prepareLinePicks(this.stage, this.node);
   }
 
   /** A normal map needs tangents, and a mesh written by hand seldom has them. */

@@ -50,6 +50,12 @@ export class Controls {
     return this.demonstration.advance(seconds) || prompting;
   }
 
+  /** As the keys do. */
+  zoom(steps: number): void {
+    this.#moves.source = 'user-interaction';
+    this.#moves.zoom(steps);
+  }
+
   yieldToUser(): void {
     this.#wheel.hideHint();
     this.prompt.dismiss();

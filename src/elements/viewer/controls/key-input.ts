@@ -19,7 +19,7 @@ const ZOOM_STEPS = new Map([
   ['=', 1],
 ]);
 
-/** Arrows orbit, or pan with Shift. Page Up, Page Down, plus and minus zoom. */
+/** Arrows orbit, or pan with Shift. Page Up, Page Down, plus and minus zoom. Enter and Home frame. */
 export function listenToKeys(stage: ViewerStage, moves: Moves, signal: AbortSignal): void {
   const { host, tree, values } = stage;
 
@@ -30,9 +30,12 @@ export function listenToKeys(stage: ViewerStage, moves: Moves, signal: AbortSign
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS.get(event.key);
     const steps = !values.disableZoom && ZOOM_STEPS.get(event.key);
-    if (!arrow && !steps) return;
-    event.preventDefault();
+    const frames = event.key === 'Enter' || event.key === 'Home';
+    if (!arrow && !steps && !frames) return;
     moves.source = 'user-interaction';
+    if (frames && !moves.frame(event.key === 'Home' ? 'all' : undefined)) return;
+    event.preventDefault();
+    if (frames) return;
     const [x, y] = arrow ?? [0, 0];
     if (steps) moves.zoom(steps);
     else if (event.shiftKey && !values.disablePan) moves.pan(x * PAN_PIXELS, y * PAN_PIXELS);

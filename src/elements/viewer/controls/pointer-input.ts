@@ -1,3 +1,4 @@
+import type { Vec2 } from '../../../base/vectors.js';
 import type { ViewerStage } from '../viewer-stage.js';
 import type { Moves } from './moves.js';
 
@@ -51,6 +52,7 @@ export class PointerInput {
       else this.move(event);
     });
     on('pointerup', (event) => this.up(event, event.timeStamp));
+    on('dblclick', ({ clientX, clientY }) => this.#moves.frame([clientX, clientY]));
     on('pointercancel', (event) => this.up(event));
     on('lostpointercapture', (event) => this.up(event));
     // Safari would start to scroll in mid-gesture, whatever `touch-action` says.
@@ -87,7 +89,7 @@ export class PointerInput {
     const x = (clientX - contact.x) * scale;
     const y = (clientY - contact.y) * scale;
     if (!x && !y) return;
-    const spread = this.#spread();
+    const [spread, middle] = this.#span();
     Object.assign(contact, { x: clientX, y: clientY });
     const tap = this.#tap;
     if (tap && Math.max(Math.abs(clientX - tap.x), Math.abs(clientY - tap.y)) > TAP_PIXELS) {
@@ -98,9 +100,9 @@ export class PointerInput {
     if (!this.#claimed && pointerType === 'touch' && scrolls) this.#gesture = 'page';
     else if (this.#gesture === 'orbit') this.#moves.drag(x, y);
     else {
-      const fingers = this.#contacts.size;
-      if (fingers > 1) this.#moves.magnify(this.#spread() / spread);
-      if (!values.disablePan) this.#moves.pan(x / fingers, y / fingers);
+      const [nextSpread, nextMiddle] = this.#span();
+      if (this.#contacts.size > 1) this.#moves.magnify(nextSpread / spread, middle, nextMiddle);
+      else if (!values.disablePan) this.#moves.pan(x, y);
       this.#panned = !values.disablePan;
     }
     this.#claimed = this.#gesture !== 'page';
@@ -110,9 +112,8 @@ export class PointerInput {
   /** Without a `time`, the contact was cancelled or played, and has no after-effects. */
   up({ pointerId, clientX, clientY }: Contact, time?: number): void {
     if (!this.#contacts.delete(pointerId)) return;
-    const { disablePan, disableTap } = this.#stage.values;
     const tapped = this.#tap && time! - this.#tap.time <= TAP_MILLISECONDS;
-    if (tapped && !disablePan && !disableTap) this.#moves.recenter(clientX, clientY);
+    if (tapped) this.#moves.tap([clientX, clientY]);
     else if (time !== undefined && this.#panned) this.#moves.anchor();
     this.#panned = false;
     if (this.#gesture === 'pinch') this.#gesture = 'orbit';
@@ -127,9 +128,11 @@ export class PointerInput {
     this.#showState();
   }
 
-  #spread(): number {
+  /** How far apart the fingers are, and the point between them. */
+  #span(): [number, Vec2] {
     const [first, second = first] = this.#contacts.values();
-    return Math.max(Math.hypot(first.x - second.x, first.y - second.y), LEAST_SPREAD_PIXELS);
+    const spread = Math.max(Math.hypot(first.x - second.x, first.y - second.y), LEAST_SPREAD_PIXELS);
+    return [spread, [(first.x + second.x) / 2, (first.y + second.y) / 2]];
   }
 
   /** Undoes CSS zoom and scaling, so that a drag across the element always turns it as far. */

@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from 'lit';
+import type { Vec2 } from '../../../base/vectors.js';
 import { hasFocus } from '../dom.js';
 import type { ViewerStage } from '../viewer-stage.js';
 import type { Moves } from './moves.js';
@@ -59,8 +60,9 @@ export class WheelInput {
     if (!meant) return this.#showHint();
     event.preventDefault();
     this.#moves.source = 'user-interaction';
-    if (isPinch(event)) this.#moves.magnify(Math.exp(event.deltaY / PINCH_PIXELS));
-    else this.#moves.zoom(-event.deltaY / NOTCH[event.deltaMode]);
+    const point: Vec2 = [event.clientX, event.clientY];
+    if (isPinch(event)) this.#moves.magnify(Math.exp(event.deltaY / PINCH_PIXELS), point);
+    else this.#moves.zoom(-event.deltaY / NOTCH[event.deltaMode], point);
   }
 
   #showHint(): void {

@@ -1,0 +1,79 @@
+import { messageOf } from '../../base/errors.js';
+import { entryOf } from '../../base/maps.js';
+import { TimeSlicer } from '../../base/time-slicer.js';
+import { findDrawings } from '../../geometry/linework/background.js';
+import type { Drawing } from '../../geometry/linework/drawing.js';
+import { ribbonsOf } from '../../geometry/linework/ribbons.js';
+import { edgesOf, vertexCountOf, type Mesh } from '../../geometry/mesh.js';
+import type { Stage } from '../stage.js';
+
+const drawings = new WeakMap<Mesh, Map<number, Drawing>>();
+const wideLines = new WeakMap<Mesh, Mesh>();
+
+/** Of the angles that a mesh was drawn for before, so many are kept: the nodes that share it may differ. */
+const MOST_ANGLES = 3;
+
+/** The ribbons for a stage's meshes. Those that are asked for and missing are made by `fill()`. */
+export class RibbonCache {
+  #missingDrawings = new Map<Mesh, Set<number>>();
+  #missingLines = new Set<Mesh>();
+  #busy = false;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly onFilled: () => void,
+  ) {}
+
+  /** One for another angle stands in while this one is made. */
+  drawingOf(mesh: Mesh, angle: number): Drawing | undefined {
+    const known = drawings.get(mesh);
+    if (!known?.has(angle)) entryOf(this.#missingDrawings, mesh, () => new Set()).add(angle);
+    return known?.get(angle) ?? [...(known?.values() ?? [])].at(-1);
+  }
+
+  /** A mesh's lines, or the sides of its triangles. */
+  linesOf(mesh: Mesh): Mesh | undefined {
+    if (!wideLines.has(mesh)) this.#missingLines.add(mesh);
+    return wideLines.get(mesh);
+  }
+
+  /** While it is busy, what was asked for is forgotten: it will be asked for again after `onFilled`. */
+  fill(): void {
+    const jobs = [...this.#missingDrawings].flatMap(([mesh, angles]) =>
+      [...angles].map((angle) => ({ mesh, angle })),
+    );
+    const lines = [...this.#missingLines];
+    this.#missingDrawings = new Map();
+    this.#missingLines = new Set();
+    if (this.#busy || jobs.length + lines.length === 0) return;
+    this.#busy = true;
+    const finish = (): void => {
+      this.#busy = false;
+      this.onFilled();
+    };
+    const fail = (error: unknown): void => {
+      this.stage.warn({ code: 'left-out', message: `Edges are not shown. ${messageOf(error)}` });
+      this.stage.retryLater(finish);
+    };
+    this.stage.track(Promise.all([makeDrawings(jobs), makeLines(lines)]).then(finish, fail));
+  }
+}
+
+async function makeDrawings(jobs: { mesh: Mesh; angle: number }[]): Promise<void> {
+  const found = await findDrawings(jobs);
+  for (const { mesh } of jobs) {
+    const known = entryOf(drawings, mesh, () => new Map());
+    for (const angle of [...known.keys()].slice(0, -MOST_ANGLES)) known.delete(angle);
+  }
+  jobs.forEach(({ mesh, angle }, i) => drawings.get(mesh)!.set(angle, found[i]));
+}
+
+async function makeLines(meshes: Mesh[]): Promise<void> {
+  const slicer = new TimeSlicer();
+  for (const mesh of meshes) {
+    const count = vertexCountOf(mesh);
+    const corners = mesh.indices ?? new Uint32Array(count).map((_, vertex) => vertex);
+    const ends = mesh.topology === 'lines' ? corners : edgesOf(corners, count);
+    wideLines.set(mesh, await slicer.run(ribbonsOf(mesh, ends)));
+  }
+}
