@@ -52,7 +52,7 @@ export function thirdPartyNotices() {
       `Copyright (c) Facebook, Inc. All rights reserved.\n\n${bsdTerms}`,
     ],
     ['Apache License 2.0', apache],
-    ['occt-import-js, with Open CASCADE Technology', occtNotice()],
+    ['occt-import-js', occtNotice()],
   ];
   const sections = notices.map(
     ([title, text]) => `## ${title}\n\n\`\`\`text\n${text.trim()}\n\`\`\`\n`,
