@@ -30,12 +30,19 @@ const formulaFiles = ['materials', 'lights', 'gpu-scene/quantized'].map(
 );
 
 /** Leaves out what no profile has a say in: WebGL, culling and the upkeep of the GPU scene's buffers. */
-const standard = testFiles('.browser.js', 'test/render').filter(
+const profileFiles = testFiles('.browser.js', 'test/render').filter(
   (file) => !/webgl|edits|split|quantized|fragment-pool|culling/.test(file),
 );
-/** It traces as the standard profile does, so one suite shows that its passes take that light. */
-const nvidia = standard.filter((file) => !/tracing/.test(file) || /traced-light/.test(file));
-const profileFiles = { standard, nvidia };
+/** The suites that differ most under each: by its sample counts, and by its compute passes. */
+const PROFILE_SAMPLES = {
+  standard: /\b(renderer|moving|blending|traced-light)\.browser/,
+  nvidia: /\b(lights|materials|moving|blending)\.browser/,
+};
+const underProfiles = (isChosen, label) =>
+  Object.entries(PROFILE_SAMPLES).map(([name, sample]) => {
+    const files = profileFiles.filter((file) => sample.test(file) === isChosen);
+    return step(`${label}${name} profile`, wtr(files), { TAOS_PROFILE: name });
+  });
 
 const TESTS = {
   node: [step('node', nodeTest(testFiles('.test.js')))],
@@ -52,9 +59,7 @@ const TESTS = {
     ),
     step('formulas under WebGL', wtr(formulaFiles), UNDER_WEBGL),
   ],
-  profiles: ['standard', 'nvidia'].map((name) =>
-    step(`${name} profile`, wtr(profileFiles[name]), { TAOS_PROFILE: name }),
-  ),
+  profiles: underProfiles(true, ''),
   e2e: testFiles('.e2e.js').map((file) => step(basename(file, '.js'), nodeTest([file]))),
 };
 const SUITES = {
@@ -64,7 +69,7 @@ const SUITES = {
     step('fidelity', fidelity('--cover-extensions')),
     step('fidelity under WebGL', fidelity('--backend webgl')),
   ],
-  // What CI has no time for. Run it after a change to the WebGL backend or to a writer.
+  // What CI has no time for. Run it after a change to a backend, a writer or the packaging.
   long: [
     step('whole corpus under WebGL', nodeTest(['test/e2e/corpus.e2e.js']), {
       TAOS_WHOLE_CORPUS: '1',
@@ -73,6 +78,8 @@ const SUITES = {
       TAOS_WHOLE_CORPUS: '1',
     }),
     step('all USD files', nodeTest(['test/e2e/usd.e2e.js']), { TAOS_WHOLE_CORPUS: '1' }),
+    ...underProfiles(false, 'the rest of the '),
+    step('install from git', nodeTest(['test/e2e/package.e2e.js']), { TAOS_FROM_GIT: '1' }),
     step('snippets under WebGL', nodeTest(['test/e2e/snippets.e2e.js']), UNDER_WEBGL),
   ],
 };

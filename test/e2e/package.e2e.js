@@ -253,7 +253,8 @@ describe('a page that uses the package', needsTestData, () => {
     });
   }
 
-  it('works when installed from a git URL', () => {
+  const slow = { skip: !process.env.TAOS_FROM_GIT && 'It builds again: see `npm test -- long`.' };
+  it('works when installed from a git URL', slow, () => {
     install(join(scratch, 'from-git'), `git+${pathToFileURL(ROOT).href.replace(/\/$/, '')}`);
     return assertMarkupShows(
       `<script type="module" src="/scratch/from-git/node_modules/taos-model/dist/taos.js"></script>${MODEL}`,
