@@ -22,7 +22,7 @@ const pacedFiles = elementFiles.filter((file) => !settledFiles.includes(file));
 
 const UNDER_WEBGL = { TAOS_BACKEND: 'webgl' };
 const ELEMENT_E2E =
-  'pages arrival controls lifetime downloads own-files cut-outs export model-viewer oldest-browsers'.split(
+  'pages arrival close controls lifetime downloads own-files cut-outs export model-viewer oldest-browsers'.split(
     ' ',
   );
 const formulaFiles = ['materials', 'lights', 'gpu-scene/quantized'].map(
@@ -106,6 +106,7 @@ const PAIRED = [
   'demo.e2e',
   'backends.e2e',
   'snippets.e2e',
+  'close.e2e',
   'next.e2e',
   'gltf-decoders.e2e',
   'cad.e2e',

@@ -1,11 +1,12 @@
 import './site.js';
 import { $ } from './dom.js';
-import { acceptDrops } from './files.js';
+import { acceptDrops, connectFileButton } from './files.js';
 import { lineage, nameOf, PartTree } from './part-tree.js';
 import { connectPlayButton } from './play-button.js';
 
 /** A press that moves further than this many pixels was a drag. */
 const CLICK_SLACK = 4;
+const AXES = ['X', 'Y', 'Z'];
 
 const viewer = $('taos-model');
 const options = $('form').elements;
@@ -13,13 +14,7 @@ const tree = new PartTree($('.tree'), select);
 let selected = null;
 let pressed;
 
-const millimetres = (metres) => Math.round(metres * 1000);
-
-function describe(node) {
-  const { min, max } = node.bounds;
-  const sizes = max.map((value, axis) => millimetres(value - min[axis]));
-  return `${nameOf(node)} · ${sizes.join(' × ')} mm`;
-}
+const nodes = () => viewer.model?.nodes ?? [];
 
 function select(node) {
   if (selected) selected.outlined = false;
@@ -29,37 +24,50 @@ function select(node) {
     tree.reveal(node);
   }
   tree.update();
-  options.selection.value = node ? describe(node) : 'Nothing is selected.';
-  options.hide.disabled = options.isolate.disabled = !node;
+  const materials = node?.materials.map(({ name }) => name).filter(Boolean) ?? [];
+  options.selection.value = node ? [nameOf(node), ...materials].join(' · ') : 'Nothing is selected.';
+  for (const name of ['hide', 'isolate', 'zoom', 'paint']) options[name].disabled = !node;
 }
 
-function showOnly(isWanted) {
-  for (const node of viewer.model?.nodes ?? []) node.visible = isWanted(node);
-  tree.update();
+function planeAcross(axis) {
+  const name = axis.toLowerCase();
+  const fromCenter = (options[`at${axis}`].valueAsNumber - 0.5) * viewer.getDimensions()[name];
+  const sign = options[`flip${axis}`].checked ? -1 : 1;
+  const normal = AXES.map((each) => (each === axis ? sign : 0));
+  return [...normal, sign * (viewer.getBoundingBoxCenter()[name] + fromCenter)].join(' ');
 }
 
 function applyOptions() {
-  viewer.projection = options.orthographic.checked ? 'orthographic' : 'perspective';
-  const axis = options.axis.value;
-  options.cut.disabled = options.flip.disabled = !axis;
-  if (!axis) {
-    viewer.section = null;
-    options.offset.value = '';
-    return;
+  const cuts = AXES.filter((axis) => options[`cut${axis}`].checked);
+  for (const axis of AXES) {
+    options[`at${axis}`].disabled = options[`flip${axis}`].disabled = !cuts.includes(axis);
   }
-  const fromCenter = (options.cut.valueAsNumber - 0.5) * viewer.getDimensions()[axis];
-  const offset = viewer.getBoundingBoxCenter()[axis] + fromCenter;
-  const sign = options.flip.checked ? -1 : 1;
-  const normal = ['x', 'y', 'z'].map((each) => (each === axis ? sign : 0));
-  viewer.section = [...normal, sign * offset].join(' ');
-  options.offset.value = `${millimetres(offset)} mm`;
+  Object.assign(viewer, {
+    projection: options.orthographic.checked ? 'orthographic' : 'perspective',
+    edges: options.edges.checked,
+    explode: options.explode.value,
+    section: cuts.map(planeAcross).join('; ') || null,
+    measure: options.measure.value || null,
+    dimensions: options.dimensions.checked,
+    displayUnits: options.inches.checked ? 'in' : 'mm',
+  });
+}
+
+function clearMeasures() {
+  for (const measure of viewer.querySelectorAll('taos-measure')) measure.remove();
 }
 
 function showParts() {
   selected = null;
-  tree.show(viewer.model?.nodes ?? []);
+  tree.show(nodes());
   select(null);
+  clearMeasures();
   applyOptions();
+}
+
+function open(files) {
+  viewer.alt = 'Your assembly';
+  viewer.load(files);
 }
 
 viewer.addEventListener('load', showParts);
@@ -67,7 +75,8 @@ viewer.addEventListener('error', showParts);
 viewer.addEventListener('pointerdown', (event) => (pressed = event));
 viewer.addEventListener('click', ({ clientX, clientY }) => {
   const moved = Math.hypot(clientX - pressed?.clientX, clientY - pressed?.clientY);
-  if (viewer.loaded && moved <= CLICK_SLACK) select(viewer.nodeFromPoint(clientX, clientY));
+  const selects = viewer.loaded && !viewer.measure && moved <= CLICK_SLACK;
+  if (selects) select(viewer.nodeFromPoint(clientX, clientY));
 });
 
 options.hide.addEventListener('click', () => {
@@ -76,19 +85,25 @@ options.hide.addEventListener('click', () => {
   options.showAll.focus();
 });
 options.isolate.addEventListener('click', () => {
-  showOnly((node) => lineage(selected).includes(node) || lineage(node).includes(selected));
+  const above = lineage(selected);
+  for (const node of nodes()) node.ghosted = !above.includes(node) && !lineage(node).includes(selected);
 });
-options.showAll.addEventListener('click', () => showOnly(() => true));
+options.zoom.addEventListener('click', () => viewer.frameNodes(selected));
+options.paint.addEventListener('input', () => (selected.color = options.paint.value));
+options.showAll.addEventListener('click', () => {
+  for (const node of nodes()) Object.assign(node, { visible: true, ghosted: false, color: null });
+  tree.update();
+  viewer.frameNodes();
+});
+options.clear.addEventListener('click', clearMeasures);
 for (const button of document.querySelectorAll('[data-orbit]')) {
   button.addEventListener('click', () => {
-    viewer.cameraOrbit = `${button.dataset.orbit} 105%`;
-    viewer.cameraTarget = 'auto auto auto';
+    viewer.cameraOrbit = button.dataset.orbit;
+    viewer.frameNodes();
   });
 }
 $('form').addEventListener('input', applyOptions);
 connectPlayButton($('#play'), viewer);
-acceptDrops((files) => {
-  viewer.alt = 'Your assembly';
-  viewer.load(files);
-});
+connectFileButton(options.open, open);
+acceptDrops(open);
 showParts();

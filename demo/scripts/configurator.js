@@ -1,5 +1,4 @@
 import './site.js';
-import { addDimensions } from './dimensions.js';
 import { $, chip, create } from './dom.js';
 import { showCode } from './highlight.js';
 import { startTag } from './markup.js';
@@ -26,7 +25,6 @@ const CHOICES = {
 
 const viewer = $('taos-model');
 const options = $('form').elements;
-let measures = [];
 
 const chosen = (group) => CHOICES[group][$(`[name=${group}]:checked`).value];
 
@@ -40,8 +38,7 @@ function applyOptions() {
   viewer.append(...materials.map((attributes) => create('taos-material', attributes)));
 
   $('#custom').hidden = !dye;
-  $('.rules').toggleAttribute('hidden', !options.dimensions.checked);
-  for (const label of measures) label.hidden = !options.dimensions.checked;
+  viewer.dimensions = options.dimensions.checked;
   for (const pin of viewer.querySelectorAll('.pin')) pin.hidden = !options.details.checked;
 
   const lines = [
@@ -62,9 +59,5 @@ for (const [group, choices] of Object.entries(CHOICES)) {
   });
 }
 
-viewer.addEventListener('load', () => {
-  measures = addDimensions(viewer, $('.rules path'));
-  applyOptions();
-});
 $('form').addEventListener('input', applyOptions);
 applyOptions();

@@ -10,7 +10,10 @@ const [side, toPoint, normal, across] = [0, 1, 2, 3].map((): Vec3 => [0, 0, 0]);
 
 function distanceToTriangle(point: Vec3, corners: Vec3[]): number {
   const [a, b, c] = corners;
-  vec3.normalize(normal, vec3.cross(normal, vec3.subtract(side, b, a), vec3.subtract(across, c, a)));
+  vec3.normalize(
+    normal,
+    vec3.cross(normal, vec3.subtract(side, b, a), vec3.subtract(across, c, a)),
+  );
   let isAbove = true;
   let nearest = Infinity;
   for (let i = 0; i < 3; i++) {
@@ -33,7 +36,8 @@ function distanceToFaces(node: SceneNode, point: Vec3): number {
       posedPositions(node, part, positions, copy);
       for (let triangle = triangleCountOf(part.mesh) - 1; triangle >= 0; triangle--) {
         const vertices = verticesOf(part.mesh, triangle);
-        for (let i = 0; i < 9; i++) corners[(i / 3) | 0][i % 3] = positions[vertices[(i / 3) | 0] * 3 + (i % 3)];
+        for (let i = 0; i < 9; i++)
+          corners[(i / 3) | 0][i % 3] = positions[vertices[(i / 3) | 0] * 3 + (i % 3)];
         nearest = Math.min(nearest, distanceToTriangle(point, corners));
       }
     }
@@ -48,7 +52,9 @@ function distanceToBox(node: SceneNode, point: Vec3): number {
       includeTransformed(box, part.mesh.bounds, copyMatrixOf(node, copy));
     }
   }
-  return Math.hypot(...point.map((at, axis) => Math.max(box.min[axis] - at, at - box.max[axis], 0)));
+  return Math.hypot(
+    ...point.map((at, axis) => Math.max(box.min[axis] - at, at - box.max[axis], 0)),
+  );
 }
 
 /** Of pairs of a node with a shape and a point, that whose point lies nearest to its node's faces. */

@@ -7,10 +7,10 @@ import { describe, it } from 'node:test';
 import { NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import sharp from 'sharp';
-import { listFiles, ROOT } from '../../scripts/paths.mjs';
+import { listFiles, ROOT, TEST_DATA } from '../../scripts/paths.mjs';
 import { withoutWebGl } from '../support/platforms.js';
 import { shrinkModels } from '../support/shrink-models.js';
-import { Screenshot, screenshotOf, settle, useSite } from '../support/site.js';
+import { needsTestData, Screenshot, screenshotOf, settle, useSite } from '../support/site.js';
 
 const PAGES = listFiles('demo', '.html').map((file) => basename(file));
 const VIEWPORT = { width: 900, height: 700 };
@@ -185,17 +185,17 @@ describe('the demo', () => {
 
   it('configures the chair, and measures it', async () => {
     const page = await open('configurator.html', { picture: { width: 160, height: 160 } });
-    const labels = await page.$$eval('.measure', (all) => all.map((label) => label.textContent));
-    assert.deepEqual(labels, ['77 cm', '78 cm', '83 cm']);
-    const rules = () => page.$eval('.rules path', (path) => path.getAttribute('d'));
-    const before = await rules();
-    await page.$eval('taos-model', (viewer) => (viewer.cameraOrbit = '10deg 76deg'));
-    await settle(page);
-    assert.notEqual(await rules(), before);
+    const labels = () =>
+      page.$$eval('taos-model >>> [part=dimension]', (all) =>
+        all.filter(({ style }) => !style.visibility).map(({ shadowRoot }) => shadowRoot.textContent),
+      );
+    const centimetres = (await labels()).map((label) => Math.round(/([\d.]+) cm/.exec(label)[1]));
+    assert.deepEqual(centimetres, [77, 83, 78]);
 
     await click(page, 'Dimensions');
     await click(page, 'Details');
-    assert.equal(await page.$('.measure:not([hidden]), .pin:not([hidden])'), null);
+    await settle(page);
+    assert.deepEqual([await labels(), await page.$('.pin:not([hidden])')], [[], null]);
     const fabric = async () => (await screenshotOf(page)).at(0.5, 0.4);
     await click(page, 'Terracotta');
     const [red, green] = await fabric();
@@ -227,7 +227,7 @@ describe('the demo', () => {
     const { x, y, width, height } = await (await page.$('taos-model')).boundingBox();
     await assertChanges(page, () => page.mouse.click(x + 0.7 * width, y + 0.38 * height));
     assert.deepEqual(await namesWhere('outlined', true), ['Base plate']);
-    assert.equal(await text(page, '[name=selection]'), 'Base plate · 384 × 14 × 256 mm');
+    assert.equal(await text(page, '[name=selection]'), 'Base plate · PLATEMAT');
     assert.equal(await text(page, '.tree [aria-pressed=true]'), 'Base plate');
 
     await assertChanges(page, () => click(page, 'Hide'));
@@ -235,16 +235,38 @@ describe('the demo', () => {
     assert.deepEqual(await namesWhere('visible', false), ['Base plate', 'Motor']);
     await click(page, 'Gear train');
     await click(page, 'Isolate');
-    assert.ok((await namesWhere('visible', false)).includes('Frame'));
-    assert.ok((await namesWhere('visible', true)).includes('Middle wheel'));
+    assert.ok((await namesWhere('ghosted', true)).includes('Frame'));
+    assert.ok((await namesWhere('ghosted', false)).includes('Middle wheel'));
     await click(page, 'Show all');
     assert.deepEqual(await namesWhere('visible', false), []);
 
     await assertChanges(page, () => click(page, 'Y'));
     assert.match(await read(page, 'section'), /^0 1 0 0\.11/);
-    await click(page, 'Flip');
-    assert.match(await read(page, 'section'), /^0 -1 0 -0\.11/);
+    await click(page, 'Flip Y');
+    await click(page, 'Z');
+    assert.match(await read(page, 'section'), /^0 -1 0 -0\.11\d*; 0 0 1 /);
+    await assertChanges(page, () => fill(page, '[name=explode]', 1));
     assert.deepEqual(await accessibilityFaults(page), []);
+  });
+
+  it('opens a STEP file on the CAD page by its button', needsTestData, async () => {
+    const page = await open('cad.html');
+    const [chooser] = await Promise.all([page.waitForFileChooser(), click(page, 'Open a file')]);
+    await chooser.accept([join(TEST_DATA, 'formats/step/as1-oc-214.stp')]);
+    await page.waitForSelector('.tree ::-p-text(plate)');
+    await click(page, 'Dimensions');
+    await page.waitForSelector('taos-model >>> ::-p-text(200 mm)');
+  });
+
+  it('walks up the stairs of the gallery', async () => {
+    const page = await open('walk.html', { picture: { width: 48, height: 48 } });
+    await page.$eval('taos-model', (viewer) => {
+      Object.assign(viewer, { quality: 'fast', cameraPosition: '-2.4 1.6 0.5', cameraTarget: '-2.4 1 -4' });
+      viewer.focus();
+    });
+    await page.keyboard.down('KeyW');
+    await page.waitForFunction(() => document.querySelector('taos-model').getCameraPosition().y > 2.49);
+    await page.keyboard.up('KeyW');
   });
 
   it('shows every debug view in the inspector, and moves the slice', async () => {

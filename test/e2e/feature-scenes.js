@@ -31,6 +31,10 @@ export const FEATURE_SCENES = {
   'a section': {
     attributes: 'src="models/gearbox.glb" section="0 1 0 0.112" projection="orthographic"',
   },
+  'edges and ghosts': {
+    attributes: 'src="models/gearbox.glb" edges line-width="2"',
+    children: '<taos-node name="Motor" ghosted></taos-node>',
+  },
   'occlusion and bounced light': {
     attributes: 'quality="auto" shadow-intensity="1" camera-orbit="0deg 75deg 200%"',
     children: ball(0, 'color="red"') + ball(1, 'transmission="1" roughness="0.1"'),

@@ -104,7 +104,10 @@ export class TaosMaterial extends childElement(MATERIAL_ATTRIBUTES, () =>
 ) {}
 
 /** Gives the lengths of each measure that is on a stage. */
-export const readings = new WeakMap<Element, () => { distance: number | null; angle: number | null }>();
+export const readings = new WeakMap<
+  Element,
+  () => { distance: number | null; angle: number | null }
+>();
 
 /**
  * A dimension line between two places, or with `via` the angle between them. The element is the label,

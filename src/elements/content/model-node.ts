@@ -130,7 +130,8 @@ export class ModelNode {
   }
 
   set color(input: ColorInput | null) {
-    const given = typeof input === 'string' ? parseColor(input, this.#stage.host) : numbersFrom(input);
+    const given =
+      typeof input === 'string' ? parseColor(input, this.#stage.host) : numbersFrom(input);
     const [red, green, blue, alpha = 1] = given ?? [];
     const isGood = !input || blue !== undefined;
     if (isGood) {

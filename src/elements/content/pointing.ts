@@ -37,7 +37,9 @@ export function materialFromPoint(stage: Stage, x: number, y: number): ModelMate
   const hit = hitAtClientPoint(stage, x, y);
   const model = hit && originOf(stage, hit.node)?.model;
   if (!hit || !model || model.data.draft) return null;
-  return modelApiOf(stage, model)!.materials[model.materials.indexOf(plainPartOf(hit.part).material)];
+  return modelApiOf(stage, model)!.materials[
+    model.materials.indexOf(plainPartOf(hit.part).material)
+  ];
 }
 
 export function nodeFromPoint(stage: Stage, x: number, y: number): ModelNode | null {

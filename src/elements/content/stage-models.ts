@@ -52,7 +52,9 @@ export async function expectLamps(stage: Stage, data: ModelData | undefined): Pr
 
 /** Whether any part of the model has the material in the present variant. */
 export function isInUse({ nodes }: Model, material: Material): boolean {
-  return nodes.some(({ shape }) => shape?.parts.some((part) => plainPartOf(part).material === material));
+  return nodes.some(({ shape }) =>
+    shape?.parts.some((part) => plainPartOf(part).material === material),
+  );
 }
 
 /** Undefined for the node of a child element. */

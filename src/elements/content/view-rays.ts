@@ -87,7 +87,10 @@ export function widthOfRay(stage: Stage, pixels: number): [radius: number, sprea
 
 export function hitAtPixel(stage: Stage, x: number, y: number): Hit | null {
   if (!(x >= 0 && y >= 0 && x < stage.width && y < stage.height)) return null;
-  const [lineRadius, lineSpread] = widthOfRay(stage, (stage.values.lineWidth ?? 1) / 2 + LINE_SLACK);
+  const [lineRadius, lineSpread] = widthOfRay(
+    stage,
+    (stage.values.lineWidth ?? 1) / 2 + LINE_SLACK,
+  );
   return picker(stage.scene, rayAtPixel(stage, x, y), {
     section: stage.settings.section,
     accept: (node) => isSolid(stage, node),

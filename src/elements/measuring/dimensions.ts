@@ -39,14 +39,18 @@ export class Dimensions {
       const ends = [-1, 1].map(
         (end) =>
           center.map((middle, i) =>
-            i === axis ? middle + (end * size[i]) / 2 : middle + sides[i] * (size[i] / 2 + (i === 1 ? 0 : GAP * longest)),
+            i === axis
+              ? middle + (end * size[i]) / 2
+              : middle + sides[i] * (size[i] / 2 + (i === 1 ? 0 : GAP * longest)),
           ) as Vec3,
       );
       const [a, b] = ends.map((end) => project(stage, end, [0, 0, 0]));
       const rule = this.#rules[axis];
       const name = stage.values.a11y[NAMES[axis].toLowerCase()] ?? NAMES[axis];
       if (name !== this.#names[axis]) rule.name.textContent = `${(this.#names[axis] = name)} `;
-      const shows = size[axis] > 0 && (Math.hypot(a[0] - b[0], a[1] - b[1]) > SHORTEST || size[axis] < longest / 10);
+      const shows =
+        size[axis] > 0 &&
+        (Math.hypot(a[0] - b[0], a[1] - b[1]) > SHORTEST || size[axis] < longest / 10);
       rule.show(shows ? ends : [], lengthText(stage, size[axis], longest));
     });
   }

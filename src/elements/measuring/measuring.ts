@@ -93,8 +93,10 @@ export class Measuring {
 
   #listen(signal: AbortSignal): void {
     const { view } = this.#stage.tree;
-    const on = <Type extends keyof HTMLElementEventMap>(type: Type, listener: (event: HTMLElementEventMap[Type]) => void): void =>
-      view.addEventListener(type, listener, { signal, capture: true });
+    const on = <Type extends keyof HTMLElementEventMap>(
+      type: Type,
+      listener: (event: HTMLElementEventMap[Type]) => void,
+    ): void => view.addEventListener(type, listener, { signal, capture: true });
     on('pointerdown', (event) => {
       this.#press = event.isPrimary && event.button === 0 ? event : undefined;
       this.#follow(event);
@@ -105,7 +107,8 @@ export class Measuring {
       if (this.#press) this.#place();
       this.#press = undefined;
     });
-    for (const type of ['pointerleave', 'pointercancel', 'blur'] as const) on(type, () => this.#aimAt(undefined));
+    for (const type of ['pointerleave', 'pointercancel', 'blur'] as const)
+      on(type, () => this.#aimAt(undefined));
     on('keydown', (event) => this.#onKey(event));
   }
 
@@ -114,9 +117,12 @@ export class Measuring {
     const { reach, slop } = event.pointerType === 'touch' ? FINGER : MOUSE;
     const { clientX, clientY } = event;
     const press = this.#press;
-    if (press && Math.hypot(clientX - press.clientX, clientY - press.clientY) > slop) this.#press = undefined;
+    if (press && Math.hypot(clientX - press.clientX, clientY - press.clientY) > slop)
+      this.#press = undefined;
     const drags = (event.buttons || ends) && !this.#press;
-    this.#aimAt(drags ? undefined : { at: pixelAtClientPoint(this.#stage, clientX, clientY), reach });
+    this.#aimAt(
+      drags ? undefined : { at: pixelAtClientPoint(this.#stage, clientX, clientY), reach },
+    );
   }
 
   #onKey(event: KeyboardEvent): void {
@@ -139,7 +145,9 @@ export class Measuring {
 
   #snap(): Snap | undefined {
     const last = this.#pins.at(-1);
-    return this.#aim && this.#snapper.snapAt(...this.#aim.at, this.#aim.reach, last && placeOfPin(last));
+    return (
+      this.#aim && this.#snapper.snapAt(...this.#aim.at, this.#aim.reach, last && placeOfPin(last))
+    );
   }
 
   #show(): void {
@@ -170,8 +178,13 @@ export class Measuring {
   /** Its attributes have the points of the assembled model, so that a page can store them. */
   async #finish(names: string[], pins: Pin[]): Promise<void> {
     const stage = this.#stage;
-    const texts = pins.map((pin) => vec3.subtract([0, 0, 0], placeOfPin(pin), displacementOf(pin.node)).join(' '));
-    const element = create('taos-measure', Object.fromEntries(names.map((name, i) => [name, texts[i]])));
+    const texts = pins.map((pin) =>
+      [...vec3.subtract([0, 0, 0], placeOfPin(pin), displacementOf(pin.node))].join(' '),
+    );
+    const element = create(
+      'taos-measure',
+      Object.fromEntries(names.map((name, i) => [name, texts[i]])),
+    );
     pinsOfMeasures.set(element, new Map(texts.map((text, i) => [text, pins[i]])));
     stage.host.append(element);
     await pendingChildChanges(stage);

@@ -98,7 +98,10 @@ function angleFigure(legs: Vec2[][]): Figure {
   const sweep = Number(a[0] * b[1] > a[1] * b[0]);
   const arc = `M${moved(corner, a, ARC)}A${ARC} ${ARC} 0 0 ${sweep} ${moved(corner, b, ARC)}`;
   const between = vec2.normalize([0, 0], vec2.add([0, 0], a, b)) as Vec2;
-  return [`M${legs[0].join('L')}M${legs[1].join('L')}${arc}`, moved(corner, between, ARC + 1.5 * STAND_OFF)];
+  return [
+    `M${legs[0].join('L')}M${legs[1].join('L')}${arc}`,
+    moved(corner, between, ARC + 1.5 * STAND_OFF),
+  ];
 }
 
 /** A line over the picture, and a label of real text that follows it. */
@@ -121,7 +124,11 @@ export class Rule {
     styleOnce(label, LABEL_STYLES);
     styleOnce(stage.host, LINE_STYLES);
     const svg = this.#svg;
-    for (const [attribute, value] of Object.entries({ class: 'layer rule', part: 'measure-line', 'aria-hidden': 'true' })) {
+    for (const [attribute, value] of Object.entries({
+      class: 'layer rule',
+      part: 'measure-line',
+      'aria-hidden': 'true',
+    })) {
       svg.setAttribute(attribute, value);
     }
     svg.append(...[0, 1].map(() => document.createElementNS(svg.namespaceURI, 'path')));

@@ -6,7 +6,14 @@ import type { Circle, Snaps } from '../../geometry/linework/snaps.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import type { Part, SceneNode } from '../../scene/node.js';
 import { pick, preparePicking } from '../../scene/picking.js';
-import { approachOf, approachOfLine, partsAlong, radiusAt, type Approach, type Beam } from '../../scene/picking/near-ray.js';
+import {
+  approachOf,
+  approachOfLine,
+  partsAlong,
+  radiusAt,
+  type Approach,
+  type Beam,
+} from '../../scene/picking/near-ray.js';
 import { copyMatrixOf, isMorphed, skinOf } from '../../scene/pose.js';
 import { isCutAway } from '../../scene/section.js';
 import { plainPartOf } from '../content/stage-models.js';
@@ -63,15 +70,24 @@ class Rim {
   }
 
   has(point: Vec3): boolean {
-    return vec3.distance(point, this.pointAt(this.angleOf(point))) < 1e-3 * vec3.length(this.#spokes[0]);
+    return (
+      vec3.distance(point, this.pointAt(this.angleOf(point))) < 1e-3 * vec3.length(this.#spokes[0])
+    );
   }
 }
 
-function candidatesOn(node: SceneNode, snaps: Snaps, matrix: Matrix, beam: Beam, last?: Vec3): Candidate[] {
+function candidatesOn(
+  node: SceneNode,
+  snaps: Snaps,
+  matrix: Matrix,
+  beam: Beam,
+  last?: Vec3,
+): Candidate[] {
   const found: Candidate[] = [];
   const offer = (kind: SnapKind, point: Vec3, handicap = 0): void => {
     const approach = approachOf(beam, point);
-    if (approach.offset <= 1) found.push({ ...approach, kind, node, rank: approach.offset + handicap });
+    if (approach.offset <= 1)
+      found.push({ ...approach, kind, node, rank: approach.offset + handicap });
   };
   const { corners, edges, circleOfEdge } = snaps;
   const rims = snaps.circles.map((circle) => new Rim(circle, matrix));
@@ -79,7 +95,11 @@ function candidatesOn(node: SceneNode, snaps: Snaps, matrix: Matrix, beam: Beam,
   for (let i = 0; i < corners.length / 3; i++) offer('corner', pointAt(corners, i, matrix));
   const touched = new Set<Rim>();
   circleOfEdge.forEach((circle, edge) => {
-    const { point, offset } = approachOfLine(beam, pointAt(edges, 2 * edge, matrix), pointAt(edges, 2 * edge + 1, matrix));
+    const { point, offset } = approachOfLine(
+      beam,
+      pointAt(edges, 2 * edge, matrix),
+      pointAt(edges, 2 * edge + 1, matrix),
+    );
     if (offset > 1) return;
     const rim: Rim | undefined = rims[circle];
     // A chord stands for the true circle.
@@ -87,8 +107,10 @@ function candidatesOn(node: SceneNode, snaps: Snaps, matrix: Matrix, beam: Beam,
     if (rim) touched.add(rim);
   });
   for (const rim of touched) {
-    if (last && rim.has(last)) offer('rim', rim.pointAt(rim.angleOf(last) + Math.PI), -EDGE_HANDICAP);
-    for (let quarter = 0; quarter < 4; quarter++) offer('rim', rim.pointAt((quarter * Math.PI) / 2));
+    if (last && rim.has(last))
+      offer('rim', rim.pointAt(rim.angleOf(last) + Math.PI), -EDGE_HANDICAP);
+    for (let quarter = 0; quarter < 4; quarter++)
+      offer('rim', rim.pointAt((quarter * Math.PI) / 2));
   }
   return found;
 }
@@ -107,11 +129,16 @@ export class Snapper {
     if (this.#busy || content.structureVersion === this.#structureVersion) return;
     this.#structureVersion = content.structureVersion;
     const found = new Set<Mesh>();
-    content.traverse(({ shape }) => shape?.parts.forEach((part) => found.add(plainPartOf(part).mesh)));
-    const meshes = [...found].filter((mesh) => mesh.topology === 'triangles' && !snapsByMesh.has(mesh));
+    content.traverse(({ shape }) =>
+      shape?.parts.forEach((part) => found.add(plainPartOf(part).mesh)),
+    );
+    const meshes = [...found].filter(
+      (mesh) => mesh.topology === 'triangles' && !snapsByMesh.has(mesh),
+    );
     const finding = findSnaps(meshes).then(
       (all) => all.forEach((snaps, i) => snapsByMesh.set(meshes[i], snaps)),
-      (error) => stage.warn({ code: 'left-out', message: `Points do not snap. ${messageOf(error)}` }),
+      (error) =>
+        stage.warn({ code: 'left-out', message: `Points do not snap. ${messageOf(error)}` }),
     );
     this.#busy = true;
     stage.track(
@@ -133,10 +160,17 @@ export class Snapper {
     const isRigid = (node: SceneNode, part: Part): boolean =>
       !node.decoration && !!snapsOf(part) && !skinOf(node, part) && !isMorphed(node, part);
     const best = partsAlong(stage.content, beam, reach, isRigid)
-      .flatMap(({ node, part, copy }) => candidatesOn(node, snapsOf(part)!, [...copyMatrixOf(node, copy)], beam, last))
-      .filter(({ node, distance, point }) => distance <= reach && isSolid(stage, node) && !isCutAway(stage.settings.section, point))
+      .flatMap(({ node, part, copy }) =>
+        candidatesOn(node, snapsOf(part)!, [...copyMatrixOf(node, copy)], beam, last),
+      )
+      .filter(
+        ({ node, distance, point }) =>
+          distance <= reach && isSolid(stage, node) && !isCutAway(stage.settings.section, point),
+      )
       // Of two that lie one behind the other, as a hole's two ends do, the nearer.
-      .sort((a, b) => a.rank + (0.5 * (a.distance - b.distance)) / (a.distance + b.distance) - b.rank)
+      .sort(
+        (a, b) => a.rank + (0.5 * (a.distance - b.distance)) / (a.distance + b.distance) - b.rank,
+      )
       .slice(0, MOST_CANDIDATES)
       .find((candidate) => this.#isSeen(candidate.point, radiusAt(beam, candidate.distance) / 4));
     return best ?? (hit ? { kind: 'surface', point: hit.point, node: hit.node } : undefined);

@@ -1,7 +1,14 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { entryOf } from '../../base/maps.js';
 import type { Vec3 } from '../../base/vectors.js';
-import { centerOf, emptyBounds, includeBounds, includeTransformed, isEmpty, type Bounds } from '../../geometry/bounds.js';
+import {
+  centerOf,
+  emptyBounds,
+  includeBounds,
+  includeTransformed,
+  isEmpty,
+  type Bounds,
+} from '../../geometry/bounds.js';
 import { nearestPair } from '../../scene/nearest-part.js';
 import type { SceneNode } from '../../scene/node.js';
 import { copyCountOf, copyMatrixOf, skinOf } from '../../scene/pose.js';
@@ -30,7 +37,8 @@ const linearPartOf = ({ worldMatrix }: SceneNode): mat3 => mat3.fromMat4(new Arr
 export function displacementOf(node: SceneNode): Vec3 {
   const sum: Vec3 = [0, 0, 0];
   for (let each = node; each.parent; each = each.parent) {
-    if (each.shift) vec3.add(sum, sum, vec3.transformMat3([0, 0, 0], each.shift, linearPartOf(each.parent)));
+    if (each.shift)
+      vec3.add(sum, sum, vec3.transformMat3([0, 0, 0], each.shift, linearPartOf(each.parent)));
   }
   return sum;
 }
@@ -40,7 +48,8 @@ function ownBoundsOf(node: SceneNode): Bounds {
   const bounds = emptyBounds();
   for (const part of node.shape?.parts ?? []) {
     const copies = skinOf(node, part) ? 0 : copyCountOf(node, part);
-    for (let copy = 0; copy < copies; copy++) includeTransformed(bounds, part.mesh.bounds, copyMatrixOf(node, copy));
+    for (let copy = 0; copy < copies; copy++)
+      includeTransformed(bounds, part.mesh.bounds, copyMatrixOf(node, copy));
   }
   return bounds;
 }
@@ -93,7 +102,8 @@ export class Explosion {
 
   #shift(amount: number): void {
     for (const [node, path] of this.#paths) {
-      if (path.some(Boolean)) node.shift = amount ? (vec3.scale([0, 0, 0], path, amount) as Vec3) : null;
+      if (path.some(Boolean))
+        node.shift = amount ? (vec3.scale([0, 0, 0], path, amount) as Vec3) : null;
     }
   }
 
@@ -117,7 +127,8 @@ export class Explosion {
     if (content.structureVersion === this.#structureVersion) return false;
     this.#structureVersion = content.structureVersion;
     const tree = this.#tree();
-    if (tree.size === this.#paths.size && [...tree.keys()].every((node) => this.#paths.has(node))) return false;
+    if (tree.size === this.#paths.size && [...tree.keys()].every((node) => this.#paths.has(node)))
+      return false;
     this.#shift(0);
     this.#plan(tree);
     this.#shift(this.#amount);
@@ -131,7 +142,9 @@ export class Explosion {
     const loaded = new Set(loadedModelsOf(stage).flatMap(({ nodes }) => nodes));
     const tree = new Map<SceneNode, SceneNode[]>();
     const visit = (node: SceneNode): void => {
-      const children = node.children.filter((child) => child.framed && !child.decoration && (loaded.has(child) || !loaded.has(node)));
+      const children = node.children.filter(
+        (child) => child.framed && !child.decoration && (loaded.has(child) || !loaded.has(node)),
+      );
       tree.set(node, children);
       children.forEach(visit);
     };
@@ -154,7 +167,11 @@ export class Explosion {
       const toLocal = children.length > 0 && mat3.invert(new Array(9), linearPartOf(node));
       if (!toLocal) return;
       for (const child of children) {
-        const path = vec3.subtract(this.#paths.get(child)!, centerOf(boxes.get(child)!), centerOf(boxes.get(node)!));
+        const path = vec3.subtract(
+          this.#paths.get(child)!,
+          centerOf(boxes.get(child)!),
+          centerOf(boxes.get(node)!),
+        );
         vec3.transformMat3(path, vec3.scale(path, path, strength), toLocal);
         spread(child, children.length > 1 ? strength * DAMPING : strength);
       }

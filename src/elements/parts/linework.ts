@@ -13,7 +13,8 @@ import { RibbonCache } from './ribbon-cache.js';
 /** Every frame draws them all, counting each copy. */
 const MOST_SILHOUETTE_LINES = 2_000_000;
 
-const TOO_DENSE = 'The densest meshes have edges but no silhouettes, which would be too slow to draw.';
+const TOO_DENSE =
+  'The densest meshes have edges but no silhouettes, which would be too slow to draw.';
 
 /** Draws `edges`, and lines at `line-width`, as ribbons on a node below each node that has some. */
 export class Linework {
@@ -75,13 +76,15 @@ export class Linework {
         const lines = lineWidth !== null && this.#cache.linesOf(mesh);
         return lines ? [{ mesh: lines, material }] : [];
       }
-      if (mesh.topology !== 'triangles' || typeof angle !== 'number' || !loaded.has(node)) return [];
+      if (mesh.topology !== 'triangles' || typeof angle !== 'number' || !loaded.has(node))
+        return [];
       const drawing = this.#cache.drawingOf(plainPartOf(part).mesh, angle);
       if (!drawing) return [];
       const { creases, silhouettes } = drawing;
       if (!silhouettes) stage.warn({ code: 'left-out', message: TOO_DENSE });
       else {
-        const lines = (copyCountOf(node, part) * cornerCountOf(silhouettes)) / CORNERS_PER_PRIMITIVE.ribbons;
+        const lines =
+          (copyCountOf(node, part) * cornerCountOf(silhouettes)) / CORNERS_PER_PRIMITIVE.ribbons;
         silhouetteLines.set(silhouettes, (silhouetteLines.get(silhouettes) ?? 0) + lines);
       }
       return [creases, silhouettes ?? []].flat().map((mesh) => ({ mesh, material: this.#ink }));
@@ -102,10 +105,16 @@ export class Linework {
 
     let sum = 0;
     const byCost = [...silhouetteLines].sort((a, b) => a[1] - b[1]);
-    const dropped = new Set(byCost.flatMap(([mesh, lines]) => ((sum += lines) > MOST_SILHOUETTE_LINES ? mesh : [])));
+    const dropped = new Set(
+      byCost.flatMap(([mesh, lines]) => ((sum += lines) > MOST_SILHOUETTE_LINES ? mesh : [])),
+    );
     if (dropped.size === 0) return wishes;
     stage.warn({ code: 'left-out', message: TOO_DENSE });
-    for (const [node, parts] of wishes) wishes.set(node, parts.filter(({ mesh }) => !dropped.has(mesh)));
+    for (const [node, parts] of wishes)
+      wishes.set(
+        node,
+        parts.filter(({ mesh }) => !dropped.has(mesh)),
+      );
     return wishes;
   }
 
@@ -121,7 +130,8 @@ export class Linework {
       const old = decoration.shape?.parts;
       const isSame = ({ mesh, material }: Part, i: number): boolean =>
         mesh === old![i].mesh && material === old![i].material;
-      if (old?.length !== parts.length || !parts.every(isSame)) decoration.shape = { ...node.shape, parts };
+      if (old?.length !== parts.length || !parts.every(isSame))
+        decoration.shape = { ...node.shape, parts };
     }
     const [any] = this.#decorations.values();
     void prepareLinePicks(this.#stage, any);

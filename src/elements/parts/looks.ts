@@ -39,7 +39,10 @@ function lookOf(node: SceneNode, above: Look): Look {
 
 /** Leaves out the coats that are for other materials. */
 function lookOn({ name }: Material, { steps, opacity }: Look): Look {
-  return { steps: steps.filter((step) => Array.isArray(step) || !step.name || step.name === name), opacity };
+  return {
+    steps: steps.filter((step) => Array.isArray(step) || !step.name || step.name === name),
+    opacity,
+  };
 }
 
 function materialOf({ base, look }: Copy): Material {
@@ -131,7 +134,10 @@ export class Looks {
         const look = lookOf(node, above);
         const parts = node.shape?.parts ?? [];
         if (parts.some((part) => look !== PLAIN || plainParts.has(part))) {
-          wishes.set(node, parts.map((part) => copyFor(part, look)));
+          wishes.set(
+            node,
+            parts.map((part) => copyFor(part, look)),
+          );
         }
         for (const child of node.children) if (own.has(child)) visit(child, look);
       };

@@ -135,7 +135,12 @@ export function vector<Vector extends number[] = Vec3>(
 
 /** Linear RGBA. `value` is what the text `initial` comes to. */
 export function color(initial: string | null, value: Vec4): AttributeType<Vec4, string | null> {
-  return { initial: value, expected: 'a CSS colour', parse: parseColor, show: (source) => source ?? initial };
+  return {
+    initial: value,
+    expected: 'a CSS colour',
+    parse: parseColor,
+    show: (source) => source ?? initial,
+  };
 }
 
 /** A flag, or the least angle between two faces at an edge. Its property is a boolean, or that angle's text. */

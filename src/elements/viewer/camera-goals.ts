@@ -83,7 +83,10 @@ export class CameraGoals {
   }
 
   #autoLowerOf(axis: number): number {
-    return Math.min(this.#autoLower[axis], this.#admitted[axis] ?? this.#authored[axis] ?? Infinity);
+    return Math.min(
+      this.#autoLower[axis],
+      this.#admitted[axis] ?? this.#authored[axis] ?? Infinity,
+    );
   }
 
   #logWidened(fieldOfView: number): number {

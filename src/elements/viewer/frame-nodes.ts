@@ -16,7 +16,11 @@ export type NodeChoice = ModelNode | string | Iterable<ModelNode | string> | nul
 const MARGIN = 1.05;
 
 /** Aims at what is visible of the nodes, from the present direction. */
-export function frameNodes({ camera, stage }: Viewer, nodes: SceneNode[], source: ChangeSource): void {
+export function frameNodes(
+  { camera, stage }: Viewer,
+  nodes: SceneNode[],
+  source: ChangeSource,
+): void {
   camera.flush();
   const extent = new Extent(nodes.flatMap((node) => framedParts(node)));
   if (isEmpty(extent.bounds)) return;
@@ -43,7 +47,11 @@ function findIn(stage: Stage, model: Model, wanted: ModelNode | string): SceneNo
 export function frameChosen(viewer: Viewer, choice?: NodeChoice): void {
   const { stage } = viewer;
   const isList = typeof choice === 'object' && Symbol.iterator in Object(choice);
-  const chosen = isList ? [...(choice as Iterable<ModelNode | string>)] : choice ? [choice as ModelNode] : [];
+  const chosen = isList
+    ? [...(choice as Iterable<ModelNode | string>)]
+    : choice
+      ? [choice as ModelNode]
+      : [];
   const nodes = chosen.flatMap((each) => {
     const node = loadedModelsOf(stage)
       .map((model) => findIn(stage, model, each))

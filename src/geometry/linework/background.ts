@@ -27,7 +27,8 @@ async function shapeOf(mesh: Mesh, slicer: TimeSlicer): Promise<Mesh> {
     morphTargets: morphTargets?.map(({ position }) => ({ position })),
   };
   // Many small meshes may share one large array.
-  if (indices && indices.length < vertexCountOf(mesh)) return slicer.run(selectVertices(shape, indices));
+  if (indices && indices.length < vertexCountOf(mesh))
+    return slicer.run(selectVertices(shape, indices));
   const all = new Uint32Array(vertexCountOf(mesh)).map((_, vertex) => vertex);
   return { ...(await slicer.run(selectVertices(shape, all))), indices: indices?.slice() };
 }
@@ -39,11 +40,12 @@ async function runJobs(jobs: LineworkJob[]): Promise<LineworkResult[]> {
   const keepBusy = async (worker: (typeof workers)[number]): Promise<void> => {
     while (next < jobs.length) {
       const first = next;
-      for (let corners = 0; next < jobs.length && corners < CORNERS_PER_CALL; ) {
+      for (let corners = 0; next < jobs.length && corners < CORNERS_PER_CALL;) {
         corners += cornerCountOf(jobs[next++].mesh);
       }
       const sent: LineworkJob[] = [];
-      for (const job of jobs.slice(first, next)) sent.push({ ...job, mesh: await shapeOf(job.mesh, slicer) });
+      for (const job of jobs.slice(first, next))
+        sent.push({ ...job, mesh: await shapeOf(job.mesh, slicer) });
       const answers = await worker.call(sent, buffersIn(sent));
       answers.forEach((answer, i) => (results[first + i] = answer));
     }

@@ -18,10 +18,17 @@ export interface Drawing {
 }
 
 /** Whether the second triangle's far corner lies below the first triangle. */
-function isConvex({ indices, attributes: { position } }: Mesh, [, corner]: number[], up: Vec3): boolean {
+function isConvex(
+  { indices, attributes: { position } }: Mesh,
+  [, corner]: number[],
+  up: Vec3,
+): boolean {
   const far = corner - (corner % 3) + ((corner + 2) % 3);
   const [from, to] = [corner, far].map((at) => 3 * (indices?.[at] ?? at));
-  return up.reduce((sum, part, axis) => sum + part * (position[to + axis] - position[from + axis]), 0) < 0;
+  return (
+    up.reduce((sum, part, axis) => sum + part * (position[to + axis] - position[from + axis]), 0) <
+    0
+  );
 }
 
 /** The mesh has positions alone. */

@@ -26,7 +26,8 @@ export function* ribbonsOf(mesh: Mesh, ends: ArrayLike<number>, folds?: number[]
   const indices = allocateIndices(count * CORNERS.length, count * 4);
   const along: Vec3 = [0, 0, 0];
   yield* forEach(count, (line) => {
-    for (let axis = 0; axis < 3; axis++) along[axis] = position[line * 12 + 6 + axis] - position[line * 12 + axis];
+    for (let axis = 0; axis < 3; axis++)
+      along[axis] = position[line * 12 + 6 + axis] - position[line * 12 + axis];
     vec3.normalize(along, along);
     const size = 1 + (folds?.[line * FOLD_LENGTH + 3] ?? 0);
     for (let corner = 0; corner < 4; corner++) {
@@ -40,5 +41,12 @@ export function* ribbonsOf(mesh: Mesh, ends: ArrayLike<number>, folds?: number[]
     CORNERS.forEach((corner, i) => (indices[line * CORNERS.length + i] = line * 4 + corner));
   });
   for (const target of morphTargets ?? []) delete target.tangent;
-  return { topology: 'ribbons', attributes, indices, bounds: mesh.bounds, influences, morphTargets };
+  return {
+    topology: 'ribbons',
+    attributes,
+    indices,
+    bounds: mesh.bounds,
+    influences,
+    morphTargets,
+  };
 }

@@ -33,8 +33,17 @@ function circleThrough(points: Vec3[]): Circle | undefined {
   const [origin, second, third] = [0, 1, 2].map((i) => points[Math.floor((i * points.length) / 3)]);
   const [u, v] = [second, third].map((point) => vec3.subtract([0, 0, 0], point, origin));
   const normal = vec3.cross([0, 0, 0], u, v);
-  const mixed = vec3.scaleAndAdd([0, 0, 0], vec3.scale([0, 0, 0], v, vec3.squaredLength(u)), u, -vec3.squaredLength(v));
-  const toCenter = vec3.scale(mixed, vec3.cross(mixed, mixed, normal), 0.5 / vec3.squaredLength(normal));
+  const mixed = vec3.scaleAndAdd(
+    [0, 0, 0],
+    vec3.scale([0, 0, 0], v, vec3.squaredLength(u)),
+    u,
+    -vec3.squaredLength(v),
+  );
+  const toCenter = vec3.scale(
+    mixed,
+    vec3.cross(mixed, mixed, normal),
+    0.5 / vec3.squaredLength(normal),
+  );
   const center = vec3.add([0, 0, 0], origin, toCenter) as Vec3;
   const radius = vec3.length(toCenter);
   vec3.normalize(normal, normal);
@@ -72,14 +81,16 @@ class EdgeGraph {
 
   /** How far a path turns that arrives at one end and leaves from another at the same vertex. */
   turn(arrival: number, departure: number): number {
-    const [before, here, after] = [arrival ^ 1, arrival, departure ^ 1].map((end) => this.pointAt(end));
+    const [before, here, after] = [arrival ^ 1, arrival, departure ^ 1].map((end) =>
+      this.pointAt(end),
+    );
     return vec3.angle(vec3.subtract(before, here, before), vec3.subtract(after, after, here));
   }
 
   /** The ends that a path arrives at, from `start` on, for as long as it turns gently onto new edges. */
   follow(start: number, taken: Uint8Array): number[] {
     const path: number[] = [];
-    for (let end: number | undefined = start; end !== undefined; ) {
+    for (let end: number | undefined = start; end !== undefined;) {
       const arrival: number = end;
       path.push(arrival);
       taken[arrival >> 1] = 1;
@@ -100,7 +111,10 @@ export function snapsOf(mesh: Mesh): Snaps {
   const circles: Circle[] = [];
   for (let edge = 0; edge < taken.length; edge++) {
     if (taken[edge]) continue;
-    const path = graph.follow(edge * 2, taken).reverse().concat(graph.follow(edge * 2 + 1, taken));
+    const path = graph
+      .follow(edge * 2, taken)
+      .reverse()
+      .concat(graph.follow(edge * 2 + 1, taken));
     const circle = circleThrough(path.map((end) => graph.pointAt(end)));
     if (!circle) continue;
     for (const end of path) circleOfEdge[end >> 1] = circles.length;

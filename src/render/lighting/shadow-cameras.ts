@@ -79,7 +79,10 @@ export function shadowCameras(
   const direction: Vec3 = [-m[8], -m[9], -m[10]];
   if (light!.type === 'directional') {
     const { bounds } = casters;
-    const regions = regionsOf(casters).map((it) => ({ center: centerOf(it), radius: radiusOf(it) }));
+    const regions = regionsOf(casters).map((it) => ({
+      center: centerOf(it),
+      radius: radiusOf(it),
+    }));
     return [
       ...cascades.map((sphere) => directionalCamera(direction, sphere, bounds, CASCADE_STEPS)),
       ...regions.map((sphere) => directionalCamera(direction, sphere, bounds, size)),

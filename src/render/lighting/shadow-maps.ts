@@ -76,7 +76,9 @@ export default class ShadowMaps implements Pass<In, Outputs<'shadowMaps'>> {
     const { nodes, table } = gpuScene.lights;
     const aspect = (view.size[0] / view.tile[2]) * (view.tile[3] / view.size[1]);
     const hasSun = nodes.some(({ light }) => light!.shadow && light!.type === 'directional');
-    const cascades = hasSun ? cascadesFor({ camera, aspect }, gpuScene.subjectBounds, CASCADES) : [];
+    const cascades = hasSun
+      ? cascadesFor({ camera, aspect }, gpuScene.subjectBounds, CASCADES)
+      : [];
     let count = 0;
     for (let i = 0; i < nodes.length; i++) {
       const casts = nodes[i].light!.shadow && !isEmpty(gpuScene.bounds);
@@ -94,7 +96,11 @@ export default class ShadowMaps implements Pass<In, Outputs<'shadowMaps'>> {
     }
     if (count === 0) return;
 
-    this.#allocate(frame, count, mapSize(count, cascades.length, frame.gpu.profile.largestShadowMap));
+    this.#allocate(
+      frame,
+      count,
+      mapSize(count, cascades.length, frame.gpu.profile.largestShadowMap),
+    );
     if (this.#isCoarse && frame.view.still) [this.#watches, this.#isCoarse] = [[], false];
     for (let i = 0; i < nodes.length; i++) {
       const first = table.floats[i * LIGHT_LENGTH + SHADOW_FIELD] - 1;

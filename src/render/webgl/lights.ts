@@ -115,7 +115,8 @@ export class Lights {
   place(mirror: Mirror, sight?: Sight): void {
     const values = this.#values.see(this.structureVersion).seeEach(mirror.origin);
     const spheres = this.#spheresFor(mirror, sight);
-    const cameras = this.#cascades.length > 0 ? shadowCameras(this.#sun!, mirror, MAP_SIZE, spheres) : [];
+    const cameras =
+      this.#cascades.length > 0 ? shadowCameras(this.#sun!, mirror, MAP_SIZE, spheres) : [];
     for (const { position, lens } of cameras) values.seeEach(position).seeEach(Object.values(lens));
     values.see(this.shadowCount > 0 && mirror.version);
     for (const { version, light } of this.nodes) {
@@ -132,7 +133,9 @@ export class Lights {
       copyValues(light, node, mirror);
       if (light.castShadow && !isEmpty(mirror.bounds)) fitShadow(light, node, mirror);
     }
-    this.#cascades.forEach((light, index) => fitSun(light, cameras[spheres[index] ? index : 0], mirror));
+    this.#cascades.forEach((light, index) =>
+      fitSun(light, cameras[spheres[index] ? index : 0], mirror),
+    );
   }
 
   release(): void {
@@ -212,7 +215,8 @@ function fitSun(light: Punctual, { lens, worldMatrix }: Camera, mirror: Mirror):
 
 function fitShadow(light: Punctual, node: SceneNode, mirror: Mirror): void {
   // The sun's own map is the one around the content.
-  if (light instanceof DirectionalLight) return fitSun(light, shadowCameras(node, mirror, MAP_SIZE, [])[0], mirror);
+  if (light instanceof DirectionalLight)
+    return fitSun(light, shadowCameras(node, mirror, MAP_SIZE, [])[0], mirror);
   const radius = Math.hypot(...sizeOf(mirror.bounds)) / 2;
   const offset = centerOf(mirror.bounds).map((value, axis) => value - node.worldMatrix[12 + axis]);
   const distance = Math.hypot(...offset);

@@ -28,7 +28,11 @@ function clusterOf(members: Batch[]): Batch {
   const [{ part, copies }] = members;
   const { worldMatrix, worldOutlined, worldGhosted, worldFramed } = copies[0].node;
   const origin = vec3.transformMat4([0, 0, 0], part.mesh.bounds.min, worldMatrix) as Vec3;
-  const node = Object.assign(new SceneNode(), { outlined: worldOutlined, ghosted: worldGhosted, framed: worldFramed });
+  const node = Object.assign(new SceneNode(), {
+    outlined: worldOutlined,
+    ghosted: worldGhosted,
+    framed: worldFramed,
+  });
   node.setPosition(origin).update();
   const mesh = bake(
     members.map(({ part }) => part.mesh),

@@ -98,8 +98,16 @@ const FRAGMENT_EDITS: Edit[] = [
   ],
   // A tap that crosses to another face of the cube meets another depth.
   ['shadowmap_pars_fragment', 'float viewSpaceZ = 0.994 *', 'float viewSpaceZ ='],
-  ['lights_fragment_begin', '$&\nvec2 inMap;\nbool isCascade;\nfloat sunlit = -1.0;', 'IncidentLight directLight;'],
-  ['lights_fragment_begin', CASCADED_SUN, `directLight.color *= ( directLight.visible && receiveShadow ) ? ${SUN_SHADOW} : 1.0;`],
+  [
+    'lights_fragment_begin',
+    '$&\nvec2 inMap;\nbool isCascade;\nfloat sunlit = -1.0;',
+    'IncidentLight directLight;',
+  ],
+  [
+    'lights_fragment_begin',
+    CASCADED_SUN,
+    `directLight.color *= ( directLight.visible && receiveShadow ) ? ${SUN_SHADOW} : 1.0;`,
+  ],
   ['clipping_planes_pars_fragment', ...AT_CENTROID],
   ['lights_fragment_maps', ambientLight],
   [

@@ -9,7 +9,9 @@ const FEWEST_NODES = 8;
 /** Changes if any world value below `top` other than a matrix may have. */
 function flagStateOf(top: SceneNode): number {
   const { worldVisible, worldOutlined, worldGhosted, worldFramed } = top;
-  return flagChanges * 16 + 8 * +worldVisible + 4 * +worldOutlined + 2 * +worldGhosted + +worldFramed;
+  return (
+    flagChanges * 16 + 8 * +worldVisible + 4 * +worldOutlined + 2 * +worldGhosted + +worldFramed
+  );
 }
 
 function hasMatrix(node: SceneNode): boolean {

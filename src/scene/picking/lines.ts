@@ -2,7 +2,12 @@ import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../base/vectors.js';
 import { cornerCountOf, CORNERS_PER_PRIMITIVE, type Mesh } from '../../geometry/mesh.js';
 import type { Part, SceneNode } from '../node.js';
-import { pick as pickTriangles, type Hit, type PickOptions as Options, type Ray } from '../picking.js';
+import {
+  pick as pickTriangles,
+  type Hit,
+  type PickOptions as Options,
+  type Ray,
+} from '../picking.js';
 import { posedPositions } from '../pose.js';
 import { isCutAway } from '../section.js';
 import { approachOfLine, partsAlong, radiusAt, type Beam, type PartCopy } from './near-ray.js';
@@ -65,7 +70,10 @@ export function pick(root: SceneNode, ray: Ray, options: PickOptions = {}): Hit 
   // A line that lies on a face is drawn over it.
   const reach = face ? face.distance + 2 * radiusAt(beam, face.distance) : maxDistance;
   const accept = (node: SceneNode, part: Part): boolean =>
-    hasLines(part.mesh) && !(face && node.decoration) && node !== face?.node && options.accept?.(node, part) !== false;
+    hasLines(part.mesh) &&
+    !(face && node.decoration) &&
+    node !== face?.node &&
+    options.accept?.(node, part) !== false;
   const [line] = partsAlong(root, beam, reach, accept)
     .flatMap((found) => hitsOn(beam, found))
     .filter(({ distance, point }) => distance <= reach && !isCutAway(options.section, point))

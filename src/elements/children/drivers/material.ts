@@ -55,7 +55,8 @@ export default class MaterialDriver extends OverridingDriver<typeof MATERIAL_ATT
   /** The nearest `<taos-node>` above it, unless an asset comes first. */
   get #owner(): Driver | undefined {
     let owner = this.parent;
-    while (owner && !owner.ownScope && owner.element.localName !== 'taos-node') owner = owner.parent;
+    while (owner && !owner.ownScope && owner.element.localName !== 'taos-node')
+      owner = owner.parent;
     return owner?.ownScope ? undefined : owner;
   }
 

@@ -3,7 +3,12 @@ import type { Vec3 } from '../../../base/vectors.js';
 import type { Model } from '../../../scene/model.js';
 import type { SceneNode } from '../../../scene/node.js';
 import { modelsOf } from '../../content/stage-models.js';
-import { findAnchor, locateAnchor, parseSurfaceId, type SurfaceAnchor } from '../../content/surface-anchor.js';
+import {
+  findAnchor,
+  locateAnchor,
+  parseSurfaceId,
+  type SurfaceAnchor,
+} from '../../content/surface-anchor.js';
 import { angleAt, readingText } from '../../measuring/numbers.js';
 import { pinsOfMeasures, placeOfPin } from '../../measuring/pins.js';
 import { Rule } from '../../measuring/rule.js';
@@ -59,7 +64,9 @@ export default class MeasureDriver extends Driver<typeof MEASURE_ATTRIBUTES> {
   }
 
   #layOut(): void {
-    const ends = (this.#ends.via ? ENDS : (['from', 'to'] as const)).map((name) => this.#ends[name]?.());
+    const ends = (this.#ends.via ? ENDS : (['from', 'to'] as const)).map((name) =>
+      this.#ends[name]?.(),
+    );
     const shows = this.node.worldVisible && ends.every((end) => end?.[1].worldVisible);
     const points = shows ? ends.map((end) => end![0]) : [];
     this.#rule.show(points, shows ? readingText(this.stage, points) : '');
@@ -88,7 +95,10 @@ export default class MeasureDriver extends Driver<typeof MEASURE_ATTRIBUTES> {
     };
   }
 
-  #surfaceLocator(name: End, { modelIndex, numbers }: NonNullable<ReturnType<typeof parseSurfaceId>>): Locate {
+  #surfaceLocator(
+    name: End,
+    { modelIndex, numbers }: NonNullable<ReturnType<typeof parseSurfaceId>>,
+  ): Locate {
     let model: Model | undefined;
     let anchor: SurfaceAnchor | undefined;
     return () => {

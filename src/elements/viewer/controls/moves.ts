@@ -66,9 +66,14 @@ export class Moves {
     );
     const time = performance.now();
     const run = this.#run;
-    const goesOn = run && time - run.time < RUN_MILLISECONDS && Math.hypot(start[0] - run.pixel[0], start[1] - run.pixel[1]) < RUN_PIXELS;
+    const goesOn =
+      run &&
+      time - run.time < RUN_MILLISECONDS &&
+      Math.hypot(start[0] - run.pixel[0], start[1] - run.pixel[1]) < RUN_PIXELS;
     const surface = goesOn ? run.surface : hitAtPixel(stage, ...start)?.point;
-    const pixel = start.map((at, axis) => at + (end[axis] - at) * panSensitivity * camera.inputSensitivity) as Vec2;
+    const pixel = start.map(
+      (at, axis) => at + (end[axis] - at) * panSensitivity * camera.inputSensitivity,
+    ) as Vec2;
     const before = this.#target;
     zoomAbout(camera, stage, ZOOM_STEP ** -amount, [start, pixel], surface);
     // Zooming in on something is never held back.
@@ -146,11 +151,15 @@ export class Moves {
     const { center, radius } = this.#viewer.camera.framing;
     const reach = Math.max(radius, vec3.distance(before, center));
     const distance = vec3.distance(target, center);
-    return distance > reach ? (vec3.lerp(target, center, target, reach / distance) as Vec3) : target;
+    return distance > reach
+      ? (vec3.lerp(target, center, target, reach / distance) as Vec3)
+      : target;
   }
 
   #hitAt(point?: Vec2): Hit | null {
     const { stage } = this.#viewer;
-    return point ? hitAtClientPoint(stage, ...point) : hitAtPixel(stage, stage.width / 2, stage.height / 2);
+    return point
+      ? hitAtClientPoint(stage, ...point)
+      : hitAtPixel(stage, stage.width / 2, stage.height / 2);
   }
 }

@@ -131,7 +131,10 @@ export class PointerInput {
   /** How far apart the fingers are, and the point between them. */
   #span(): [number, Vec2] {
     const [first, second = first] = this.#contacts.values();
-    const spread = Math.max(Math.hypot(first.x - second.x, first.y - second.y), LEAST_SPREAD_PIXELS);
+    const spread = Math.max(
+      Math.hypot(first.x - second.x, first.y - second.y),
+      LEAST_SPREAD_PIXELS,
+    );
     return [spread, [(first.x + second.x) / 2, (first.y + second.y) / 2]];
   }
 

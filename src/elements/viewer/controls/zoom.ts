@@ -17,7 +17,11 @@ export function axesOf({ orbit: { goal }, turntable }: CameraController): Vec3[]
     [theta + Math.PI / 2, Math.PI / 2],
     [theta, goal[PHI] - Math.PI / 2],
     [theta, goal[PHI]],
-  ].map(([around, down]) => [Math.sin(down) * Math.sin(around), Math.cos(down), Math.sin(down) * Math.cos(around)]);
+  ].map(([around, down]) => [
+    Math.sin(down) * Math.sin(around),
+    Math.cos(down),
+    Math.sin(down) * Math.cos(around),
+  ]);
 }
 
 /**
@@ -50,7 +54,8 @@ export function zoomAbout(
   const step = (share: number): void => {
     const isClose = goal[RADIUS] < closeRange;
     const narrowest = goal[RADIUS] <= closeRange && goal[LOG_FOV] <= lower[LOG_FOV];
-    if (!isClose && !(closeRange && share < 1 && (narrowest || lead > depth()))) return orbit.zoom(share);
+    if (!isClose && !(closeRange && share < 1 && (narrowest || lead > depth())))
+      return orbit.zoom(share);
     const wanted = Math.max(depth() * share, Math.min(depth(), NEAREST * framing.radius));
     // The target comes onto the surface, so that the camera then turns about that.
     goal[RADIUS] = goals.approach = Math.min((goal[RADIUS] * wanted) / depth(), wanted);
@@ -62,7 +67,10 @@ export function zoomAbout(
   goals.approach = goal[RADIUS];
   goals.constrain();
   slide(from, 1);
-  const steps = Math.min(Math.ceil(Math.abs(Math.log(factor) / Math.log(LONGEST_STEP))), MOST_STEPS);
+  const steps = Math.min(
+    Math.ceil(Math.abs(Math.log(factor) / Math.log(LONGEST_STEP))),
+    MOST_STEPS,
+  );
   const share = Math.min(Math.max(factor ** (1 / steps), 1 / LONGEST_STEP), LONGEST_STEP);
   for (let i = 0; i < steps; i++) step(share);
   slide(to, -1);

@@ -22,7 +22,11 @@ const DOWN: Vec3 = [0, -1, 0];
 
 export function cast(stage: Stage, origin: Vec3, direction: Vec3, maxDistance: number): Hit | null {
   const { section } = stage.settings;
-  return pick(stage.scene, { origin, direction }, { maxDistance, section, accept: (node) => isSolid(stage, node) });
+  return pick(
+    stage.scene,
+    { origin, direction },
+    { maxDistance, section, accept: (node) => isSolid(stage, node) },
+  );
 }
 
 /** Someone who stands on what is drawn, climbs its steps and is stopped by its walls. */
@@ -64,7 +68,12 @@ export class Body {
       if (vec3.length(path) < 1e-4 * this.scale || this.#wallAcross(path)) return false;
     }
     const next = vec3.add([0, 0, 0], this.eye, path) as Vec3;
-    const front = vec3.scaleAndAdd([0, 0, 0], next, path, (RADIUS * this.scale) / 2 / vec3.length(path)) as Vec3;
+    const front = vec3.scaleAndAdd(
+      [0, 0, 0],
+      next,
+      path,
+      (RADIUS * this.scale) / 2 / vec3.length(path),
+    ) as Vec3;
     // Such as a table's top, which lies between the level rays.
     if (this.#cast(front, KNEE, UP, EYE_HEIGHT - KNEE)) return false;
     // The second ray carries it over a crack.
@@ -89,7 +98,11 @@ export class Body {
     const reach = RADIUS + vec3.length(path) / this.scale;
     const ahead = vec3.normalize([0, 0, 0], path);
     return FEELERS.map((angle) => vec3.rotateY([0, 0, 0], ahead, [0, 0, 0], angle) as Vec3)
-      .flatMap((direction) => [KNEE, 1, EYE_HEIGHT].flatMap((height) => this.#cast(this.eye, height, direction, reach) ?? []))
+      .flatMap((direction) =>
+        [KNEE, 1, EYE_HEIGHT].flatMap(
+          (height) => this.#cast(this.eye, height, direction, reach) ?? [],
+        ),
+      )
       .filter(({ normal }) => normal[1] < LEVEL && vec3.dot(normal, ahead) < -1e-3)
       .sort((a, b) => a.distance - b.distance)[0];
   }

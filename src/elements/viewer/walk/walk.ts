@@ -73,7 +73,10 @@ export class Walk {
   face(point: Vec3): void {
     const [x, y, z] = vec3.subtract([0, 0, 0], point, this.#ready().eye);
     const level = Math.hypot(x, z);
-    this.#angles = level > 1e-6 * Math.abs(y) ? [Math.atan2(-x, -z), clamp(Math.atan2(y, level), -STEEPEST, STEEPEST)] : [0, 0];
+    this.#angles =
+      level > 1e-6 * Math.abs(y)
+        ? [Math.atan2(-x, -z), clamp(Math.atan2(y, level), -STEEPEST, STEEPEST)]
+        : [0, 0];
     // Goes the short way round.
     this.#shown[3] -= 2 * Math.PI * Math.round((this.#shown[3] - this.#angles[0]) / (2 * Math.PI));
   }
@@ -106,13 +109,17 @@ export class Walk {
     const { forward = 0, aside = 0, turn = 0, tilt = 0 } = this.#keys.take();
     this.#look(turn * TURNING, tilt * TURNING);
     // Two keys at once are no quicker than one.
-    const pace = (SPEED * Math.max(Math.abs(forward), Math.abs(aside))) / Math.hypot(forward, aside);
+    const pace =
+      (SPEED * Math.max(Math.abs(forward), Math.abs(aside))) / Math.hypot(forward, aside);
     if (pace) this.#walk(forward * pace, aside * pace);
     this.#approach(seconds);
 
-    const time = stage.visible ? (seconds * 1000) / Math.max(2 * stage.values.interpolationDecay, 1e-3) : Infinity;
+    const time = stage.visible
+      ? (seconds * 1000) / Math.max(2 * stage.values.interpolationDecay, 1e-3)
+      : Infinity;
     const goal = [...eye, ...this.#angles];
-    const moves = this.#keys.active || this.#destination || goal.some((value, i) => value !== this.#shown[i]);
+    const moves =
+      this.#keys.active || this.#destination || goal.some((value, i) => value !== this.#shown[i]);
     this.#shown = goal.map((value, i) => {
       const left = (this.#shown[i] - value) * Math.exp(-time / (i === 1 ? SUSPENSION : 1));
       return value + (Math.abs(left) > 5e-4 * (i < 3 ? scale : 1) ? left : 0);
@@ -134,7 +141,14 @@ export class Walk {
     const ahead = vec3.transformQuat([0, 0, 0], [0, 0, -AHEAD * scale], rotation);
     const { orbit, turntable } = camera;
     orbit.goal[THETA] = yaw + turntable.angle;
-    orbit.goal.splice(PHI, 6, Math.PI / 2 + pitch, AHEAD * scale, Math.log(fieldOfView), ...vec3.add(ahead, ahead, position));
+    orbit.goal.splice(
+      PHI,
+      6,
+      Math.PI / 2 + pitch,
+      AHEAD * scale,
+      Math.log(fieldOfView),
+      ...vec3.add(ahead, ahead, position),
+    );
     orbit.jump();
     return true;
   }
@@ -172,7 +186,8 @@ export class Walk {
     const length = Math.min(distance, speed * (seconds || Infinity));
     body.move(vec3.scale([0, 0, 0], left(), length / distance || 0) as Vec3);
     // It has arrived, or something is in the way.
-    if (length === distance || distance - vec3.length(left()) < length / 10) this.#destination = undefined;
+    if (length === distance || distance - vec3.length(left()) < length / 10)
+      this.#destination = undefined;
   }
 
   /** The body, at the start if it has none or the content has changed before anyone moved. */
@@ -185,7 +200,12 @@ export class Walk {
     const { bounds, target } = camera.framing;
     const center = centerOf(bounds);
     const usualHeight = Math.min(EYE_HEIGHT, 0.65 * sizeOf(bounds)[1]) || EYE_HEIGHT;
-    const [x = center[0], y, z = center[2]] = evaluate(stage.values.cameraPosition, POINT, center, stage.host)!;
+    const [x = center[0], y, z = center[2]] = evaluate(
+      stage.values.cameraPosition,
+      POINT,
+      center,
+      stage.host,
+    )!;
     const floor = cast(stage, [x, bounds.min[1] + usualHeight, z], [0, -1, 0], Infinity);
     const eye: Vec3 = [x, y ?? (floor?.point[1] ?? bounds.min[1]) + usualHeight, z];
     this.#body = new Body(stage, eye, usualHeight);

@@ -19,7 +19,7 @@ const INTEGER_KINDS: { [Name in AttributeName]?: RegExp } = {
   tangent: /snorm/,
   color: /unorm/,
 };
-const MODES = { points: 0, lines: 1, triangles: undefined };
+const MODES: { [Name in Mesh['topology']]?: number } = { points: 0, lines: 1 };
 /** As an index of 16 bits, it restarts a strip. */
 const RESTART = 0xffff;
 

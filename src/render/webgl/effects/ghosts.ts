@@ -30,7 +30,8 @@ const LAYERING: Role = {
   },
   edit(shader) {
     const varying = 'varying vec3 vInView;\n';
-    shader.vertexShader = varying + edited(shader.vertexShader, [['fog_vertex', 'vInView = mvPosition.xyz;']]);
+    shader.vertexShader =
+      varying + edited(shader.vertexShader, [['fog_vertex', 'vInView = mvPosition.xyz;']]);
     shader.fragmentShader = varying + shader.fragmentShader;
     painting('vec4(layer)', ['fog_fragment', ADD_LAYER])(shader);
   },
@@ -52,7 +53,11 @@ export default class Ghosts implements Effect {
   prepare(frame: Frame): void {
     const { context, mirror, eye, width, height } = frame;
     this.#layers.bind(frame, width, height);
-    mirror.drawAs(HIDING, eye, ({ material: { source } }) => source.alphaMode !== 'blend' && !isGlass(source));
+    mirror.drawAs(
+      HIDING,
+      eye,
+      ({ material: { source } }) => source.alphaMode !== 'blend' && !isGlass(source),
+    );
     context.renderer.autoClear = false;
     try {
       mirror.drawAs(LAYERING, eye, ({ node }) => node.worldGhosted);

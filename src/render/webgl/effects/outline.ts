@@ -32,7 +32,11 @@ export default class Outline implements Effect {
     this.#marked.bind(frame, width, height);
     mirror.drawAs(MARK, eye, ({ node }) => node.worldOutlined);
     const pixels = Math.min(Math.max(height / 280, 2), 6);
-    this.object.set({ marked: this.#marked.texture, width: [pixels / width, pixels / height], color: frame.settings.outlineColor });
+    this.object.set({
+      marked: this.#marked.texture,
+      width: [pixels / width, pixels / height],
+      color: frame.settings.outlineColor,
+    });
   }
 
   releaseTargets(): void {

@@ -39,7 +39,10 @@ const FACING = new Vector3(0, 0, 1);
 const BEYOND_ALL = 1e20;
 
 /** A square in one plane, which the other planes cut. */
-function createCap(crossings: Target, { uniforms }: Shading): Mesh<PlaneGeometry, MeshPhysicalMaterial> {
+function createCap(
+  crossings: Target,
+  { uniforms }: Shading,
+): Mesh<PlaneGeometry, MeshPhysicalMaterial> {
   const material = new MeshPhysicalMaterial({ roughness: 0.8, blending: CustomBlending });
   material.defines!.BLENDED = true;
   material.customProgramCacheKey = () => 'section cap';
@@ -110,7 +113,9 @@ export default class SectionCaps implements Effect {
     const constants = planes.map(({ constant }) => constant);
     const back = FACING.clone().applyQuaternion(eye.quaternion);
     for (const plane of planes) {
-      const side = eye.isOrthographicCamera ? plane.normal.dot(back) : plane.distanceToPoint(eye.position);
+      const side = eye.isOrthographicCamera
+        ? plane.normal.dot(back)
+        : plane.distanceToPoint(eye.position);
       if (side >= 0) plane.constant = BEYOND_ALL;
     }
     mirror.drawAs(
