@@ -25,7 +25,9 @@ function select(node) {
   }
   tree.update();
   const materials = node?.materials.map(({ name }) => name).filter(Boolean) ?? [];
-  options.selection.value = node ? [nameOf(node), ...materials].join(' · ') : 'Nothing is selected.';
+  options.selection.value = node
+    ? [nameOf(node), ...materials].join(' · ')
+    : 'Nothing is selected.';
   for (const name of ['hide', 'isolate', 'zoom', 'paint']) options[name].disabled = !node;
 }
 
@@ -86,7 +88,8 @@ options.hide.addEventListener('click', () => {
 });
 options.isolate.addEventListener('click', () => {
   const above = lineage(selected);
-  for (const node of nodes()) node.ghosted = !above.includes(node) && !lineage(node).includes(selected);
+  for (const node of nodes())
+    node.ghosted = !above.includes(node) && !lineage(node).includes(selected);
 });
 options.zoom.addEventListener('click', () => viewer.frameNodes(selected));
 options.paint.addEventListener('input', () => (selected.color = options.paint.value));

@@ -2,7 +2,16 @@
 import '../dist/taos.js';
 import { $, create } from './dom.js';
 
-const PAGES = ['Examples', 'Shapes', 'Night', 'Configurator', 'CAD', 'Walk', 'Inspector', 'Playground'];
+const PAGES = [
+  'Examples',
+  'Shapes',
+  'Night',
+  'Configurator',
+  'CAD',
+  'Walk',
+  'Inspector',
+  'Playground',
+];
 
 function link(title) {
   const name = title.toLowerCase();

@@ -11,14 +11,21 @@ fn isOnSilhouette(vertex: Vertex) -> bool {
   return abs(dot(vertex.normal, eye)) <= abs(dot(across, eye)) * (abs(vertex.tangent.w) - 1.0);
 }
 
+// It is the same all along a line, also behind the eye.
+fn onScreen(clip: vec4f, direction: vec3f) -> vec2f {
+  let onward = view.viewProjection * vec4f(direction, 0.0);
+  let pixels = (onward.xy * clip.w - clip.xy * onward.w) * view.size;
+  return safeNormalize(vec3f(pixels, 0.0) / max(abs(clip.w), 1e-20)).xy;
+}
+
 fn widen(clip: vec4f, vertex: Vertex) -> vec4f {
   if (abs(vertex.tangent.w) > 1.0 && !isOnSilhouette(vertex)) {
     return clip;
   }
-  let outward = view.viewProjection * vec4f(vertex.tangent.xyz, 0.0);
-  // This is the same all along the line, also behind the eye.
-  let onScreen = vec3f((outward.xy * clip.w - clip.xy * outward.w) * view.size, 0.0);
-  let along = safeNormalize(onScreen / max(abs(clip.w), 1e-20)).xy;
-  let aside = vec2f(-along.y, along.x) * sign(vertex.tangent.w);
+  let along = onScreen(clip, vertex.tangent.xyz);
+  let across = vec2f(-along.y, along.x);
+  // A silhouette lies wholly outside its surface, which would hide its inner half.
+  let outside = select(0.0, sign(dot(across, onScreen(clip, vertex.normal))), abs(vertex.tangent.w) > 1.0);
+  let aside = across * (sign(vertex.tangent.w) + outside);
   return clip + vec4f((aside * clip.w + along * max(clip.w, 0.0)) * view.lineWidth / view.size, 0.0, 0.0);
 }

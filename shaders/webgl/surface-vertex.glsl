@@ -34,16 +34,21 @@ uniform vec2 lineWidth;
 attribute vec4 tangent;
 #endif
 
-// As raster/ribbons.wgsl.
+// These two are as in raster/ribbons.wgsl.
+vec2 onScreen(vec3 direction) {
+  vec4 onward = projectionMatrix * vec4(direction, 0.0);
+  return usableNormal(vec3((onward.xy * gl_Position.w - gl_Position.xy * onward.w) / lineWidth, 0.0)).xy;
+}
+
 vec2 widening(mat4 toView, vec3 toViewer) {
   vec3 direction = normalize(unscaled(toView) * tangent.xyz);
   vec3 up = normalUnder(toView, normal);
   float reach = abs(dot(cross(direction, up), toViewer)) * (abs(tangent.w) - 1.0);
   if (abs(tangent.w) > 1.0 && abs(dot(up, toViewer)) > reach) return vec2(0.0);
-  vec4 clip = gl_Position;
-  vec4 outward = projectionMatrix * vec4(direction, 0.0);
-  vec2 along = usableNormal(vec3((outward.xy * clip.w - clip.xy * outward.w) / lineWidth, 0.0)).xy;
-  return (vec2(-along.y, along.x) * sign(tangent.w) * clip.w + along * max(clip.w, 0.0)) * lineWidth;
+  vec2 along = onScreen(direction);
+  vec2 across = vec2(-along.y, along.x);
+  float outside = abs(tangent.w) > 1.0 ? sign(dot(across, onScreen(up))) : 0.0;
+  return (across * (sign(tangent.w) + outside) * gl_Position.w + along * max(gl_Position.w, 0.0)) * lineWidth;
 }
 #endif
 

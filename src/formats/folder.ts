@@ -25,6 +25,7 @@ const MODEL_ENDINGS = [
   /\.ply$/,
   /\.ste?p$/,
   /\.ige?s$/,
+  /\.3ds$/,
 ];
 
 /** Formats in which one file may be a part of another. */

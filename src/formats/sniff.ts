@@ -121,6 +121,14 @@ export const FORMATS: Format[] = [
     read: async (file, context) =>
       (await lazy(() => import('./usd/read-usd.js'))).readUsd(file, context),
   },
+  {
+    name: '3ds',
+    // The outermost chunk, and in it the version's.
+    sniff: ({ bytes }) =>
+      /^MM.{4}\cB\0\n\0\0\0/s.test(String.fromCharCode(...bytes.subarray(0, 12))),
+    read: async (file, context) =>
+      (await lazy(() => import('./3ds/read-3ds.js'))).read3ds(await file.read(), context),
+  },
   // A binary STL's header may hold anything, so its size is the surest sign.
   { name: 'stl', sniff: sniffBinaryStl, read: readStl },
   GLTF,

@@ -21,7 +21,6 @@ const UNREAD: [start: RegExp, cause: string][] = [
   ],
   [/^[^]{0,512}<COLLADA\s/, 'it is a COLLADA file. Export it as glTF'],
   [/^3D Geometry File Format/, 'it is a Rhino file. Export it as glTF or STEP'],
-  [/^MM.{4}\cB\0\n\0\0\0/s, 'it is a 3DS file. Export it as glTF'],
   [/^DRACO/, 'it is a bare Draco file. Convert it to glTF'],
 ];
 

@@ -187,7 +187,9 @@ describe('the demo', () => {
     const page = await open('configurator.html', { picture: { width: 160, height: 160 } });
     const labels = () =>
       page.$$eval('taos-model >>> [part=dimension]', (all) =>
-        all.filter(({ style }) => !style.visibility).map(({ shadowRoot }) => shadowRoot.textContent),
+        all
+          .filter(({ style }) => !style.visibility)
+          .map(({ shadowRoot }) => shadowRoot.textContent),
       );
     const centimetres = (await labels()).map((label) => Math.round(/([\d.]+) cm/.exec(label)[1]));
     assert.deepEqual(centimetres, [77, 83, 78]);
@@ -261,11 +263,17 @@ describe('the demo', () => {
   it('walks up the stairs of the gallery', async () => {
     const page = await open('walk.html', { picture: { width: 48, height: 48 } });
     await page.$eval('taos-model', (viewer) => {
-      Object.assign(viewer, { quality: 'fast', cameraPosition: '-2.4 1.6 0.5', cameraTarget: '-2.4 1 -4' });
+      Object.assign(viewer, {
+        quality: 'fast',
+        cameraPosition: '-2.4 1.6 0.5',
+        cameraTarget: '-2.4 1 -4',
+      });
       viewer.focus();
     });
     await page.keyboard.down('KeyW');
-    await page.waitForFunction(() => document.querySelector('taos-model').getCameraPosition().y > 2.49);
+    await page.waitForFunction(
+      () => document.querySelector('taos-model').getCameraPosition().y > 2.49,
+    );
     await page.keyboard.up('KeyW');
   });
 

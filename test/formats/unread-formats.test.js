@@ -30,7 +30,6 @@ for (const [name, bytes, message] of [
     /SolidWorks file\. Export it as STEP/,
   ],
   ['old.SLDASM', bytesOf('\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1'), /SolidWorks .*Export it as STEP/],
-  ['a.3ds', bytesOf('MM\xbc\x02\0\0\x02\0\x0a\0\0\0'), /3DS file\. Export it as glTF/],
   ['a.dae', Buffer.from('<?xml version="1.0"?>\n<COLLADA version="1.4.1">'), /COLLADA file/],
   ['a.3dm', bytesOf('3D Geometry File Format       70'), /Rhino file/],
 ]) {

@@ -13,6 +13,7 @@ import { decodeTga } from '../../src/formats/tga.js';
 import { Animator } from '../../src/scene/animation/animator.js';
 import { Extent } from '../../src/scene/extent.js';
 import { Model } from '../../src/scene/model.js';
+import { roof3ds } from '../support/3ds-writer.js';
 import { packageOf } from '../support/3mf-writer.js';
 import { readCadWithoutWorkers } from '../support/cad.js';
 import { ply, PLY_FORMATS } from '../support/ply-writer.js';
@@ -265,6 +266,19 @@ export const TARGETS = [
     seeds: [STEP],
     mutations: VALUES,
     run: async (bytes) => splitStep(bytes, new Reading('seed', { limits: LIMITS })),
+  },
+  {
+    name: '3DS',
+    seeds: [
+      roof3ds({
+        uses: [0, 1].map((at) => [
+          [at, 0, 0],
+          [at, 0, 0, 1],
+        ]),
+      }),
+    ],
+    mutations: [mutateBytes],
+    run: model('seed.3ds'),
   },
   { name: 'STEP, whole', seeds: [STEP], mutations: VALUES, run: model('seed.stp') },
   {

@@ -150,7 +150,13 @@ export class Rule {
     const label = this.#label;
     label.style.visibility = place ? '' : 'hidden';
     if (!place) return;
-    label.style.transform = `translate(-50%, -50%) translate(${place[0]}px, ${place[1]}px)`;
+    // The element's border does not cut off a label whose place is in the picture.
+    const offsets = [this.#stage.width, this.#stage.height].map((size, axis) => {
+      const centered = `${place[axis]}px - 50%`;
+      const isNear = Math.abs(place[axis] - size / 2) < size / 2 + 2 * STAND_OFF;
+      return isNear ? `clamp(0px, ${centered}, ${size}px - 100%)` : `calc(${centered})`;
+    });
+    label.style.transform = `translate(${offsets})`;
     const shown = label.textContent!.trim() || label.firstElementChild ? '' : text;
     // A browser may have translated what is there.
     if (shown !== this.#text) this.#number.textContent = this.#text = shown;

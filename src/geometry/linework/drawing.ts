@@ -44,10 +44,11 @@ export function drawingOf(mesh: Mesh, angle: number): Drawing {
     isOpen ||= corners.length === 1;
     if (isFeature(bend, angle)) return void sharp.push(from, to);
     if (bend < FLAT) return;
-    const { ends, folds } = smooth[isConvex(mesh, corners, a) ? 0 : 1];
+    const side = isConvex(mesh, corners, a) ? 1 : -1;
+    const { ends, folds } = smooth[side > 0 ? 0 : 1];
     if (folds.length > MOST_SILHOUETTE_LINES * FOLD_LENGTH) return;
     ends.push(from, to);
-    folds.push(...vec3.normalize(a, vec3.add(a, a, b)), Math.tan(bend / 2));
+    folds.push(...vec3.normalize(a, vec3.scale(a, vec3.add(a, a, b), side)), Math.tan(bend / 2));
   });
   // A solid hides its own concave silhouettes.
   const shown = isOpen ? smooth : smooth.slice(0, 1);

@@ -1,7 +1,7 @@
 // A ribbon is a line as two triangles with no width, which the vertex shader spreads on screen.
 // A corner's tangent points along the line and away from it, and the sign of w tells its side.
-// On a silhouette, the normal lies between those of the two faces, and |w| - 1 is the tangent of
-// half their angle.
+// On a silhouette, the normal lies between those of the two faces, on the convex side, and |w| - 1
+// is the tangent of half their angle.
 import { vec3 } from 'gl-matrix';
 import type { Sliced } from '../../base/sliced.js';
 import { forEach } from '../../base/sliced.js';

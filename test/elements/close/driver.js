@@ -72,7 +72,14 @@ export function useDriver(site) {
       const timestamp = Date.now() / 1000;
       for (let clickCount = 1; clickCount <= count; clickCount++) {
         for (const type of ['mousePressed', 'mouseReleased']) {
-          await devtools.send('Input.dispatchMouseEvent', { type, x, y, timestamp, button: 'left', clickCount });
+          await devtools.send('Input.dispatchMouseEvent', {
+            type,
+            x,
+            y,
+            timestamp,
+            button: 'left',
+            clickCount,
+          });
         }
       }
       return driver.view();

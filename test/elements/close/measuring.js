@@ -8,7 +8,8 @@ const onFace = (x, y) => [x / 1000, y / 1000, 0.005];
 
 export function measuring(driver) {
   /** A pixel or two off, as a hand is. */
-  const near = async (point) => (await driver.pixelOf(point)).map((at, axis) => at + [1.5, -1][axis]);
+  const near = async (point) =>
+    (await driver.pixelOf(point)).map((at, axis) => at + [1.5, -1][axis]);
   const results = () => driver.run((viewer) => viewer.results.splice(0));
   const markAt = async (point) => {
     await driver.page.mouse.move(...(await near(point)));
@@ -23,19 +24,28 @@ export function measuring(driver) {
     const view = await driver.show(`${PLATE} measure="${mode}"`);
     await driver.run((viewer) => {
       viewer.results = [];
-      viewer.addEventListener('measure', ({ detail: { element } }) => viewer.results.push(element.angle ?? element.distance));
+      viewer.addEventListener('measure', ({ detail: { element } }) =>
+        viewer.results.push(element.angle ?? element.distance),
+      );
     });
     return view;
   }
   /** What a screen reader is given. */
   async function spoken() {
-    const textsOf = ({ role, name, children = [] }) => (role === 'StaticText' ? [name.trim()] : children.flatMap(textsOf));
-    return textsOf(await driver.page.accessibility.snapshot({ interestingOnly: false })).filter(Boolean);
+    const textsOf = ({ role, name, children = [] }) =>
+      role === 'StaticText' ? [name.trim()] : children.flatMap(textsOf);
+    return textsOf(await driver.page.accessibility.snapshot({ interestingOnly: false })).filter(
+      Boolean,
+    );
   }
 
   it('shows the snap before the click', async () => {
     await start('distance');
-    for (const [kind, point] of [['corner', onFace(-20, 20)], ['center', onFace(0, 0)], ['rim', onFace(5, 0)]]) {
+    for (const [kind, point] of [
+      ['corner', onFace(-20, 20)],
+      ['center', onFace(0, 0)],
+      ['rim', onFace(5, 0)],
+    ]) {
       const [shown, ...pixel] = await markAt(point);
       assert.equal(shown, kind);
       assertNear(pixel, await driver.pixelOf(point), 0.1);
@@ -70,7 +80,16 @@ export function measuring(driver) {
       `<taos-measure from="0 0 0" to="12.5mm 0 0"></taos-measure>
        <taos-measure from="0 0 0" to="0 1cm 0">Bohrung &lt;b&gt;</taos-measure>`,
     );
-    assert.deepEqual(await spoken(), ['Breite', '4 cm', 'Height', '4 cm', 'Depth', '0,5 cm', '1,25 cm', 'Bohrung <b>']);
+    assert.deepEqual(await spoken(), [
+      'Breite',
+      '4 cm',
+      'Height',
+      '4 cm',
+      'Depth',
+      '0,5 cm',
+      '1,25 cm',
+      'Bohrung <b>',
+    ]);
     await driver.set({ dimensions: false, displayUnits: 'in', lang: 'en' });
     assert.deepEqual(await spoken(), ['0.4921 in', 'Bohrung <b>']);
   });

@@ -9,9 +9,20 @@ function plate(sides = 24) {
     return [0.005, reach].map((radius) => [x * radius, y * radius, z]);
   };
   const facets = Array.from({ length: sides }, (_, side) => {
-    const [[a, b], [c, d], [e, f], [g, h]] = [0.005, 0].flatMap((z) => [ring(side, z), ring(side + 1, z)]);
-    const quads = [[a, b, d, c], [e, g, h, f], [b, f, h, d], [a, c, g, e]];
-    return quads.flatMap(([p, q, r, s]) => [[p, q, r], [p, r, s]]);
+    const [[a, b], [c, d], [e, f], [g, h]] = [0.005, 0].flatMap((z) => [
+      ring(side, z),
+      ring(side + 1, z),
+    ]);
+    const quads = [
+      [a, b, d, c],
+      [e, g, h, f],
+      [b, f, h, d],
+      [a, c, g, e],
+    ];
+    return quads.flatMap(([p, q, r, s]) => [
+      [p, q, r],
+      [p, r, s],
+    ]);
   }).flat();
   const facet = (corners) =>
     `facet normal 0 0 0\nouter loop\n${corners.map((at) => `vertex ${at.join(' ')}\n`).join('')}endloop\nendfacet\n`;
@@ -22,9 +33,13 @@ function plate(sides = 24) {
 function drum() {
   const sides = [...Array(48).keys()];
   const points = sides.flatMap((side) =>
-    [-1, 1].map((y) => `v ${Math.sin((side * Math.PI) / 24)} ${y} ${Math.cos((side * Math.PI) / 24)}`),
+    [-1, 1].map(
+      (y) => `v ${Math.sin((side * Math.PI) / 24)} ${y} ${Math.cos((side * Math.PI) / 24)}`,
+    ),
   );
-  const faces = sides.map((side) => `f ${[0, 2, 3, 1].map((at) => ((2 * side + at) % 96) + 1).join(' ')}`);
+  const faces = sides.map(
+    (side) => `f ${[0, 2, 3, 1].map((at) => ((2 * side + at) % 96) + 1).join(' ')}`,
+  );
   return [...points, ...faces].join('\n');
 }
 
@@ -45,7 +60,10 @@ export const CLOSE_ROUTES = {
   '/wire.obj': 'o Wire\nv -1 0 0\nv 1 0 0\nl 1 2',
   '/cube.gltf': blocks(),
   /** Ten metres wide, with a pin of a millimetre on its face. */
-  '/wall.gltf': blocks([box('Wall', [-5, -2, -0.5], [5, 2, 0]), box('Pin', [2, 1, 0], [2.001, 1.001, 0.0002])]),
+  '/wall.gltf': blocks([
+    box('Wall', [-5, -2, -0.5], [5, 2, 0]),
+    box('Pin', [2, 1, 0], [2.001, 1.001, 0.0002]),
+  ]),
   /** Three blocks that share one mesh and material, the last two in a group. */
   '/row.gltf': blocks(
     [

@@ -10,7 +10,9 @@ const WALK = `src="/room.gltf" ${CONTROLS} camera-mode="walk"`;
 export function gettingClose(driver) {
   for (const projection of ['perspective', 'orthographic']) {
     it(`keeps what is under the wheel in place, with ${projection} projection`, async () => {
-      await driver.show(`src="/wall.gltf" ${CONTROLS} camera-orbit="20deg 70deg auto" projection="${projection}"`);
+      await driver.show(
+        `src="/wall.gltf" ${CONTROLS} camera-orbit="20deg 70deg auto" projection="${projection}"`,
+      );
       const pointer = [110, 72];
       const point = await driver.surfaceAt(pointer);
       for (const notches of [3, 20, 20, -10]) {
@@ -21,12 +23,17 @@ export function gettingClose(driver) {
   }
 
   it('comes near enough to see a millimetre of ten metres, and never passes through', async () => {
-    await driver.show(`src="/wall.gltf" ${CONTROLS}`, '<taos-node name="Pin" color="blue"></taos-node>');
+    await driver.show(
+      `src="/wall.gltf" ${CONTROLS}`,
+      '<taos-node name="Pin" color="blue"></taos-node>',
+    );
     // As someone would, it aims again as the pin grows.
     for (let i = 0; i < 8; i++) await driver.wheel((await driver.pixelOf(PIN)).map(Math.round), 20);
     const { eye } = await driver.view();
     assert.ok(eye[2] > PIN[2], `the eye is at ${eye}`);
-    const [left, right] = await Promise.all([2, 2.001].map((x) => driver.pixelOf([x, PIN[1], PIN[2]])));
+    const [left, right] = await Promise.all(
+      [2, 2.001].map((x) => driver.pixelOf([x, PIN[1], PIN[2]])),
+    );
     assert.ok(right[0] - left[0] > SIZE / 3, `the pin is ${right[0] - left[0]} pixels wide`);
     const [[red, , blue]] = await driver.colorsAt(PIN);
     assert.ok(blue > 150 && red < 80, 'it is not clipped');
@@ -43,13 +50,28 @@ export function gettingClose(driver) {
   it('keeps what is between two fingers between them', async () => {
     await driver.show(`src="/wall.gltf" ${CONTROLS} camera-orbit="20deg 70deg auto"`);
     const point = await driver.surfaceAt([100, 76]);
-    await driver.touch([[90, 76], [110, 76]], [[75, 80], [115, 80]], [[50, 90], [130, 90]]);
+    await driver.touch(
+      [
+        [90, 76],
+        [110, 76],
+      ],
+      [
+        [75, 80],
+        [115, 80],
+      ],
+      [
+        [50, 90],
+        [130, 90],
+      ],
+    );
     assertNear(await driver.pixelOf(point), [90, 90], 1);
   });
 
   it('frames a part by name, by a double click and by keys', async () => {
     const whole = await driver.show(`src="/row.gltf" ${CONTROLS}`);
-    await driver.run((viewer) => viewer.frameNodes(['Middle', viewer.model.getNodeByName('Right')]));
+    await driver.run((viewer) =>
+      viewer.frameNodes(['Middle', viewer.model.getNodeByName('Right')]),
+    );
     assertNear((await driver.view()).target, [0.5, 0, 0], 1e-6);
     await driver.press('Home');
     const { target, radius, fov } = await driver.click(await driver.pixelOf([-1.3, 0.2, 0.5]), 2);
@@ -62,7 +84,8 @@ export function gettingClose(driver) {
 }
 
 export function walking(driver) {
-  const start = (eye, target) => driver.show(`${WALK} camera-position="${eye.join(' ')}" camera-target="${target.join(' ')}"`);
+  const start = (eye, target) =>
+    driver.show(`${WALK} camera-position="${eye.join(' ')}" camera-target="${target.join(' ')}"`);
 
   it('starts where it is told, and looks about without moving', async () => {
     await start([0, 1.6, 3], [0, 1, -5]);

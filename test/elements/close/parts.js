@@ -11,7 +11,9 @@ const FACES = [-1, 0, 1].map((x) => [x, 0, 0.5]);
 function nameOf(color) {
   if (Math.min(...color) > 200) return 'pale';
   if (Math.max(...color) < 90) return 'dark';
-  return Math.min(...color) > 100 ? 'tinted' : ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
+  return Math.min(...color) > 100
+    ? 'tinted'
+    : ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
 }
 
 /** How many pixels' worth of pure blue a column or a row of the picture has. */
@@ -23,7 +25,11 @@ function inkAlong(picture, pixelAt) {
 export function looks(driver) {
   const names = async () => (await driver.colorsAt(...FACES)).map(nameOf);
   const change = (name, values) =>
-    driver.run((viewer, ...given) => void Object.assign(viewer.model.getNodeByName(given[0]), given[1]), name, values);
+    driver.run(
+      (viewer, ...given) => void Object.assign(viewer.model.getNodeByName(given[0]), given[1]),
+      name,
+      values,
+    );
 
   it('colours, fades and ghosts one of the nodes that share a material', async () => {
     await driver.show(ROW);
@@ -33,16 +39,24 @@ export function looks(driver) {
     await change('Pair', { color: null });
     await change('Left', { opacity: 0.3 });
     assert.deepEqual(await names(), ['tinted', 'red', 'blue']);
-    const read = await driver.run((viewer, at) => {
-      const { materials, extras } = viewer.model.getNodeByName('Left');
-      return [materials.map(({ name }) => name), extras, viewer.materialFromPoint(...at).name];
-    }, await driver.pixelOf(FACES[0]));
+    const read = await driver.run(
+      (viewer, at) => {
+        const { materials, extras } = viewer.model.getNodeByName('Left');
+        return [materials.map(({ name }) => name), extras, viewer.materialFromPoint(...at).name];
+      },
+      await driver.pixelOf(FACES[0]),
+    );
     assert.deepEqual(read, [['Red'], { sku: 7 }, 'Red']);
 
     await driver.set({ variantName: 'Blue' });
-    await driver.run(({ model }) => model.getMaterialByName('Blue').pbrMetallicRoughness.setBaseColorFactor('lime'));
+    await driver.run(({ model }) =>
+      model.getMaterialByName('Blue').pbrMetallicRoughness.setBaseColorFactor('lime'),
+    );
     const [faded] = await driver.colorsAt(FACES[0]);
-    assert.ok(faded[1] > faded[2] + 20 && faded[2] > 100, `it follows the variant and its material: ${faded}`);
+    assert.ok(
+      faded[1] > faded[2] + 20 && faded[2] > 100,
+      `it follows the variant and its material: ${faded}`,
+    );
 
     await change('Left', { opacity: 1 });
     await change('Pair', { ghosted: true });
@@ -81,14 +95,19 @@ export function lines(driver) {
     assertNear(across(await driver.picture()), 4 * 3, 2, 'moved:');
     await driver.set({ section: '1 0 0 1' });
     assertNear(across(await driver.picture()), 3 * 3, 2, 'cut:');
-    const exported = await driver.run(async (viewer) => JSON.parse(await (await viewer.exportScene({ binary: false })).text()));
+    const exported = await driver.run(async (viewer) =>
+      JSON.parse(await (await viewer.exportScene({ binary: false })).text()),
+    );
     assert.equal(exported.meshes.length, 1);
     await driver.set({ edges: false });
     assert.equal(across(await driver.picture()), 0);
   });
 
   it('draws the silhouette of a round part from any side, and none of its facets', async () => {
-    await driver.show('edge-color="blue" line-width="3"', '<taos-asset src="/drum.obj" edges></taos-asset>');
+    await driver.show(
+      'edge-color="blue" line-width="3"',
+      '<taos-asset src="/drum.obj" edges></taos-asset>',
+    );
     for (const theta of [0, 100]) {
       await driver.set({ cameraOrbit: `${theta}deg 90deg auto` });
       assertNear(across(await driver.picture()), 2 * 3, 2);
@@ -100,7 +119,11 @@ export function lines(driver) {
     const beside = [MIDDLE[0], MIDDLE[1] + 5];
     assert.deepEqual([await driver.nodeAt(MIDDLE), await driver.nodeAt(beside)], ['Wire', null]);
     await driver.set({ lineWidth: 12 });
-    assertNear(inkAlong(await driver.picture(), (y) => [SIZE / 2, y]), 12, 1);
+    assertNear(
+      inkAlong(await driver.picture(), (y) => [SIZE / 2, y]),
+      12,
+      1,
+    );
     assert.equal(await driver.nodeAt(beside), 'Wire');
     assertNear(await driver.surfaceAt(beside), [0, 0, 0], 1e-6);
   });
@@ -116,7 +139,9 @@ export function takingApart(driver) {
     );
     const read = () =>
       driver.run((viewer) => [
-        ...['Left', 'Middle', 'Right'].map((name) => viewer.model.getNodeByName(name).bounds.min[0] + 0.5),
+        ...['Left', 'Middle', 'Right'].map(
+          (name) => viewer.model.getNodeByName(name).bounds.min[0] + 0.5,
+        ),
         viewer.queryHotspot('hotspot-a').position.x,
         ...[...viewer.querySelectorAll('taos-measure')].map(({ distance }) => distance),
       ]);
@@ -125,15 +150,27 @@ export function takingApart(driver) {
     assertNear(await read(), [-2, 0.15, 1.85, 2.05, 0.8, 2.15], 1e-6);
     const [left] = await driver.pixelOf([-2.5, 0, 0.5]);
     assert.ok(left > 0, 'the camera holds the parts');
-    assert.deepEqual((await driver.colorsAt([-1, 0, 0], [-2, 0, 0.5])).map(nameOf), ['pale', 'red']);
+    await driver.run((viewer) =>
+      viewer.querySelectorAll('taos-measure').forEach((it) => (it.hidden = true)),
+    );
+    assert.deepEqual((await driver.colorsAt([-1, 0, 0], [-2, 0, 0.5])).map(nameOf), [
+      'pale',
+      'red',
+    ]);
     await driver.set({ explode: 0 });
     assertNear(await read(), [-1, 0, 1, 1.2, 0.8, 1], 1e-9);
   });
 
   it('caps each of several planes', async () => {
-    await driver.show('src="/cube.gltf" camera-orbit="45deg 55deg auto" section="1 0 0 0.2; 0 1 0 0.1; 0 0 -1 0.3"');
-    const caps = [[0.2, -0.2, 0.1], [-0.15, 0.1, 0.1]];
-    for (const cap of caps) assertNear(await driver.surfaceAt(await driver.pixelOf(cap)), cap, 1e-3);
+    await driver.show(
+      'src="/cube.gltf" camera-orbit="45deg 55deg auto" section="1 0 0 0.2; 0 1 0 0.1; 0 0 -1 0.3"',
+    );
+    const caps = [
+      [0.2, -0.2, 0.1],
+      [-0.15, 0.1, 0.1],
+    ];
+    for (const cap of caps)
+      assertNear(await driver.surfaceAt(await driver.pixelOf(cap)), cap, 1e-3);
     const colors = await driver.colorsAt(...caps, [0.4, 0.05, -0.45]);
     assert.deepEqual(colors.map(nameOf), ['red', 'red', 'pale']);
   });
@@ -145,10 +182,13 @@ export function takingApart(driver) {
         `src="/test-data/inputs/${name}.obj" camera-mode="walk" camera-position="-2 1.7 2" camera-target="1 0 -0.5" environment-intensity="0.2"`,
         '<taos-light direction="-1 -0.8 0.1" intensity="3" shadow></taos-light>',
       );
-      pictures.push(await (await driver.picture()).save(`sun-${name}-${process.env.TAOS_BACKEND ?? 'webgpu'}`));
+      pictures.push(await driver.picture());
     }
     const [patch, shade] = await driver.colorsAt([1, 0.1, 0.1], [0, 0.1, 1.6]);
     assert.ok(patch[0] > shade[0] + 60, `the sun's patch is ${patch}, beside ${shade}`);
-    assert.ok(pictures[0].distanceTo(pictures[1]) < 8, `${pictures[0].distanceTo(pictures[1])} apart`);
+    // Above this is the window, through which the site shows.
+    for (const picture of pictures) picture.data = picture.data.subarray(3 * SIZE * SIZE * 0.35);
+    const distance = pictures[0].distanceTo(pictures[1]);
+    assert.ok(distance < 8, `${distance} apart`);
   });
 }
