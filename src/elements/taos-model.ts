@@ -214,7 +214,7 @@ export class TaosModel extends ViewerElement {
   interact(milliseconds: number, finger0: Finger, finger1?: Finger): void {
     const fingers = finger1 ? [finger0, finger1] : [finger0];
     const controls = this[UPDATE]().features.get('controls');
-    void controls.then((found) => found?.demonstration.play(milliseconds, fingers));
+    void controls.then((found) => found?.play(milliseconds, fingers));
   }
 
   /** The names of the file's cameras, for `camera`. */

@@ -1,4 +1,4 @@
-import { mat4 } from 'gl-matrix';
+import { mat4, vec3 } from 'gl-matrix';
 import { identityMatrix, type Matrix } from '../base/vectors.js';
 import { SceneNode } from './node.js';
 
@@ -38,10 +38,8 @@ export class Camera extends SceneNode {
   /** From world to clip space, as the renderer has it. Depth is 1 at the near plane and falls to 0. */
   viewProjection(aspect: number): Float32Array {
     this.update();
-    const { worldMatrix } = this;
-    const view = identityMatrix();
-    const rotation = mat4.getRotation([0, 0, 0, 1], worldMatrix);
-    mat4.invert(view, mat4.fromRotationTranslation(view, rotation, worldMatrix.subarray(12)));
+    const [up, back, eye] = [4, 8, 12].map((at) => this.worldMatrix.subarray(at, at + 3));
+    const view = mat4.lookAt(identityMatrix(), eye, vec3.subtract([0, 0, 0], eye, back), up);
     const projection = projectionMatrix(identityMatrix(), this.lens, aspect);
     return new Float32Array(mat4.multiply(view, projection, view));
   }

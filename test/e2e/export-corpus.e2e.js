@@ -12,8 +12,8 @@ import { needsTestData, Screenshot, useSite } from '../support/site.js';
 
 const SIZE = 96;
 const TILES_PER_SHEET = 144;
-/** Draco with a skin, meshopt with specular-glossiness, and an OBJ with maps. */
-const SAMPLE = /CesiumMan-Draco|japanese-bridge|obj-spider/;
+/** Draco with a skin, meshopt with specular-glossiness, an OBJ with maps, and a clip that outlasts its keys. */
+const SAMPLE = /CesiumMan-Draco|japanese-bridge|obj-spider|teapot\.usdz/;
 /** The root mean square of two pictures' differences, out of 255, that rounding may cause. */
 const SAME = 1;
 /** A USDZ also has other tangents, and its clips are sampled. */

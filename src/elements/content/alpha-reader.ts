@@ -1,10 +1,12 @@
 import { runToEnd, type Sliced } from '../../base/sliced.js';
 import { TimeSlicer } from '../../base/time-slicer.js';
-import type { AlphaMap } from '../../scene/picking/coverage.js';
-import type { Pixels } from '../../scene/texture.js';
+import type { Material } from '../../scene/material.js';
+import { AlphaMap } from '../../scene/picking/alpha-map.js';
+import { alphaMaps } from '../../scene/picking/coverage.js';
+import type { Pixels, TextureImage } from '../../scene/texture.js';
 
 /** A larger image is read at this size, which takes 4 MB. */
-export const LARGEST_SIDE = 2048;
+const LARGEST_SIDE = 2048;
 /** How many rows are read before checking whether to yield to the page. */
 const STRIP_ROWS = 128;
 
@@ -51,14 +53,47 @@ function* readStrips(pixels: Pixels): Sliced<AlphaMap | undefined> {
     }
     yield;
   }
-  return common === 255 ? undefined : { width, height, alphas };
+  return common === 255 ? undefined : new AlphaMap(width, height, alphas);
 }
 
-/** `pixels` must not be compressed. */
-export function readAlpha(pixels: Pixels): Promise<AlphaMap | undefined> {
-  return new TimeSlicer().run(readStrips(pixels));
+/** `pixels` must not be compressed. An image that cannot be read stays solid to picks. */
+export async function keepAlpha(image: TextureImage, pixels: Pixels): Promise<void> {
+  const map = await new TimeSlicer().run(readStrips(pixels)).catch(() => undefined);
+  alphaMaps.set(image, () => map);
 }
 
-export function readAlphaNow(source: Drawable): AlphaMap | undefined {
-  return runToEnd(readStrips(source));
+export async function decodeAlpha(image: TextureImage): Promise<void> {
+  const target = { maxSize: LARGEST_SIDE, compressions: [] };
+  const pixels = await image.decode(target).catch(() => undefined);
+  if (!pixels) return;
+  await keepAlpha(image, pixels);
+  if (pixels instanceof ImageBitmap) pixels.close();
+}
+
+export function hasClearImage({ alphaMode, alphaCutoff, textures }: Material): boolean {
+  if (alphaMode === 'opaque' || !textures.baseColor) return false;
+  const least = alphaMode === 'mask' ? alphaCutoff * 255 : 1;
+  // The loader has warned of a cutoff that nothing can reach.
+  if (least > 255) return false;
+  const map = alphaMaps.get(textures.baseColor.image)?.();
+  return !!map?.alphas.every((alpha) => alpha < least);
+}
+
+/** A canvas or a video can be read at once, so that waits until a pick needs its latest version. */
+export function readWhenPicked(
+  image: TextureImage,
+  element: HTMLCanvasElement | HTMLVideoElement,
+): void {
+  let map: AlphaMap | undefined;
+  let version = -1;
+  alphaMaps.set(image, () => {
+    if (version === image.version) return map;
+    version = image.version;
+    try {
+      return (map = runToEnd(readStrips(element)));
+    } catch {
+      // Another origin's pixels can be neither read nor drawn.
+      return (map = undefined);
+    }
+  });
 }

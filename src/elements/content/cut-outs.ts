@@ -1,38 +1,15 @@
+import { lazy } from '../../base/lazy.js';
 import { entryOf } from '../../base/maps.js';
 import { decodedImages } from '../../scene/decoded-images.js';
 import type { Material } from '../../scene/material.js';
-import { alphaMaps, type AlphaMap } from '../../scene/picking/coverage.js';
-import type { Pixels, TextureImage } from '../../scene/texture.js';
+import { alphaMaps } from '../../scene/picking/coverage.js';
+import type { TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
-import { LARGEST_SIDE, readAlpha, readAlphaNow } from './alpha-reader.js';
 
 // A pick cannot wait for an image, so the alpha of those that cut holes is read ahead of it.
 
 const readings = new WeakMap<TextureImage, Promise<void>>();
 const watchers = new WeakMap<Stage, Watcher>();
-
-/** An image that cannot be read stays solid to picks. */
-async function keepAlpha(image: TextureImage, pixels: Pixels): Promise<void> {
-  const map = await readAlpha(pixels).catch(() => undefined);
-  alphaMaps.set(image, () => map);
-}
-
-async function decodeAlpha(image: TextureImage): Promise<void> {
-  const target = { maxSize: LARGEST_SIDE, compressions: [] };
-  const pixels = await image.decode(target).catch(() => undefined);
-  if (!pixels) return;
-  await keepAlpha(image, pixels);
-  if (pixels instanceof ImageBitmap) pixels.close();
-}
-
-function hasClearImage({ alphaMode, alphaCutoff, textures }: Material): boolean {
-  if (alphaMode === 'opaque' || !textures.baseColor) return false;
-  const least = alphaMode === 'mask' ? alphaCutoff * 255 : 1;
-  // The loader has warned of a cutoff that nothing can reach.
-  if (least > 255) return false;
-  const map = alphaMaps.get(textures.baseColor.image)?.();
-  return !!map?.alphas.every((alpha) => alpha < least);
-}
 
 /** Follows the materials on one stage. */
 class Watcher {
@@ -40,7 +17,7 @@ class Watcher {
   readonly #seen = new WeakSet<TextureImage>();
   #materials: Material[] = [];
   #structureVersion = -1;
-  readonly pending = new Set<Promise<void>>();
+  readonly pending = new Set<Promise<unknown>>();
 
   constructor(stage: Stage) {
     this.#stage = stage;
@@ -71,16 +48,23 @@ class Watcher {
   #read(image: TextureImage): void {
     if (this.#seen.has(image) || alphaMaps.has(image) || !decodedImages.has(image)) return;
     this.#seen.add(image);
-    const reading = entryOf(readings, image, () => decodeAlpha(image)).then(() => {
-      this.pending.delete(reading);
-      // A loader cannot tell this, since it does not decode images.
-      if (this.#materials.length > 0 && this.#materials.every(hasClearImage)) {
-        const message = 'Nothing shows, since every base colour image is wholly transparent.';
-        this.#stage.warn({ code: 'left-out', message });
-      }
-      // The next frame looks again at what hides each hotspot.
-      this.#stage.invalidate();
-    });
+    const reading: Promise<unknown> = this.#stage
+      .use(
+        lazy(() => import('./alpha-reader.js')),
+        async ({ decodeAlpha, hasClearImage }) => {
+          await entryOf(readings, image, () => decodeAlpha(image));
+          // A loader cannot tell this, since it does not decode images.
+          if (this.#materials.length > 0 && this.#materials.every(hasClearImage)) {
+            const message = 'Nothing shows, since every base colour image is wholly transparent.';
+            this.#stage.warn({ code: 'left-out', message });
+          }
+        },
+      )
+      .then(() => {
+        this.pending.delete(reading);
+        // The next frame looks again at what hides each hotspot.
+        this.#stage.invalidate();
+      });
     this.pending.add(reading);
     this.#stage.track(reading);
   }
@@ -96,30 +80,7 @@ export function awaitsCutOuts(stage: Stage): boolean {
   return !!watchers.get(stage)?.pending.size;
 }
 
-/** Reads a script's new image while it is decoded anyway, if the stage could use it to cut holes. */
-export async function offerPixels(
-  stage: Stage,
-  image: TextureImage,
-  pixels: Pixels,
-): Promise<void> {
-  if (watchers.get(stage)?.hasCutOuts && !alphaMaps.has(image)) await keepAlpha(image, pixels);
-}
-
-/** A canvas or a video can be read at once, so that waits until a pick needs its latest version. */
-export function readWhenPicked(
-  image: TextureImage,
-  element: HTMLCanvasElement | HTMLVideoElement,
-): void {
-  let map: AlphaMap | undefined;
-  let version = -1;
-  alphaMaps.set(image, () => {
-    if (version === image.version) return map;
-    version = image.version;
-    try {
-      return (map = readAlphaNow(element));
-    } catch {
-      // Another origin's pixels can be neither read nor drawn.
-      return (map = undefined);
-    }
-  });
+/** Whether the stage could use a new image to cut holes. */
+export function hasCutOuts(stage: Stage): boolean {
+  return !!watchers.get(stage)?.hasCutOuts;
 }

@@ -1,7 +1,9 @@
 // The texture methods that decode an image, and so need not answer at once.
 import { createTexture, type Pixels, type TextureImage } from '../../scene/texture.js';
+import { alphaMaps } from '../../scene/picking/coverage.js';
 import type { Stage } from '../stage.js';
-import { offerPixels } from './cut-outs.js';
+import { keepAlpha } from './alpha-reader.js';
+import { hasCutOuts } from './cut-outs.js';
 import { sharedImage } from './shared-images.js';
 import { TextureBinding } from './texture-binding.js';
 import { describeTexture, type ModelTexture } from './textures.js';
@@ -35,7 +37,8 @@ export async function thumbnailOf(
 export async function loadTexture(stage: Stage, url: string): Promise<ModelTexture> {
   const image = sharedImage(stage, url);
   const pixels = await image.decode(DECODE_ANYWHERE);
-  await offerPixels(stage, image, pixels);
+  // Its holes are read while it is decoded anyway.
+  if (hasCutOuts(stage) && !alphaMaps.has(image)) await keepAlpha(image, pixels);
   if (pixels instanceof ImageBitmap) pixels.close();
   const binding = new TextureBinding(stage, createTexture(image));
   return Object.assign(describeTexture(binding, { name: image.name, uri: url }), { name: url });

@@ -30,10 +30,14 @@ export class TextureBinding {
     this.#maker = new WeakRef(maker);
   }
 
+  /** Those that have it in a slot. */
+  get stages(): Stage[] {
+    return [...this.#uses].flatMap(({ stage }) => stage.deref() ?? []);
+  }
+
   /** Raises the warning on the element that made the texture, or else on one that shows it. */
   warnOfArgument(member: string, value: unknown, expected: string): void {
-    const stages = [this.#maker, ...[...this.#uses].map(({ stage }) => stage)];
-    const stage = stages.map((held) => held.deref()).find(Boolean);
+    const stage = this.#maker.deref() ?? this.stages[0];
     if (stage) warnOfArgument(stage, member, value, expected);
   }
 

@@ -1,4 +1,3 @@
-import type { LoadOptions } from '../../formats/load-options.js';
 import type { TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
 import { isInUse, loadedModelsOf } from './stage-models.js';
@@ -47,15 +46,10 @@ export class VideoPlayer {
     };
   }
 
-  open(url: string, { requestInit, mapUrl }: LoadOptions): void {
-    const video = this.#video;
-    video.crossOrigin = requestInit?.credentials === 'include' ? 'use-credentials' : 'anonymous';
-    video.muted = video.loop = video.playsInline = true;
-    video.preload = 'auto';
-    video.src = mapUrl?.(url) ?? url;
-    // It starts before it is in a slot, since pages wait for its `playing` event to put it there.
-    this.#play();
-    video.requestVideoFrameCallback(this.#showFrame);
+  start(): void {
+    // It may have been put in a slot before this code came.
+    for (const stage of this.#binding.stages) this.#addStage(stage);
+    this.#video.requestVideoFrameCallback(this.#showFrame);
   }
 
   follow(): void {

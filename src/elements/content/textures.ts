@@ -1,11 +1,9 @@
 import { lazy } from '../../base/lazy.js';
+import type { LoadOptions } from '../../formats/load-options.js';
 import { createTexture, type TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
-import { readWhenPicked } from './cut-outs.js';
-import { sleep } from '../viewer/frame-loop.js';
 import { TextureBinding } from './texture-binding.js';
 import { ModelSampler } from './texture-sampler.js';
-import { VideoPlayer } from './texture-video.js';
 
 export interface ModelImage {
   name: string;
@@ -27,9 +25,6 @@ export interface ModelTexture {
 }
 
 type ImageFacts = Pick<ModelImage, 'name' | 'uri' | 'bufferView' | 'element'>;
-
-const FRAME_TRIES = 10;
-const FRAME_WAIT_MILLISECONDS = 50;
 
 const bindings = new WeakMap<object, TextureBinding>();
 
@@ -56,58 +51,27 @@ export function describeTexture(
   return Object.assign(texture, { sampler: new ModelSampler(binding, texture.name) });
 }
 
-function firstFrameOf(video: HTMLVideoElement): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const fail = (): void => reject(new Error(`The video ${video.src} cannot be played.`));
-    if (video.error) return fail();
-    if (video.readyState >= video.HAVE_CURRENT_DATA) return resolve();
-    video.addEventListener('canplay', () => resolve(), { once: true });
-    video.addEventListener('error', fail, { once: true });
-  });
-}
-
-/** A bitmap, unlike the element, can be uploaded in every browser and from a blank canvas. */
-function snapshotOf(
-  element: HTMLCanvasElement | HTMLVideoElement,
-  maxSize: number,
-): Promise<ImageBitmap> {
-  const isVideo = 'videoWidth' in element;
-  return createImageBitmap(element, {
-    premultiplyAlpha: 'none',
-    resizeWidth: Math.min(isVideo ? element.videoWidth : element.width, maxSize),
-    resizeHeight: Math.min(isVideo ? element.videoHeight : element.height, maxSize),
-  });
-}
-
-/** Around a seek, a video can say that it is ready a moment before it has a frame to give. */
-async function frameOf(video: HTMLVideoElement, maxSize: number): Promise<ImageBitmap> {
-  for (let tries = 1; ; tries++) {
-    await firstFrameOf(video);
-    try {
-      return await snapshotOf(video, maxSize);
-    } catch (error) {
-      if (tries === FRAME_TRIES) throw error;
-      await sleep(FRAME_WAIT_MILLISECONDS);
-    }
-  }
-}
-
-function imageOfElement(element: HTMLCanvasElement | HTMLVideoElement): TextureImage {
-  return {
-    name: `The ${element.localName} texture`,
-    version: 0,
-    decode: ({ maxSize }) =>
-      'videoWidth' in element ? frameOf(element, maxSize) : snapshotOf(element, maxSize),
-  };
+function open(video: HTMLVideoElement, url: string, { requestInit, mapUrl }: LoadOptions): void {
+  video.crossOrigin = requestInit?.credentials === 'include' ? 'use-credentials' : 'anonymous';
+  video.muted = video.loop = video.playsInline = true;
+  video.preload = 'auto';
+  video.src = mapUrl?.(url) ?? url;
+  // It starts before it is in a slot, since pages wait for its `playing` event to put it there.
+  video.play().catch(() => {});
 }
 
 /** Makes a whole texture of one that has only its canvas, or its video and that video's URL. */
 export function completeTexture(stage: Stage, texture: ModelTexture, url?: string): void {
   const element = texture.source.element!;
-  const binding = new TextureBinding(stage, createTexture(imageOfElement(element)));
-  readWhenPicked(binding.current.image, element);
+  const code = (): Promise<typeof import('./element-textures.js')> =>
+    lazy(() => import('./element-textures.js'));
+  const image: TextureImage = {
+    name: `The ${element.localName} texture`,
+    version: 0,
+    decode: async ({ maxSize }) => (await code()).pixelsOf(element, maxSize),
+  };
+  const binding = new TextureBinding(stage, createTexture(image));
   describeTexture(binding, { name: url ?? '', uri: url, element }, texture);
-  if (element instanceof HTMLVideoElement) {
-    new VideoPlayer(element, binding).open(String(url), stage.loadOptions());
-  }
+  if (element instanceof HTMLVideoElement) open(element, String(url), stage.loadOptions());
+  void stage.use(code(), ({ followElement }) => followElement(element, binding));
 }

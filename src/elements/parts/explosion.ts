@@ -1,6 +1,6 @@
-import { mat3, vec3 } from 'gl-matrix';
+import { mat4, vec3 } from 'gl-matrix';
 import { entryOf } from '../../base/maps.js';
-import type { Vec3 } from '../../base/vectors.js';
+import { identityMatrix, type Matrix, type Vec3 } from '../../base/vectors.js';
 import {
   centerOf,
   emptyBounds,
@@ -31,14 +31,14 @@ interface Rider {
   start: Vec3;
 }
 
-const linearPartOf = ({ worldMatrix }: SceneNode): mat3 => mat3.fromMat4(new Array(9), worldMatrix);
+const linearPartOf = ({ worldMatrix }: SceneNode): Matrix => [...worldMatrix].fill(0, 12, 15);
 
 /** How far the shifts of a node and those above it have moved it, in scene space. */
 export function displacementOf(node: SceneNode): Vec3 {
   const sum: Vec3 = [0, 0, 0];
   for (let each = node; each.parent; each = each.parent) {
     if (each.shift)
-      vec3.add(sum, sum, vec3.transformMat3([0, 0, 0], each.shift, linearPartOf(each.parent)));
+      vec3.add(sum, sum, vec3.transformMat4([0, 0, 0], each.shift, linearPartOf(each.parent)));
   }
   return sum;
 }
@@ -164,7 +164,7 @@ export class Explosion {
     this.#paths = new Map([...tree.keys()].map((node) => [node, [0, 0, 0]]));
     const spread = (node: SceneNode, strength: number): void => {
       const children = tree.get(node)!.filter((child) => !isEmpty(boxes.get(child)!));
-      const toLocal = children.length > 0 && mat3.invert(new Array(9), linearPartOf(node));
+      const toLocal = children.length > 0 && mat4.invert(identityMatrix(), linearPartOf(node));
       if (!toLocal) return;
       for (const child of children) {
         const path = vec3.subtract(
@@ -172,7 +172,7 @@ export class Explosion {
           centerOf(boxes.get(child)!),
           centerOf(boxes.get(node)!),
         );
-        vec3.transformMat3(path, vec3.scale(path, path, strength), toLocal);
+        vec3.transformMat4(path, vec3.scale(path, path, strength), toLocal);
         spread(child, children.length > 1 ? strength * DAMPING : strength);
       }
     };

@@ -2,16 +2,10 @@ import type { Vec3 } from '../../base/vectors.js';
 import { VERTEX_ATTRIBUTES, type AttributeName } from '../../geometry/attributes.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import type { Part, SceneNode } from '../node.js';
-import type { Texture, TextureImage } from '../texture.js';
+import type { TextureImage } from '../texture.js';
+import type { AlphaMap } from './alpha-map.js';
 
 // Whether a point of a triangle is drawn, as shaders/raster/fragment.wgsl decides it.
-
-/** One byte for each texel, top row first. */
-export interface AlphaMap {
-  width: number;
-  height: number;
-  alphas: Uint8Array;
-}
 
 /** An image that gives no map counts as opaque, as one does that is left out of the picture. */
 export const alphaMaps = new WeakMap<TextureImage, () => AlphaMap | undefined>();
@@ -21,35 +15,6 @@ const INVISIBLE = 0.01;
 
 export function verticesOf({ indices }: Mesh, triangle: number): Vec3 {
   return [0, 1, 2].map((k) => indices?.[triangle * 3 + k] ?? triangle * 3 + k) as Vec3;
-}
-
-function wrap(texel: number, size: number, mode: GPUAddressMode): number {
-  if (mode === 'clamp-to-edge') return Math.max(0, Math.min(size - 1, texel));
-  const period = mode === 'repeat' ? size : 2 * size;
-  const within = texel - period * Math.floor(texel / period);
-  return within < size ? within : period - 1 - within;
-}
-
-function sample(
-  { width, height, alphas }: AlphaMap,
-  texture: Texture,
-  s: number,
-  t: number,
-): number {
-  const { offset, scale, rotation, sampler } = texture;
-  const cos = Math.cos(rotation);
-  const sin = Math.sin(rotation);
-  const x = (cos * scale[0] * s + sin * scale[1] * t + offset[0]) * width;
-  const y = (cos * scale[1] * t - sin * scale[0] * s + offset[1]) * height;
-  const at = (column: number, row: number): number =>
-    alphas[wrap(row, height, sampler.wrapV) * width + wrap(column, width, sampler.wrapU)];
-  if (sampler.magFilter === 'nearest') return at(Math.floor(x), Math.floor(y)) / 255;
-
-  const left = Math.floor(x - 0.5);
-  const top = Math.floor(y - 0.5);
-  const mix = (from: number, to: number, share: number): number => from + (to - from) * share;
-  const across = (row: number): number => mix(at(left, row), at(left + 1, row), x - 0.5 - left);
-  return mix(across(top), across(top + 1), y - 0.5 - top) / 255;
 }
 
 /** `u` and `v` are the weights of the triangle's second and third corners. */
@@ -81,7 +46,7 @@ export function isDrawnAt(
   const map = texture && alphaMaps.get(texture.image)?.();
   if (map) {
     const set = `uv${texture.uvSet}` as AttributeName;
-    alpha *= sample(map, texture, read(set, 0) ?? 0, read(set, 1) ?? 0);
+    alpha *= map.sample(texture, read(set, 0) ?? 0, read(set, 1) ?? 0);
   }
   return !(alpha < (material.alphaMode === 'mask' ? material.alphaCutoff : INVISIBLE));
 }

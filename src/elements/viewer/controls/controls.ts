@@ -1,11 +1,12 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
+import { lazy } from '../../../base/lazy.js';
 import { addStyles, slotLayer } from '../dom.js';
 import { ICON_STYLES } from '../icon.js';
 import type { Changed } from '../update-order.js';
 import type { ViewerStage } from '../viewer-stage.js';
 import type { Viewer } from '../viewer.js';
 import { Announcer } from './announcer.js';
-import { Demonstration } from './demonstration.js';
+import type { Demonstration, Finger } from './demonstration.js';
 import { listenToKeys } from './key-input.js';
 import { Moves } from './moves.js';
 import { PointerInput } from './pointer-input.js';
@@ -16,23 +17,24 @@ import { WheelInput } from './wheel-input.js';
 /** Everything that `camera-controls` turns on. */
 export class Controls {
   readonly prompt: Prompt;
-  readonly demonstration: Demonstration;
   readonly announcer: Announcer;
 
+  readonly #viewer: Viewer;
   readonly #stage: ViewerStage;
   readonly #moves: Moves;
   readonly #pointers: PointerInput;
   readonly #wheel: WheelInput;
+  #demonstration?: Demonstration;
   #listening?: AbortController;
 
   constructor(viewer: Viewer) {
     const { stage } = viewer;
+    this.#viewer = viewer;
     this.#stage = stage;
     this.#moves = new Moves(viewer);
     this.#pointers = new PointerInput(stage, this.#moves);
     this.#wheel = new WheelInput(stage, this.#moves);
     this.prompt = new Prompt(viewer);
-    this.demonstration = new Demonstration(viewer, this.#moves, this.#pointers);
     this.announcer = new Announcer(viewer);
     addStyles(stage.host, STYLES);
     addStyles(stage.host, ICON_STYLES);
@@ -41,13 +43,23 @@ export class Controls {
 
   update(changed: Changed): void {
     if (changed('cameraControls', 'touchAction', 'disableZoom')) this.#listen();
-    if (changed('cameraOrbit', 'cameraTarget', 'fieldOfView')) this.demonstration.stop?.('none');
+    if (changed('cameraOrbit', 'cameraTarget', 'fieldOfView')) this.#demonstration?.stop?.('none');
   }
 
   /** Returns true while the prompt or a played gesture moves the camera. */
   advance(seconds: number): boolean {
     const prompting = this.prompt.advance();
-    return this.demonstration.advance(seconds) || prompting;
+    return this.#demonstration?.advance(seconds) || prompting;
+  }
+
+  play(milliseconds: number, fingers: Finger[]): void {
+    void this.#stage.use(
+      lazy(() => import('./demonstration.js')),
+      ({ Demonstration }) => {
+        this.#demonstration ??= new Demonstration(this.#viewer, this.#moves, this.#pointers);
+        this.#demonstration.play(milliseconds, fingers);
+      },
+    );
   }
 
   /** As the keys do. */
@@ -59,13 +71,14 @@ export class Controls {
   yieldToUser(): void {
     this.#wheel.hideHint();
     this.prompt.dismiss();
-    this.demonstration.stop?.('user-interaction');
+    this.#demonstration?.stop?.('user-interaction');
   }
 
   render(): TemplateResult {
     return html`<div class="layer">
       <div class="layer" aria-hidden="true">
-        ${this.#wheel.render()} ${this.prompt.render()} ${this.demonstration.render()}
+        ${this.#wheel.render()} ${this.prompt.render()} ${slotLayer('finger0', nothing)}
+        ${slotLayer('finger1', nothing)}
       </div>
       <div class="status" role="status" .textContent=${this.announcer.text}></div>
       ${slotLayer('pan-target', html`<div class="dot"></div>`)}

@@ -1,5 +1,3 @@
-import { nothing, type TemplateResult } from 'lit';
-import { slotLayer } from '../dom.js';
 import type { ChangeSource } from '../events.js';
 import type { Viewer } from '../viewer.js';
 import type { Moves } from './moves.js';
@@ -28,10 +26,6 @@ export class Demonstration {
     this.#viewer = viewer;
     this.#moves = moves;
     this.#pointers = pointers;
-  }
-
-  render(): TemplateResult[] {
-    return FINGER_SLOTS.map((name) => slotLayer(name, nothing));
   }
 
   /** Returns true while a gesture is playing. */

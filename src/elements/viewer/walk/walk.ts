@@ -138,7 +138,11 @@ export class Walk {
     stage.camera.lens = { type: 'perspective', fieldOfView, near: NEAR * scale, far: Infinity };
     vec3.set(position, x, y, z);
     quat.rotateX(rotation, quat.setAxisAngle(rotation, [0, 1, 0], yaw), pitch);
-    const ahead = vec3.transformQuat([0, 0, 0], [0, 0, -AHEAD * scale], rotation);
+    const ahead = vec3.scale(
+      [0, 0, 0],
+      [-Math.sin(yaw), Math.tan(pitch), -Math.cos(yaw)],
+      AHEAD * scale * Math.cos(pitch),
+    );
     const { orbit, turntable } = camera;
     orbit.goal[THETA] = yaw + turntable.angle;
     orbit.goal.splice(

@@ -108,6 +108,18 @@ function writeSampler(document: GltfDocument, track: Track, { list, path, width 
   };
 }
 
+/** A glTF clip ends with its last key, where a USD one may go on at rest. */
+function heldUntil(duration: number, track: Track, width: number): Track {
+  const { times, values, interpolation } = track;
+  const cubic = interpolation === 'cubic';
+  const held = new Float32Array(values.length + (cubic ? 3 : 1) * width);
+  // The tangents between the last two keys stay at 0.
+  const end = values.length - (cubic ? width : 0);
+  held.set(values.subarray(0, end));
+  held.set(values.subarray(end - width, end), values.length + (cubic ? width : 0));
+  return { ...track, times: Float32Array.from([...times, duration]), values: held };
+}
+
 export function* writeAnimations(document: GltfDocument, lightIndices: number[]): Sliced {
   for (const clip of document.data.clips) {
     // Of two tracks for one property, the later one shows.
@@ -118,8 +130,15 @@ export function* writeAnimations(document: GltfDocument, lightIndices: number[])
       if (!address || track.values.length !== valueCount * address.width) continue;
       tracks.set(`${address.list} ${address.index} ${address.path}`, [track, address]);
     }
+    const written = [...tracks.values()];
+    if (
+      written.length > 0 &&
+      written.every(([{ times }]) => times.at(-1)! < Math.fround(clip.duration))
+    ) {
+      written[0][0] = heldUntil(clip.duration, written[0][0], written[0][1].width);
+    }
     const [channels, samplers]: Json[][] = [[], []];
-    for (const [track, address] of tracks.values()) {
+    for (const [track, address] of written) {
       channels.push({ sampler: samplers.length, target: writeTarget(document, address) });
       samplers.push(writeSampler(document, track, address));
       yield;
