@@ -3,7 +3,8 @@
 // 2. Each target of an `import()` is a feature. The small ones in a folder are one feature together.
 // 3. Modules that exactly the same features use are one chunk. A feature does not count as a user
 //    of what is always loaded before it. Chunks then form no cycle.
-// 4. A chunk that is not worth a request joins one that it would have fetched anyway.
+// 4. A chunk that is not worth a request joins one that it would have fetched anyway, but not the
+//    controls, which nearly every page has.
 // 5. What rule 4 gave to the WebGPU renderer, and only its later passes use, is one chunk beside it.
 // 6. What rule 4 gave to the core, and a plain model's page never uses, is one chunk beside it.
 // 7. Every model needs scripting, and most the WebGPU renderer, so each is one request, apart from
@@ -26,8 +27,9 @@ const RENDERER = resolve(ROOT, 'src/render/webgpu-backend.ts');
 
 const WEBGL_RENDERER = resolve(ROOT, 'src/render/webgl/webgl-backend.ts');
 const SCRIPTING = resolve(ROOT, 'src/elements/content/scripting.ts');
+const CONTROLS = resolve(ROOT, 'src/elements/viewer/controls/controls.ts');
 /** The features that a page with a plain model and `camera-controls` fetches under WebGPU. */
-const PLAIN_PAGE = [RENDERER, SCRIPTING, resolve(ROOT, 'src/elements/viewer/controls/controls.ts')];
+const PLAIN_PAGE = [RENDERER, SCRIPTING, CONTROLS];
 
 const stemOf = (id) => basename(id).replace(/\..*/, '');
 
@@ -123,6 +125,7 @@ function mergeTiny(chunks, { importsOf, sizeOf }) {
   for (const guest of ordered) {
     const needs = [...needsOf(guest)].filter((chunk) => chunk !== guest);
     const host = needs.find((chunk) => needsOf(chunk).size === needs.length);
+    if (host?.modules.includes(CONTROLS)) continue;
     const limit = host === chunks[0] ? TINY_FOR_CORE : TINY_CHUNK;
     if (sizeOf(guest.modules) < limit) host?.modules.push(...guest.modules.splice(0));
   }

@@ -229,7 +229,7 @@ describe('the demo', () => {
     const { x, y, width, height } = await (await page.$('taos-model')).boundingBox();
     await assertChanges(page, () => page.mouse.click(x + 0.7 * width, y + 0.38 * height));
     assert.deepEqual(await namesWhere('outlined', true), ['Base plate']);
-    assert.equal(await text(page, '[name=selection]'), 'Base plate · PLATEMAT');
+    assert.equal(await text(page, '[name=selection]'), 'Base plate · Grey paint');
     assert.equal(await text(page, '.tree [aria-pressed=true]'), 'Base plate');
 
     await assertChanges(page, () => click(page, 'Hide'));
