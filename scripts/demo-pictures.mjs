@@ -12,7 +12,7 @@ const PICTURES = {
   home: { path: 'index.html', width: 900, height: 750, time: 0.2 },
   configurator: { attributes: { 'camera-orbit': '28deg 76deg 110%' } },
   cad: { attributes: { 'camera-orbit': '35deg 62deg 90%', 'camera-target': 'auto 0.06m auto' } },
-  walk: {},
+  interior: {},
   night: {},
   shapes: { count: 8, width: TILE, height: TILE },
   inspector: {},

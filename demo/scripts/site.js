@@ -8,7 +8,7 @@ const PAGES = [
   'Night',
   'Configurator',
   'CAD',
-  'Walk',
+  'Interior',
   'Inspector',
   'Playground',
 ];

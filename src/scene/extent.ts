@@ -1,3 +1,4 @@
+import { lazy } from '../base/lazy.js';
 import { identityMatrix, type Matrix, type Vec3 } from '../base/vectors.js';
 import {
   clearBounds,
@@ -10,9 +11,8 @@ import type { Mesh } from '../geometry/mesh.js';
 import { copiesOf, framedParts, matrixOfCopy, type FramedPart } from './framed-parts.js';
 import type { SceneNode } from './node.js';
 import { applyPose } from './pose.js';
-import { RUN_LENGTH, runBoundsOf } from './vertex-runs.js';
 
-type Positions = Float32Array | Float64Array;
+export type Positions = Float32Array | Float64Array;
 
 interface Source {
   part: FramedPart;
@@ -23,7 +23,7 @@ interface Source {
 }
 
 /** Raises `best` by the vertices under the matrix. */
-type Scan = (positions: Positions, matrix: Matrix, best: number, copy: number) => number;
+export type Scan = (positions: Positions, matrix: Matrix, best: number, copy: number) => number;
 
 const IDENTITY = identityMatrix();
 const ALL_AXES = 0b111;
@@ -31,6 +31,8 @@ const ALL_AXES = 0b111;
 /** A box that promises less than this gain, in proportion, is not worth reading its vertices. */
 const NEGLIGIBLE = 1e-7;
 const QUERIES_WITHOUT_RUNS = 4;
+
+let vertexRuns: typeof import('./vertex-runs.js') | undefined;
 
 function keepsAxes(m: Matrix): boolean {
   return (
@@ -133,7 +135,15 @@ export class Extent {
     };
     // The boxes of runs cost a pass of their own, which pays when a script keeps moving the target.
     const byRuns = ++this.#queries > QUERIES_WITHOUT_RUNS;
-    return Math.sqrt(this.#maximize(limits, byRuns ? scanByRuns(scan, limitOf) : scan));
+    if (byRuns && !vertexRuns) {
+      lazy(() => import('./vertex-runs.js')).then(
+        (code) => (vertexRuns = code),
+        () => {},
+      );
+    }
+    return Math.sqrt(
+      this.#maximize(limits, (byRuns && vertexRuns?.scanByRuns(scan, limitOf)) || scan),
+    );
   }
 
   #estimateBoxes(): void {
@@ -195,7 +205,7 @@ export class Extent {
   }
 }
 
-function writeBox(boxes: Float64Array, at: number, { min, max }: Bounds): void {
+export function writeBox(boxes: Float64Array, at: number, { min, max }: Bounds): void {
   for (let axis = 0; axis < 3; axis++) {
     boxes[at + axis] = max[axis];
     boxes[at + axis + 3] = -min[axis];
@@ -203,7 +213,7 @@ function writeBox(boxes: Float64Array, at: number, { min, max }: Bounds): void {
 }
 
 /** Raises `best` by each item whose limit is above it. The most promising goes first, to rule out others. */
-function maximize(
+export function maximize(
   limits: Float64Array,
   raise: (item: number, best: number) => number,
   best: number,
@@ -216,24 +226,6 @@ function maximize(
     if (limits[item] > best * (1 + slack)) best = raise(item, best);
   }
   return best;
-}
-
-/** Has `scan` read only the runs of a large mesh whose boxes could change the answer. */
-function scanByRuns(scan: Scan, limitOf: (boxes: Float64Array, at: number) => number): Scan {
-  const box = emptyBounds();
-  const numbers = new Float64Array(6);
-  return (positions, matrix, best, copy) => {
-    if (positions.length < 8 * RUN_LENGTH) return scan(positions, matrix, best, copy);
-    const runs = runBoundsOf(positions);
-    const limits = new Float64Array(runs.length).map((_, run) => {
-      includeTransformed(clearBounds(box), runs[run], matrix);
-      writeBox(numbers, 0, box);
-      return limitOf(numbers, 0);
-    });
-    const scanRun = (run: number, most: number): number =>
-      scan(positions.subarray(run * RUN_LENGTH, (run + 1) * RUN_LENGTH), matrix, most, copy);
-    return maximize(limits, scanRun, best);
-  };
 }
 
 /** Writes the max and -min along one axis of the vertices under the matrix. */

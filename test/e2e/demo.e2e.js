@@ -261,7 +261,7 @@ describe('the demo', () => {
   });
 
   it('walks up the stairs of the gallery', async () => {
-    const page = await open('walk.html', { picture: { width: 48, height: 48 } });
+    const page = await open('interior.html', { picture: { width: 48, height: 48 } });
     await page.$eval('taos-model', (viewer) => {
       Object.assign(viewer, {
         quality: 'fast',

@@ -9,6 +9,9 @@ import type { Stage } from '../stage.js';
 // A pick cannot wait for an image, so the alpha of those that cut holes is read ahead of it.
 
 const readings = new WeakMap<TextureImage, Promise<void>>();
+/** It is here once any stage has had an image that cuts holes. */
+export let alphaReader: typeof import('./alpha-reader.js') | undefined;
+
 const watchers = new WeakMap<Stage, Watcher>();
 
 /** Follows the materials on one stage. */
@@ -51,7 +54,8 @@ class Watcher {
     const reading: Promise<unknown> = this.#stage
       .use(
         lazy(() => import('./alpha-reader.js')),
-        async ({ decodeAlpha, hasClearImage }) => {
+        async (code) => {
+          const { decodeAlpha, hasClearImage } = (alphaReader = code);
           await entryOf(readings, image, () => decodeAlpha(image));
           // A loader cannot tell this, since it does not decode images.
           if (this.#materials.length > 0 && this.#materials.every(hasClearImage)) {

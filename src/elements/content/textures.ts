@@ -2,6 +2,7 @@ import { lazy } from '../../base/lazy.js';
 import type { LoadOptions } from '../../formats/load-options.js';
 import { createTexture, type TextureImage } from '../../scene/texture.js';
 import type { Stage } from '../stage.js';
+import { alphaReader } from './cut-outs.js';
 import { TextureBinding } from './texture-binding.js';
 import { ModelSampler } from './texture-sampler.js';
 
@@ -71,6 +72,7 @@ export function completeTexture(stage: Stage, texture: ModelTexture, url?: strin
     decode: async ({ maxSize }) => (await code()).pixelsOf(element, maxSize),
   };
   const binding = new TextureBinding(stage, createTexture(image));
+  alphaReader?.readWhenPicked(image, element);
   describeTexture(binding, { name: url ?? '', uri: url, element }, texture);
   if (element instanceof HTMLVideoElement) open(element, String(url), stage.loadOptions());
   void stage.use(code(), ({ followElement }) => followElement(element, binding));

@@ -135,7 +135,7 @@ export class Measuring {
     this.#aimAt({ at: [width / 2, height / 2], reach: FINGER.reach });
     if (event.key !== 'Enter') return;
     event.preventDefault();
-    if (!event.repeat) this.#place();
+    this.#place();
   }
 
   #aimAt(aim?: { at: Vec2; reach: number }): void {

@@ -1,3 +1,4 @@
+/* eslint-disable baseline-js/use-baseline -- only on-screen keyboards give no `code` */
 import type { ViewerStage } from '../viewer-stage.js';
 
 export type Action = 'forward' | 'aside' | 'turn' | 'tilt';
