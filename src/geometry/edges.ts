@@ -116,7 +116,7 @@ function edgesWhere(mesh: Mesh, keep: (corners: number[]) => boolean): Mesh {
 }
 
 /** Numbers the distinct points by x, then y, then z, and names one vertex at each. */
-function weld(mesh: Mesh): { pointOf: Uint32Array; vertexOf: number[] } {
+export function weld(mesh: Mesh): { pointOf: Uint32Array; vertexOf: number[] } {
   const {
     attributes: { position },
     influences,

@@ -5,7 +5,7 @@ import { Extent } from '../../src/scene/extent.js';
 import { assertNear } from '../support/model-data.js';
 import { nodeOf, randomSource } from '../support/spatial.js';
 
-it('measures a large mesh about many centres, as it stood when the extent was made', () => {
+it('measures a large mesh about many centres, as it stood when the extent was made', async () => {
   const random = randomSource();
   const mesh = unwrap(torus(2, 0.5, 64, 128));
   const node = nodeOf(mesh)
@@ -20,6 +20,9 @@ it('measures a large mesh about many centres, as it stood when the extent was ma
   node.setScale([9, 9, 9]).update();
 
   for (let i = 0; i < 10; i++) {
+    // Later queries go by code that the first ones have fetched.
+    await import('../../src/scene/vertex-runs.js');
+    await new Promise(setImmediate);
     const center = random.vector(8);
     const offsets = vertices.map((vertex) => vec3.subtract([], vertex, center));
     assertNear(extent.radiusAbout(center), Math.max(...offsets.map(vec3.length)));

@@ -1,19 +1,23 @@
 import { vec3 } from 'gl-matrix';
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { runToEnd } from '../../base/sliced.js';
 import type { Vec3 } from '../../base/vectors.js';
-import { bendAt, forEachEdge, isFeature } from '../edges.js';
-import type { Mesh } from '../mesh.js';
+import { bendAt, forEachEdge, isFeature, weld } from '../edges.js';
+import { cornerCountOf, type Mesh } from '../mesh.js';
 import { FOLD_LENGTH, ribbonsOf } from './ribbons.js';
 
 /** Faces that bend less than this, in radians, are one flat face but for rounding. */
 const FLAT = 1e-3;
-/** Each takes 184 bytes. */
-export const MOST_SILHOUETTE_LINES = 500_000;
+/** Each takes 184 bytes. A denser mesh gets its silhouettes from a simpler copy. */
+const MOST_SILHOUETTE_LINES = 450_000;
+
+/** How far that copy may stray, as a share of the mesh's size. */
+const MOST_ERROR = 1e-3;
 
 /** A mesh's lines in a technical drawing, as ribbons. */
 export interface Drawing {
   creases: Mesh;
-  /** Every other edge that is a silhouette from somewhere. Absent if those are too many. */
+  /** Every other edge that is a silhouette from somewhere. Absent if those cannot be made few enough. */
   silhouettes?: Mesh;
 }
 
@@ -31,8 +35,7 @@ function isConvex(
   );
 }
 
-/** The mesh has positions alone. */
-export function drawingOf(mesh: Mesh, angle: number): Drawing {
+function linesOf(mesh: Mesh, angle: number): Drawing {
   const sharp: number[] = [];
   // Convex, then concave.
   const smooth = [0, 1].map(() => ({ ends: [] as number[], folds: [] as number[] }));
@@ -59,4 +62,31 @@ export function drawingOf(mesh: Mesh, angle: number): Drawing {
     creases: runToEnd(ribbonsOf(mesh, sharp)),
     silhouettes: fits ? runToEnd(ribbonsOf(mesh, ends, folds)) : undefined,
   };
+}
+
+/** It keeps the mesh's vertices, and so follows the same skin and morph targets. */
+function simplified(mesh: Mesh): Mesh {
+  const { pointOf, vertexOf } = weld(mesh);
+  const welded = new Uint32Array(cornerCountOf(mesh)).map(
+    (_, corner) => vertexOf[pointOf[mesh.indices?.[corner] ?? corner]],
+  );
+  // A closed surface has half as many edges as corners.
+  const corners = Math.min(welded.length, 1.5 * MOST_SILHOUETTE_LINES);
+  const [indices] = MeshoptSimplifier.simplify(
+    welded,
+    mesh.attributes.position,
+    3,
+    corners,
+    MOST_ERROR,
+    ['Sparse'],
+  );
+  return { ...mesh, indices };
+}
+
+/** The mesh has positions alone. */
+export async function drawingOf(mesh: Mesh, angle: number): Promise<Drawing> {
+  const drawing = linesOf(mesh, angle);
+  if (drawing.silhouettes) return drawing;
+  await MeshoptSimplifier.ready;
+  return { ...drawing, silhouettes: linesOf(simplified(mesh), Math.PI).silhouettes };
 }

@@ -3,9 +3,9 @@ import { drawingOf } from './drawing.js';
 import { buffersIn, type LineworkJob } from './jobs.js';
 import { snapsOf } from './snaps.js';
 
-serve((jobs: LineworkJob[], transfer) => {
-  const results = jobs.map(({ mesh, angle }) =>
-    angle === undefined ? snapsOf(mesh) : drawingOf(mesh, angle),
+serve(async (jobs: LineworkJob[], transfer) => {
+  const results = await Promise.all(
+    jobs.map(({ mesh, angle }) => (angle === undefined ? snapsOf(mesh) : drawingOf(mesh, angle))),
   );
   for (const buffer of buffersIn(results)) transfer.push(buffer);
   return results;

@@ -26,14 +26,8 @@ function canMerge({ part, copies }: Batch): boolean {
 
 function clusterOf(members: Batch[]): Batch {
   const [{ part, copies }] = members;
-  const { worldMatrix, worldOutlined, worldGhosted, worldFramed } = copies[0].node;
-  const origin = vec3.transformMat4([0, 0, 0], part.mesh.bounds.min, worldMatrix) as Vec3;
-  const node = Object.assign(new SceneNode(), {
-    outlined: worldOutlined,
-    ghosted: worldGhosted,
-    framed: worldFramed,
-  });
-  node.setPosition(origin).update();
+  const origin = vec3.transformMat4([0, 0, 0], part.mesh.bounds.min, copies[0].node.worldMatrix);
+  const node = new SceneNode().setPosition(origin as Vec3);
   const mesh = bake(
     members.map(({ part }) => part.mesh),
     (index) => {
@@ -46,23 +40,38 @@ function clusterOf(members: Batch[]): Batch {
   return { part: { mesh, material: part.material }, copies: [{ node, copy: 0 }] };
 }
 
+/** A cluster's node has the flags that its members have. */
+function withFlagsOf({ copies: [{ node }] }: Batch, cluster: Batch): Batch {
+  const flags = {
+    outlined: node.worldOutlined,
+    ghosted: node.worldGhosted,
+    framed: node.worldFramed,
+  };
+  Object.assign(cluster.copies[0].node, flags).update();
+  return cluster;
+}
+
 /** Joins the small, still parts of a large assembly, since three spends microseconds on each object. */
 export class Merger {
   #clusters = new Map<string, Batch>();
   /** The version of each node in a cluster, when that was made. */
   readonly #members = new Map<SceneNode, number>();
+  /** The version at which each node came to its matrix. */
+  readonly #places = new WeakMap<SceneNode, { version: number; matrix: Float64Array }>();
   readonly #changes = new WeakMap<SceneNode, { count: number; time: number }>();
 
   /** False once a part of a cluster has moved, or has changed in its flags. */
   isCurrent(): boolean {
     const time = performance.now();
-    let current = true;
-    for (const [node, version] of this.#members) {
-      if (node.version === version) continue;
+    const changed: SceneNode[] = [];
+    for (const [node, version] of this.#members) if (node.version !== version) changed.push(node);
+    // Flags that change on many parts at once, as when they are ghosted, would leave too many objects.
+    const isMany = changed.length >= FEWEST_PARTS;
+    for (const node of changed) {
+      if (isMany && this.#placedAt(node) !== node.version) continue;
       this.#changes.set(node, { count: this.#recentChanges(node, time) + 1, time });
-      current = false;
     }
-    return current;
+    return changed.length === 0;
   }
 
   merge(batches: Batch[]): Batch[] {
@@ -97,11 +106,22 @@ export class Merger {
       const key = members
         .map(
           ({ part, copies: [{ node, copy }] }) =>
-            `${idOf(part)} ${idOf(node)} ${node.version} ${copy}`,
+            `${idOf(part)} ${idOf(node)} ${this.#placedAt(node)} ${copy}`,
         )
         .join();
-      return entryOf(this.#clusters, key, () => earlier.get(key) ?? clusterOf(members));
+      return withFlagsOf(
+        members[0],
+        entryOf(this.#clusters, key, () => earlier.get(key) ?? clusterOf(members)),
+      );
     });
+  }
+
+  #placedAt(node: SceneNode): number {
+    const { version, worldMatrix } = node;
+    const place = this.#places.get(node);
+    if (place?.matrix.every((value, i) => value === worldMatrix[i])) return place.version;
+    this.#places.set(node, { version, matrix: worldMatrix.slice() });
+    return version;
   }
 
   #recentChanges(node: SceneNode, now: number): number {

@@ -94,6 +94,18 @@ export function useDriver(site) {
       }
       return driver.view();
     },
+    async doubleTap([x, y]) {
+      const start = Date.now() / 1000;
+      for (let step = 0; step < 4; step++) {
+        const [type, touchPoints] = step % 2 ? ['touchEnd', []] : ['touchStart', [{ x, y }]];
+        await devtools.send('Input.dispatchTouchEvent', {
+          type,
+          touchPoints,
+          timestamp: start + 0.06 * step,
+        });
+      }
+      return driver.view();
+    },
     async wheel(pixel, notches) {
       await shared.page.mouse.move(...pixel);
       await shared.page.mouse.wheel({ deltaY: -100 * notches });

@@ -67,17 +67,21 @@ export function gettingClose(driver) {
     assertNear(await driver.pixelOf(point), [90, 90], 1);
   });
 
-  it('frames a part by name, by a double click and by keys', async () => {
+  it('frames a part by name, by a double click or tap, and by keys', async () => {
     const whole = await driver.show(`src="/row.gltf" ${CONTROLS}`);
     await driver.run((viewer) =>
       viewer.frameNodes(['Middle', viewer.model.getNodeByName('Right')]),
     );
     assertNear((await driver.view()).target, [0.5, 0, 0], 1e-6);
     await driver.press('Home');
+    // The first click looks at that spot, so the camera has moved by the second.
     const { target, radius, fov } = await driver.click(await driver.pixelOf([-1.3, 0.2, 0.5]), 2);
     assertNear(target, [-1, 0, 0], 1e-6);
     assertNear(radius * Math.sin((fov * Math.PI) / 360), (1.05 * Math.sqrt(3)) / 2, 1e-6);
     assertNear((await driver.press('Home')).target, whole.target, 1e-6);
+    await driver.set({ disableTap: true });
+    assertNear((await driver.doubleTap(await driver.pixelOf([1, 0, 0.5]))).target, [1, 0, 0], 1e-6);
+    await driver.press('Home');
     assert.ok((await driver.press('Enter')).radius < whole.radius * 0.7);
     assert.equal(await driver.nodeAt([SIZE * 0.3, SIZE / 2]), 'Middle');
   });

@@ -86,6 +86,11 @@ export function looks(driver) {
 export function lines(driver) {
   const across = (picture) => inkAlong(picture, (x) => [x, SIZE / 2]);
 
+  it('outlines in the colour asked for', async () => {
+    await driver.show(`${ROW} outline-color="blue"`, '<taos-node name="Left" outline></taos-node>');
+    assertNear(across(await driver.picture()), 2 * 2, 2);
+  });
+
   it('draws the edges of a loaded model, and they follow hiding, moving and sections', async () => {
     await driver.show(`${ROW} projection="orthographic" edges edge-color="blue" line-width="3"`);
     assertNear(across(await driver.picture()), 4 * 3, 2, 'four uprights:');

@@ -13,6 +13,8 @@ const PAN_RATE = (0.018 * 180) / Math.PI;
 /** A run of zooms holds on to one surface, until it pauses this long or the pointer moves this many pixels. */
 const RUN_MILLISECONDS = 400;
 const RUN_PIXELS = 3;
+/** No double click takes longer. */
+const DOUBLE_MILLISECONDS = 1500;
 
 /** What any kind of input can do to the camera. Distances on screen are in CSS pixels, and points in the viewport's. */
 export class Moves {
@@ -22,7 +24,7 @@ export class Moves {
   readonly #viewer: Viewer;
   #run?: { surface?: Vec3; pixel: Vec2; time: number };
   /** What the last two taps were on. The first of a double click has moved the camera by the second. */
-  #tapped: (Hit | null)[] = [];
+  #taps: { hit: Hit | null; time: number }[] = [];
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
@@ -121,7 +123,7 @@ export class Moves {
     if (disableTap || measure || (disablePan && !camera.walk)) return;
     const hit = this.#hitAt(point);
     if (camera.walk) return camera.walk.goTo(hit);
-    this.#tapped = [hit, this.#tapped[0]];
+    this.#taps = [...this.#taps.slice(-1), { hit, time: performance.now() }];
     if (!hit && !disableZoom) camera.orbit.zoom(Infinity);
     this.#aim(hit?.point ?? camera.framing.target);
   }
@@ -129,10 +131,11 @@ export class Moves {
   /** Shows the part at a point or in the middle, or all if there is none. Returns false if that is turned off. */
   frame(point?: Vec2 | 'all'): boolean {
     const { camera, stage } = this.#viewer;
-    const { disablePan, disableTap, disableZoom, measure } = stage.values;
+    const { disablePan, disableZoom, measure } = stage.values;
     if (disablePan || disableZoom || camera.walk || (measure && point !== 'all')) return false;
-    const tapped = point && !disableTap ? this.#tapped[1] : undefined;
-    const hit = point === 'all' ? null : tapped === undefined ? this.#hitAt(point) : tapped;
+    const tap =
+      point && this.#taps.find(({ time }) => performance.now() - time < DOUBLE_MILLISECONDS);
+    const hit = point === 'all' ? null : tap ? tap.hit : this.#hitAt(point);
     frameNodes(this.#viewer, [hit?.node ?? stage.content], this.source);
     return true;
   }

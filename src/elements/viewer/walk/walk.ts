@@ -51,17 +51,16 @@ export class Walk {
     const { stage, camera } = this.#viewer;
     if (changed('cameraMode')) {
       const walks = stage.values.cameraMode === 'walk';
-      if (camera.walk && !walks) {
-        camera.reset();
-        camera.jumpSoon();
-      }
+      if (camera.walk && !walks) camera.reset();
       camera.walk = walks ? this : undefined;
       this.#listening?.abort();
       this.#listening = new AbortController();
       if (walks) this.#keys.listen(stage, () => this.#touch(), this.#listening.signal);
     }
-    if (changed('cameraMode', 'cameraPosition')) this.modelChanged();
-    else if (changed('cameraTarget') && this.#body) this.face(camera.framing.target);
+    if (changed('cameraMode') || (camera.walk && changed('cameraPosition'))) {
+      this.modelChanged();
+      camera.jumpSoon();
+    } else if (camera.walk && changed('cameraTarget')) this.face(camera.framing.target);
   }
 
   modelChanged(completesDraft?: boolean): void {
@@ -201,6 +200,7 @@ export class Walk {
     this.#structureVersion = stage.content.structureVersion;
     if (isNew) void preparePicking(stage.scene);
     if (this.#body && (this.#moved || !isNew)) return this.#body;
+    camera.flush();
     const { bounds, target } = camera.framing;
     const center = centerOf(bounds);
     const usualHeight = Math.min(EYE_HEIGHT, 0.65 * sizeOf(bounds)[1]) || EYE_HEIGHT;
