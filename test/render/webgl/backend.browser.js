@@ -141,7 +141,7 @@ describe('the WebGL backend', () => {
       await expectAlike(inStudio(first, ...copies), perspective());
     });
 
-    it('600 different parts in a few draws, as some move, hide or are outlined', async () => {
+    it('600 different parts in a few draws, as some move, hide, are outlined or ghosted', async () => {
       const material = materialOf(shape(cube, { baseColor: RED }));
       const parts = Array.from({ length: 600 }, (_, i) => {
         const node = new SceneNode().setPosition([
@@ -160,6 +160,9 @@ describe('the WebGL backend', () => {
         () => {},
         () => parts.slice(0, 200).forEach((node) => (node.visible = false)),
         () => (parts[400].outlined = true),
+        ...[1, 2, 3, 4].map(
+          (step) => () => parts.slice(1).forEach((it) => (it.ghosted = step % 2 > 0)),
+        ),
         ...[1, 2, 3, 4].map((step) => () => parts[300].setScale([step * 3, 9, 9])),
       ];
       for (const edit of edits) {

@@ -134,7 +134,8 @@ export class Moves {
     const { disablePan, disableZoom, measure } = stage.values;
     if (disablePan || disableZoom || camera.walk || (measure && point !== 'all')) return false;
     const tap =
-      point && this.#taps.find(({ time }) => performance.now() - time < DOUBLE_MILLISECONDS);
+      point &&
+      this.#taps.splice(0).find(({ time }) => performance.now() - time < DOUBLE_MILLISECONDS);
     const hit = point === 'all' ? null : tap ? tap.hit : this.#hitAt(point);
     frameNodes(this.#viewer, [hit?.node ?? stage.content], this.source);
     return true;
