@@ -41,7 +41,9 @@ const TIMER = `import { readFileSync } from 'node:fs';
 const withoutWorkers = {
   name: 'without-workers',
   setup({ onLoad }) {
-    onLoad({ filter: /(\.worker\.ts|occt-import-js\.ts|\.wasm)$/ }, () => ({ contents: "export default ''" }));
+    onLoad({ filter: /(\.worker\.ts|occt-import-js\.ts|\.wasm)$/ }, () => ({
+      contents: "export default ''",
+    }));
   },
 };
 
