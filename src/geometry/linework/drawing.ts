@@ -11,8 +11,8 @@ const FLAT = 1e-3;
 /** Each takes 184 bytes. A denser mesh gets its silhouettes from a simpler copy. */
 const MOST_SILHOUETTE_LINES = 450_000;
 
-/** How far that copy may stray, as a share of the mesh's size. */
-const MOST_ERROR = 1e-3;
+/** Of that copy, as a share of the mesh's size. It counts uneven triangles too, so the surface strays far less. */
+const MOST_ERROR = 0.01;
 
 /** A mesh's lines in a technical drawing, as ribbons. */
 export interface Drawing {
@@ -64,7 +64,10 @@ function linesOf(mesh: Mesh, angle: number): Drawing {
   };
 }
 
-/** It keeps the mesh's vertices, and so follows the same skin and morph targets. */
+/**
+ * It keeps the mesh's vertices, and so follows the same skin and morph targets. Its triangles are
+ * regular, since a sliver may face any way and would show as a speck.
+ */
 function simplified(mesh: Mesh): Mesh {
   const { pointOf, vertexOf } = weld(mesh);
   const welded = new Uint32Array(cornerCountOf(mesh)).map(
@@ -78,7 +81,7 @@ function simplified(mesh: Mesh): Mesh {
     3,
     corners,
     MOST_ERROR,
-    ['Sparse'],
+    ['Sparse', 'Regularize'],
   );
   return { ...mesh, indices };
 }
@@ -88,5 +91,5 @@ export async function drawingOf(mesh: Mesh, angle: number): Promise<Drawing> {
   const drawing = linesOf(mesh, angle);
   if (drawing.silhouettes) return drawing;
   await MeshoptSimplifier.ready;
-  return { ...drawing, silhouettes: linesOf(simplified(mesh), Math.PI).silhouettes };
+  return { ...drawing, silhouettes: linesOf(simplified(mesh), angle).silhouettes };
 }
