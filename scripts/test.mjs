@@ -22,7 +22,7 @@ const pacedFiles = elementFiles.filter((file) => !settledFiles.includes(file));
 
 const UNDER_WEBGL = { TAOS_BACKEND: 'webgl' };
 const ELEMENT_E2E =
-  'pages arrival close controls lifetime downloads own-files cut-outs export model-viewer oldest-browsers'.split(
+  'pages arrival close controls lifetime own-files cut-outs export model-viewer oldest-browsers'.split(
     ' ',
   );
 const formulaFiles = ['materials', 'lights', 'gpu-scene/quantized'].map(
@@ -80,6 +80,7 @@ const SUITES = {
     step('all USD files', nodeTest(['test/e2e/usd.e2e.js']), { TAOS_WHOLE_CORPUS: '1' }),
     ...underProfiles(false, 'the rest of the '),
     step('install from git', nodeTest(['test/e2e/package.e2e.js']), { TAOS_FROM_GIT: '1' }),
+    step('downloads under WebGL', nodeTest(['test/e2e/downloads.e2e.js']), UNDER_WEBGL),
     step('snippets under WebGL', nodeTest(['test/e2e/snippets.e2e.js']), UNDER_WEBGL),
   ],
 };

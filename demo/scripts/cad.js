@@ -28,7 +28,7 @@ function select(node) {
   options.selection.value = node
     ? [nameOf(node), ...materials].join(' · ')
     : 'Nothing is selected.';
-  for (const name of ['hide', 'isolate', 'zoom', 'paint']) options[name].disabled = !node;
+  for (const name of ['hide', 'isolate', 'fade', 'zoom', 'paint']) options[name].disabled = !node;
 }
 
 function planeAcross(axis) {
@@ -91,10 +91,12 @@ options.isolate.addEventListener('click', () => {
   for (const node of nodes())
     node.ghosted = !above.includes(node) && !lineage(node).includes(selected);
 });
+options.fade.addEventListener('click', () => (selected.opacity = selected.opacity < 1 ? 1 : 0.3));
 options.zoom.addEventListener('click', () => viewer.frameNodes(selected));
 options.paint.addEventListener('input', () => (selected.color = options.paint.value));
 options.showAll.addEventListener('click', () => {
-  for (const node of nodes()) Object.assign(node, { visible: true, ghosted: false, color: null });
+  for (const node of nodes())
+    Object.assign(node, { visible: true, ghosted: false, color: null, opacity: 1 });
   tree.update();
   viewer.frameNodes();
 });

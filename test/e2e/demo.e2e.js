@@ -236,6 +236,8 @@ describe('the demo', () => {
     await click(page, 'Show Motor');
     assert.deepEqual(await namesWhere('visible', false), ['Base plate', 'Motor']);
     await click(page, 'Gear train');
+    await click(page, 'Fade');
+    assert.deepEqual(await namesWhere('opacity', 0.3), ['Gear train']);
     await click(page, 'Isolate');
     assert.ok((await namesWhere('ghosted', true)).includes('Frame'));
     assert.ok((await namesWhere('ghosted', false)).includes('Middle wheel'));
@@ -251,14 +253,20 @@ describe('the demo', () => {
     assert.deepEqual(await accessibilityFaults(page), []);
   });
 
-  it('opens a STEP file on the CAD page by its button', needsTestData, async () => {
-    const page = await open('cad.html');
-    const [chooser] = await Promise.all([page.waitForFileChooser(), click(page, 'Open a file')]);
-    await chooser.accept([join(TEST_DATA, 'formats/step/as1-oc-214.stp')]);
-    await page.waitForSelector('.tree ::-p-text(plate)');
-    await click(page, 'Dimensions');
-    await page.waitForSelector('taos-model >>> ::-p-text(200 mm)');
-  });
+  it(
+    'opens a STEP file on the CAD page by its button, and a 3MF by a drop',
+    needsTestData,
+    async () => {
+      const page = await open('cad.html');
+      const [chooser] = await Promise.all([page.waitForFileChooser(), click(page, 'Open a file')]);
+      await chooser.accept([join(TEST_DATA, 'formats/step/as1-oc-214.stp')]);
+      await page.waitForSelector('.tree ::-p-text(plate)');
+      await click(page, 'Dimensions');
+      await page.waitForSelector('taos-model >>> ::-p-text(200 mm)');
+      await drop(page, [join(TEST_DATA, 'formats/3mf/box.3mf')]);
+      await page.waitForSelector('taos-model >>> ::-p-text(30 mm)');
+    },
+  );
 
   it('walks up the stairs of the gallery', async () => {
     const page = await open('interior.html', { picture: { width: 48, height: 48 } });

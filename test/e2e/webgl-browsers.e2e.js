@@ -152,7 +152,12 @@ for (const [name, { open, isInstalled }] of Object.entries(BROWSERS)) {
 
         await dragRight(page, shown.box);
         const turned = await lookAt(page, 0);
-        assert.ok(turned.theta < shown.theta - 0.1, `from ${shown.theta} to ${turned.theta}`);
+        // A walker who drags the scene to the right looks left.
+        const way = (await page.evaluate(() => window.models[0].cameraMode)) === 'walk' ? 1 : -1;
+        assert.ok(
+          way * (turned.theta - shown.theta) > 0.1,
+          `from ${shown.theta} to ${turned.theta}`,
+        );
         assert.ok(turned.picture.distanceTo(shown.picture) > 2, 'the picture stayed the same');
         assert.deepEqual(await page.evaluate(() => window.findProblems()), []);
       });
