@@ -1,9 +1,10 @@
 import { TimeSlicer } from '../../base/time-slicer.js';
 import { WorkerClient } from '../../base/worker-client.js';
+import { buffersOf } from '../bvh/buffers.js';
 import { cornerCountOf, vertexCountOf, type Mesh } from '../mesh.js';
 import { selectVertices } from '../vertices.js';
 import type { Drawing } from './drawing.js';
-import { buffersIn, type LineworkJob, type LineworkResult } from './jobs.js';
+import type { LineworkJob, LineworkResult } from './jobs.js';
 import url from './linework.worker.js?worker';
 import type { Snaps } from './snaps.js';
 
@@ -46,7 +47,7 @@ async function runJobs(jobs: LineworkJob[]): Promise<LineworkResult[]> {
       const sent: LineworkJob[] = [];
       for (const job of jobs.slice(first, next))
         sent.push({ ...job, mesh: await shapeOf(job.mesh, slicer) });
-      const answers = await worker.call(sent, buffersIn(sent));
+      const answers = await worker.call(sent, buffersOf(sent));
       answers.forEach((answer, i) => (results[first + i] = answer));
     }
   };

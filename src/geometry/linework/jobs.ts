@@ -9,9 +9,3 @@ export interface LineworkJob {
 }
 
 export type LineworkResult = Drawing | Snaps;
-
-/** Of all typed arrays in a value, which can be moved to another thread. */
-export function buffersIn(value: unknown): ArrayBuffer[] {
-  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
-  return value instanceof Object ? Object.values(value).flatMap(buffersIn) : [];
-}
