@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
-import { setTimeout } from 'node:timers/promises';
 import { ROOT } from '../../scripts/paths.mjs';
 import { sheetPackage } from '../support/3mf-writer.js';
 import { assertNear } from '../support/model-data.js';
@@ -27,6 +26,27 @@ async function measure(src) {
   await element.load(src);
   const { x, y, z } = element.getDimensions();
   return [x, y, z].map((length) => length * 1000);
+}
+
+/** Runs in the page. Says which came first to the busy worker: its end, or its answer. */
+async function cancelWhileTessellating(src) {
+  await customElements.whenDefined('taos-model');
+  const element = document.querySelector('taos-model');
+  const { postMessage, terminate } = Worker.prototype;
+  return new Promise((resolve) => {
+    Worker.prototype.postMessage = function (message, transfer) {
+      postMessage.call(this, message, transfer);
+      if (message.request.kind !== 'body') return;
+      Worker.prototype.postMessage = postMessage;
+      this.addEventListener('message', () => resolve('answered'));
+      this.terminate = () => {
+        terminate.call(this);
+        resolve('ended');
+      };
+      element.src = null;
+    };
+    element.src = src;
+  });
 }
 
 describe('CAD and 3MF files', () => {
@@ -70,21 +90,7 @@ describe('CAD and 3MF files', () => {
       `${policy}; connect-src 'self' ${cdn.origin}; worker-src blob: ${cdn.origin}`,
       cdn.origin,
     );
-    const ended = new Promise((resolve) => page.once('workerdestroyed', () => resolve(true)));
-    await page.evaluate(async () => {
-      await customElements.whenDefined('taos-model');
-      const element = document.querySelector('taos-model');
-      element.src = '/many.stp';
-      await new Promise((resolve) =>
-        element.addEventListener(
-          'progress',
-          ({ detail }) => detail.totalProgress > 0.3 && resolve(),
-        ),
-      );
-      element.src = null;
-    });
-    // An idle worker would last for five seconds.
-    assert.ok(await Promise.race([ended, setTimeout(4000, false, { ref: false })]));
+    assert.equal(await page.evaluate(cancelWhileTessellating, '/many.stp'), 'ended');
     assertNear(await page.evaluate(measure, '/brick.stp'), [10, 30, 20], 1e-3);
   });
 });

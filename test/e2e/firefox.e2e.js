@@ -29,9 +29,9 @@ function recordShaders() {
 
 /** Runs in the page. Brings the first element to a picture that does not depend on time. */
 async function holdStill() {
-  await customElements.whenDefined('taos-model');
+  // A page's script may still be at a top-level await, and would then undo what is set here.
+  await Promise.all([...document.querySelectorAll('script[src]')].map(({ src }) => import(src)));
   const [element, ...others] = document.querySelectorAll('taos-model');
-  // Not removed, since the page's own scripts may have yet to look for them.
   for (const other of others) other.style.display = 'none';
   for (const each of [element, ...element.querySelectorAll('taos-asset')]) each.autoplay = false;
   Object.assign(element, { autoRotate: false, interactionPrompt: 'none', sdfResolution: 12 });
