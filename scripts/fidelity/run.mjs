@@ -20,7 +20,7 @@ measures how far each picture is from the nearest real-time reference.
 
   --realism           measure the path-traced scenarios against Cycles instead
   --backend webgl     draw without navigator.gpu; 3 scenarios may then be beyond their limits
-  --quality fast|auto by default fast, and auto with --realism
+  --quality NAME      fast, auto or best; by default fast, and auto with --realism
   --cover-extensions  only enough scenarios to use every extension
   --scale N           draw at N times the size: quicker, but the distances grow
   --dist FOLDER       a finished build to use, instead of building one
@@ -86,10 +86,12 @@ async function runScenario(studio, scenario) {
   return { scenario, png, passed, faulty, ...measured };
 }
 
+const meanOf = (results) => results.reduce((sum, it) => sum + it.distance, 0) / results.length;
+
 async function main() {
   if (options.help) return console.log(USAGE);
   if (!hasTestData) return console.log(`Skipped: there is no test data in ${TEST_DATA}.`);
-  if (!['fast', 'auto'].includes(quality)) throw new Error(`There is no quality "${quality}".`);
+  if (!['fast', 'auto', 'best'].includes(quality)) throw new Error(`There is no quality "${quality}".`);
   if (!test.folder) throw new Error(`There is no backend "${options.backend}".`);
 
   const all = readScenarios().filter(({ traced }) => traced || !options.realism);
@@ -106,12 +108,17 @@ async function main() {
   await studio.close();
 
   const drawn = results.filter(({ png }) => png);
-  const mean = drawn.reduce((sum, result) => sum + result.distance, 0) / drawn.length;
+  const mean = meanOf(drawn);
   const passed = results.filter((result) => result.passed).length;
   const rule = test.misses
     ? `${test.misses} may be beyond their limits`
     : `at most ${test.meanLimit} over all ${all.length}`;
   const summary = `${passed} of ${results.length} passed, mean distance ${mean.toFixed(2)} (${rule}), quality="${quality}", on ${studio.adapter}.`;
+  const agreed = drawn.filter(({ scenario }) => options.realism && scenario.agreed);
+  if (agreed.length > 0) {
+    const over = `${agreed.length} on which two path tracers agree`;
+    console.log(`The mean over the ${over} is ${meanOf(agreed).toFixed(2)}.`);
+  }
   const folder = options.out ?? join(ROOT, test.folder);
   await writeReport(folder, drawn, summary);
   console.log(`${summary}\nThe report is ${join(folder, 'index.html')}`);

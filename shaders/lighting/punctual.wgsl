@@ -1,3 +1,4 @@
+#include "anisotropic-ggx.wgsl"
 #include "shade.wgsl"
 
 // `shadowAt` is in shadows.wgsl, or gives 1.
@@ -19,16 +20,6 @@ fn specularLobe(normal: vec3f, l: vec3f, v: vec3f, roughness: f32) -> f32 {
   let NoL = saturate(dot(normal, l));
   let NoH = saturate(dot(normal, safeNormalize(l + v)));
   return distributionGgx(NoH, alpha) * visibilityGgx(NoL, max(dot(normal, v), 1e-3), alpha) * NoL;
-}
-
-// The vectors of these two are in the frame of tangent, bitangent and normal.
-fn distributionGgxAnisotropic(h: vec3f, alpha: vec2f) -> f32 {
-  let stretched = vec3f(h.xy / alpha, h.z);
-  return 1.0 / (PI * alpha.x * alpha.y * square(dot(stretched, stretched)));
-}
-
-fn visibilityGgxAnisotropic(l: vec3f, v: vec3f, alpha: vec2f) -> f32 {
-  return 0.5 / max(l.z * length(vec3f(alpha * v.xy, v.z)) + v.z * length(vec3f(alpha * l.xy, l.z)), 1e-9);
 }
 
 fn anisotropicLobe(s: Surface, lobes: Lobes, l: vec3f, h: vec3f) -> f32 {

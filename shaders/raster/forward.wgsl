@@ -1,4 +1,5 @@
 #include "unjittered.wgsl"
+#include "../common/page-tint.wgsl"
 #include "../lighting/shade.wgsl"
 
 // What lies behind glass: the picture so far, premultiplied, with mipmaps.
@@ -32,11 +33,8 @@ fn addTransmission(reflected: vec3f, s: Surface, lobes: Lobes, thickness: f32) -
     behind.b = refractedBackdrop(s, lobes.toViewer, ior + spread, thickness).b;
   }
   let passing = s.baseColor * transmittanceOver(thickness) * s.transmission * lobes.entering * lobes.underSheen * lobes.underClearcoat;
-
-  // One alpha can only dim the page evenly, so the tint is painted on, as if over a light grey.
-  let page = passing * (1.0 - behind.a);
-  let color = reflected + passing * behind.rgb + (page - minOf(page)) * 0.4;
-  return vec4f(min(color, vec3f(BRIGHTEST)), max(1.0 - minOf(page), saturate(maxOf(color))));
+  let color = overPage(reflected + passing * behind.rgb, passing * (1.0 - behind.a));
+  return vec4f(min(color.rgb, vec3f(BRIGHTEST)), max(color.a, saturate(maxOf(color.rgb))));
 }
 
 @fragment

@@ -1,5 +1,5 @@
 #include "../common/fullscreen.wgsl"
-#include "../common/section.wgsl"
+#include "cap-surface.wgsl"
 #include "layer-packing.wgsl"
 
 @group(1) @binding(0) var crossings: texture_2d<f32>;
@@ -25,14 +25,7 @@ fn capAt(pixel: vec2f) -> LayeredCap {
   if (sum.a < 0.5 || uncut.entry < 0.0 || uncut.entry >= uncut.exit || onPlane.z > onPlane.w) {
     discard;
   }
-  var surface = plainSurface();
-  let root = saturate(sum.rgb / sum.a);
-  // A little darker than the part, so that the cut reads as a cut.
-  surface.baseColor = root * root * 0.7;
-  surface.roughness = 0.8;
-  surface.normal = normalize(uncut.normal);
-  surface.faceNormal = surface.normal;
-  surface.clearcoatNormal = surface.normal;
+  let surface = capSurfaceOf(sum, uncut.normal);
   return LayeredCap(onPlane.z / onPlane.w, packBase(surface), packLayers(surface));
 }
 

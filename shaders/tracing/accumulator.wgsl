@@ -1,4 +1,5 @@
-#include "../common/math.wgsl"
+#include "halves.wgsl"
+#include "luminance.wgsl"
 
 // What the rays of one lobe found at one point, as weighted means of exposed light. Only ratios of
 // these are ever shown, so where no ray is blocked the noise cancels exactly (Heitz, Hill and
@@ -34,15 +35,6 @@ fn sharpnessOf(roughness: f32) -> f32 {
   return 1.0 - smoothstep(0.2, 0.7, roughness);
 }
 
-fn packHalves(value: vec4f) -> vec2u {
-  let finite = clamp(value, vec4f(0.0), vec4f(BRIGHTEST));
-  return vec2u(pack2x16float(finite.xy), pack2x16float(finite.zw));
-}
-
-fn unpackHalves(words: vec2u) -> vec4f {
-  return vec4f(unpack2x16float(words.x), unpack2x16float(words.y));
-}
-
 fn packAccumulator(accumulator: Accumulator) -> PackedAccumulator {
   return PackedAccumulator(packHalves(accumulator.arriving), packHalves(accumulator.open), packHalves(accumulator.bounced));
 }
@@ -58,10 +50,6 @@ fn accumulate(sum: Accumulator, accumulator: Accumulator, direct: f32, bounced: 
 // rgb: the share of the environment's light that arrives. a: the share of the lobe that is open.
 fn visibilityOf(accumulator: Accumulator) -> vec4f {
   return saturate((accumulator.arriving + 1e-6) / (accumulator.open + 1e-6));
-}
-
-fn luminanceOf(color: vec3f) -> f32 {
-  return dot(color, vec3f(0.2126, 0.7152, 0.0722));
 }
 
 fn indexOfPoint(points: texture_2d<u32>, texel: vec2i) -> i32 {

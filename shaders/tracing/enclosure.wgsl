@@ -1,5 +1,6 @@
 #include "job.wgsl"
 #include "hit.wgsl"
+#include "sampler.wgsl"
 
 // Measures how far the camera is in a space, or looks into one. A point is enclosed if lines through
 // it end on a surface both ways: outside an object's convex hull none does, even over a floor. Only
@@ -42,7 +43,7 @@ fn widthOf(closed: vec2f) -> f32 {
 // How far a ray goes until most of its light is stopped, or 0 if it gets out. An unlit surface is a
 // light of its own, like the sky that it often stands for.
 fn distanceToWall(origin: vec3f, direction: vec3f) -> f32 {
-  var ray = Ray(origin, direction, uncutSpan(origin, direction), false);
+  var ray = Ray(origin, direction, uncutSpan(origin, direction), BOTH_SIDES);
   var passing = 1.0;
   for (var crossings = 0u; crossings < MOST_CROSSINGS; crossings++) {
     let nearest = intersectScene(ray, job.tlas);
@@ -52,8 +53,8 @@ fn distanceToWall(origin: vec3f, direction: vec3f) -> f32 {
     // Without the material function, this kernel compiles in little more than half the time.
     var unlit: bool;
     if (SEE_THROUGH) {
-      let hit = hitAt(nearest, direction, 1e-3 * nearest.distance);
-      passing *= 1.0 - hit.coverage * (1.0 - hit.transmission * maxOf(hit.tint));
+      let hit = hitAt(faceAt(nearest), direction, 1e-3 * nearest.distance);
+      passing *= 1.0 - hit.coverage * (1.0 - hit.transmission * maxOf(straightTintOf(hit)));
       unlit = hit.surface.unlit;
     } else {
       let record = instances[trees[nearest.item].x & ~IN_WORLD_SPACE].material;
@@ -66,10 +67,6 @@ fn distanceToWall(origin: vec3f, direction: vec3f) -> f32 {
     ray.span.x = nearest.distance * 1.00001;
   }
   return 0.0;
-}
-
-fn onCircle(turns: f32) -> vec2f {
-  return vec2f(cos(2.0 * PI * turns), sin(2.0 * PI * turns));
 }
 
 fn findAlong(thread: u32) -> Findings {

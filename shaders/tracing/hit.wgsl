@@ -1,44 +1,70 @@
 #include "material-record.wgsl"
 
+// What is known of the triangle that a ray has met, before its material is read.
+struct Face {
+  point: TrianglePoint,
+  // From its vertices' space to the world's, and its instance's own scale.
+  rows: mat3x4f,
+  scale: f32,
+  position: Interpolated,
+  // In the world. Their cross product is twice as long as the triangle's area.
+  edges: mat2x3f,
+  across: vec3f,
+  front: vec3f,
+  // Its material's record, and that one's flags.
+  material: u32,
+  flags: u32,
+  framed: bool,
+}
+
+fn faceAt(found: Intersection) -> Face {
+  let item = trees[found.item];
+  let instance = instances[item.x & ~IN_WORLD_SPACE];
+  var face: Face;
+  face.point = TrianglePoint(item.w, trees[found.triangle].xyz, found.within);
+  face.rows = transformOf(item);
+  face.scale = meanScaleOf(instance.rows);
+  face.position = attributeAt(face.point, POSITION_ROW, vec4f());
+  let local = face.position.edges;
+  face.edges = mat2x3f(vec4f(local[0].xyz, 0.0) * face.rows, vec4f(local[1].xyz, 0.0) * face.rows);
+  face.across = cross(face.edges[0], face.edges[1]);
+  face.front = safeNormalize(face.across) * handednessOf(face.rows);
+  face.material = instance.material;
+  face.flags = u32(materials[instance.material].x);
+  face.framed = (instance.flags & UNFRAMED) == 0u;
+  return face;
+}
+
+fn areaOf(face: Face) -> f32 {
+  return max(0.5 * dot(face.across, safeNormalize(face.across)), 1e-30);
+}
+
 // The surface that a ray has met.
 struct Hit {
   // From the material function. Its normals are on the side that the ray came from.
   surface: Surface,
-  front: vec3f,
-  // The chances that it is there at all and, if so, that light goes through, tinted.
+  // The chance that it is there at all and, if so, that light which enters goes through, tinted.
   coverage: f32,
   transmission: f32,
   tint: vec3f,
-  // The chance that light which does not go straight through is scattered out of the far side.
-  diffuseTransmission: f32,
-  // The size of the instance's own coordinates, which bounds the rounding in them.
-  magnitude: f32,
-  framed: bool,
-  doubleSided: bool,
+  // Of a solid, as its material states it. 0 for a pane.
+  thickness: f32,
 }
 
-// `width` is the ray's, in metres. Maps are filtered over it.
-fn hitAt(found: Intersection, direction: vec3f, width: f32) -> Hit {
-  var hit: Hit;
-  if (found.triangle == NONE) {
-    return hit;
-  }
-  let item = trees[found.item];
-  let instance = instances[item.x & ~IN_WORLD_SPACE];
-  let rows = transformOf(item);
-  let point = TrianglePoint(item.w, trees[found.triangle].xyz, found.within);
+// Whether the selected material is glass that fills its mesh.
+fn isSolidGlass() -> bool {
+  return TRANSMISSION && transmissionFactor() > 0.0 && thicknessFactor() > 0.0;
+}
 
-  let position = attributeAt(point, POSITION_ROW, vec4f());
-  let local = mat2x3f(position.edges[0].xyz, position.edges[1].xyz);
-  let edges = mat2x3f(vec4f(local[0], 0.0) * rows, vec4f(local[1], 0.0) * rows);
-  let across = cross(edges[0], edges[1]);
-  hit.front = safeNormalize(across) * handednessOf(rows);
-  let footprint = width / sqrt(max(dot(across, safeNormalize(across)), 1e-30));
-  let uv = beginMaterial(instance.material, point, footprint);
+// `width` is the ray's, in metres. Maps are filtered over it. It leaves the material selected.
+fn hitAt(face: Face, direction: vec3f, width: f32) -> Hit {
+  let point = face.point;
+  let footprint = width / sqrt(2.0 * areaOf(face));
+  let uv = beginMaterial(face.material, point, footprint);
 
   let normal = attributeAt(point, NORMAL_ROW, vec4f());
   var vertex = Vertex();
-  vertex.position = position.value.xyz;
+  vertex.position = face.position.value.xyz;
   vertex.local = vertex.position;
   vertex.normal = normal.value.xyz;
   vertex.color = attributeAt(point, COLOR_ROW, vec4f(1.0)).value;
@@ -48,31 +74,34 @@ fn hitAt(found: Intersection, direction: vec3f, width: f32) -> Hit {
   }
   HAS_NORMAL = normal.present;
   HAS_TANGENT = false;
-  if (HAS_NORMAL && (mappedSlots & TANGENT_SLOTS) != 0u) {
+  if (HAS_NORMAL && ((mappedSlots & TANGENT_SLOTS) != 0u || (ANISOTROPY && anisotropyFactor() > 0.0))) {
     let tangent = attributeAt(point, TANGENT_ROW, vec4f());
     HAS_TANGENT = tangent.present;
     vertex.tangent = tangent.value;
   }
 
   // Steps of the ray's width along the edges, in the order that makes the triangle face the ray.
-  let steps = mat2x2f(footprint, 0.0, 0.0, select(-footprint, footprint, dot(across, direction) > 0.0));
-  let gradients = Gradients(edges * steps, local * steps, mat2x3f(), uv * steps, 0.0);
-  vertex = transformVertex(vertex, rows);
-  let s = evaluateMaterial(vertex, gradients, -direction, dot(hit.front, direction) < 0.0);
+  let steps = mat2x2f(footprint, 0.0, 0.0, select(-footprint, footprint, dot(face.across, direction) > 0.0));
+  let local = mat2x3f(face.position.edges[0].xyz, face.position.edges[1].xyz);
+  let gradients = Gradients(face.edges * steps, local * steps, mat2x3f(), uv * steps, 0.0);
+  vertex = transformVertex(vertex, face.rows);
+  let s = evaluateMaterial(vertex, gradients, -direction, dot(face.front, direction) < 0.0);
 
-  let flags = u32(materials[material].x);
+  var hit: Hit;
   hit.surface = s;
-  hit.coverage = select(1.0, s.alpha, (flags & BLEND_FLAG) != 0u) * f32((flags & MASK_FLAG) == 0u || s.alpha >= alphaCutoffFactor());
-  hit.magnitude = maxOf(abs(vec3f(rows[0].w, rows[1].w, rows[2].w)));
-  hit.framed = (instance.flags & UNFRAMED) == 0u;
-  hit.doubleSided = (flags & DOUBLE_SIDED_FLAG) != 0u;
-  let dielectric = (1.0 - s.metallic) * f32(!s.unlit);
-  hit.transmission = dielectric * s.transmission;
-  hit.diffuseTransmission = dielectric * s.diffuseTransmission;
+  let isKept = (face.flags & MASK_FLAG) == 0u || s.alpha >= alphaCutoffFactor();
+  hit.coverage = select(1.0, saturate(s.alpha), (face.flags & BLEND_FLAG) != 0u) * f32(isKept);
+  hit.transmission = (1.0 - s.metallic) * f32(!s.unlit) * s.transmission;
   hit.tint = saturate(s.baseColor);
-  if (TRANSMISSION && thicknessFactor() > 0.0) {
+  if (isSolidGlass()) {
     // Light passes two surfaces of a solid, and is coloured once.
-    hit.tint = sqrt(hit.tint * transmittanceOver(thicknessAt(vertex, meanScaleOf(instance.rows))));
+    hit.tint = sqrt(hit.tint);
+    hit.thickness = thicknessAt(vertex, face.scale);
   }
   return hit;
+}
+
+// For a ray that is not followed through a solid. Each face stands for half of the way.
+fn straightTintOf(hit: Hit) -> vec3f {
+  return hit.tint * select(vec3f(1.0), transmittanceOver(0.5 * hit.thickness), TRANSMISSION);
 }

@@ -38,6 +38,6 @@ fn sampleImage(image: Image, unwrapped: vec2f, footprint: f32, wrap: vec2u, near
     case 5u: { return textureSampleLevel(image5, repeatingSampler, uv, level); }
     case 6u: { return textureSampleLevel(image6, repeatingSampler, uv, level); }
     case 7u: { return textureSampleLevel(image7, repeatingSampler, uv, level); }
-    default: { return textureSampleLevel(otherImages, repeatingSampler, uv, image.place - 8u, 0.0); }
+    default: { return textureSampleLevel(otherImages, repeatingSampler, uv, image.place - 8u, level); }
   }
 }

@@ -19,8 +19,15 @@ struct Job {
 
 @group(2) @binding(0) var<uniform> job: Job;
 
-// Leaves and panes that one path may pass.
-const MOST_CROSSINGS = 12u;
+// Leaves and panes that one ray may pass.
+const MOST_CROSSINGS = 32u;
+
+// The first texel of the tile that a workgroup takes.
+fn cornerOfTile(group: u32, size: vec2u) -> vec2u {
+  let tiles = (size + 7u) / 8u;
+  let tile = (job.firstTile + group) * job.tileStep % (tiles.x * tiles.y);
+  return vec2u(tile % tiles.x, tile / tiles.x) * 8u;
+}
 
 // As enclosure.wgsl measures it.
 struct Enclosure {

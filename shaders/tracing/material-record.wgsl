@@ -10,12 +10,6 @@ var<private> GLOSSINESS_WORKFLOW: bool;
 var<private> HAS_NORMAL: bool;
 var<private> HAS_TANGENT: bool;
 
-const UNLIT_FLAG = 1u;
-const MASK_FLAG = 2u;
-const BLEND_FLAG = 4u;
-const DOUBLE_SIDED_FLAG = 8u;
-const GLOSSINESS_FLAG = 16u;
-
 // One bit for each slot that `texels` has a value for.
 var<private> mappedSlots: u32;
 var<private> texels: array<vec4f, SLOT_COUNT>;
@@ -83,6 +77,10 @@ fn beginMaterial(record: u32, point: TrianglePoint, footprint: f32) -> mat2x2f {
     let wrap = vec2u(reading >> 7u, reading >> 9u) & vec2u(3u);
     texels[slot] = sampleImage(image, uv, footprint * stretch, wrap, (reading >> 11u) != 0u);
     mappedSlots |= 1u << slot;
+  }
+  if (ANISOTROPY && (mappedSlots & TANGENT_SLOTS) == 0u) {
+    let edges = attributeAt(point, UV0_ROW, vec4f()).edges;
+    tangentUv = mat2x2f(edges[0].xy, edges[1].xy);
   }
   return tangentUv;
 }

@@ -8,14 +8,12 @@
 // A face this near to edge-on, as a sine, still counts as seen.
 const EDGE_ON = 0.02;
 
-// A glowing face is a lamp, and goes on lighting what it faces.
-fn mayBeLookedThrough(hit: Hit, point: vec3f) -> bool {
-  let turnedAway = dot(hit.front, toViewer(point)) < -EDGE_ON;
-  return turnedAway && !hit.doubleSided && hit.coverage > 0.0 && maxOf(hit.surface.emissive) <= 0.0;
+fn mayBeLookedThrough(face: Face, point: vec3f) -> bool {
+  return dot(face.front, toViewer(point)) < -EDGE_ON && (face.flags & DOUBLE_SIDED_FLAG) == 0u;
 }
 
 // To the camera from `origin`, which is just before the face, so that a twin on its back is met.
 fn sightlineFrom(origin: vec3f) -> Ray {
   let end = select(distance(view.eye, origin), FAR, view.orthographic > 0.0);
-  return Ray(origin, toViewer(origin), vec2f(0.0, end), true);
+  return Ray(origin, toViewer(origin), vec2f(0.0, end), BACKS);
 }

@@ -21,14 +21,28 @@ const IN_WORLD_SPACE = 0x80000000u;
 const TLAS_MAX_DEPTH = 24;
 // Triangles overlap by this much of their size, so that no ray slips between two.
 const SEAM = 1e-5;
+// A see-through face counts as nearer by this share, so a decal is met before the surface it lies in.
+const DECAL_LIFT = 3e-5;
+
+// Of a material's record.
+const UNLIT_FLAG = 1u;
+const MASK_FLAG = 2u;
+const BLEND_FLAG = 4u;
+const DOUBLE_SIDED_FLAG = 8u;
+const GLOSSINESS_FLAG = 16u;
 
 struct Ray {
   origin: vec3f,
   direction: vec3f,
   // The distances between which it looks.
   span: vec2f,
-  meetsOnlyBacks: bool,
+  meets: f32,
 }
+
+// The sides of a face that a ray may meet.
+const BOTH_SIDES = 0.0;
+const FRONTS = 1.0;
+const BACKS = -1.0;
 
 struct Intersection {
   // The rows of the triangle, or NONE, and of its item in the TLAS.
@@ -72,6 +86,7 @@ fn intersectScene(ray: Ray, tlas: u32) -> Intersection {
   var item = NONE;
   // Their first word, stride and kind.
   var positions = vec3u();
+  var nearness = 1.0;
   var top = 1u;
   postponed[0] = NONE;
   postponed[1] = NONE;
@@ -81,8 +96,9 @@ fn intersectScene(ray: Ray, tlas: u32) -> Intersection {
       let row = root + (link >> 4u);
       let left = trees[row];
       let right = trees[row + 2u];
-      let toLeft = entryInto(left, trees[row + 1u], origin, inverse, start, nearest.distance);
-      let toRight = entryInto(right, trees[row + 3u], origin, inverse, start, nearest.distance);
+      let end = nearest.distance * (1.0 + 2.0 * DECAL_LIFT * f32(SEE_THROUGH));
+      let toLeft = entryInto(left, trees[row + 1u], origin, inverse, start, end);
+      let toRight = entryInto(right, trees[row + 3u], origin, inverse, start, end);
       let leftFirst = toLeft <= toRight;
       let neither = min(toLeft, toRight) == FAR;
       link = select(select(right.w, left.w, leftFirst), postponed[top], neither);
@@ -103,6 +119,10 @@ fn intersectScene(ray: Ray, tlas: u32) -> Intersection {
       if (QUANTIZED) {
         positions = trees[entered.w + POSITION_ROW].xyz;
       }
+      if (SEE_THROUGH) {
+        let flags = u32(materials[instances[entered.x & ~IN_WORLD_SPACE].material].x);
+        nearness = select(1.0, 1.0 - DECAL_LIFT, (flags & (MASK_FLAG | BLEND_FLAG)) != 0u);
+      }
       top++;
       postponed[top] = LEAVE;
       link = trees[root].w;
@@ -117,9 +137,9 @@ fn intersectScene(ray: Ray, tlas: u32) -> Intersection {
         let across = cross(direction, edge2);
         let facing = dot(edge1, across);
         let turned = cross(origin - corner, edge1);
-        let found = vec3f(dot(origin - corner, across), dot(direction, turned), dot(edge2, turned)) / facing;
+        let found = vec3f(dot(origin - corner, across), dot(direction, turned), dot(edge2, turned) * nearness) / facing;
         let inside = min(min(found.x, found.y), 1.0 - found.x - found.y) >= -SEAM;
-        let met = select(facing != 0.0, facing < 0.0, ray.meetsOnlyBacks);
+        let met = facing != 0.0 && facing * ray.meets >= 0.0;
         if (met && inside && found.z > start && found.z < nearest.distance) {
           nearest = Intersection(triangle, item, found.z, found.xy);
         }

@@ -1,11 +1,3 @@
-/** How much tracing a grid of shading points gets. */
-export interface TracingEffort {
-  /** Paths for each point, given time. */
-  paths: number;
-  /** After this many steps, the paths so far will do. */
-  steps: number;
-}
-
 /** All that depends on the kind of GPU. Nothing else asks what the GPU is. */
 export interface Profile {
   /**
@@ -26,32 +18,9 @@ export interface Profile {
   cullingWorkgroups: number;
   /** The most shading points for SSAO. */
   ssaoPoints: number;
-  tracing: {
-    /** Whether the kernels compile before the picture first comes to rest. */
-    compilesAhead: boolean;
-    /** Counting every instance. */
-    mostTriangles: number;
-    /** The most shading points in a picture, and how many pixels apart they are at least. */
-    points: number;
-    finestStride(pixels: number): number;
-    picture: TracingEffort;
-    ground: TracingEffort;
-    /** Shading points along a side of the ground, for a picture's shorter side. A multiple of 8. */
-    groundSide(pixels: number): number;
-    /** Cells along a side of the sky's sampling table. At 256 one is about as wide as the sun. */
-    skySide: number;
-    /** Whether each pass over the points has a fixed length, so that load cannot alter the picture. */
-    fixedPasses: boolean;
-    /**
-     * Paths in the first step, in the first of any later picture and in any step at all, and how long
-     * a step should take. A phone's GPU is reset if one dispatch takes a few seconds.
-     */
-    step: { first: number; restart: number; most: number; milliseconds: number };
-  };
+  /** Which figures of tracing-profile.ts hold. */
+  tracing: 'hardware' | 'software';
 }
-
-const sideWithin = (wanted: number, most: number): number =>
-  8 * Math.ceil(Math.min(Math.max(wanted, 48), most) / 8);
 
 /** Apple, Intel, AMD and phones. */
 const standard: Profile = {
@@ -64,18 +33,7 @@ const standard: Profile = {
   cullingTriangles: 2 ** 20,
   cullingWorkgroups: 4096,
   ssaoPoints: 540_000,
-  tracing: {
-    compilesAhead: true,
-    mostTriangles: 2 ** 22,
-    points: 540_000,
-    finestStride: () => 1,
-    picture: { paths: 768, steps: 14 },
-    ground: { paths: 128, steps: 5 },
-    groundSide: (pixels) => sideWithin(pixels, 384),
-    skySide: 256,
-    fixedPasses: false,
-    step: { first: 2 ** 17, restart: 2 ** 21, most: 2 ** 24, milliseconds: 10 },
-  },
+  tracing: 'hardware',
 };
 
 /** Compute passes more than halve a frame there: see docs/performance.md. */
@@ -92,18 +50,7 @@ const software: Profile = {
   cullingTriangles: 2 ** 20,
   cullingWorkgroups: 16,
   ssaoPoints: 40_000,
-  tracing: {
-    compilesAhead: false,
-    mostTriangles: 2 ** 21,
-    points: 90_000,
-    finestStride: (pixels) => (pixels <= 100 * 100 ? 1 : 2),
-    picture: { paths: 32, steps: Infinity },
-    ground: { paths: 24, steps: Infinity },
-    groundSide: (pixels) => sideWithin(pixels / 3, 128),
-    skySide: 128,
-    fixedPasses: true,
-    step: { first: 30_000, restart: 60_000, most: 2 ** 24, milliseconds: 80 },
-  },
+  tracing: 'software',
 };
 
 export const PROFILES = { standard, nvidia, software };

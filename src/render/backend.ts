@@ -37,6 +37,8 @@ export interface BackendClient {
   onError(error: TaosError): void;
   /** Code or an image that the picture went without has arrived, so another frame is due. */
   onChange(): void;
+  /** How far a path-traced picture has come, from 0 to 1. */
+  onProgress(progress: number): void;
   /** The device or context is lost. Destroy this backend and request another. */
   onLost(): void;
 }

@@ -18,6 +18,7 @@ interface Renderer {
   readonly restarts: number;
   readonly tile: Vec4;
   debugView?: DebugView;
+  onProgress: (progress: number) => void;
   prepare(scene: Scene): Promise<void>;
   render(scene: Scene, camera: Camera, target: TextureTarget): FrameStatus;
   finish(): Promise<boolean>;
@@ -27,6 +28,8 @@ interface Renderer {
 const PATIENCE = 3;
 /** More than any average needs. */
 const BURST_FRAMES = 32;
+/** A photograph takes about 100 bytes for each pixel that is traced at once. */
+const PHOTOGRAPH_SIDE = 1792;
 
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 4));
 
@@ -99,7 +102,9 @@ export async function capture(
   height: number,
   debugViewNow: () => DebugView | undefined,
 ): Promise<ImageData> {
-  const tiles = tilesOf(width, height);
+  const isLarge = renderer.settings.quality === 'best' && width * height > PHOTOGRAPH_SIDE ** 2;
+  const tiles = tilesOf(width, height, isLarge ? PHOTOGRAPH_SIDE : undefined);
+  const { onProgress } = renderer;
   liveCamera.update();
   const camera = new Camera({ ...liveCamera.lens }).setMatrix(liveCamera.worldMatrix);
   const image = new ImageData(width, height);
@@ -112,7 +117,8 @@ export async function capture(
   } as const;
   const target = new RenderTexture(Gpu.of(renderer.device), 'capture', shape);
   try {
-    for (const tile of tiles) {
+    for (const [index, tile] of tiles.entries()) {
+      renderer.onProgress = (progress) => onProgress((index + progress) / tiles.length);
       renderer.tile.splice(0, 4, ...tile.region);
       await settle(renderer, scene, camera, { ...shape, view: target.view }, debugViewNow);
       const [bytes, bytesPerRow] = await readBack(renderer.device, target.texture);

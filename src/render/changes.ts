@@ -60,6 +60,7 @@ export class Changes {
 
     const move = this.#move;
     move.see(gpuScene.version).see(gpuScene.lights.version).see(settings.bloom);
+    move.see(settings.fStop).see(settings.focusDistance);
     seeViewpoint(move, scene, camera);
     const moved = move.changed();
     return cut.changed() ? 'cut' : moved ? 'move' : null;

@@ -36,6 +36,7 @@ export interface Frame {
   readonly output: Output;
   readonly fallback: Fallback;
   readonly warn: WarningSink;
+  readonly onProgress: (progress: number) => void;
   scene: Scene;
   settings: RenderSettings;
   /** The planes that cut the content: the debug view's, or else the settings'. */

@@ -21,11 +21,11 @@ const hasTransparency = ({ shadesScene, gpuScene }: Frame): boolean =>
   shadesScene && gpuScene.transparent.length > 0;
 const hasGlass = ({ gpuScene }: Frame): boolean => gpuScene.transparent.some(isGlassDraw);
 const wantsQuality = ({ shadesScene, settings, gpuScene }: Frame): boolean =>
-  shadesScene && settings.quality === 'auto' && gpuScene.draws.length > 0;
+  shadesScene && settings.quality !== 'fast' && gpuScene.draws.length > 0;
 const occludes = (frame: Frame): boolean =>
   wantsQuality(frame) && frame.gpuScene.deferred.length > 0;
 const wantsTaa = ({ gpu, settings, captured }: Frame): boolean =>
-  !captured && (gpu.profile.fastTaa || settings.quality === 'auto');
+  !captured && (gpu.profile.fastTaa || settings.quality !== 'fast');
 
 /** A frame, in order. pass-row.ts explains the fields, and resources.ts the inputs and outputs. */
 export const PASSES: readonly PassRow[] = [
@@ -188,6 +188,17 @@ export const PASSES: readonly PassRow[] = [
     drawsTo: ['color'],
     replaces: 'transparency',
     load: () => lazy(() => import('./raster/depth-peeling.js')),
+  }),
+  row({
+    name: 'path tracing',
+    tier: 'refinement',
+    when: ({ settings }) => settings.quality === 'best',
+    phases: LIT_PHASES,
+    reads: ['tracedLight', 'ibl', 'lighting'],
+    drawsTo: ['color', 'depth'],
+    makes: ['tracedLight'],
+    fillsFrame: true,
+    load: () => lazy(() => import('./tracing/photograph/photograph.js')),
   }),
   row({
     name: 'ghosts',

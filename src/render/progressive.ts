@@ -82,5 +82,7 @@ export class Progressive {
     if (this.#sample < counts[phase]) return;
     this.#sample = 0;
     this.#state = phase === 'interim' ? 'tracing' : 'settled';
+    // A photograph shows drafts, each of which takes its own final samples.
+    if (this.passes.resources.tracedLight?.unfinished) this.#state = 'tracing';
   }
 }

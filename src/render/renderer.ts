@@ -37,6 +37,8 @@ export class Renderer {
   onWarning: WarningSink = ({ message }) => console.warn(message);
   /** Hears why the scene cannot be drawn. Another try follows the next change to its structure. */
   onError: (error: TaosError) => void = (error) => console.error(error);
+  /** Hears how far a path-traced picture has come, from 0 to 1. */
+  onProgress: (progress: number) => void = () => {};
   /** @internal Hears that a settled picture may be improved after all, so `render` is due. */
   onChange: () => void = () => {};
   /** @internal */
@@ -76,6 +78,7 @@ export class Renderer {
       gpu,
       gpuScene,
       warn,
+      onProgress: (progress) => this.onProgress(progress),
       targets: new TargetPool(gpu, fail),
       view: new View(gpu, gpuScene),
       output: new Output(gpu),
@@ -165,6 +168,7 @@ export class Renderer {
     const helper = new Renderer(this.device);
     helper.settings = { ...this.settings, movingScale: 1, interleaved: false };
     helper.onWarning = (warning) => this.#warn(warning);
+    helper.onProgress = this.onProgress;
     // The failure reaches the caller as a rejection.
     helper.onError = () => {};
     helper.#frame.shown = helper.#frame.captured = true;

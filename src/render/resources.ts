@@ -4,6 +4,7 @@ import type { Bounds } from '../geometry/bounds.js';
 import type { ShaderSource } from '../gpu/pipelines.js';
 import type { DebugView } from './debug/debug-view.js';
 import type { Frame } from './frame.js';
+import type { Instance } from './gpu-scene/draw.js';
 import type { Feature } from './gpu-scene/material-structure.js';
 import type { Ibl } from './lighting/ibl.js';
 import type { History } from './post/history.js';
@@ -108,4 +109,21 @@ export interface TracedLight {
   /** Each is there once it is finished, for as long as it holds. */
   readonly light?: ShadingPoints & { accumulators: GPUBuffer };
   readonly ground?: TracedGround;
+  /** There while rays can be sent through the scene as it is. */
+  readonly bindings?: TraceBindings;
+  /** Whether the picture that was just shown is a draft, so that tracing goes on. */
+  readonly unfinished?: boolean;
+}
+
+/** What rays meet. */
+export interface TraceBindings {
+  /** Bind groups 0 and 1 of shaders/tracing/integrator.wgsl. */
+  groups: GPUBindGroup[];
+  lighting: LightBindings;
+  /** The row of the TLAS's root. */
+  root: number;
+  /** How many rays of a round should aim at the environment's bright parts. */
+  skyRays: number;
+  /** Each instance that rays can meet, once for each copy, with its row counted from that root. */
+  items(): Iterable<{ instance: Instance; row: number; box(): number[] }>;
 }

@@ -38,8 +38,12 @@ export type DebugViewName = (typeof DEBUG_VIEWS)[number];
 export interface RenderSettings {
   exposure: number;
   toneMapping: ToneMapping;
-  /** `fast` leaves out occlusion and bounced light. */
-  quality: 'auto' | 'fast';
+  /** `fast` leaves out occlusion and bounced light. `best` path traces a picture at rest. */
+  quality: 'auto' | 'fast' | 'best';
+  /** Of a full-frame camera, for depth of field under `best`. 0 keeps everything sharp. */
+  fStop: number;
+  /** In metres along the view's axis. 0 focuses on the middle of the content. */
+  focusDistance: number;
   bloom: number;
   /** Up to six planes in one list. Each [nx, ny, nz, d] cuts away the side where n·p > d, and caps the cut. */
   section: Section | null;
@@ -63,6 +67,8 @@ export function defaultSettings(): RenderSettings {
     exposure: 1,
     toneMapping: 'neutral',
     quality: 'auto',
+    fStop: 0,
+    focusDistance: 0,
     bloom: 0,
     section: null,
     outlineColor: [1, 0.32, 0.01],

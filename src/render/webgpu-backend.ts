@@ -41,6 +41,7 @@ export class WebGpuBackend implements Backend {
     renderer.settings = client.settings;
     renderer.onWarning = (warning) => client.onWarning(warning);
     renderer.onError = (error) => client.onError(error);
+    renderer.onProgress = (progress) => client.onProgress(progress);
     renderer.onChange = this.#onChange;
     lateImageListeners.add(this.#onChange);
     lossListenersOf(device).add(this.#onLost);

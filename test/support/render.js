@@ -16,6 +16,7 @@ export async function createBackend({
   backend = BACKEND,
   onWarning,
   onLost = () => {},
+  onProgress = () => {},
   ...settings
 } = {}) {
   await watchNextGpu();
@@ -24,6 +25,7 @@ export async function createBackend({
     onWarning: onWarning ?? (({ message }) => console.warn(message)),
     onError() {},
     onChange() {},
+    onProgress,
     onLost,
   });
 }

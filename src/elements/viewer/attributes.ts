@@ -198,8 +198,14 @@ export const ATTRIBUTES = {
   bloom: number(0, 0),
   /** What draws the picture. `auto` takes WebGPU where it works, else [WebGL 2](backends.md). */
   backend: keyword(['auto', 'webgpu', 'webgl']),
-  /** `fast` leaves out occlusion and bounced light. */
-  quality: keyword(['auto', 'fast']),
+  /** `fast` leaves out occlusion and bounced light. `best` [path traces](quality.md) a picture at rest. */
+  quality: keyword(['auto', 'fast', 'best']),
+  /** Under `best`, blurs what is out of focus, as a full-frame camera does at this f-number. 0 is off. */
+  fStop: number(0, 0),
+  /** How far from the camera things are sharp under `f-stop`. `auto` is the camera's target. */
+  focusDistance: textual('auto', 'a length', (value) =>
+    value === 'auto' ? 0 : parseQuantity(value, LENGTH),
+  ),
 
   /** Plays the animation as soon as the model is shown. */
   autoplay: flag,

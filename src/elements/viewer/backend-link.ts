@@ -162,6 +162,7 @@ export class BackendLink implements ReactiveController {
       settings: stage.settings,
       onWarning: (warning) => stage.warn(warning),
       onError: (error) => backend === stage.backend && this.#onError(error),
+      onProgress: (progress) => stage.emit('trace-progress', { progress }),
       onChange: () => stage.wake(),
       onLost: () => backend === stage.backend && this.#lost(),
     });

@@ -218,6 +218,8 @@ export class CameraController implements ReactiveController {
   #place(): void {
     const isPlaced = this.#stage.presenting || this.walk?.place() || this.substitute?.();
     if (!isPlaced) this.#rig.place();
+    const { settings, values } = this.#stage;
+    settings.focusDistance = values.focusDistance || (isPlaced ? 0 : this.orbit.current[RADIUS]);
     this.#rig.turnSurroundings();
     this.#stage.camera.invalidate().update();
   }

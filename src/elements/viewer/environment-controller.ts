@@ -56,12 +56,12 @@ export class EnvironmentController {
   apply(): void {
     const { scene, settings, values } = this.#stage;
     Object.assign(scene, this.#shown, { shadowIntensity: values.shadowIntensity }, this.overrides);
-    const { toneMapping, exposure, quality, bloom, section } = values;
+    const { toneMapping, exposure, quality, fStop, bloom, section } = values;
     settings.toneMapping =
       toneMapping === 'auto' || toneMapping === 'commerce' ? 'neutral' : toneMapping;
     const brightened = settings.toneMapping === 'neutral' && scene.environment === 'studio';
     settings.exposure = exposure * (brightened ? STUDIO_EXPOSURE : 1);
-    Object.assign(settings, { quality, bloom, section });
+    Object.assign(settings, { quality, fStop, bloom, section });
     settings.outlineColor = values.outlineColor.slice(0, 3) as Vec3;
     scene.environmentIntensity = values.environmentIntensity;
     scene.skyboxBlur = values.skyboxBlur;

@@ -32,6 +32,7 @@ export interface EventDetails {
   'camera-change': { source: ChangeSource };
   'interact-stopped': { source: ChangeSource };
   'render-scale': RenderScaleDetail;
+  'trace-progress': { progress: number };
   'environment-change': null;
   'variant-applied': null;
   measure: { element: TaosMeasure };

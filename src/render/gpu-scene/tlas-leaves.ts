@@ -43,10 +43,6 @@ export function isTraceable({ draw, node, mesh }: Instance): boolean {
   );
 }
 
-export function trianglesOf(instance: Instance): number {
-  return triangleCountOf(instance.mesh) * slotCountOf(instance);
-}
-
 /** 1 for a matrix that can be inverted, 0 for one that flattens, and -1 for one that leaves nothing. */
 function rankOf(m: number[]): number {
   const largest = Math.max(
@@ -68,8 +64,6 @@ export class TlasLeaves {
   readonly leafIds = new RangeAllocator();
   readonly sourceIds = new RangeAllocator();
   readonly resources: ResourceScope;
-  /** Of all its instances, counting every copy. */
-  triangles = 0;
 
   /** The source that each BLAS last got, and how many it has. */
   readonly #uses = new Map<Blas, { latest?: Source; count: number }>();
@@ -112,14 +106,13 @@ export class TlasLeaves {
       leaves.push({ id: this.leafIds.allocate(1), slot: instance.slot + copy, source });
     });
     this.byInstance.set(instance, leaves);
-    this.triangles += trianglesOf(instance);
     return leaves;
   }
 
   /** Returns the leaves that it had. Their BLASes stay until `dropUnused`. */
   remove(instance: Instance): Leaf[] {
     const leaves = this.byInstance.get(instance) ?? [];
-    if (this.byInstance.delete(instance)) this.triangles -= trianglesOf(instance);
+    this.byInstance.delete(instance);
     for (const { id, source } of leaves) {
       this.leafIds.free(id, 1);
       if (--source.users > 0) continue;

@@ -3,6 +3,7 @@ import { ATTRIBUTE_NAMES, VERTEX_ATTRIBUTES } from '../../geometry/attributes.js
 import { buildBvhInBackground } from '../../geometry/bvh/background.js';
 import { BOX_SIZE, NODE_FIRST, NODE_SIZE } from '../../geometry/bvh/bvh.js';
 import { DynamicBvh } from '../../geometry/bvh/dynamic-bvh.js';
+import { triangleCountOf } from '../../geometry/mesh.js';
 import { type IntegerEncoding, kindNumberOf } from '../../geometry/quantization.js';
 import type { ArenaRange } from '../../gpu/arena.js';
 import { geometryArena } from '../../gpu/geometry-store.js';
@@ -13,7 +14,7 @@ import { buildMeshBvhs } from '../../scene/build-mesh-bvhs.js';
 import { type Blas, bvhArena, linkOf, packNodes, ROW } from './blas.js';
 import { type Instance, slotCountOf } from './draw.js';
 import type { GpuScene } from './gpu-scene.js';
-import { isTraceable, type Leaf, type Source, TlasLeaves, trianglesOf } from './tlas-leaves.js';
+import { isTraceable, type Leaf, type Source, TlasLeaves } from './tlas-leaves.js';
 
 // The top level of the BVH: a tree over the scene's instances, each of which leads to a BLAS.
 // shaders/tracing/traversal.wgsl describes the layout.
@@ -27,6 +28,8 @@ const MOST_CHANGED_SHARE = 1 / 4;
 const MOST_CHANGED = 1024;
 /** And once a ray meets this many times as many nodes as at first. */
 const MOST_LOOSENING = 1.3;
+/** What a triangle takes in a BLAS whose leaves are full. */
+const LEAST_TRIANGLE_BYTES = 24;
 
 /** How many leaves or sources there is room for, in a tree that is built with `count` of them. */
 function roomFor(count: number, leafCount: number): number {
@@ -113,7 +116,7 @@ export class Tlas implements Resource {
     const leaves = this.#leaves;
     const slicer = new TimeSlicer(signal);
     const instances = gpuScene.draws.flatMap((draw) => draw.instances).filter(isTraceable);
-    if (!this.#canTake(instances, 0)) return false;
+    if (!this.#canTake(instances)) return false;
     gpuScene.changed = this.#changed;
     this.#counted.removals = gpuScene.removals;
     await buildMeshBvhs(instances.map(({ mesh }) => mesh));
@@ -176,6 +179,16 @@ export class Tlas implements Resource {
     return this.#located;
   }
 
+  /** See `TraceBindings.items`. */
+  *items(): Generator<{ instance: Instance; row: number; box: () => number[] }> {
+    for (const [instance, leaves] of this.#leaves.byInstance) {
+      for (const leaf of leaves) {
+        const box = (): number[] => this.#leaves.boxOf(leaf);
+        yield { instance, row: this.#wordOfLeaf(leaf.id) / ROW, box };
+      }
+    }
+  }
+
   destroy(): void {
     this.#stopFollowing();
     this.#range?.destroy();
@@ -194,12 +207,14 @@ export class Tlas implements Resource {
     if (this.gpuScene.changed === this.#changed) this.gpuScene.changed = undefined;
   }
 
-  /** Whether these can be traced beside so many other triangles. */
-  #canTake(instances: Instance[], others: number): boolean {
-    const triangles = instances.reduce((sum, instance) => sum + trianglesOf(instance), others);
+  /** Whether rays can read these. Trees that one binding could not hold are not even built. */
+  #canTake(instances: Instance[]): boolean {
     // A split mesh is too large for one binding, and its pieces number their vertices anew.
-    const readable = !instances.some(({ mesh, draw }) => mesh.onUploaded || draw!.geometry.pieces);
-    return readable && triangles <= this.gpu.profile.tracing.mostTriangles;
+    if (instances.some(({ mesh, draw }) => mesh.onUploaded || draw!.geometry.pieces)) return false;
+    // Rigid copies of a mesh share a tree.
+    const trees = new Map(instances.map((it) => [it.skin || it.morphed ? it : it.mesh, it.mesh]));
+    const triangles = [...trees.values()].reduce((sum, mesh) => sum + triangleCountOf(mesh), 0);
+    return triangles * LEAST_TRIANGLE_BYTES <= this.gpu.device.limits.maxStorageBufferBindingSize;
   }
 
   async #placeChanged(signal: AbortSignal): Promise<boolean> {
@@ -210,7 +225,7 @@ export class Tlas implements Resource {
     if (slots > Math.min(leaves.leafIds.used * MOST_CHANGED_SHARE, MOST_CHANGED)) return false;
     const present = changed.filter(isTraceable);
     const arrivals = present.filter((instance) => !leaves.byInstance.has(instance));
-    if (!this.#canTake(arrivals, leaves.triangles)) return false;
+    if (!this.#canTake(arrivals)) return false;
     const { shapeVersion } = this.gpuScene;
     await buildMeshBvhs(arrivals.map(({ mesh }) => mesh));
     const blases: (Blas | undefined)[][] = [];

@@ -14,7 +14,8 @@ import type { Inputs } from '../resources.js';
 import { BLENDED_TARGETS, depthState } from '../targets.js';
 import { View, viewLayout } from '../view.js';
 import { Watch } from '../../base/watch.js';
-import { contactShadowUnder, shadowStrength } from './ground.js';
+import { contactShadowUnder } from './ground.js';
+import { GROUND_BYTES, writeGround } from './ground-uniform.js';
 
 type In = Inputs<'color' | 'depth', 'tracedLight' | 'culling'>;
 
@@ -27,8 +28,6 @@ const CASTING: Technique = {
   cullMode: 'none',
   shapeOnly: true,
 };
-/** The traced shadow fades out over this share of the picture's shorter side. */
-const EDGE_FADE = 0.08;
 
 /** A soft contact shadow on an invisible floor under the content. */
 export default class GroundShadow implements Pass<In> {
@@ -38,7 +37,6 @@ export default class GroundShadow implements Pass<In> {
   #area = emptyBounds();
   /** It was cast by levels of detail, in a moving frame. */
   #isCoarse = false;
-  readonly #uniform = new Float32Array(16);
   readonly #buffer: GPUBuffer;
   readonly #groups: BindGroupCache;
   readonly #sampler: GPUSampler;
@@ -48,7 +46,7 @@ export default class GroundShadow implements Pass<In> {
 
   constructor({ gpu, gpuScene }: Frame) {
     this.#fromBelow = new View(gpu, gpuScene);
-    this.#buffer = gpu.uniformBuffer(this.#uniform.byteLength);
+    this.#buffer = gpu.uniformBuffer(GROUND_BYTES);
     this.#groups = new BindGroupCache(gpu, gpu.layout(['uniform', 'texture', 'sampler']));
     this.#sampler = gpu.sampler();
   }
@@ -83,7 +81,7 @@ export default class GroundShadow implements Pass<In> {
   }
 
   draw(frame: Frame, { color, depth, tracedLight }: In): void {
-    const { gpu, scene, gpuScene, encoder, view } = frame;
+    const { scene, gpuScene, encoder, view } = frame;
     const bounds = scene.groundBounds ?? gpuScene.framedBounds;
     if (isEmpty(bounds)) return;
     const watch = this.#watch
@@ -94,20 +92,7 @@ export default class GroundShadow implements Pass<In> {
     if (watch.seeEach(bounds.min).seeEach(bounds.max).changed()) this.#cast(frame, bounds);
 
     const traced = tracedLight?.ground;
-    const { min, max } = traced?.area ?? this.#area;
-    const uniform = this.#uniform;
-    for (let axis = 0; axis < 3; axis++) uniform[axis] = min[axis] - gpuScene.origin[axis];
-    const { opacity, gain } = shadowStrength(scene, Boolean(traced));
-    uniform[3] = opacity;
-    uniform[4] = max[0] - min[0];
-    uniform[5] = max[2] - min[2];
-    uniform[6] = gain;
-    // At the same height, it lies over a floor but under the content's own flat base.
-    uniform[7] = gpuScene.hasUnframed ? 0.5 : -0.5;
-    uniform.set(view.tile, 8);
-    // A skybox has edges of its own, and a shadow runs up to them.
-    uniform[12] = traced && !scene.skybox ? EDGE_FADE : 0;
-    gpu.device.queue.writeBuffer(this.#buffer, 0, uniform);
+    writeGround(frame, this.#buffer, traced?.area ?? this.#area, Boolean(traced));
 
     const pass = encoder.beginRenderPass(color.pass('ground shadow', depth));
     pass.setPipeline(this.#ground.value!);

@@ -1,18 +1,17 @@
 import type { Gpu } from '../../gpu/gpu.js';
-import { runKernel, TILE, tilesAlong } from '../../gpu/kernel.js';
-import type { TracingEffort } from '../../gpu/profile.js';
+import { runKernel, TILE } from '../../gpu/kernel.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
+import type { TracingEffort } from '../../gpu/tracing-profile.js';
 import type { Frame } from '../frame.js';
 import { POINT_FORMAT } from '../lighting/point-grid.js';
-import type { LightBindings } from '../resources.js';
+import type { TraceBindings } from '../resources.js';
+import { PILOT_RAYS, Schedule } from './schedule.js';
 import type { StepBudget } from './step-budget.js';
-import { ROUND, PILOT_RAYS, type TracingKernels } from './tracing-kernels.js';
+import type { TracingKernels } from './tracing-kernels.js';
 
 /** As `Accumulators` in shaders/tracing/accumulator.wgsl. */
 const LOBE_BYTES = 24;
 const SHARED_BYTES = 8;
-/** One thread takes no more in a step: a GPU cannot be interrupted while it runs. */
-const LONGEST_PASS = 64;
 /**
  * `tolerance` is the step in visibility that would still be noise with one ray a point. The rounds
  * swap two buffers, so only an odd number of them ends in `result`.
@@ -30,28 +29,6 @@ export interface GiBufferOptions extends TracingEffort {
   groundSpread?: number;
 }
 
-/** What rays meet. */
-export interface TraceBindings {
-  /** Bind groups 0 and 1 of shaders/tracing/trace.wgsl. */
-  groups: GPUBindGroup[];
-  lighting: LightBindings;
-  /** The row of the TLAS's root. */
-  root: number;
-  /** How many rays of a round should aim at the environment's bright parts. */
-  skyRays: number;
-}
-
-function greatestCommonDivisor(a: number, b: number): number {
-  return b === 0 ? a : greatestCommonDivisor(b, a % b);
-}
-
-/** A step that visits each of `count` places once, and spreads any run of visits evenly. */
-function scatteringStep(count: number): number {
-  let step = Math.ceil(count * 0.618);
-  while (greatestCommonDivisor(count, step) > 1) step++;
-  return step;
-}
-
 /** A grid of points, and the light that is traced to them over several steps. */
 export class GiBuffer {
   /** Whoever makes the map fills these two before the first step. */
@@ -61,16 +38,10 @@ export class GiBuffer {
   readonly result: GPUBuffer;
 
   readonly #accumulators: GPUBuffer;
-  readonly #job: GPUBuffer;
+  readonly #schedule: Schedule;
   /** As `Enclosure` in shaders/tracing/job.wgsl. The ground's stays zero. */
   readonly #enclosure: GPUBuffer;
   readonly #denoiseUniforms: GPUBuffer[];
-  readonly #tileCount: number;
-  /** The pass under way gives each point the rays from `#firstRay` up to `#endRay`. */
-  #firstRay = 0;
-  #endRay = 0;
-  #nextTile = 0;
-  #steps = 0;
   #trimmed = false;
 
   constructor(
@@ -86,15 +57,13 @@ export class GiBuffer {
     this.pointMaterials = new RenderTexture(gpu, 'pointMaterials', shape);
     this.#accumulators = gpu.storageBuffer('accumulators', size);
     this.result = gpu.storageBuffer('denoised accumulators', size);
-    this.#job = gpu.uniformBuffer(32);
-    this.#job.label = 'trace job';
+    this.#schedule = new Schedule(gpu, options);
     this.#enclosure = gpu.device.createBuffer({
       label: 'enclosure',
       size: 8,
       usage: GPUBufferUsage.STORAGE | GPUBufferUsage.UNIFORM,
     });
     this.#denoiseUniforms = DENOISE_ROUNDS.map(() => gpu.uniformBuffer(8));
-    this.#tileCount = tilesAlong(width) * tilesAlong(height);
   }
 
   get bytes(): number {
@@ -102,27 +71,23 @@ export class GiBuffer {
   }
 
   get started(): boolean {
-    return this.#endRay > 0;
+    return this.#schedule.started;
   }
 
   /** Records one step. Returns true if it was the last. */
   advance(frame: Frame, bindings: TraceBindings, budget: StepBudget): boolean {
-    const { paths: rays, steps } = this.options;
-    const late = this.#steps >= steps && this.#firstRay >= PILOT_RAYS;
-    if (!budget.probing) this.#steps++;
-    if (this.#nextTile === 0 && (late || this.#firstRay >= rays)) {
+    const { paths, steps } = this.options;
+    const schedule = this.#schedule;
+    const late = schedule.steps >= steps && schedule.paths >= PILOT_RAYS;
+    if (schedule.betweenPasses && (late || schedule.paths >= paths)) {
       this.#denoise(frame);
       return true;
     }
-    if (this.#nextTile === 0)
-      this.#endRay = Math.min(this.#firstRay + this.#raysPerPass(budget), rays);
-    const tileRays = TILE * TILE * (this.#endRay - this.#firstRay);
-    const tiles = Math.min(Math.ceil(budget.rays / tileRays), this.#tileCount - this.#nextTile);
-    budget.spend(frame.encoder, tiles * tileRays, (timestampWrites) =>
-      this.#trace(frame, bindings, tiles, timestampWrites),
-    );
-    this.#nextTile = (this.#nextTile + tiles) % this.#tileCount;
-    if (this.#nextTile === 0) this.#firstRay = this.#endRay;
+    const isFirst = !schedule.started;
+    schedule.step(frame.encoder, bindings, budget, paths, (tiles, timestampWrites) => {
+      if (isFirst && this.options.groundSpread === undefined) this.#measureEnclosure(frame, bindings);
+      this.#trace(frame, bindings, tiles, timestampWrites);
+    });
     return false;
   }
 
@@ -138,47 +103,29 @@ export class GiBuffer {
     const buffers = [
       this.#accumulators,
       this.result,
-      this.#job,
+      this.#schedule,
       this.#enclosure,
       ...this.#denoiseUniforms,
     ];
     for (const part of [this.points, this.pointMaterials, ...buffers]) part.destroy();
   }
 
-  #raysPerPass(budget: StepBudget): number {
-    if (this.gpu.profile.tracing.fixedPasses) return PILOT_RAYS;
-    const rounds = Math.floor(budget.rays / (this.#tileCount * TILE * TILE * ROUND));
-    return Math.min(Math.max(rounds, 1) * ROUND, LONGEST_PASS);
+  #measureEnclosure({ gpu, encoder }: Frame, { groups }: TraceBindings): void {
+    const { enclosure } = this.kernels;
+    const result = gpu.bindGroup(enclosure.layouts[2], [this.#schedule.job, this.#enclosure]);
+    runKernel(encoder, enclosure, [...groups, result], { width: TILE, height: TILE });
   }
 
   #trace(
     { encoder }: Frame,
-    { groups: shared, lighting, root, skyRays }: TraceBindings,
+    { groups: shared, lighting }: TraceBindings,
     tiles: number,
     timestampWrites?: GPUComputePassTimestampWrites,
   ): void {
     const { gpu } = this;
-    const { enclosure, trace } = this.kernels;
-    const { groundSpread } = this.options;
-    // As `Job` in shaders/tracing/job.wgsl.
-    const words = new Uint32Array(8);
-    words.set([
-      root,
-      Number(groundSpread !== undefined),
-      this.#nextTile,
-      scatteringStep(this.#tileCount),
-      this.#firstRay,
-      this.#endRay,
-    ]);
-    new Float32Array(words.buffer).set([skyRays, groundSpread ?? 0], 6);
-    gpu.device.queue.writeBuffer(this.#job, 0, words);
-
-    if (this.#firstRay === 0 && this.#nextTile === 0 && groundSpread === undefined) {
-      const result = gpu.bindGroup(enclosure.layouts[2], [this.#job, this.#enclosure]);
-      runKernel(encoder, enclosure, [...shared, result], { width: TILE, height: TILE });
-    }
+    const { trace } = this.kernels;
     const own = [
-      this.#job,
+      this.#schedule.job,
       this.points.view,
       this.pointMaterials.view,
       this.#accumulators,
@@ -197,7 +144,7 @@ export class GiBuffer {
     const buffers = [this.#accumulators, this.result];
     DENOISE_ROUNDS.forEach(({ gap, tolerance }, round) => {
       const words = Int32Array.of(gap, 0);
-      new Float32Array(words.buffer)[1] = (tolerance * softening) / Math.sqrt(this.#firstRay);
+      new Float32Array(words.buffer)[1] = (tolerance * softening) / Math.sqrt(this.#schedule.paths);
       gpu.device.queue.writeBuffer(this.#denoiseUniforms[round], 0, words);
       const resources = [
         this.#denoiseUniforms[round],

@@ -1,9 +1,10 @@
 import { type Bounds, centerOf, sizeOf } from '../../geometry/bounds.js';
 import { runKernel } from '../../gpu/kernel.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
+import { tracingProfileOf } from '../../gpu/tracing-profile.js';
 import type { Frame } from '../frame.js';
-import type { TracedGround } from '../resources.js';
-import { GiBuffer, type TraceBindings } from './gi-buffer.js';
+import type { TraceBindings, TracedGround } from '../resources.js';
+import { GiBuffer } from './gi-buffer.js';
 import type { StepBudget } from './step-budget.js';
 import type { TracingKernels } from './tracing-kernels.js';
 
@@ -35,7 +36,7 @@ export class GroundMap implements TracedGround {
     bounds: Bounds,
   ) {
     const { gpu, scene, gpuScene, targets } = frame;
-    const { ground, groundSide } = gpu.profile.tracing;
+    const { ground, groundSide } = tracingProfileOf(gpu);
     const width = groundSide(Math.min(targets.width, targets.height));
     const height = width;
     const options = { width, height, ...ground };

@@ -1,8 +1,8 @@
 import resampleShader from '../../../shaders/tracing/resample.wgsl';
-import { drawFullscreen, readerOf } from '../../gpu/fullscreen.js';
+import { downsamplePipeline, drawFullscreen, generateMipmaps, readerOf } from '../../gpu/fullscreen.js';
 import type { BindingKind, Gpu } from '../../gpu/gpu.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
-import { RenderTexture } from '../../gpu/render-texture.js';
+import { fullLevelCount, RenderTexture } from '../../gpu/render-texture.js';
 import type { Resource } from '../../gpu/resource-scope.js';
 import type { StoredImage } from '../../gpu/texture-store.js';
 import { SLOT_NAMES } from '../../scene/material-table.js';
@@ -12,9 +12,7 @@ import type { Materials } from '../gpu-scene/materials.js';
 const DIRECT_IMAGES = 7;
 const TABLE_LENGTH = 1024;
 const FORMAT = 'rgba8unorm-srgb';
-/** The other images share this many texels. */
-const OVERFLOW_TEXELS = 2 ** 22;
-const LARGEST_LAYER = 1024;
+const LARGEST_LAYER = 4096;
 
 export const IMAGE_BINDINGS: BindingKind[] = [
   'uniform',
@@ -23,7 +21,11 @@ export const IMAGE_BINDINGS: BindingKind[] = [
   ...Array<BindingKind>(DIRECT_IMAGES).fill('texture'),
 ];
 
-export function resamplePipeline(gpu: Gpu): Pipeline {
+export function imagePipelinesReady(gpu: Gpu): Promise<unknown> {
+  return Promise.all([resamplePipeline(gpu).ready, downsamplePipeline(gpu, FORMAT).ready]);
+}
+
+function resamplePipeline(gpu: Gpu): Pipeline {
   return gpu.pipelines.render({
     shader: resampleShader,
     fragment: 'resample',
@@ -32,7 +34,9 @@ export function resamplePipeline(gpu: Gpu): Pipeline {
   });
 }
 
-/** The most important slots first, and within a slot the largest images. Rays find occlusion themselves. */
+const texelsOf = ({ size }: StoredImage): number => size[0] * size[1];
+
+/** The largest first, as they would lose most by resampling. Rays find occlusion themselves. */
 export function tracedImagesOf({ records }: Materials): StoredImage[] {
   const uses = [...new Set([...records].map(({ binding }) => binding))].flatMap(
     ({ structure, images }) =>
@@ -40,7 +44,7 @@ export function tracedImagesOf({ records }: Materials): StoredImage[] {
         .filter(({ name, binding }) => name !== 'occlusion' && images[binding].view)
         .map(({ name, binding }) => ({ rank: SLOT_NAMES.indexOf(name), image: images[binding] })),
   );
-  uses.sort((a, b) => a.rank - b.rank || b.image.bytes - a.image.bytes);
+  uses.sort((a, b) => texelsOf(b.image) - texelsOf(a.image) || a.rank - b.rank);
   return [...new Set(uses.map(({ image }) => image))];
 }
 
@@ -54,14 +58,15 @@ export class ImageBindings implements Resource {
   readonly #table: GPUBuffer;
   readonly #overflow: RenderTexture;
 
-  /** The `resamplePipeline` must be ready. */
-  constructor(gpu: Gpu, materials: Materials, wanted: StoredImage[]) {
+  /** Wait for `imagePipelinesReady`. The layers share at most so many `texels`. */
+  constructor(gpu: Gpu, materials: Materials, wanted: StoredImage[], texels: number) {
     const { device } = gpu;
     const images = wanted.slice(0, DIRECT_IMAGES + device.limits.maxTextureArrayLayers);
     const rest = images.slice(DIRECT_IMAGES);
-    const side =
-      rest.length && Math.min(Math.floor(Math.sqrt(OVERFLOW_TEXELS / rest.length)), LARGEST_LAYER);
-    const shape = { width: side || 1, height: side || 1, layers: rest.length || 1 };
+    const largest = Math.min(Math.max(1, ...rest.flatMap(({ size }) => size)), LARGEST_LAYER);
+    const side = Math.min(Math.floor(Math.sqrt(texels / rest.length)), largest);
+    const levels = fullLevelCount(side, side);
+    const shape = { width: side, height: side, layers: rest.length || 1, levels };
     this.#overflow = new RenderTexture(gpu, 'traced images', { format: FORMAT, ...shape });
     const encoder = device.createCommandEncoder();
     rest.forEach(({ view }, layer) => {
@@ -69,6 +74,7 @@ export class ImageBindings implements Resource {
         readerOf(gpu, view!),
       ]);
     });
+    generateMipmaps(gpu, encoder, this.#overflow);
     device.queue.submit([encoder.finish()]);
 
     const entries = new Float32Array(TABLE_LENGTH * 4);

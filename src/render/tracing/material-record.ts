@@ -5,6 +5,7 @@ import { INTEGER_KINDS, kindNumberOf, linearOf } from '../../geometry/quantizati
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
 import { streamsOf } from '../../gpu/vertex-layout.js';
 import { SLOT_NAMES } from '../../scene/material-table.js';
+import { isGlass } from '../gpu-scene/draw.js';
 import type { GpuScene } from '../gpu-scene/gpu-scene.js';
 import { mapAccessors, propertyAccessors, usesTangents } from '../gpu-scene/material-interface.js';
 import { MAP_LENGTH, MAPS_OFFSET } from '../gpu-scene/material-packing.js';
@@ -26,6 +27,9 @@ export function tracedMaterialInterface({ draws }: GpuScene): ShaderSource {
     featureConstants(variants.flatMap(({ structure }) => structure.features)),
     constants({
       TRIANGLES: true,
+      SEE_THROUGH: variants.some(
+        ({ structure }) => structure.alphaMode !== 'opaque' || isGlass(structure),
+      ),
       HAS_DETAIL: variants.some(hasDetail),
       QUANTIZED: variants.some(({ attributes }) => streamsOf(attributes).some((it) => it.encoding)),
       ...Object.fromEntries(INTEGER_KINDS.map((kind) => [kind.toUpperCase(), kindNumberOf(kind)])),

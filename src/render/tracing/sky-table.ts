@@ -1,12 +1,19 @@
+import shader from '../../../shaders/tracing/sky-cells.wgsl';
 import type { Gpu } from '../../gpu/gpu.js';
 import type { Resource } from '../../gpu/resource-scope.js';
 import { runKernel } from '../../gpu/kernel.js';
 import { polled } from '../../gpu/queue.js';
+import { tracingProfileOf } from '../../gpu/tracing-profile.js';
 import type { Ibl } from '../lighting/ibl.js';
 import { LIST_ROWS, listSky } from './sky-list.js';
-import { ROUND, type TracingKernel } from './tracing-kernels.js';
+import { ROUND } from './schedule.js';
+import { type TracingKernel, tracingKernel } from './scene-kernels.js';
 
 const FORMAT = 'rgba32float';
+
+export function skyKernel(gpu: Gpu): TracingKernel {
+  return tracingKernel(gpu, shader, 'averageSkyCells', gpu.layout(['cube', 'sampler', 'writable']));
+}
 
 /** An environment in a form that rays can look up, and aim at the bright parts of. */
 export class SkyTable implements Resource {
@@ -40,7 +47,7 @@ export class SkyTable implements Resource {
 
   async #load(kernel: TracingKernel, environment: Ibl): Promise<void> {
     const { gpu } = this;
-    const side = gpu.profile.tracing.skySide;
+    const side = tracingProfileOf(gpu).skySide;
     const size = side * side * 16;
     const cells = gpu.storageBuffer('sky cells', size);
     const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;

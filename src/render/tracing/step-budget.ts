@@ -1,7 +1,7 @@
 import type { Gpu } from '../../gpu/gpu.js';
-import type { Profile } from '../../gpu/profile.js';
 import { polled, workDone } from '../../gpu/queue.js';
 import { sharedDeviceLosses } from '../../gpu/shared-device.js';
+import type { Pace } from '../../gpu/tracing-profile.js';
 
 /** Without timestamps, a measurement also holds the wait for the answer. */
 const ROUND_TRIP_MILLISECONDS = 12;
@@ -34,15 +34,15 @@ export class StepBudget {
   rays: number;
   /** Whether the steps are still small only because the GPU is not yet known. */
   probing = true;
-  readonly #pace: Profile['tracing']['step'];
+  readonly #pace: Pace;
   /** Tracing may be what lost an earlier device, so each loss shrinks the steps. */
   readonly #caution = 4 ** -sharedDeviceLosses();
   readonly #timestamps?: Timestamps;
   /** One step is timed at a time. Its result can be asked for once it has been submitted. */
   #timed?: { rays: number; start: number; asked: boolean };
 
-  constructor(private readonly gpu: Gpu) {
-    this.#pace = gpu.profile.tracing.step;
+  constructor(private readonly gpu: Gpu, pace: Pace) {
+    this.#pace = pace;
     this.rays = this.#limit(this.#pace.first);
     if (gpu.device.features.has('timestamp-query')) this.#timestamps = createTimestamps(gpu);
   }

@@ -4,14 +4,17 @@ import { nextTask } from '../../base/time-slicer.js';
 import { Watch } from '../../base/watch.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { ResourceScope } from '../../gpu/resource-scope.js';
+import { tracingProfileOf } from '../../gpu/tracing-profile.js';
 import type { Frame } from '../frame.js';
 import type { GpuScene } from '../gpu-scene/gpu-scene.js';
 import { Tlas } from '../gpu-scene/tlas.js';
-import type { Inputs } from '../resources.js';
-import type { TraceBindings } from './gi-buffer.js';
-import { ImageBindings, resamplePipeline, tracedImagesOf } from './image-bindings.js';
-import { SkyTable } from './sky-table.js';
-import type { TracingKernels } from './tracing-kernels.js';
+import type { Inputs, TraceBindings } from '../resources.js';
+import { ImageBindings, imagePipelinesReady, tracedImagesOf } from './image-bindings.js';
+import { sceneLayouts } from './scene-kernels.js';
+import { skyKernel, SkyTable } from './sky-table.js';
+
+/** The images that are not bound as they are share this many texels, where only bounces read them. */
+const BOUNCE_TEXELS = 2 ** 22;
 
 export function warnOfFailure({ warn }: Frame, error: unknown): void {
   const message = `Still pictures go without traced light: ${messageOf(error)}`;
@@ -30,6 +33,7 @@ export class TracedScene {
   /** The GPU scene's `version` that the state is of, and its `shapeVersion` that the TLAS is of. */
   #version = -1;
   #shapeVersion = -1;
+  #texels = 0;
 
   constructor(private readonly gpu: Gpu) {
     this.#sky = new ResourceScope(gpu);
@@ -50,21 +54,23 @@ export class TracedScene {
   request(
     frame: Frame,
     { ibl, lighting }: Inputs<'ibl' | 'lighting'>,
-    kernels: TracingKernels,
   ): TraceBindings | 'loading' | 'untraceable' {
     const { gpu } = this;
     const { gpuScene } = frame;
-    if (gpuScene.version !== this.#version) {
+    const texels =
+      frame.settings.quality === 'best' ? tracingProfileOf(gpu).photograph.texels : BOUNCE_TEXELS;
+    if (gpuScene.version !== this.#version || texels !== this.#texels) {
       this.#version = gpuScene.version;
+      this.#texels = texels;
       this.#start(frame, (signal) => this.#load(gpuScene, signal));
     }
     if (this.#state === 'untraceable') return this.#state;
-    if (!kernels.sky.value) return 'loading';
+    if (!skyKernel(gpu).value) return 'loading';
 
     const { environment } = ibl;
     const key = `sky table ${environment && idOf(environment)}`;
     const sky = this.#sky.renew(() =>
-      this.#sky.hold(key, () => new SkyTable(gpu, kernels.sky, environment)),
+      this.#sky.hold(key, () => new SkyTable(gpu, skyKernel(gpu), environment)),
     );
     if (sky.state === 'failed') return 'untraceable';
     if (sky.state === 'loading' || this.#state === 'loading') return 'loading';
@@ -76,7 +82,7 @@ export class TracedScene {
       return 'loading';
     }
     const { trees, vertices, root } = located;
-    const [tablesLayout, sceneLayout] = kernels.trace.layouts;
+    const [tablesLayout, sceneLayout] = sceneLayouts(gpu);
     const tables = [
       frame.view.buffer,
       gpuScene.instances.current.buffer,
@@ -84,7 +90,7 @@ export class TracedScene {
     ];
     const scene = [trees, vertices, sky.view, ...this.#images!.resources];
     const groups = [gpu.bindGroup(tablesLayout, tables), gpu.bindGroup(sceneLayout, scene)];
-    return { groups, lighting, root, skyRays: sky.rays };
+    return { groups, lighting, root, skyRays: sky.rays, items: () => tlas.items() };
   }
 
   release(): void {
@@ -115,7 +121,9 @@ export class TracedScene {
 
   async #load(gpuScene: GpuScene, signal: AbortSignal): Promise<boolean> {
     const { gpu } = this;
-    const resampler = resamplePipeline(gpu);
+    const compiled = Promise.all([imagePipelinesReady(gpu), skyKernel(gpu).ready]);
+    // It is awaited below, unless there turns out to be nothing to trace.
+    compiled.catch(() => {});
     // A look at many parts takes a task of its own.
     await nextTask();
     signal.throwIfAborted();
@@ -133,15 +141,15 @@ export class TracedScene {
     }
     signal.throwIfAborted();
     this.#shapeVersion = shapeVersion;
-    await resampler.ready;
+    await compiled;
     signal.throwIfAborted();
     const images = tracedImagesOf(materials);
     const marks = images.map(
       (image) => `${idOf(image)} ${image.revision} ${materials.images.get(image)!.id}`,
     );
-    if (this.#imageChanges.seeEach(marks).changed() || !this.#images) {
+    if (this.#imageChanges.seeEach(marks).see(this.#texels).changed() || !this.#images) {
       this.#images?.destroy();
-      await gpu.guardMemory(() => (this.#images = new ImageBindings(gpu, materials, images)));
+      await gpu.guardMemory(() => (this.#images = new ImageBindings(gpu, materials, images, this.#texels)));
     }
     return true;
   }

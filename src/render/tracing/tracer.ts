@@ -2,11 +2,12 @@ import { Watch } from '../../base/watch.js';
 import { isEmpty } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { runKernel } from '../../gpu/kernel.js';
+import { tracingProfileOf } from '../../gpu/tracing-profile.js';
 import type { Frame } from '../frame.js';
 import { PointGrid } from '../lighting/point-grid.js';
 import { Idle, type IdleLevel, type Pass } from '../pass.js';
-import type { Inputs, Outputs, TracedLight } from '../resources.js';
-import { GiBuffer, type TraceBindings } from './gi-buffer.js';
+import type { Inputs, Outputs, TraceBindings, TracedLight } from '../resources.js';
+import { GiBuffer } from './gi-buffer.js';
 import { GroundMap } from './ground-map.js';
 import { StepBudget } from './step-budget.js';
 import { TracedScene, warnOfFailure } from './traced-scene.js';
@@ -14,10 +15,15 @@ import { type TracingKernels, tracingKernels } from './tracing-kernels.js';
 
 type In = Inputs<'gbuffer' | 'lighting' | 'ibl'>;
 
+/** A photograph needs no GI buffer, and so no kernels unless it has a ground. */
+const needsKernels = ({ settings, scene }: Frame): boolean =>
+  settings.quality !== 'best' || scene.shadowIntensity > 0;
+
 /** Traces the light of a still picture and of the ground under it, a step at a time. */
 export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedLight {
   light?: TracedLight['light'];
   ground?: GroundMap;
+  bindings?: TraceBindings;
 
   readonly #gpu: Gpu;
   readonly #grid: PointGrid;
@@ -26,10 +32,10 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   readonly #groundInputs = new Watch();
   #inputs!: In;
   #kernels?: TracingKernels;
-  #bindings!: TraceBindings;
   /** What is being traced. Once both are finished, `light` and `ground` hand them out. */
   #giBuffer?: GiBuffer;
   #groundMap?: GroundMap;
+  #allocated = false;
   #placed = false;
   /** How many compiles and allocations the next step has to wait for. */
   #awaited = 0;
@@ -40,7 +46,7 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     this.#gpu = gpu;
     this.#grid = new PointGrid(gpu, true);
     this.#scene = new TracedScene(gpu);
-    this.#budget = new StepBudget(gpu);
+    this.#budget = new StepBudget(gpu, tracingProfileOf(gpu).step);
   }
 
   get bytes(): number {
@@ -50,30 +56,38 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   plan(frame: Frame, inputs: In): Outputs<'tracedLight'> {
     this.#inputs = inputs;
     this.#kernels = undefined;
-    if (this.#gpu.profile.tracing.compilesAhead) tracingKernels(frame, inputs);
+    if (tracingProfileOf(this.#gpu).compilesAhead && needsKernels(frame)) tracingKernels(frame, inputs);
     return { tracedLight: this };
   }
 
   nextPhase(frame: Frame): 'idle' | 'placing' | 'tracing' | 'final' {
     if (this.light) this.#giBuffer!.trim();
+    const { gpuScene, scene, settings } = frame;
     // Only the ground and the G-buffer's surfaces take traced light.
-    const hasUse = frame.gpuScene.deferred.length > 0 || frame.scene.shadowIntensity > 0;
-    if (this.light || this.#failed || !hasUse) return 'final';
+    const hasUse = gpuScene.deferred.length > 0 || scene.shadowIntensity > 0;
+    if (this.light || this.#failed || !(hasUse || settings.quality === 'best')) return 'final';
     this.#budget.collect();
-    if (!this.#kernels) {
+    if (!this.#kernels && needsKernels(frame)) {
       this.#waitFor(frame, (this.#kernels = tracingKernels(frame, this.#inputs)).ready);
     }
-    const kernels = this.#kernels;
-    const bindings = this.#scene.request(frame, this.#inputs, kernels);
+    const bindings = this.#scene.request(frame, this.#inputs);
+    this.bindings = typeof bindings === 'string' ? undefined : bindings;
     if (bindings === 'untraceable') return 'final';
     if (bindings === 'loading' || this.#awaited > 0) return 'idle';
-    this.#bindings = bindings;
+    const kernels = this.#kernels;
+    if (!kernels) return 'final';
+    if (!this.#allocated) {
+      this.#allocated = true;
+      this.#waitFor(
+        frame,
+        this.#gpu.guardMemory(() => this.#allocate(frame, kernels)),
+      );
+      return 'idle';
+    }
     if (this.#giBuffer) return this.#placed ? 'tracing' : 'placing';
-    this.#waitFor(
-      frame,
-      this.#gpu.guardMemory(() => this.#allocate(frame, kernels)),
-    );
-    return 'idle';
+    if (this.#groundMap && !this.#groundMap.complete) return 'tracing';
+    this.ground = this.#groundMap;
+    return 'final';
   }
 
   draw(frame: Frame): void {
@@ -107,8 +121,8 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
 
   #restart(): void {
     this.#giBuffer?.destroy();
-    this.#giBuffer = this.light = undefined;
-    this.#placed = false;
+    this.#giBuffer = this.light = this.bindings = undefined;
+    this.#allocated = this.#placed = false;
     if (this.#groundMap?.complete) this.#groundMap.trim();
     else this.#dropGround();
     this.#budget.restart();
@@ -126,9 +140,13 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   /** Records nothing, since a command with a buffer that there was no room for spoils the frame. */
   #allocate(frame: Frame, kernels: TracingKernels): void {
     const { gpu, scene, gpuScene, targets, view } = frame;
-    const { points, finestStride, picture } = gpu.profile.tracing;
+    const { points, finestStride, picture } = tracingProfileOf(gpu);
     // A tracer that became ready after the last picture has yet to see these.
     if (this.#groundChanged(frame)) this.#dropGround();
+    const bounds = scene.groundBounds ?? gpuScene.framedBounds;
+    if (kernels.ground && !isEmpty(bounds))
+      this.#groundMap ??= new GroundMap(frame, kernels, bounds);
+    if (frame.settings.quality === 'best') return;
     const grid = this.#grid;
     grid.fit(frame, points, view.interleaved ? 2 : finestStride(targets.width * targets.height));
     this.#giBuffer = new GiBuffer(gpu, kernels, {
@@ -136,9 +154,6 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
       height: grid.height,
       ...picture,
     });
-    const bounds = scene.groundBounds ?? gpuScene.framedBounds;
-    if (kernels.ground && !isEmpty(bounds))
-      this.#groundMap ??= new GroundMap(frame, kernels, bounds);
   }
 
   #placePoints({ gpu, encoder, view }: Frame): void {
@@ -155,10 +170,10 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
 
   #step(frame: Frame): void {
     const ground = this.#groundMap;
-    if (ground && !ground.complete) return ground.advance(frame, this.#bindings, this.#budget);
+    if (ground && !ground.complete) return ground.advance(frame, this.bindings!, this.#budget);
     ground?.trim();
-    const giBuffer = this.#giBuffer!;
-    if (!giBuffer.advance(frame, this.#bindings, this.#budget)) return;
+    const giBuffer = this.#giBuffer;
+    if (!giBuffer?.advance(frame, this.bindings!, this.#budget)) return;
     const grid = this.#grid.buffer;
     this.light = { grid, points: giBuffer.points.view, accumulators: giBuffer.result };
     this.ground = ground;

@@ -3,30 +3,19 @@ import enclosureShader from '../../../shaders/tracing/enclosure.wgsl';
 import groundShadeShader from '../../../shaders/tracing/ground-shade.wgsl';
 import groundSitesShader from '../../../shaders/tracing/ground-points.wgsl';
 import placeShader from '../../../shaders/tracing/place-points.wgsl';
-import skyShader from '../../../shaders/tracing/sky-cells.wgsl';
 import traceShader from '../../../shaders/tracing/trace.wgsl';
 import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
-import type { Kernel } from '../../gpu/kernel.js';
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
 import type { Frame } from '../frame.js';
-import { isGlass } from '../gpu-scene/draw.js';
 import type { Inputs } from '../resources.js';
 import { viewLayout } from '../view.js';
-import { IMAGE_BINDINGS } from './image-bindings.js';
 import { tracedMaterialInterface } from './material-record.js';
-
-/** Rays come in rounds, each of which samples every lobe and the sky. */
-export const ROUND = 8;
-/** A point's first rays. Where none of them meets anything, no more are sent. */
-export const PILOT_RAYS = 16;
-
-/** A kernel, and the layouts of its bind groups. */
-export type TracingKernel = Kernel & { layouts: GPUBindGroupLayout[] };
+import { sceneLayouts, type TracingKernel, tracingKernel } from './scene-kernels.js';
+import { PILOT_RAYS, ROUND } from './schedule.js';
 
 export interface TracingKernels {
   /** How many lobes each point keeps an accumulator for. */
   lobes: number;
-  sky: TracingKernel;
   place: TracingKernel;
   enclosure: TracingKernel;
   trace: TracingKernel;
@@ -46,18 +35,15 @@ export function tracingKernels(
     entry: string,
     ...layouts: GPUBindGroupLayout[]
   ): TracingKernel => {
-    const kernel = gpu.pipelines.compute(shader, entry, layouts);
+    const kernel = tracingKernel(gpu, shader, entry, ...layouts);
     compiles.push(kernel.ready);
-    return Object.assign(kernel, { layouts });
+    return kernel;
   };
   const coated = gbuffer.layers.includes('CLEARCOAT');
   const lobes = constants({ COAT_LOBE: coated });
   const materials = tracedMaterialInterface(gpuScene);
   const placing = gpu.layout(['uniform', 'rgba32uint', 'rgba32uint']);
-  const viewAndScene = [
-    gpu.layout(['uniform', 'storage', 'storage']),
-    gpu.layout(['storage', 'storage', 'unfiltered', ...IMAGE_BINDINGS]),
-  ];
+  const viewAndScene = sceneLayouts(gpu);
 
   const trace = stage(
     [
@@ -73,11 +59,8 @@ export function tracingKernels(
     gpu.layout(['uniform', 'uint', 'uint', 'writable', 'uniform']),
     lighting.layout,
   );
-  const seeThrough = gpuScene.draws.some(
-    ({ variant: { structure } }) => structure.alphaMode !== 'opaque' || isGlass(structure),
-  );
   const enclosure = stage(
-    [constants({ SEE_THROUGH: seeThrough }), ...materials, ...enclosureShader],
+    [...materials, ...enclosureShader],
     'measureEnclosure',
     ...viewAndScene,
     gpu.layout(['uniform', 'writable']),
@@ -94,7 +77,6 @@ export function tracingKernels(
     'denoise',
     gpu.layout(['uniform', 'uint', 'uint', 'storage', 'writable']),
   );
-  const sky = stage(skyShader, 'averageSkyCells', gpu.layout(['cube', 'sampler', 'writable']));
   const groundStages = (): TracingKernels['ground'] => ({
     place: stage(groundSitesShader, 'placeGroundPoints', placing),
     shade: stage(
@@ -107,5 +89,5 @@ export function tracingKernels(
   const ready = Promise.all(compiles);
   // Nobody waits for kernels that are compiled ahead of need.
   ready.catch(() => {});
-  return { lobes: coated ? 3 : 2, sky, place, enclosure, trace, denoise, ground, ready };
+  return { lobes: coated ? 3 : 2, place, enclosure, trace, denoise, ground, ready };
 }

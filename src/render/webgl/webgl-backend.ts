@@ -88,6 +88,7 @@ class WebGlBackend implements Backend {
       queueMicrotask(this.#onLost);
       return 'waiting';
     }
+    if (this.#client.settings.quality === 'best') this.#warn(limited('path tracing'));
     camera.update();
     this.#sight = { camera, aspect: width / height };
     if (this.#sync(scene).length > 0) {
