@@ -19,6 +19,8 @@ const FILTER_PICTURE = 3u;
 
 // How much the albedo differs from sample to sample where chance decides it, as a share of itself.
 const CHANCE_DEVIATION = 0.4;
+// How many times as bright as its neighbours a speck may stay.
+const SPECK_CONTRAST = 1.5;
 
 @group(0) @binding(0) var<uniform> round: Round;
 @group(0) @binding(1) var guides: texture_2d<u32>;
@@ -42,6 +44,12 @@ fn denoise(@builtin(global_invocation_id) id: vec3u) {
   let normal = unpackHalves(guide.zw).xyz;
   let variance = print.deviation * print.deviation;
   let guideNoise = 6.0 * albedo.w / print.samples;
+  // Steps are weighed by colour as the noise was measured, with the albedo in.
+  var balance = vec3f(1.0);
+  if (round.task != FILTER_PICTURE) {
+    balance = modulationOf(albedo.rgb) / brightnessOf(modulationOf(albedo.rgb));
+  }
+  var brightest = 0.0;
   var sum = print.color;
   var variances = variance;
   var total = 1.0;
@@ -53,6 +61,7 @@ fn denoise(@builtin(global_invocation_id) id: vec3u) {
       continue;
     }
     let other = printAt(noisy, at);
+    brightest = max(brightest, brightnessOf(other.color.rgb * balance));
     let otherVariance = other.deviation * other.deviation;
     var apart = 50.0 * square(other.coverage - print.coverage);
     if (round.task != FILTER_PICTURE) {
@@ -64,7 +73,7 @@ fn denoise(@builtin(global_invocation_id) id: vec3u) {
     }
     if (round.task != POOL_VARIANCE) {
       let step = other.color - print.color;
-      let steps = vec2f(square(brightnessOf(step.rgb)), square(step.a));
+      let steps = vec2f(square(brightnessOf(step.rgb * balance)), square(step.a));
       apart += dot(steps / (variance + otherVariance + 1e-7), vec2f(1.0 / square(round.tolerance)));
     }
     let weight = exp2(-f32(dot(offset, offset)) * 0.7 - apart);
@@ -73,7 +82,11 @@ fn denoise(@builtin(global_invocation_id) id: vec3u) {
     total += weight;
   }
   if (round.task == POOL_VARIANCE) {
-    print.deviation = sqrt(variances / total);
+    // A speck, which owes nearly all its light to one path, would be spread into a blotch.
+    let own = brightnessOf(print.color.rgb * balance);
+    let kept = select(1.0, saturate(SPECK_CONTRAST * brightest / max(own, 1e-9)), print.deviation.x > 0.7 * own && print.coverage > 0.0);
+    print.color = vec4f(print.color.rgb * kept, print.color.a);
+    print.deviation = sqrt(abs(variances - vec2f(variance.x * (1.0 - kept * kept), 0.0)) / total);
   } else {
     print.color = sum / total;
     print.deviation = sqrt(variances) / total;

@@ -11,10 +11,10 @@ const Task = { POOL_VARIANCE: 0, FILTER_LIGHT: 1, FILTER_AND_MODULATE: 2, FILTER
 /** Together they reach less far than a capture's tiles overlap. */
 const ROUNDS = [
   { gap: 1, tolerance: 1, task: Task.POOL_VARIANCE },
-  { gap: 1, tolerance: 2, task: Task.FILTER_LIGHT },
-  { gap: 2, tolerance: 2, task: Task.FILTER_LIGHT },
-  { gap: 4, tolerance: 1.5, task: Task.FILTER_LIGHT },
-  { gap: 8, tolerance: 1.5, task: Task.FILTER_AND_MODULATE },
+  { gap: 1, tolerance: 1.2, task: Task.FILTER_LIGHT },
+  { gap: 2, tolerance: 1.2, task: Task.FILTER_LIGHT },
+  { gap: 4, tolerance: 1, task: Task.FILTER_LIGHT },
+  { gap: 8, tolerance: 1, task: Task.FILTER_AND_MODULATE },
   { gap: 1, tolerance: 1, task: Task.FILTER_PICTURE },
   { gap: 2, tolerance: 1, task: Task.FILTER_PICTURE },
 ];
