@@ -91,7 +91,8 @@ const meanOf = (results) => results.reduce((sum, it) => sum + it.distance, 0) / 
 async function main() {
   if (options.help) return console.log(USAGE);
   if (!hasTestData) return console.log(`Skipped: there is no test data in ${TEST_DATA}.`);
-  if (!['fast', 'auto', 'best'].includes(quality)) throw new Error(`There is no quality "${quality}".`);
+  if (!['fast', 'auto', 'best'].includes(quality))
+    throw new Error(`There is no quality "${quality}".`);
   if (!test.folder) throw new Error(`There is no backend "${options.backend}".`);
 
   const all = readScenarios().filter(({ traced }) => traced || !options.realism);

@@ -1,7 +1,6 @@
-#include "shade.wgsl"
 #include "point-grid.wgsl"
 #include "shading-points.wgsl"
-#include "../tracing/accumulator.wgsl"
+#include "traced-ambient.wgsl"
 
 @group(2) @binding(1) var points: texture_2d<u32>;
 @group(2) @binding(2) var<storage> accumulators: array<Accumulators>;
@@ -21,7 +20,7 @@ fn neighboursOf(s: Surface, pixel: vec2f) -> Neighbours {
     let texel = found.first + vec2i(i & 1, i >> 1u);
     let point = pointAt(points, texel);
     let nearness = 1.02 - abs(vec2f(texel) - place);
-    let likeness = flatness(point.position - s.position, s.faceNormal, spacing) * (alignment(dot(point.normal, s.normal)) + 0.01);
+    let likeness = likenessOf(point, s.position, s.normal, s.faceNormal, spacing);
     found.weights[i] = select(0.0, nearness.x * nearness.y * likeness, point.present);
     found.values[i] = point.value;
   }
@@ -42,34 +41,6 @@ fn accumulatorAmong(neighbours: Neighbours, lobe: u32) -> Accumulator {
   return sum;
 }
 
-fn tracedLight(unoccluded: vec3f, accumulator: Accumulator) -> vec3f {
-  let visibility = visibilityOf(accumulator);
-  let bounced = accumulator.bounced.rgb / max(accumulator.bounced.a * lighting.exposure, 1e-12);
-  // A pixel may face a sun that its points do not. Of such light they know nothing, and where they
-  // are hemmed in it is more likely blocked than not.
-  let known = min(unoccluded, 2.0 * accumulator.open.rgb / max(lighting.exposure, 1e-12));
-  let doubt = visibility.rgb * visibility.rgb * visibility.a;
-  return (known + (unoccluded - known) * doubt) * visibility.rgb + bounced * (1.0 - visibility.a);
-}
-
-// Makes up a share of what `traced` lacks of the brightness of `open`, so that light from a window
-// or a lamp keeps its strength and its colour.
-fn filled(traced: vec3f, open: vec3f, share: f32) -> vec3f {
-  return traced + open * share * saturate(1.0 - luminanceOf(traced) / max(luminanceOf(open), 1e-20));
-}
-
-fn withFill(traced: Ambient, open: Ambient, s: Surface, neighbours: Neighbours) -> Ambient {
-  var fill = 0.0;
-  for (var i = 0; i < 4; i++) {
-    fill += neighbours.weights[i] * accumulators[indexOfNeighbour(neighbours, i)].fill;
-  }
-  return Ambient(
-    filled(traced.diffuse, open.diffuse, fill),
-    filled(traced.specular, open.specular, fill * (1.0 - sharpnessOf(s.roughness))),
-    filled(traced.clearcoat, open.clearcoat, fill * (1.0 - sharpnessOf(s.clearcoatRoughness))),
-  );
-}
-
 fn occludeAmbient(ambient: Ambient, s: Surface, lobes: Lobes, pixel: vec2f) -> Ambient {
   let neighbours = neighboursOf(s, pixel);
   if (grid.traced == 0u) {
@@ -81,15 +52,14 @@ fn occludeAmbient(ambient: Ambient, s: Surface, lobes: Lobes, pixel: vec2f) -> A
     occluded.diffuse = ambient.diffuse * min(seen / (1.0 - albedo * (1.0 - seen)), vec3f(s.occlusion));
     return occluded;
   }
-  let diffuse = accumulatorAmong(neighbours, 0u);
-  var traced = ambient;
-  traced.diffuse = tracedLight(ambient.diffuse, diffuse);
-  traced.specular = tracedLight(ambient.specular, accumulatorAmong(neighbours, 1u));
+  var found: TracedLobes;
+  found.diffuse = accumulatorAmong(neighbours, 0u);
+  found.specular = accumulatorAmong(neighbours, 1u);
   if (CLEARCOAT) {
-    traced.clearcoat = tracedLight(ambient.clearcoat, accumulatorAmong(neighbours, LOBES - 1u));
+    found.clearcoat = accumulatorAmong(neighbours, LOBES - 1u);
   }
-  // An occlusion map adds only what the geometry does not explain.
-  let unexplained = saturate(s.occlusion / max(visibilityOf(diffuse).a, 1e-3));
-  traced = applyOcclusion(traced, unexplained, lobes.NoV, s.roughness);
-  return withFill(traced, applyOcclusion(ambient, s.occlusion, lobes.NoV, s.roughness), s, neighbours);
+  for (var i = 0; i < 4; i++) {
+    found.fill += neighbours.weights[i] * accumulators[indexOfNeighbour(neighbours, i)].fill;
+  }
+  return tracedAmbient(ambient, s, lobes, found);
 }

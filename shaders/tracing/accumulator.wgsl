@@ -48,7 +48,7 @@ fn accumulate(sum: Accumulator, accumulator: Accumulator, direct: f32, bounced: 
 }
 
 // rgb: the share of the environment's light that arrives. a: the share of the lobe that is open.
-fn visibilityOf(accumulator: Accumulator) -> vec4f {
+fn openShareOf(accumulator: Accumulator) -> vec4f {
   return saturate((accumulator.arriving + 1e-6) / (accumulator.open + 1e-6));
 }
 

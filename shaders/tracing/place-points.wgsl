@@ -16,7 +16,9 @@ fn placePoints(@builtin(global_invocation_id) id: vec3u) {
   if (LAYERS) {
     s = withLayers(s, pixel);
   }
-  if (depthAt(pixel) == 0.0 || s.unlit || any(id.xy >= textureDimensions(points))) {
+  // Transparent surfaces are drawn over the opaque ones' depth, into a cleared target.
+  let isAbsent = select(depthAt(pixel) == 0.0, all(textureLoad(gbufferBase, pixel, 0) == vec4u()), TRANSPARENT);
+  if (isAbsent || s.unlit || any(id.xy >= textureDimensions(points))) {
     return;
   }
   let f0 = mix(maxOf(s.dielectricF0), maxOf(s.baseColor), s.metallic);

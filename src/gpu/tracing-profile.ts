@@ -27,6 +27,7 @@ export interface TracingProfile {
   points: number;
   finestStride(pixels: number): number;
   picture: TracingEffort;
+  transparent: TracingEffort;
   ground: TracingEffort;
   /** Shading points along a side of the ground, for a picture's shorter side. A multiple of 8. */
   groundSide(pixels: number): number;
@@ -55,6 +56,7 @@ const hardware: TracingProfile = {
   points: 540_000,
   finestStride: () => 1,
   picture: { paths: 768, steps: 14 },
+  transparent: { paths: 256, steps: 5 },
   ground: { paths: 128, steps: 5 },
   groundSide: (pixels) => sideWithin(pixels, 384),
   skySide: 256,
@@ -76,6 +78,7 @@ const software: TracingProfile = {
   points: 90_000,
   finestStride: (pixels) => (pixels <= 100 * 100 ? 1 : 2),
   picture: { paths: 32, steps: Infinity },
+  transparent: { paths: 16, steps: Infinity },
   ground: { paths: 24, steps: Infinity },
   groundSide: (pixels) => sideWithin(pixels / 3, 128),
   skySide: 128,

@@ -63,9 +63,8 @@ export interface LightBinTable {
 export interface LightBindings {
   shader: ShaderSource;
   layout: GPUBindGroupLayout;
-  /** `backdrop` is what glass shows. */
-  bindGroup(backdrop?: GPUTextureView): GPUBindGroup;
-  /** For a pass that makes a group of its own: the bindings before the backdrop. */
+  bindGroup(): GPUBindGroup;
+  /** For a pass that makes a group of its own: the bindings before that of what glass shows. */
   kinds: BindingKind[];
   bindings(): Bindable[];
 }
@@ -108,6 +107,8 @@ export interface TracedLight {
   nextPhase(frame: Frame): 'idle' | 'placing' | 'tracing' | 'final';
   /** Each is there once it is finished, for as long as it holds. */
   readonly light?: ShadingPoints & { accumulators: GPUBuffer };
+  /** As in shaders/tracing/transparent-points.wgsl. */
+  readonly transparent?: GPUBuffer;
   readonly ground?: TracedGround;
   /** There while rays can be sent through the scene as it is. */
   readonly bindings?: TraceBindings;

@@ -52,8 +52,7 @@ export class Lighting implements Pass<In, Outputs<'lighting'>> {
       shadowMaps?.maps ?? blankShadows,
       comparing,
     ];
-    const bindGroup = (backdrop = blankBackdrop): GPUBindGroup =>
-      this.#groups.of(...bindings(), backdrop);
+    const bindGroup = (): GPUBindGroup => this.#groups.of(...bindings(), blankBackdrop);
     return { lighting: { shader, layout: this.#groups.layout, bindGroup, kinds: KINDS, bindings } };
   }
 

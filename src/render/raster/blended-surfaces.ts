@@ -1,4 +1,3 @@
-import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
 import compositeShader from '../../../shaders/raster/blend-composite.wgsl';
 import listShader from '../../../shaders/raster/blend-list.wgsl';
 import shadeShader from '../../../shaders/raster/blend-shade.wgsl';
@@ -18,6 +17,7 @@ import { BLENDED_TARGETS, SHADED_TARGETS } from '../targets.js';
 import { FragmentLists } from './fragment-lists.js';
 import { MeshPass } from './mesh-pass.js';
 import { writePrecedences } from './precedences.js';
+import { transparentAmbient, transparentLightOf } from './transparent-lighting.js';
 
 /** As `Lists` in shaders/raster/fragment-lists.wgsl. */
 const UNIFORM_LENGTH = 12;
@@ -87,7 +87,7 @@ export class BlendedSurfaces {
 
   plan(frame: Frame, lighting: LightBindings, pending: Pending, draws: Draw[]): void {
     const { gpu } = frame;
-    const lights = lightsOfFragments(lighting);
+    const lights: BindingKind[] = [...lightsOfFragments(lighting), 'fragmentStorage'];
     this.#shading ??= new BindGroupCache(gpu, gpu.layout([...lights, ...LIST_BINDINGS]));
     this.#lister.plan(frame, pending, draws, {
       ...blendedMeshState,
@@ -102,7 +102,7 @@ export class BlendedSurfaces {
         constants({ FIRST_BINDING: lights.length }),
         ...lighting.shader,
         ...shadingTerms(isLayered(variant)),
-        ...bakedOcclusion,
+        ...transparentAmbient(lights.length - 1),
         ...shadeShader,
       ],
       fragment: 'shadeFragment',
@@ -123,11 +123,14 @@ export class BlendedSurfaces {
   /** Draws the fragments that are nearer than the depths in `behind`, or those on one side of glass. */
   draw(
     frame: Frame,
-    { lighting, color, fragmentPool }: Inputs<'lighting' | 'color', 'fragmentPool'>,
+    inputs: Inputs<'lighting' | 'color', 'fragmentPool' | 'tracedLight'>,
     behind: GPUTextureView,
     side?: Side,
   ): void {
     const { gpu, gpuScene, encoder, view } = frame;
+    const { lighting, color, tracedLight } = inputs;
+    // The pool's shader has no binding left for traced light.
+    const fragmentPool = tracedLight?.transparent ? undefined : inputs.fragmentPool;
     const bounds = emptyBounds();
     for (const draw of this.draws) {
       if (view.intersectsFrustum(draw.bounds)) includeBounds(bounds, draw.bounds);
@@ -145,7 +148,11 @@ export class BlendedSurfaces {
 
     const shared = [uniform, lists.memory.buffer, this.#precedences.buffer];
     const listing = this.#listing.of(behind, side?.glass ?? behind, ...shared);
-    const shading = this.#shading!.of(...lighting.bindings(), ...shared);
+    const shading = this.#shading!.of(
+      ...lighting.bindings(),
+      transparentLightOf(frame, inputs),
+      ...shared,
+    );
     const begin = (
       pass: GPURenderPassDescriptor,
       band: Vec4,

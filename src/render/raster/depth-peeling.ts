@@ -7,8 +7,8 @@ import { Idle, type IdleLevel, type Pass } from '../pass.js';
 import type { Pending } from '../pending.js';
 import { DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
 import { captureBackdrop } from './backdrop.js';
-import { forwardTechnique } from './forward.js';
 import { type In, sortBackToFront, TransparentSurfaces } from './transparent.js';
+import { glassGroup, glassTechnique } from './transparent-lighting.js';
 
 const targetOf = (layer: number): string => (layer % 2 ? 'odd layer' : 'even layer');
 
@@ -43,7 +43,7 @@ export default class DepthPeeling implements Pass<In> {
       shapeOnly: true,
     });
     this.#layer.plan(frame, pending, draws, (variant) => ({
-      ...forwardTechnique(inputs.lighting, variant),
+      ...glassTechnique(frame, inputs, variant),
       depthStencil: depthState(false, 'equal'),
     }));
     this.#remainder.plan(frame, inputs, pending);
@@ -51,7 +51,7 @@ export default class DepthPeeling implements Pass<In> {
 
   draw(frame: Frame, inputs: In): void {
     const { gpu, targets } = frame;
-    const { lighting, color } = inputs;
+    const { color } = inputs;
     sortBackToFront(this.#layer.draws, frame);
     const bounds = emptyBounds();
     for (const draw of this.#layer.draws) includeBounds(bounds, draw.bounds);
@@ -64,7 +64,7 @@ export default class DepthPeeling implements Pass<In> {
       this.#peeler.draw(frame, pass, this.#behind.of(behind));
       const backdrop = captureBackdrop(frame, color, layer > 0 ? extent : undefined);
       const shading = color.pass('peeled layer', { view: depth });
-      this.#layer.draw(frame, shading, lighting.bindGroup(backdrop));
+      this.#layer.draw(frame, shading, glassGroup(frame, inputs, backdrop));
       behind = depth;
     }
     // Whatever lies nearer still is drawn as it is without peeling.

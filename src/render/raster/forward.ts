@@ -12,15 +12,14 @@ import { BLENDED_TARGETS, depthState, SHADED_TARGETS } from '../targets.js';
 type In = Inputs<'lighting' | 'color' | 'depth'>;
 
 /** Shades a mesh as it is drawn, with the same `shade()` as the deferred pass. */
-export function forwardTechnique(lighting: LightBindings, variant: Variant): Technique {
+export function forwardTechnique(
+  lighting: LightBindings,
+  variant: Variant,
+  ambient = bakedOcclusion,
+): Technique {
   const blended = variant.structure.alphaMode === 'blend';
   return {
-    shader: [
-      ...lighting.shader,
-      ...shadingTerms(isLayered(variant)),
-      ...bakedOcclusion,
-      ...forwardShader,
-    ],
+    shader: [...lighting.shader, ...shadingTerms(isLayered(variant)), ...ambient, ...forwardShader],
     fragment: 'shadeForward',
     targets: blended ? BLENDED_TARGETS : SHADED_TARGETS,
     depthStencil: depthState(!blended),

@@ -13,10 +13,10 @@ import type { Inputs } from '../resources.js';
 import { COLOR_FORMAT, DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
 import { captureBackdrop } from './backdrop.js';
 import { BlendedSurfaces } from './blended-surfaces.js';
-import { forwardTechnique } from './forward.js';
+import { glassGroup, glassTechnique } from './transparent-lighting.js';
 import { depthAt, distanceTo } from './view-depth.js';
 
-export type In = Inputs<'lighting' | 'color' | 'depth', 'fragmentPool'>;
+export type In = Inputs<'lighting' | 'color' | 'depth', 'fragmentPool' | 'tracedLight'>;
 
 /** Allows for a stored depth that differs from a fragment's in its last bits. */
 const SLACK = 1.000001;
@@ -47,13 +47,13 @@ export class TransparentSurfaces {
     this.blended = new BlendedSurfaces(frame, compare === 'greater' ? 1 / SLACK : SLACK);
   }
 
-  plan(frame: Frame, { lighting }: In, pending: Pending): void {
+  plan(frame: Frame, inputs: In, pending: Pending): void {
     const { transparent } = frame.gpuScene;
     const glass = transparent.filter(isGlassDraw);
     const blended = transparent.filter((draw) => !isGlassDraw(draw));
-    this.blended.plan(frame, lighting, pending, blended);
+    this.blended.plan(frame, inputs.lighting, pending, blended);
     this.#glass.plan(frame, pending, glass, (variant) => ({
-      ...forwardTechnique(lighting, variant),
+      ...glassTechnique(frame, inputs, variant),
       depthStencil: depthState(variant.structure.alphaMode !== 'blend', this.compare),
     }));
     this.#glassDepth.plan(frame, pending, blended.length > 0 ? glass : [], {
@@ -83,8 +83,9 @@ export class TransparentSurfaces {
     this.blended.draw(frame, inputs, behind, { inFront: true, glass, plane });
   }
 
-  #drawGlass(frame: Frame, { lighting, color }: In, behind: GPUTextureView): void {
-    const group = lighting.bindGroup(captureBackdrop(frame, color));
+  #drawGlass(frame: Frame, inputs: In, behind: GPUTextureView): void {
+    const { color } = inputs;
+    const group = glassGroup(frame, inputs, captureBackdrop(frame, color));
     this.#glass.draw(frame, color.pass('glass', { view: behind }), group);
   }
 }

@@ -3,8 +3,9 @@ import { runKernel, TILE } from '../../gpu/kernel.js';
 import { RenderTexture } from '../../gpu/render-texture.js';
 import type { TracingEffort } from '../../gpu/tracing-profile.js';
 import type { Frame } from '../frame.js';
-import { POINT_FORMAT } from '../lighting/point-grid.js';
-import type { TraceBindings } from '../resources.js';
+import { POINT_FORMAT, type PointGrid } from '../lighting/point-grid.js';
+import type { GBufferTargets, TraceBindings } from '../resources.js';
+import type { TracingKernel } from './scene-kernels.js';
 import { PILOT_RAYS, Schedule } from './schedule.js';
 import type { StepBudget } from './step-budget.js';
 import type { TracingKernels } from './tracing-kernels.js';
@@ -34,8 +35,9 @@ export class GiBuffer {
   /** Whoever makes the map fills these two before the first step. */
   readonly points: RenderTexture;
   readonly pointMaterials: RenderTexture;
-  /** The denoised accumulators, once `advance` has returned true. */
+  /** The denoised accumulators, once it is `complete`. */
   readonly result: GPUBuffer;
+  complete = false;
 
   readonly #accumulators: GPUBuffer;
   readonly #schedule: Schedule;
@@ -74,6 +76,13 @@ export class GiBuffer {
     return this.#schedule.started;
   }
 
+  /** Takes the points from the G-buffer, with the kernel of shaders/tracing/place-points.wgsl. */
+  place(frame: Frame, kernel: TracingKernel, gbuffer: GBufferTargets, grid: PointGrid): void {
+    const resources = [grid.buffer, this.points.view, this.pointMaterials.view];
+    const own = this.gpu.bindGroup(kernel.layouts[2], resources);
+    runKernel(frame.encoder, kernel, [frame.view.bindGroup, gbuffer.bindGroup(), own], grid);
+  }
+
   /** Records one step. Returns true if it was the last. */
   advance(frame: Frame, bindings: TraceBindings, budget: StepBudget): boolean {
     const { paths, steps } = this.options;
@@ -81,11 +90,12 @@ export class GiBuffer {
     const late = schedule.steps >= steps && schedule.paths >= PILOT_RAYS;
     if (schedule.betweenPasses && (late || schedule.paths >= paths)) {
       this.#denoise(frame);
-      return true;
+      return (this.complete = true);
     }
     const isFirst = !schedule.started;
     schedule.step(frame.encoder, bindings, budget, paths, (tiles, timestampWrites) => {
-      if (isFirst && this.options.groundSpread === undefined) this.#measureEnclosure(frame, bindings);
+      if (isFirst && this.options.groundSpread === undefined)
+        this.#measureEnclosure(frame, bindings);
       this.#trace(frame, bindings, tiles, timestampWrites);
     });
     return false;

@@ -1,5 +1,10 @@
 import resampleShader from '../../../shaders/tracing/resample.wgsl';
-import { downsamplePipeline, drawFullscreen, generateMipmaps, readerOf } from '../../gpu/fullscreen.js';
+import {
+  downsamplePipeline,
+  drawFullscreen,
+  generateMipmaps,
+  readerOf,
+} from '../../gpu/fullscreen.js';
 import type { BindingKind, Gpu } from '../../gpu/gpu.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import { fullLevelCount, RenderTexture } from '../../gpu/render-texture.js';

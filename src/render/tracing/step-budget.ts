@@ -41,7 +41,10 @@ export class StepBudget {
   /** One step is timed at a time. Its result can be asked for once it has been submitted. */
   #timed?: { rays: number; start: number; asked: boolean };
 
-  constructor(private readonly gpu: Gpu, pace: Pace) {
+  constructor(
+    private readonly gpu: Gpu,
+    pace: Pace,
+  ) {
     this.#pace = pace;
     this.rays = this.#limit(this.#pace.first);
     if (gpu.device.features.has('timestamp-query')) this.#timestamps = createTimestamps(gpu);

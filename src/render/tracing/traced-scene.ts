@@ -149,7 +149,9 @@ export class TracedScene {
     );
     if (this.#imageChanges.seeEach(marks).see(this.#texels).changed() || !this.#images) {
       this.#images?.destroy();
-      await gpu.guardMemory(() => (this.#images = new ImageBindings(gpu, materials, images, this.#texels)));
+      await gpu.guardMemory(
+        () => (this.#images = new ImageBindings(gpu, materials, images, this.#texels)),
+      );
     }
     return true;
   }

@@ -1,17 +1,19 @@
 import { Watch } from '../../base/watch.js';
 import { isEmpty } from '../../geometry/bounds.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import { runKernel } from '../../gpu/kernel.js';
 import { tracingProfileOf } from '../../gpu/tracing-profile.js';
 import type { Frame } from '../frame.js';
 import { PointGrid } from '../lighting/point-grid.js';
 import { Idle, type IdleLevel, type Pass } from '../pass.js';
+import type { Pending } from '../pending.js';
+import { MeshPass } from '../raster/mesh-pass.js';
 import type { Inputs, Outputs, TraceBindings, TracedLight } from '../resources.js';
 import { GiBuffer } from './gi-buffer.js';
 import { GroundMap } from './ground-map.js';
 import { StepBudget } from './step-budget.js';
 import { TracedScene, warnOfFailure } from './traced-scene.js';
-import { type TracingKernels, tracingKernels } from './tracing-kernels.js';
+import { litTransparentOf, type TracingKernels, tracingKernels } from './tracing-kernels.js';
+import { TRANSPARENT_SURFACE, TransparentLight } from './transparent-light.js';
 
 type In = Inputs<'gbuffer' | 'lighting' | 'ibl'>;
 
@@ -22,6 +24,7 @@ const needsKernels = ({ settings, scene }: Frame): boolean =>
 /** Traces the light of a still picture and of the ground under it, a step at a time. */
 export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedLight {
   light?: TracedLight['light'];
+  transparent?: GPUBuffer;
   ground?: GroundMap;
   bindings?: TraceBindings;
 
@@ -29,11 +32,13 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   readonly #grid: PointGrid;
   readonly #scene: TracedScene;
   readonly #budget: StepBudget;
+  readonly #transparentSurfaces = new MeshPass();
   readonly #groundInputs = new Watch();
   #inputs!: In;
   #kernels?: TracingKernels;
-  /** What is being traced. Once both are finished, `light` and `ground` hand them out. */
+  /** What is being traced. Once all are finished, the public fields hand them out. */
   #giBuffer?: GiBuffer;
+  #transparentLight?: TransparentLight;
   #groundMap?: GroundMap;
   #allocated = false;
   #placed = false;
@@ -50,22 +55,27 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   }
 
   get bytes(): number {
-    return this.#scene.bytes + (this.#giBuffer?.bytes ?? 0) + (this.#groundMap?.bytes ?? 0);
+    const parts = [this.#scene, this.#giBuffer, this.#transparentLight, this.#groundMap];
+    return parts.reduce((sum, part) => sum + (part?.bytes ?? 0), 0);
   }
 
-  plan(frame: Frame, inputs: In): Outputs<'tracedLight'> {
+  plan(frame: Frame, inputs: In, pending: Pending): Outputs<'tracedLight'> {
     this.#inputs = inputs;
     this.#kernels = undefined;
-    if (tracingProfileOf(this.#gpu).compilesAhead && needsKernels(frame)) tracingKernels(frame, inputs);
+    if (tracingProfileOf(this.#gpu).compilesAhead && needsKernels(frame))
+      tracingKernels(frame, inputs);
+    const transparent = frame.settings.quality === 'best' ? [] : litTransparentOf(frame.gpuScene);
+    this.#transparentSurfaces.plan(frame, pending, transparent, TRANSPARENT_SURFACE);
     return { tracedLight: this };
   }
 
   nextPhase(frame: Frame): 'idle' | 'placing' | 'tracing' | 'final' {
-    if (this.light) this.#giBuffer!.trim();
     const { gpuScene, scene, settings } = frame;
-    // Only the ground and the G-buffer's surfaces take traced light.
-    const hasUse = gpuScene.deferred.length > 0 || scene.shadowIntensity > 0;
-    if (this.light || this.#failed || !(hasUse || settings.quality === 'best')) return 'final';
+    // Lines, points and rare mixes of layers take no traced light.
+    const surfaces = gpuScene.deferred.length + this.#transparentSurfaces.draws.length;
+    const hasUse = surfaces > 0 || scene.shadowIntensity > 0 || settings.quality === 'best';
+    if (this.#failed || !hasUse) return 'final';
+    if (this.#isTraced && settings.quality !== 'best') return this.#handOut();
     this.#budget.collect();
     if (!this.#kernels && needsKernels(frame)) {
       this.#waitFor(frame, (this.#kernels = tracingKernels(frame, this.#inputs)).ready);
@@ -84,10 +94,8 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
       );
       return 'idle';
     }
-    if (this.#giBuffer) return this.#placed ? 'tracing' : 'placing';
-    if (this.#groundMap && !this.#groundMap.complete) return 'tracing';
-    this.ground = this.#groundMap;
-    return 'final';
+    if (this.#isTraced) return this.#handOut();
+    return this.#placed ? 'tracing' : 'placing';
   }
 
   draw(frame: Frame): void {
@@ -110,6 +118,24 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     this.#grid.destroy();
   }
 
+  get #isTraced(): boolean {
+    const parts = [this.#groundMap, this.#transparentLight, this.#giBuffer];
+    return this.#placed && parts.every((part) => part?.complete ?? true);
+  }
+
+  #handOut(): 'final' {
+    const giBuffer = this.#giBuffer;
+    for (const part of [this.#groundMap, this.#transparentLight, giBuffer]) part?.trim();
+    this.ground = this.#groundMap;
+    this.transparent = this.#transparentLight?.buffer;
+    this.light = giBuffer && {
+      grid: this.#grid.buffer,
+      points: giBuffer.points.view,
+      accumulators: giBuffer.result,
+    };
+    return 'final';
+  }
+
   /** The ground's shadow holds for as long as only the camera changes. */
   #groundChanged({ scene, gpuScene, section }: Frame): boolean {
     const watch = this.#groundInputs;
@@ -121,7 +147,9 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
 
   #restart(): void {
     this.#giBuffer?.destroy();
-    this.#giBuffer = this.light = this.bindings = undefined;
+    this.#transparentLight?.destroy();
+    this.#giBuffer = this.#transparentLight = undefined;
+    this.light = this.transparent = this.bindings = undefined;
     this.#allocated = this.#placed = false;
     if (this.#groundMap?.complete) this.#groundMap.trim();
     else this.#dropGround();
@@ -149,34 +177,25 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     if (frame.settings.quality === 'best') return;
     const grid = this.#grid;
     grid.fit(frame, points, view.interleaved ? 2 : finestStride(targets.width * targets.height));
-    this.#giBuffer = new GiBuffer(gpu, kernels, {
-      width: grid.width,
-      height: grid.height,
-      ...picture,
-    });
+    const { width, height } = grid;
+    if (gpuScene.deferred.length > 0)
+      this.#giBuffer = new GiBuffer(gpu, kernels, { width, height, ...picture });
+    if (kernels.transparent) this.#transparentLight = new TransparentLight(gpu, kernels, grid);
   }
 
-  #placePoints({ gpu, encoder, view }: Frame): void {
-    const { place } = this.#kernels!;
-    const { points, pointMaterials } = this.#giBuffer!;
-    const own = gpu.bindGroup(place.layouts[2], [
-      this.#grid.buffer,
-      points.view,
-      pointMaterials.view,
-    ]);
-    runKernel(encoder, place, [view.bindGroup, this.#inputs.gbuffer.bindGroup(), own], this.#grid);
+  #placePoints(frame: Frame): void {
+    const { gbuffer } = this.#inputs;
+    this.#giBuffer?.place(frame, this.#kernels!.place, gbuffer, this.#grid);
+    this.#transparentLight?.place(frame, gbuffer, this.#transparentSurfaces);
     this.#placed = true;
   }
 
+  /** Each is finished, and its memory freed, before the next is begun. */
   #step(frame: Frame): void {
-    const ground = this.#groundMap;
-    if (ground && !ground.complete) return ground.advance(frame, this.bindings!, this.#budget);
-    ground?.trim();
-    const giBuffer = this.#giBuffer;
-    if (!giBuffer?.advance(frame, this.bindings!, this.#budget)) return;
-    const grid = this.#grid.buffer;
-    this.light = { grid, points: giBuffer.points.view, accumulators: giBuffer.result };
-    this.ground = ground;
+    for (const part of [this.#groundMap, this.#transparentLight, this.#giBuffer]) {
+      if (part?.complete === false) return void part.advance(frame, this.bindings!, this.#budget);
+      part?.trim();
+    }
   }
 
   #dropGround(): void {

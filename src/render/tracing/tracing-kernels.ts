@@ -2,11 +2,14 @@ import denoiseShader from '../../../shaders/tracing/denoise.wgsl';
 import enclosureShader from '../../../shaders/tracing/enclosure.wgsl';
 import groundShadeShader from '../../../shaders/tracing/ground-shade.wgsl';
 import groundSitesShader from '../../../shaders/tracing/ground-points.wgsl';
+import packShader from '../../../shaders/tracing/pack-transparent.wgsl';
 import placeShader from '../../../shaders/tracing/place-points.wgsl';
 import traceShader from '../../../shaders/tracing/trace.wgsl';
 import bakedOcclusion from '../../../shaders/lighting/baked-occlusion.wgsl';
 import { constants, type ShaderSource } from '../../gpu/pipelines.js';
 import type { Frame } from '../frame.js';
+import type { Draw } from '../gpu-scene/draw.js';
+import type { GpuScene } from '../gpu-scene/gpu-scene.js';
 import type { Inputs } from '../resources.js';
 import { viewLayout } from '../view.js';
 import { tracedMaterialInterface } from './material-record.js';
@@ -21,7 +24,15 @@ export interface TracingKernels {
   trace: TracingKernel;
   denoise: TracingKernel;
   ground?: { place: TracingKernel; shade: TracingKernel };
+  transparent?: { place: TracingKernel; pack: TracingKernel };
   ready: Promise<unknown>;
+}
+
+/** The glass and blended draws that take traced light. */
+export function litTransparentOf({ transparent }: GpuScene): Draw[] {
+  return transparent.filter(
+    ({ variant }) => variant.topology === 'triangles' && !variant.structure.unlit,
+  );
 }
 
 /** Starts compiling what the frame's scene needs. */
@@ -65,13 +76,12 @@ export function tracingKernels(
     ...viewAndScene,
     gpu.layout(['uniform', 'writable']),
   );
-  const place = stage(
-    [constants({ LAYERS: gbuffer.layers.length > 0 }), ...placeShader],
-    'placePoints',
-    viewLayout(gpu),
-    gbuffer.layout,
-    placing,
-  );
+  const placeStage = (transparent: boolean): TracingKernel => {
+    const flags = { LAYERS: !transparent && gbuffer.layers.length > 0, TRANSPARENT: transparent };
+    const layouts = [viewLayout(gpu), gbuffer.layout, placing];
+    return stage([constants(flags), ...placeShader], 'placePoints', ...layouts);
+  };
+  const place = placeStage(false);
   const denoise = stage(
     [lobes, ...denoiseShader],
     'denoise',
@@ -86,8 +96,19 @@ export function tracingKernels(
     ),
   });
   const ground = scene.shadowIntensity > 0 ? groundStages() : undefined;
+  const transparentStages = (): TracingKernels['transparent'] => ({
+    place: placeStage(true),
+    pack: stage(
+      [lobes, ...packShader],
+      'packTransparent',
+      gpu.layout([]),
+      gpu.layout([]),
+      gpu.layout(['uniform', 'uint', 'storage', 'writable']),
+    ),
+  });
+  const transparent = litTransparentOf(gpuScene).length > 0 ? transparentStages() : undefined;
   const ready = Promise.all(compiles);
   // Nobody waits for kernels that are compiled ahead of need.
   ready.catch(() => {});
-  return { lobes: coated ? 3 : 2, place, enclosure, trace, denoise, ground, ready };
+  return { lobes: coated ? 3 : 2, place, enclosure, trace, denoise, ground, transparent, ready };
 }

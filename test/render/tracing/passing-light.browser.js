@@ -59,6 +59,20 @@ describe('traced light that passes a surface', () => {
     await expectPassing(pane, [ENTERING, ENTERING, ENTERING], tinted);
   });
 
+  for (const [name, values] of [
+    ['a blended surface', { ...MATTE, baseColor: [1, 1, 1, 0.5], alphaMode: 'blend' }],
+    ['glass', { ...MATTE, transmission: 0.5 }],
+  ]) {
+    it(`casts a shadow on ${name}`, async () => {
+      const black = shape(quad(1.2), { ...MATTE, baseColor: [0, 0, 0, 1] }, [0, 0, -0.5]);
+      const screen = shape(quad(), MATTE, [2, 0, 3]);
+      const scene = sceneOf(shape(quad(1.2), values), black, screen);
+      const picture = await refined(Object.assign(scene, { environment: sunny }));
+      expect(lightAt(picture, 0.26, 0.5)).to.be.closeTo(0, 0.02);
+      expect(lightAt(picture, 0.73, 0.5)).to.be.closeTo(SUN / 2, 0.03);
+    });
+  }
+
   it('follows a transmission map', async () => {
     const textures = { transmission: halves(WHITE, [0, 255, 255, 255]) };
     await expectPassing(shape(quad(), { ...GLASS, textures }), ENTERING, 0);

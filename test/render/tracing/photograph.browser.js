@@ -133,11 +133,7 @@ describe('a photograph', function () {
   it('shades a punctual light by what stands in its way', async () => {
     const sun = light({ intensity: 2 }, [1, 0, 1]);
     const veil = { ...MATTE, baseColor: [0, 0, 0, 0.25], alphaMode: 'blend', doubleSided: true };
-    const picture = await photograph([
-      shape(quad(2), MATTE),
-      shape(quad(1), veil, [3, 1, 3]),
-      sun,
-    ]);
+    const picture = await photograph([shape(quad(2), MATTE), shape(quad(1), veil, [3, 1, 3]), sun]);
     const lit = (2 / Math.PI) * Math.SQRT1_2;
     expect(meanAt(picture, 0.5, 0.75)).to.be.closeTo(lit, 0.01);
     expect(meanAt(picture, 0.5, 0.25)).to.be.closeTo(0.75 * lit, 0.01);

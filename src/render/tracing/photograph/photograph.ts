@@ -67,7 +67,12 @@ export default class Photograph implements Pass<In, Outputs<'tracedLight'>>, Tra
     this.#overlays.plan(frame, pending, overlays, (it) => forwardTechnique(inputs.lighting, it));
     const layouts = [viewLayout(gpu), gpu.layout(PRINT_KINDS)];
     this.#show = pending.pipeline(
-      gpu.pipelines.render({ shader, fragment: 'showPhotograph', targets: SHADED_TARGETS, layouts }),
+      gpu.pipelines.render({
+        shader,
+        fragment: 'showPhotograph',
+        targets: SHADED_TARGETS,
+        layouts,
+      }),
     );
     return { tracedLight: this };
   }

@@ -33,7 +33,9 @@ export class Shot {
   constructor(frame: Frame, emitters: Uint32Array<ArrayBuffer>) {
     const { gpu, targets, view, captured } = frame;
     // An interleaved frame has a pixel for each block of four.
-    const [width, height] = [targets.width, targets.height].map((side) => side << +view.interleaved);
+    const [width, height] = [targets.width, targets.height].map(
+      (side) => side << +view.interleaved,
+    );
     const { paths, steps } = tracingProfileOf(gpu).photograph;
     // All tiles of a capture must get the same, or their seams would show.
     this.#paths = paths((width * height) / (view.tile[2] * view.tile[3]));
