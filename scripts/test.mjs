@@ -107,6 +107,7 @@ const PAIRED = [
   'demo.e2e',
   'backends.e2e',
   'snippets.e2e',
+  'photograph.e2e',
   'close.e2e',
   'next.e2e',
   'gltf-decoders.e2e',

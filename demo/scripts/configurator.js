@@ -51,6 +51,27 @@ function applyOptions() {
   showCode($('pre'), lines.join('\n'));
 }
 
+let photographUrl;
+
+async function takePhotograph({ target: button }) {
+  const { quality } = viewer;
+  button.disabled = true;
+  Object.assign($('progress'), { hidden: false, value: 0 });
+  viewer.quality = 'best';
+  try {
+    const blob = await viewer.toBlob();
+    if (photographUrl) URL.revokeObjectURL(photographUrl);
+    photographUrl = URL.createObjectURL(blob);
+    create('a', { href: photographUrl, download: 'chair.png' }).click();
+    $('#photograph-status').textContent = 'Saved as chair.png.';
+  } catch (error) {
+    $('#photograph-status').textContent = error.message;
+  }
+  viewer.quality = quality;
+  $('progress').hidden = true;
+  button.disabled = false;
+}
+
 for (const [group, choices] of Object.entries(CHOICES)) {
   Object.entries(choices).forEach(([name, { swatch }], index) => {
     const dot = create('span', { class: 'swatch' });
@@ -60,4 +81,6 @@ for (const [group, choices] of Object.entries(CHOICES)) {
 }
 
 $('form').addEventListener('input', applyOptions);
+$('#photograph').addEventListener('click', takePhotograph);
+viewer.addEventListener('trace-progress', ({ detail }) => ($('progress').value = detail.progress));
 applyOptions();

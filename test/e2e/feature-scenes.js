@@ -39,6 +39,11 @@ export const FEATURE_SCENES = {
     attributes: 'quality="auto" shadow-intensity="1" camera-orbit="0deg 75deg 200%"',
     children: ball(0, 'color="red"') + ball(1, 'transmission="1" roughness="0.1"'),
   },
+  'a photograph': {
+    attributes: 'quality="best" section="0 0 1 0.2" skybox-image="models/sunset.hdr" f-stop="2"',
+    children: `${ball(0, 'emissive="orange" clearcoat="1"') + ball(1, 'transmission="1" thickness="1"')}
+      <taos-light></taos-light>`,
+  },
   bloom: { attributes: 'bloom="1"', children: ball(0, 'emissive="orange" emissive-strength="8"') },
   shadows: {
     attributes: 'environment-image="none"',

@@ -35,6 +35,7 @@ const Base = LitElement as unknown as Omit<typeof LitElement, 'prototype'> &
  * @fires camera-change - The camera has moved. `detail.source` is `user-interaction`, `automatic` or `none`.
  * @fires interact-stopped - A gesture played by `interact()` has ended or was interrupted.
  * @fires render-scale - The resolution has dropped for speed, or come back.
+ * @fires trace-progress - Under `quality="best"`: `progress` runs from 0 to 1 as a picture is traced.
  * @fires environment-change - A new environment lights the scene.
  * @fires variant-applied - The materials of `variant-name` are in place.
  * @fires measure - Someone has finished a measurement, and `detail.element` is its new `<taos-measure>`.
