@@ -56,6 +56,21 @@ function showsNode(page, name) {
   );
 }
 
+/** Clicks a button, and waits until the file that it gives is in `folder`. */
+async function download(page, label, folder) {
+  const session = await page.browser().target().createCDPSession();
+  await session.send('Browser.setDownloadBehavior', {
+    behavior: 'allow',
+    downloadPath: folder,
+    eventsEnabled: true,
+  });
+  const saved = new Promise((done) =>
+    session.on('Browser.downloadProgress', ({ state }) => state !== 'inProgress' && done()),
+  );
+  await click(page, label);
+  await saved;
+}
+
 async function assertChanges(page, action) {
   const before = await screenshotOf(page);
   await action();
@@ -209,6 +224,17 @@ describe('the demo', () => {
     await assertChanges(page, () => click(page, 'Chalk'));
     assert.match(await text(page, 'pre'), /color="#0000cc"[^]*name="Walnut"/);
     assert.deepEqual(await accessibilityFaults(page), []);
+  });
+
+  it('takes a photograph in the configurator', async (t) => {
+    const folder = await mkdtemp(join(tmpdir(), 'taos-demo-'));
+    t.after(() => rm(folder, { recursive: true }));
+    const page = await open('configurator.html', { picture: { width: 72, height: 60 } });
+    await download(page, 'Take a photograph', folder);
+    const picture = await Screenshot.fromPng(await readFile(join(folder, 'chair.png')));
+    assert.ok(picture.width === 72 && picture.coverage > 0.1);
+    assert.equal(await read(page, 'value', 'progress'), 1);
+    assert.equal(await read(page, 'quality'), 'fast');
   });
 
   it('picks, hides and cuts parts on the CAD page', async () => {
@@ -367,17 +393,7 @@ describe('the demo', () => {
       assert.ok(embed.startsWith('<script type="module" src="dist/taos.js">'));
       assert.ok(embed.endsWith(await source(page)));
 
-      const session = await site.browser.target().createCDPSession();
-      await session.send('Browser.setDownloadBehavior', {
-        behavior: 'allow',
-        downloadPath: folder,
-        eventsEnabled: true,
-      });
-      const saved = new Promise((done) =>
-        session.on('Browser.downloadProgress', ({ state }) => state !== 'inProgress' && done()),
-      );
-      await click(page, 'Download poster');
-      await saved;
+      await download(page, 'Download poster', folder);
       const poster = await Screenshot.fromPng(
         await sharp(await readFile(join(folder, 'poster.webp')))
           .flatten()

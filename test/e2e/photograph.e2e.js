@@ -80,29 +80,6 @@ describe('quality="best"', () => {
       await settle(page);
     });
 
-    it('is interrupted by the very next frame, and begins again', async () => {
-      const { frames, after } = await page.$eval('taos-model', async (element) => {
-        const heard = [];
-        element.exposure = 1;
-        await new Promise((resolve) =>
-          element.addEventListener('trace-progress', ({ detail }) => {
-            if (heard.push(detail.progress) && detail.progress > 0) resolve();
-          }),
-        );
-        const [before, count] = [element.stats.framesDrawn, heard.length];
-        element.cameraOrbit = '40deg 70deg 3m';
-        element.jumpCameraToGoal();
-        await new Promise((resolve) =>
-          element.addEventListener('trace-progress', resolve, { once: true }),
-        );
-        const frames = element.stats.framesDrawn - before;
-        await element.whenSettled();
-        return { frames, after: heard.slice(count) };
-      });
-      assert.ok(frames > 0);
-      assert.deepEqual([after[0], after.at(-1)], [0, 1]);
-    });
-
     it('blurs by f-stop what is not at the focus, which is the target by default', async () => {
       await page.evaluate(progressAfter, { cameraOrbit: '0deg 70deg 3m', fStop: 0.1 });
       const onTarget = (await screenshotOf(page)).distanceTo(traced);

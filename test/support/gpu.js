@@ -42,3 +42,17 @@ export function failOnGpuErrors() {
     if (first) throw new Error(`GPU error: ${first}`);
   });
 }
+
+/** Runs `work` as if no buffer could be larger than so many bytes. */
+export async function withBufferLimit(bytes, work) {
+  const device = await watchedDevice();
+  const limits = {};
+  for (const name in device.limits) limits[name] = device.limits[name];
+  Object.assign(limits, { maxBufferSize: bytes, maxStorageBufferBindingSize: bytes });
+  Object.defineProperty(device, 'limits', { value: limits, configurable: true });
+  try {
+    return await work();
+  } finally {
+    delete device.limits;
+  }
+}

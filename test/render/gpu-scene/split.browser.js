@@ -4,28 +4,13 @@ import { sphere } from '../../../src/geometry/index.js';
 import { quantize } from '../../../src/geometry/quantization.js';
 import { releaseAfterUpload } from '../../../src/geometry/release.js';
 import { selectVertices } from '../../../src/geometry/vertices.js';
-import { Gpu } from '../../../src/gpu/gpu.js';
 import { SceneNode } from '../../../src/scene/node.js';
 import { identityMatrix } from '../../../src/base/vectors.js';
-import { failOnGpuErrors, watchedDevice } from '../../support/gpu.js';
+import { failOnGpuErrors, withBufferLimit } from '../../support/gpu.js';
 import { openScreen } from '../../support/screen.js';
 import { sceneOf, shape, unlit } from '../scenes.js';
 
 const LIMIT = 2 ** 15;
-
-/** Has the device report small buffers, for as long as `work` lasts. */
-async function withLowLimits(work) {
-  const device = await watchedDevice();
-  const limits = {};
-  for (const name in device.limits) limits[name] = device.limits[name];
-  Object.assign(limits, { maxBufferSize: LIMIT, maxStorageBufferBindingSize: LIMIT });
-  Object.defineProperty(device, 'limits', { value: limits, configurable: true });
-  try {
-    return await work(Gpu.of(device));
-  } finally {
-    delete device.limits;
-  }
-}
 
 /** Its colours show any vertex that is out of place. */
 function ball(segments) {
@@ -90,7 +75,7 @@ describe('a mesh that is too large for one buffer', () => {
 
   async function expectSameInPieces(make, settings) {
     const whole = await draw(make(), settings);
-    const split = await withLowLimits(() => draw(make(), settings));
+    const split = await withBufferLimit(LIMIT, () => draw(make(), settings));
     expect(whole.picture.coverage).to.be.above(0.1);
     expect(split.picture.distanceTo(whole.picture)).to.equal(0);
     expect(split.triangles).to.equal(whole.triangles);
@@ -108,7 +93,7 @@ describe('a mesh that is too large for one buffer', () => {
     const { renderer, settle } = await openScreen(16, { quality: 'auto' });
     const warnings = [];
     renderer.onWarning = (warning) => warnings.push(warning);
-    const picture = await withLowLimits(() => settle(sceneOf(shape(ball(96)))));
+    const picture = await withBufferLimit(LIMIT, () => settle(sceneOf(shape(ball(96)))));
     expect(picture.coverage).to.be.above(0.1);
     expect(warnings).to.eql([]);
   });

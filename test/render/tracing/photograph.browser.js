@@ -1,10 +1,12 @@
 import { expect } from 'chai';
 import { box, sphere, unwrap } from '../../../src/geometry/index.js';
 import { Camera } from '../../../src/scene/camera.js';
-import { failOnGpuErrors } from '../../support/gpu.js';
+import { updateMaterial } from '../../../src/scene/material.js';
+import { failOnGpuErrors, withBufferLimit } from '../../support/gpu.js';
 import { byteToLinear } from '../../support/picture.js';
 import { frontCamera, renderScene } from '../../support/render.js';
-import { evenLight, light, quad, sceneOf, shape, texture, unlit } from '../scenes.js';
+import { openScreen } from '../../support/screen.js';
+import { evenLight, light, materialOf, quad, sceneOf, shape, texture, unlit } from '../scenes.js';
 
 const MATTE = { specular: 0, roughness: 1 };
 const GLASS = { transmission: 1, roughness: 0, thickness: 1 };
@@ -186,6 +188,44 @@ describe('a photograph', function () {
     const { data } = await photograph(nodes, frontCamera(), { width: side });
     const errors = texels.map(([byte], i) => byteToLinear(data[4 * i]) / byteToLinear(byte) - 0.5);
     expect(Math.hypot(...errors) / side).to.be.below(0.006);
+  });
+
+  it('is the same on a film in several bands, and on an interleaved screen', async () => {
+    const scene = sceneOf(
+      shape(quad(0.4), MATTE, [0.21, -0.33, 0]),
+      evenLight(0.5),
+      ...everyFeature(),
+    );
+    const screenPicture = async (settings) =>
+      (await openScreen(32, { quality: 'best', ...settings })).settle(scene);
+    const whole = await screenPicture();
+    expect(whole.coverage).to.be.closeTo(0.16, 0.003);
+    expect((await withBufferLimit(2 ** 15, screenPicture)).distanceTo(whole)).to.be.below(0.5);
+    expect((await screenPicture({ interleaved: true })).distanceTo(whole)).to.be.below(0.5);
+  });
+
+  it('gives way to a change in the very next frame', async () => {
+    const wall = shape(quad(2), unlit([1, 0, 0, 1]));
+    const scene = sceneOf(wall, ...everyFeature());
+    const { renderer, frame } = await openScreen(16, { quality: 'best' });
+    let progress = 0;
+    renderer.onProgress = (value) => (progress = value);
+    while (progress === 0) await frame(scene);
+    expect(progress).to.be.below(1);
+    updateMaterial(materialOf(wall), { baseColor: [0, 1, 0, 1] });
+    expect((await frame(scene)).at()).to.deep.equal([0, 255, 0, 255]);
+  });
+
+  it('traces more than four million triangles', async () => {
+    // Out of sight, but for the sun.
+    const balls = Array.from({ length: 2000 }, (_, i) =>
+      shape(ball, MATTE, [30.5 + 2 * (i % 50), 2 * Math.floor(i / 50), 30]),
+    );
+    expect((balls.length * ball.indices.length) / 3).to.be.above(2 ** 22);
+    const sun = light({ intensity: 2 }, [1, 0, 1]);
+    const picture = await photograph([shape(quad(2), MATTE), sun, ...balls]);
+    expect(meanAt(picture, 0.75, 0.5, { reach: 1 })).to.be.below(0.01);
+    expect(meanAt(picture, 0.2, 0.5)).to.be.closeTo((2 / Math.PI) * Math.SQRT1_2, 0.01);
   });
 
   it('is cut, capped and overlaid as the rasterised picture is', async () => {
