@@ -30,3 +30,14 @@ export function createLight(values?: Partial<Light>): Light {
     ...values,
   };
 }
+
+/** The square of any more would not fit a float. */
+const LONGEST_RANGE = 1e18;
+
+export function isRanged({ type, range }: Light): boolean {
+  return (type === 'point' || type === 'spot') && range > 0 && range < LONGEST_RANGE;
+}
+
+export function isFill({ type }: Light): boolean {
+  return type === 'ambient' || type === 'hemisphere';
+}

@@ -143,7 +143,7 @@ export class GpuScene extends SceneBounds {
     }
     this.instances.current.upload();
     this.poses.upload();
-    this.lights.sync(this.lightNodes, this.origin);
+    this.lights.sync(this.lightNodes, this.origin, blocking);
     for (const image of materials.images.keys()) {
       (materials.canDoWithout(image) ? updates : blocking).add(image.loading, true);
     }

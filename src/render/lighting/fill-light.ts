@@ -1,9 +1,4 @@
-import type { Light } from '../../scene/light.js';
 import type { SceneNode } from '../../scene/node.js';
-
-export function isFill({ type }: Light): boolean {
-  return type === 'ambient' || type === 'hemisphere';
-}
 
 /** Adds ambient or hemisphere radiance to a linear function of direction: four numbers a channel. */
 export function addFill(rows: Float32Array, { light, worldMatrix: m }: SceneNode): void {

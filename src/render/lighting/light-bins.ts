@@ -1,7 +1,7 @@
 import type { Gpu } from '../../gpu/gpu.js';
 import { StorageTable } from '../../gpu/storage-table.js';
 import type { Frame } from '../frame.js';
-import { LIGHT_LENGTH } from '../gpu-scene/lights.js';
+import { LIGHT_LENGTH } from '../gpu-scene/light-packer.js';
 import type { LightBinTable } from '../resources.js';
 
 // Clusters without a three-dimensional grid (after Drobot, "Improved Culling for Tiled and

@@ -14,7 +14,7 @@ import type { Inputs, Outputs } from '../resources.js';
 import { DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
 import { View } from '../view.js';
 import { Watch } from '../../base/watch.js';
-import { LIGHT_LENGTH, SHADOW_FIELD } from '../gpu-scene/lights.js';
+import { LIGHT_LENGTH, SHADOW_FIELD } from '../gpu-scene/light-packer.js';
 import { cascadesFor, type Sphere } from './cascades.js';
 import { shadowCameras, shadowMapCount } from './shadow-cameras.js';
 
