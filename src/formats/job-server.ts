@@ -5,7 +5,9 @@ import type { JobOutcome } from './job-worker.js';
 
 /** Answers `JobWorkers`. The result's arrays move to the page. */
 export function serveJobs<Job, Result>(work: (job: Job) => Result | Promise<Result>): void {
-  serve<Job, JobOutcome<Result>>(async (job, transfer) => {
+  serve<Job | undefined, JobOutcome<Result> | undefined>(async (job, transfer) => {
+    // It is only being warmed.
+    if (job === undefined) return undefined;
     try {
       const result = await work(job);
       for (const buffer of buffersOf(result)) transfer.push(buffer);

@@ -10,9 +10,16 @@ export class WorkerFailure extends Error {}
 
 /** Gives each job a worker to itself, so that it can be cancelled in the middle of a long call. */
 export class JobWorkers<Job, Result> {
-  readonly #idle: WorkerClient<Job, JobOutcome<Result>>[] = [];
+  readonly #idle: WorkerClient<Job | undefined, JobOutcome<Result>>[] = [];
 
   constructor(private readonly url: string) {}
+
+  /** Has a worker start now, for a job that is to come. If it cannot, that job finds out. */
+  warm(): void {
+    if (this.#idle.length === 0) this.#idle.push(new WorkerClient(this.url));
+    const worker = this.#idle.at(-1)!;
+    worker.call(undefined).catch(() => {});
+  }
 
   async run(job: Job, transfer: Transferable[], signal: AbortSignal): Promise<Result> {
     signal.throwIfAborted();

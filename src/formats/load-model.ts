@@ -6,7 +6,7 @@ import { releaseAfterUpload } from '../geometry/release.js';
 import type { ModelData } from '../scene/model-data.js';
 import { Download, DownloadMeter, nameOfUrl } from './download.js';
 import { GLB, GLTF, headOf, SNIFFED_BYTES, type Format } from './format.js';
-import { GLB_HEADERS } from './gltf/container.js';
+import { GLB_HEADERS, isGlb } from './gltf/container.js';
 import { overridesSpace, type LoadOptions, type ModelSource } from './load-options.js';
 import { ReadContext } from './model-reader.js';
 import { resolveUrl } from './request.js';
@@ -42,7 +42,7 @@ async function open(source: ModelSource, meter: DownloadMeter): Promise<[Downloa
 
 /** Reads no more of the file than it takes to tell its format, or to refuse it. */
 async function identify(file: Download, context: ReadContext): Promise<Format> {
-  if (GLB.sniff(await headOf(file, GLB_HEADERS))) return GLB;
+  if (isGlb(await file.read(GLB_HEADERS))) return GLB;
   const head = await headOf(file, SNIFFED_BYTES);
   if (GLTF.sniff(head)) return GLTF;
   const { identifyAmongAll } = await lazy(() => import('./sniff.js'));

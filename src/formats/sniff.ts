@@ -2,6 +2,7 @@ import { lazy } from '../base/lazy.js';
 import { isStep, sniffIges } from './cad/sniff-cad.js';
 import type { Download } from './download.js';
 import { GLB, GLTF, headOf, SNIFFED_BYTES, textOf, type Format, type Head } from './format.js';
+import { prepareUsd, prepareZip } from './head-start.js';
 import type { ReadContext } from './model-reader.js';
 import { streamed } from './polygons/streamed.js';
 import { looksLikeFacets, sniffStlSize } from './stl/sniff-stl.js';
@@ -112,14 +113,20 @@ export const FORMATS: Format[] = [
   {
     name: 'zip',
     sniff: sniffZip,
-    read: async (file, context) =>
-      (await lazy(() => import('./zip/read-zip.js'))).readZip(file, context),
+    async read(file, context) {
+      const start = await file.soFar();
+      const loading = lazy(() => import('./zip/read-zip.js'));
+      prepareZip(start, file.leastSize);
+      return (await loading).readZip(file, context);
+    },
   },
   {
     name: 'usd',
     sniff: ({ text }) => isUsd(text),
-    read: async (file, context) =>
-      (await lazy(() => import('./usd/read-usd.js'))).readUsd(file, context),
+    async read(file, context) {
+      prepareUsd(file.leastSize);
+      return (await lazy(() => import('./usd/read-usd.js'))).readUsd(file, context);
+    },
   },
   {
     name: '3ds',

@@ -1,4 +1,3 @@
-import { runToEnd } from '../../base/sliced.js';
 import { serveJobs } from '../job-server.js';
 import type { Limits } from '../load-options.js';
 import { Reading } from '../reading.js';
@@ -13,5 +12,5 @@ export interface PackageJob {
 
 serveJobs<PackageJob, Untextured>(({ bytes, name, limits }) => {
   const reading = new Reading(name, { limits });
-  return runToEnd(buildModel(new ZipArchive(bytes, reading), reading));
+  return buildModel(new ZipArchive(bytes, reading), reading);
 });

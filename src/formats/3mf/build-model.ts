@@ -56,11 +56,11 @@ class ModelBuilder {
   }
 
   /** Gives the node's index. */
-  *place(from: ModelPart, { id, path, matrix }: Reference, above: Lineage): Sliced<number> {
+  async place(from: ModelPart, { id, path, matrix }: Reference, above: Lineage): Promise<number> {
     const { reading } = this;
     const entry = path ? this.files.find(path) : undefined;
     if (path && !entry) throw reading.error('invalid-model', `it lacks ${path}`, from.path);
-    const part = entry ? yield* this.files.part(entry) : from;
+    const part = entry ? await this.files.part(entry) : from;
     const object = part.objects.get(id);
     if (!object) throw reading.error('invalid-model', `it has no object ${id}`, part.path);
     const { ancestors, volume } = above;
@@ -74,15 +74,15 @@ class ModelBuilder {
     const [node, index] = this.#addNode(volume?.name ?? settings?.name ?? object.name, volume);
     if (matrix) node.matrix = matrix;
     const volumes = settings?.volumes ?? [];
-    if (object.mesh) yield* this.#addMeshes(node, part, object, volumes, filament);
+    if (object.mesh) await reading.run(this.#addMeshes(node, part, object, volumes, filament));
     for (const [at, component] of object.components.entries()) {
       // Parts that share a mesh share an id, and are listed in their components' order.
       const volume =
         volumes[at]?.id === component.id ? volumes[at] : volumes.find((v) => v.id === component.id);
-      node.children.push(yield* this.place(part, component, { ancestors, filament, volume }));
+      node.children.push(await this.place(part, component, { ancestors, filament, volume }));
     }
     ancestors.delete(object);
-    yield;
+    if (reading.slicer.due) await reading.slicer.pause();
     return index;
   }
 
@@ -148,14 +148,14 @@ function unusedObjects({ objects }: ModelPart): Reference[] {
   return [...objects.keys()].filter((id) => !used.has(id)).map((id) => ({ id }));
 }
 
-export function* buildModel(archive: ZipArchive, reading: Reading): Sliced<Untextured> {
+export async function buildModel(archive: ZipArchive, reading: Reading): Promise<Untextured> {
   const files = new Package(archive, reading);
-  const root = yield* files.rootPart();
-  const builder = new ModelBuilder(files, root, yield* readProject(archive, reading), reading);
+  const root = await files.rootPart();
+  const builder = new ModelBuilder(files, root, await readProject(archive, reading), reading);
   const { model, palette } = builder;
   const nodes: number[] = [];
   for (const item of root.items.length > 0 ? root.items : unusedObjects(root)) {
-    nodes.push(yield* builder.place(root, item, { ancestors: new Set(), filament: 1 }));
+    nodes.push(await builder.place(root, item, { ancestors: new Set(), filament: 1 }));
   }
   if (model.meshes.length === 0) {
     const isSliced = archive.entries.some(({ path }) => path.endsWith('.gcode'));
@@ -172,7 +172,7 @@ export function* buildModel(archive: ZipArchive, reading: Reading): Sliced<Untex
   const images = new Map<string, Uint8Array>();
   for (const path of new Set(palette.maps.map(([, texture]) => texture.path))) {
     const entry = files.find(path);
-    if (entry) images.set(path, yield* archive.unpack(entry));
+    if (entry) images.set(path, await archive.unpack(entry));
     else reading.warn('left-out', `it lacks the texture ${path.slice(0, 200)}`);
   }
   return { model, maps: palette.maps, images };

@@ -1,5 +1,4 @@
 // The files of a 3MF, which is a zip under the Open Packaging Conventions.
-import type { Sliced } from '../../base/sliced.js';
 import { normalizePath } from '../paths.js';
 import type { Reading } from '../reading.js';
 import { unescapeUri } from '../unescape-uri.js';
@@ -17,7 +16,7 @@ const keyOf = (path: string): string => normalizePath(unescapeUri(path));
 
 export class Package {
   readonly #entries: Map<string, ZipEntry>;
-  readonly #alphas = new Map<string, boolean>();
+  readonly #alphas = new Map<ZipEntry | undefined, boolean>();
   readonly #parts = new Map<ZipEntry, ModelPart>();
 
   constructor(
@@ -31,10 +30,10 @@ export class Package {
     return this.#entries.get(keyOf(path));
   }
 
-  *rootPart(): Sliced<ModelPart> {
+  async rootPart(): Promise<ModelPart> {
     const relationships = this.archive.find('_rels/.rels');
     let root: ZipEntry | undefined;
-    yield* visitTags(relationships ? this.archive.pieces(relationships) : [], {
+    await visitTags(relationships ? this.archive.pieces(relationships) : [], {
       open: (tag) => {
         const type = tag.text('Type') ?? '';
         if (type.endsWith('/3dmodel')) root ??= this.find(tag.text('Target') ?? '');
@@ -44,24 +43,33 @@ export class Package {
     });
     root ??= this.find('3D/3dmodel.model');
     if (!root) throw this.reading.error('invalid-model', 'it is a 3MF with no root model part');
-    return yield* this.part(root);
+    return this.part(root);
   }
 
-  *part(entry: ZipEntry): Sliced<ModelPart> {
-    const part = this.#parts.get(entry) ?? (yield* readPart(this.archive, entry, this.reading));
+  async part(entry: ZipEntry): Promise<ModelPart> {
+    const known = this.#parts.get(entry);
+    if (known) return known;
+    const part = await readPart(this.archive, entry, this.reading);
     this.#parts.set(entry, part);
+    if ([...part.groups.values()].some(({ kind }) => kind === 'layers')) {
+      for (const { path } of part.textures.values()) await this.#findAlpha(path);
+    }
     return part;
   }
 
-  /** Whether an image may have see-through pixels. 3MF allows only PNG and JPEG. */
+  /** Whether an image may have see-through pixels. Known for those of a part that has layers. */
   hasAlpha(path: string): boolean {
-    if (!this.#alphas.has(path)) {
-      const entry = this.find(path);
-      const head = entry ? this.archive.head(entry, PNG_HEADER_BYTES) : new Uint8Array();
-      const text = new TextDecoder().decode(head);
-      const isPng = text.startsWith('PNG', 1);
-      this.#alphas.set(path, isPng && (head[PNG_COLOR_TYPE] >= 4 || text.includes('tRNS')));
-    }
-    return this.#alphas.get(path)!;
+    return !!this.#alphas.get(this.find(path));
+  }
+
+  /** 3MF allows only PNG and JPEG. */
+  async #findAlpha(path: string): Promise<void> {
+    const entry = this.find(path);
+    if (!entry || this.#alphas.has(entry)) return;
+    const head = await this.archive.head(entry, PNG_HEADER_BYTES);
+    // Any encoding of single bytes will do, and is quicker than UTF-8 on what is no text.
+    const text = new TextDecoder('latin1').decode(head);
+    const isPng = text.startsWith('PNG', 1);
+    this.#alphas.set(entry, isPng && (head[PNG_COLOR_TYPE] >= 4 || text.includes('tRNS')));
   }
 }

@@ -1,6 +1,5 @@
 // Reads one model part: the core specification, with the production and beam lattice extensions.
 import type { TaosError } from '../../base/errors.js';
-import type { Sliced } from '../../base/sliced.js';
 import { GrowingArray } from '../growing-array.js';
 import type { Reading } from '../reading.js';
 import type { ZipArchive, ZipEntry } from '../zip/archive.js';
@@ -174,12 +173,12 @@ class PartReader implements TagVisitor {
   }
 }
 
-export function* readPart(
+export async function readPart(
   archive: ZipArchive,
   entry: ZipEntry,
   reading: Reading,
-): Sliced<ModelPart> {
+): Promise<ModelPart> {
   const reader = new PartReader(entry.path, reading);
-  if (yield* visitTags(archive.pieces(entry), reader)) return reader.part;
+  if (await visitTags(archive.pieces(entry), reader)) return reader.part;
   throw reading.error('invalid-model', 'it is not whole XML in UTF-8', entry.path);
 }

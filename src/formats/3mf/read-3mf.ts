@@ -2,12 +2,10 @@ import { lazy } from '../../base/lazy.js';
 import type { ModelData } from '../../scene/model-data.js';
 import { createTexture } from '../../scene/texture.js';
 import { revealIfBlank } from '../blank/check.js';
+import { LARGE_MODEL } from '../head-start.js';
 import type { ReadContext } from '../model-reader.js';
 import type { ZipArchive } from '../zip/archive.js';
 import { buildModel } from './build-model.js';
-
-/** Less XML than this is read sooner than a worker starts. */
-const LARGE_MODEL = 2 ** 20;
 
 export async function read3mf(archive: ZipArchive, context: ReadContext): Promise<ModelData> {
   const parts = archive.entries.filter(({ path }) => !/\.(png|jpe?g|gcode)$/i.test(path));
@@ -15,8 +13,7 @@ export async function read3mf(archive: ZipArchive, context: ReadContext): Promis
   const offThread = isLarge && typeof Worker !== 'undefined';
   const code = offThread ? await lazy(() => import('./read-in-worker.js')) : undefined;
   const { model, maps, images } =
-    (await code?.readInWorker(archive.bytes, context)) ??
-    (await context.run(buildModel(archive, context)));
+    (await code?.readInWorker(archive.bytes, context)) ?? (await buildModel(archive, context));
   if (model.warnings !== context.warnings) context.warnings.push(...model.warnings);
   model.warnings = context.warnings;
 

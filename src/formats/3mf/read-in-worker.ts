@@ -4,7 +4,7 @@ import type { PackageJob } from './3mf.worker.js';
 import workerUrl from './3mf.worker.js?worker';
 import type { Untextured } from './build-model.js';
 
-const workers = new JobWorkers<PackageJob, Untextured>(workerUrl);
+export const workers = new JobWorkers<PackageJob, Untextured>(workerUrl);
 
 /** Gives nothing if no worker may start. */
 export async function readInWorker(

@@ -1,10 +1,9 @@
 // What slicers keep beside the model: names, each part's filament and role, and filament colours.
-import type { Sliced } from '../../base/sliced.js';
 import type { Vec4 } from '../../base/vectors.js';
 import type { Reading } from '../reading.js';
 import type { ZipArchive } from '../zip/archive.js';
 import { parseColor } from './property-reader.js';
-import { visitTags, type Tag } from './xml.js';
+import { visitTags, type Pieces, type Tag } from './xml.js';
 
 export interface Settings {
   name?: string;
@@ -36,7 +35,7 @@ function roleOf(type: string): Volume['role'] {
   return /modifier|support/i.test(type) ? 'helper' : 'part';
 }
 
-function* readObjects(pieces: Iterable<Uint8Array>): Sliced<SlicerProject['objects']> {
+async function readObjects(pieces: Pieces): Promise<SlicerProject['objects']> {
   const objects: SlicerProject['objects'] = new Map();
   let object: ObjectSettings | undefined;
   let volume: Volume | undefined;
@@ -47,7 +46,7 @@ function* readObjects(pieces: Iterable<Uint8Array>): Sliced<SlicerProject['objec
     if (volume && key === 'volume_type') volume.role = roleOf(value);
     if (volume?.role === 'part' && key === 'modifier' && value === '1') volume.role = 'helper';
   };
-  yield* visitTags(pieces, {
+  await visitTags(pieces, {
     open(tag) {
       if (tag.name === 'object') objects.set(tag.number('id'), (object = { volumes: [] }));
       else if (object && tag.name === 'metadata') readSetting(tag, volume ?? object);
@@ -87,7 +86,7 @@ function bambuColors(config: string, reading: Reading): SlicerProject['filamentC
 }
 
 /** Empty for a file that no slicer wrote. */
-export function* readProject(archive: ZipArchive, reading: Reading): Sliced<SlicerProject> {
+export async function readProject(archive: ZipArchive, reading: Reading): Promise<SlicerProject> {
   const [bambuObjects, bambuConfig, prusaObjects, prusaConfig] = [
     'model_settings',
     'project_settings',
@@ -95,10 +94,10 @@ export function* readProject(archive: ZipArchive, reading: Reading): Sliced<Slic
     'Slic3r_PE',
   ].map((name) => archive.find(`Metadata/${name}.config`));
   const [objects, config] = [bambuObjects ?? prusaObjects, bambuConfig ?? prusaConfig];
-  const text = new TextDecoder().decode(config && (yield* archive.unpack(config)));
+  const text = new TextDecoder().decode(config && (await archive.unpack(config)));
   return {
     dialect: bambuObjects || bambuConfig ? 'bambu' : 'prusa',
-    objects: yield* readObjects(objects ? archive.pieces(objects) : []),
+    objects: await readObjects(objects ? archive.pieces(objects) : []),
     filamentColors: bambuConfig ? bambuColors(text, reading) : prusaColors(text),
   };
 }

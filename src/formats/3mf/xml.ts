@@ -1,6 +1,5 @@
 // Reads the tags of UTF-8 XML as its pieces come. A worker has no DOMParser, and a tree of a
 // million vertices would take many times the time and memory of the mesh.
-import type { Sliced } from '../../base/sliced.js';
 import { joined } from '../polygons/joined.js';
 
 const [
@@ -188,18 +187,19 @@ class Scanner {
   }
 }
 
+export type Pieces = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** Gives whether every tag that was opened was closed. */
-export function* visitTags(pieces: Iterable<Uint8Array>, visitor: TagVisitor): Sliced<boolean> {
+export async function visitTags(pieces: Pieces, visitor: TagVisitor): Promise<boolean> {
   const scanner = new Scanner(visitor);
   let waiting: Uint8Array[] = [];
   let missing = 0;
-  for (const piece of pieces) {
+  for await (const piece of pieces) {
     waiting.push(piece);
     // A long tag is tried again only with twice the bytes, which keeps the time linear.
     if ((missing -= piece.length) > 0) continue;
     waiting = [scanner.scan(joined(waiting))];
     missing = waiting[0].length;
-    yield;
   }
   return scanner.scan(joined(waiting)).length === 0 && scanner.depth === 0;
 }

@@ -73,6 +73,6 @@ export class Assets {
     const archive = await this.#package(outer);
     const entry = archive.find(inner);
     if (!entry) throw new Error(`${inner.slice(0, 200)} is not in ${outer.slice(0, 200)}`);
-    return this.context.run(archive.unpack(entry));
+    return archive.unpack(entry);
   }
 }

@@ -6,13 +6,7 @@ import type { LayerLoader } from './read-stage.js';
 import type { UsdJob } from './usd.worker.js';
 import workerUrl from './usd.worker.js?worker';
 
-const workers = new JobWorkers<UsdJob | undefined, UsdModel | undefined>(workerUrl);
-let starting: Promise<unknown> | undefined;
-
-/** An empty job leaves a worker ready for the next. */
-export function startWorker(signal: AbortSignal): Promise<unknown> {
-  return (starting = workers.run(undefined, [], signal).catch(() => {}));
-}
+export const workers = new JobWorkers<UsdJob, UsdModel>(workerUrl);
 
 /** Posting a view would copy the whole archive behind it, and the page may need the bytes again. */
 function copyOf({ path, bytes }: LayerFile): LayerFile {
@@ -25,7 +19,6 @@ export async function readInWorker(
   load: LayerLoader,
   { name, limits, options: { skipAnimation, signal } }: Reading,
 ): Promise<UsdModel | undefined> {
-  await starting;
   const { port1, port2: port } = new MessageChannel();
   const feeding = new Promise<never>((_, fail) => {
     port1.onmessage = ({ data: path }: MessageEvent<string>) => {

@@ -2,16 +2,14 @@ import { lazy } from '../../base/lazy.js';
 import type { ModelData } from '../../scene/model-data.js';
 import { revealIfBlank } from '../blank/check.js';
 import type { Download } from '../download.js';
-import { inBackground, type ReadContext } from '../model-reader.js';
+import { LARGE_STAGE } from '../head-start.js';
+import type { ReadContext } from '../model-reader.js';
 import { Reading } from '../reading.js';
 import { Assets } from './assets.js';
 import type { LayerFile } from './layer-stacks.js';
 import type { UsdModel } from './model-builder.js';
 import type { LayerLoader } from './read-stage.js';
 import { MaterialMaker } from './shading/materials.js';
-
-/** Layers that are smaller than this together are read sooner than a worker starts. */
-const LARGE_STAGE = 2 ** 17;
 
 class TooLarge extends Error {}
 
@@ -52,16 +50,8 @@ async function readAnywhere(
   return built ?? (await readHere(root, load, context, Infinity))!;
 }
 
-/** Fetches the code for a root layer of about `size` bytes, while that layer is on its way. */
-export async function prepareUsd(size: number, { options }: ReadContext): Promise<void> {
-  if (size <= LARGE_STAGE || typeof Worker === 'undefined')
-    await lazy(() => import('./read-stage.js'));
-  else await (await lazy(() => import('./read-in-worker.js'))).startWorker(options.signal!);
-}
-
 /** Reads a usda or usdc file. A usdz is opened as a folder, and its first file comes here. */
 export async function readUsd(file: Download, context: ReadContext): Promise<ModelData> {
-  if (!file.ended) void inBackground(prepareUsd(file.leastSize, context));
   const bytes = await file.read();
   const assets = new Assets(context);
   const load: LayerLoader = (path) => assets.layer(path);

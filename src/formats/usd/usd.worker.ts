@@ -24,4 +24,4 @@ function read({ name, root, options, port }: UsdJob): Promise<UsdModel> {
   return readStage(root, load, new Reading(name, options));
 }
 
-serveJobs((job?: UsdJob) => job && read(job));
+serveJobs(read);

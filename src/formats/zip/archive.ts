@@ -1,9 +1,8 @@
-import { Inflate } from 'fflate';
-import type { TaosError } from '../../base/errors.js';
-import type { Sliced } from '../../base/sliced.js';
+import { TaosError } from '../../base/errors.js';
 import { normalizePath } from '../paths.js';
 import type { Reading } from '../reading.js';
 import { packedBytesOf, readDirectory, type ZipEntry } from './directory.js';
+import { inflate } from './inflate.js';
 
 export type { ZipEntry };
 
@@ -13,6 +12,10 @@ const DEFLATED = 8;
 const PACKED_STEP = 2 ** 14;
 const MAX_EXPANSION = 1032;
 const STORED_STEP = 2 ** 18;
+
+function* cut(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += STORED_STEP) yield bytes.subarray(at, at + STORED_STEP);
+}
 
 /** A zip in memory, whose files are unpacked on demand. It needs no DOM, so a worker can have one. */
 export class ZipArchive {
@@ -35,22 +38,21 @@ export class ZipArchive {
     return this.#byPath.get(normalizePath(path));
   }
 
-  /** Run it with `reading.run` or `runToEnd`. A stored file is a view on the archive. */
-  *unpack(entry: ZipEntry): Sliced<Uint8Array> {
+  /** A stored file is a view on the archive. */
+  async unpack(entry: ZipEntry): Promise<Uint8Array> {
     const pieces = this.pieces(entry);
     if (entry.method === STORED) return this.#packed(entry);
     const bytes = new Uint8Array(entry.size);
     let at = 0;
-    for (const piece of pieces) {
+    for await (const piece of pieces) {
       bytes.set(piece, at);
       at += piece.length;
-      yield;
     }
     return bytes;
   }
 
   /** A file a piece at a time. All the files asked for are together held to `maxBytes`, first. */
-  pieces(entry: ZipEntry): Generator<Uint8Array> {
+  pieces(entry: ZipEntry): AsyncGenerator<Uint8Array> {
     if (!this.#counted.has(entry)) {
       this.reading.check('maxBytes', this.#unpackedBytes + entry.size, entry.path);
       this.#unpackedBytes += entry.size;
@@ -60,10 +62,10 @@ export class ZipArchive {
   }
 
   /** Up to `length` bytes from a file's start, which do not count towards the limit. */
-  head(entry: ZipEntry, length: number): Uint8Array {
+  async head(entry: ZipEntry, length: number): Promise<Uint8Array> {
     const start = new Uint8Array(Math.min(length, entry.size));
     let at = 0;
-    for (const piece of this.#piecesOf(entry, this.#packed(entry), 2 ** 10)) {
+    for await (const piece of this.#piecesOf(entry, this.#packed(entry), 2 ** 10)) {
       start.set(piece.subarray(0, start.length - at), at);
       if ((at += piece.length) >= start.length) break;
     }
@@ -86,28 +88,20 @@ export class ZipArchive {
     return packed;
   }
 
-  *#piecesOf(entry: ZipEntry, packed: Uint8Array, step: number): Generator<Uint8Array> {
-    if (entry.method === STORED) {
-      for (let at = 0; at < packed.length; at += STORED_STEP) {
-        yield packed.subarray(at, at + STORED_STEP);
-      }
-      return;
-    }
-    const ready: Uint8Array[] = [];
-    const inflater = new Inflate((piece) => ready.push(piece));
+  /** The page gets its turns between pieces. */
+  async *#piecesOf(entry: ZipEntry, packed: Uint8Array, step: number): AsyncGenerator<Uint8Array> {
+    const { slicer, options } = this.reading;
     let size = 0;
-    for (let at = 0; at < packed.length; at += step) {
-      try {
-        inflater.push(packed.subarray(at, at + step), at + step >= packed.length);
-      } catch {
-        throw this.#damaged(entry);
-      }
-      for (const piece of ready.splice(0)) {
-        if ((size += piece.length) > entry.size) throw this.#damaged(entry);
+    try {
+      for await (const piece of entry.method === STORED ? cut(packed) : inflate(packed, step)) {
+        if ((size += piece.length) > entry.size) break;
         yield piece;
+        if (slicer.due) await slicer.pause();
       }
+    } catch (error) {
+      throw error instanceof TaosError || options.signal?.aborted ? error : this.#damaged(entry);
     }
-    if (size < entry.size) throw this.#damaged(entry);
+    if (size !== entry.size) throw this.#damaged(entry);
   }
 
   #damaged({ path }: ZipEntry): TaosError {

@@ -12,14 +12,14 @@ import type { ZipArchive, ZipEntry } from './archive.js';
 const MAX_NESTING = 3;
 const nesting = new WeakMap<ReadContext, number>();
 
-function folderFileOf(archive: ZipArchive, entry: ZipEntry, context: ReadContext): FolderFile {
+function folderFileOf(archive: ZipArchive, entry: ZipEntry): FolderFile {
   return {
     path: entry.path,
     size: entry.size,
-    head: (length) => Promise.resolve(archive.head(entry, length)),
+    head: (length) => archive.head(entry, length),
     async feed(download) {
       download.expect(entry.size);
-      download.hold(await context.run(archive.unpack(entry)));
+      download.hold(await archive.unpack(entry));
     },
   };
 }
@@ -45,7 +45,7 @@ export async function readAsFolder(
   if (depth > MAX_NESTING) {
     throw outer.error('invalid-model', `it has ZIP archives more than ${MAX_NESTING} deep`);
   }
-  const files = archive.entries.map((entry) => folderFileOf(archive, entry, outer));
+  const files = archive.entries.map((entry) => folderFileOf(archive, entry));
   const main = root
     ? files[archive.entries.indexOf(root)]
     : await findModel(files, ` in the ZIP archive ${outer.name}`);

@@ -1,8 +1,8 @@
 import { lazy } from '../../base/lazy.js';
 import type { ModelData } from '../../scene/model-data.js';
 import type { Download } from '../download.js';
-import { textOf } from '../format.js';
-import { inBackground, type ReadContext } from '../model-reader.js';
+import type { ReadContext } from '../model-reader.js';
+import { USD_LAYER } from '../usd/sniff-usd.js';
 import { ZipArchive } from './archive.js';
 import { readAsFolder } from './read-as-folder.js';
 
@@ -12,8 +12,6 @@ interface Package {
   sniff(archive: ZipArchive): boolean;
   read(archive: ZipArchive, context: ReadContext): Promise<ModelData>;
 }
-
-const USD_LAYER = /\.usd[ac]?$/i;
 
 /** The first row that says yes decides. Any other zip is read as a folder. */
 const PACKAGES: Package[] = [
@@ -33,16 +31,7 @@ const PACKAGES: Package[] = [
   },
 ];
 
-/** A usdz's first header names its root layer, long before the directory comes. */
-async function prepareIfUsdz(head: Uint8Array, context: ReadContext): Promise<void> {
-  const view = new DataView(head.buffer, head.byteOffset, head.length);
-  if (!USD_LAYER.test(textOf(head.subarray(30, 30 + view.getUint16(26, true))))) return;
-  const { prepareUsd } = await lazy(() => import('../usd/read-usd.js'));
-  await prepareUsd(view.getUint32(22, true), context);
-}
-
 export async function readZip(file: Download, context: ReadContext): Promise<ModelData> {
-  if (!file.ended) void inBackground(prepareIfUsdz(await file.soFar(), context));
   const archive = new ZipArchive(await file.read(), context);
   // What is unpacked counts towards the limit in its place.
   file.discard();

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { PNG } from 'pngjs';
-import { runToEnd } from '../../../src/base/sliced.js';
 import { visitTags } from '../../../src/formats/3mf/xml.js';
 import { loadModel } from '../../../src/formats/load-model.js';
 import { modelPart, packageOf, sheetPackage, triangleObject } from '../../support/3mf-writer.js';
@@ -59,12 +58,12 @@ describe('a 3MF', () => {
     assert.deepEqual(zipped, { ...expected, unpacked: true });
   });
 
-  it('has the same tags wherever its pieces end', () => {
+  it('has the same tags wherever its pieces end', async () => {
     const bytes = Buffer.from('<?a?><m:a b="é>"><!-- <c> --><d e=\'-1.5\'/></m:a>');
     for (let cut = 0; cut < bytes.length; cut++) {
       const seen = [];
       const open = (tag) => seen.push([tag.name, tag.text('b') ?? tag.number('e')]);
-      assert.ok(runToEnd(visitTags([bytes.subarray(0, cut), bytes.subarray(cut)], { open })));
+      assert.ok(await visitTags([bytes.subarray(0, cut), bytes.subarray(cut)], { open }));
       assert.deepEqual(seen, [
         ['a', 'é>'],
         ['d', -1.5],
