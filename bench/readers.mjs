@@ -1,13 +1,14 @@
 // node bench/readers.mjs [PATTERN]: after a build, times our USD, 3MF and STEP readers in a browser,
 // from bytes to meshes, beside three's loaders and a plain call of occt-import-js. With USDCAT naming
 // OpenUSD's usdcat, the large made USD files are also saved as usdc.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { launchChrome } from '../scripts/browser.mjs';
 import { DIST, ROOT } from '../scripts/paths.mjs';
 import { startServer } from '../scripts/static-server.mjs';
 import { readerFiles } from './reader-files.mjs';
+import { orderInRound } from './rounds.mjs';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 7);
 /** A file gets no more rounds once it has had three, and this long. */
@@ -70,6 +71,11 @@ async function peakMegabytes(session) {
   return new Map(paths.filter(existsSync).map((path) => [path, peakOf(path)]));
 }
 
+/** Served from memory, as three's loaders are. */
+const ownFiles = readdirSync(DIST, { recursive: true })
+  .filter((path) => path.endsWith('.js'))
+  .map((path) => [`/dist/${path}`, readFileSync(join(DIST, path))]);
+
 const server = await startServer({
   folders: {
     '/dist/': DIST,
@@ -77,6 +83,7 @@ const server = await startServer({
     '/occt/': join(ROOT, 'node_modules/occt-import-js/dist'),
   },
   routes: {
+    ...Object.fromEntries(ownFiles),
     '/page.html': `<!doctype html><link rel="icon" href="data:,">
       <script type="importmap">{ "imports": { "three": "/three/three.module.min.js" } }</script>`,
     '/usd.js': loaderOf('USDLoader'),
@@ -89,7 +96,8 @@ const server = await startServer({
     'Cache-Control': 'no-store',
   },
 });
-const browser = await launchChrome();
+// Reporting each request to this process would slow it.
+const browser = await launchChrome({ networkEnabled: false });
 const session = await browser.target().createCDPSession();
 
 /** The first load fetches and compiles the reader, and starts any worker. The second has them. */
@@ -114,7 +122,8 @@ try {
     const runs = { taos: [], peer: [] };
     const end = Date.now() + ENOUGH_MILLISECONDS;
     for (let round = 0; round < ROUNDS && (round < 3 || Date.now() < end); round++) {
-      for (const side in runs) runs[side].push(await visit(side, name));
+      for (const side of orderInRound(Object.keys(runs), round))
+        runs[side].push(await visit(side, name));
     }
     const row = (rows[name] = { kB: Math.round(bytes.length / 1000) });
     for (const load of ['first', 'second']) {

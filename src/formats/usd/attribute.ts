@@ -1,6 +1,6 @@
 import { quat } from 'gl-matrix';
 import { partitionPoint } from '../../base/search.js';
-import { asNumbers, resolved, type Deferred, type Numbers, type Value } from './layer.js';
+import { asNumbers, type Numbers, type Value } from './layer.js';
 
 function blend(from: Numbers, to: Numbers, share: number, isQuaternion: boolean): Numbers {
   const out = new Float64Array(from.length);
@@ -15,7 +15,7 @@ function blend(from: Numbers, to: Numbers, share: number, isQuaternion: boolean)
 /** An attribute's winning opinion: one value, or samples in the stage's time codes. */
 export class Attribute {
   constructor(
-    private readonly values: Deferred[],
+    private readonly valueAt: (index: number) => Value | undefined,
     /** Empty if it never changes. */
     readonly times: number[] = [],
     private readonly typeName = '',
@@ -23,12 +23,12 @@ export class Attribute {
 
   /** Numbers are interpolated, except whole ones. The first and last samples hold for ever. */
   at(time: number): Value | undefined {
-    const { times, values, typeName } = this;
+    const { times, valueAt, typeName } = this;
     const next = partitionPoint(times.length, (index) => times[index] <= time);
-    const before = resolved(values[Math.max(next - 1, 0)]) ?? undefined;
+    const before = valueAt(Math.max(next - 1, 0)) ?? undefined;
     if (next === 0 || next === times.length || times[next - 1] === time) return before;
     if (/^(u?int|bool|uchar)/.test(typeName)) return before;
-    const after = resolved(values[next]);
+    const after = valueAt(next);
     const share = (time - times[next - 1]) / (times[next] - times[next - 1]);
     if (typeof before === 'number' && typeof after === 'number') {
       return before + (after - before) * share;
@@ -38,8 +38,11 @@ export class Attribute {
     return blend(from, to, share, typeName.startsWith('quat'));
   }
 
-  atEach(times: number[]): (Value | undefined)[] {
-    const isOwn = times === this.times && times.length > 0;
-    return isOwn ? this.values.map(resolved) : times.map((time) => this.at(time));
+  /** Nothing for a time at which it has no numbers. */
+  numbersAt(times: number[]): (Numbers | undefined)[] {
+    const { valueAt } = this;
+    return times === this.times
+      ? times.map((_, index) => asNumbers(valueAt(index)))
+      : times.map((time) => asNumbers(this.at(time)));
   }
 }

@@ -27,7 +27,8 @@ export class TimeSamples {
   constructor(
     /** Rising. */
     readonly times: number[],
-    readonly values: Deferred[],
+    /** A binary file's samples are decoded only if they are asked for. */
+    readonly valueAt: (index: number) => Value | undefined,
   ) {}
 }
 
@@ -64,12 +65,9 @@ export function createSpec(fields: Fields = new Map()): PrimSpec {
   return { fields, properties: new Map(), children: new Map() };
 }
 
-export function resolved(value: Deferred): Value | undefined {
-  return typeof value === 'function' ? value() : value;
-}
-
 export function fieldOf(fields: Fields, name: string): Value | undefined {
-  return resolved(fields.get(name));
+  const value = fields.get(name);
+  return typeof value === 'function' ? value() : value;
 }
 
 /** 3 for "point3f[]", and 0 for a type that has no such digit. */
@@ -88,7 +86,7 @@ export function asText(value: unknown): string | undefined {
 }
 
 export function asNumbers(value: unknown): Numbers | undefined {
-  const fits = ArrayBuffer.isView(value) || (Array.isArray(value) && typeof value[0] === 'number');
+  const fits = Array.isArray(value) ? typeof value[0] === 'number' : ArrayBuffer.isView(value);
   return fits ? (value as Numbers) : undefined;
 }
 

@@ -28,6 +28,7 @@ const CLASS_FIELDS = [
   ['inheritPaths', INHERIT],
   ['specializes', SPECIALIZE],
 ] as const;
+const ARC_FIELDS = [...REFERENCE_FIELDS, ...CLASS_FIELDS].map(([field]) => field);
 /** About what a site takes in memory. Counting them stops references that multiply without end. */
 const SITE_BYTES = 256;
 
@@ -97,6 +98,11 @@ function narrowed(opinions: Opinion[], pick: (spec: PrimSpec) => PrimSpec | unde
   return found;
 }
 
+/** Most prims have none. */
+function hasArcs({ spec }: Opinion): boolean {
+  return !!spec.variants || ARC_FIELDS.some((field) => spec.fields.has(field));
+}
+
 function textsOf({ opinions }: Site, field: string): string[] {
   return composeList(
     opinions,
@@ -148,6 +154,7 @@ export class Indexer {
     }
     const { gaps } = this;
     const index = this.#descend(parent, name);
+    if (index.children.length === 0 && !index.opinions.some(hasArcs)) return index;
     this.#followAll(index);
     // A layer that is still to come may choose other variants.
     while (gaps === this.gaps && this.#chooseVariant(index));

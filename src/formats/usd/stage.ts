@@ -31,6 +31,8 @@ export interface Stage {
   reading: Reading;
   /** The time code of the pose at rest. */
   restTime: number;
+  /** The paths that have been looked up. Many prims name the same few. */
+  found: Map<string, Prim | undefined>;
 }
 
 export class Prim {
@@ -59,8 +61,8 @@ export class Prim {
 
   /** False for a class, and for a prim that is only ever overridden. */
   get isDefined(): boolean {
-    for (const [index, { spec }] of this.#opinions.entries()) {
-      const specifier = fieldOf(spec.fields, 'specifier') ?? OVER;
+    for (let index = 0; index < this.#opinions.length; index++) {
+      const specifier = fieldOf(this.#opinions[index].spec.fields, 'specifier') ?? OVER;
       if (specifier === DEF) return true;
       // What inherits from a class is not a class for that.
       if (specifier !== OVER && !isInherited(this.#sites[index])) return false;
@@ -108,14 +110,14 @@ export class Prim {
     const fields = opinion.spec.properties.get(name)!;
     const samples = fieldOf(fields, 'timeSamples');
     if (!(samples instanceof TimeSamples) || samples.times.length === 0) {
-      return new Attribute([fields.get('default')]);
+      return new Attribute(() => fieldOf(fields, 'default'));
     }
-    if (samples.times.length === 1) return new Attribute(samples.values);
+    if (samples.times.length === 1) return new Attribute(samples.valueAt);
     const { offset, scale } = offsetToStage(this.#sites[index], opinion);
     // Tracks that share their times are sampled together, so they are copied only if they change.
     const isShifted = offset !== 0 || scale !== 1;
     const times = isShifted ? samples.times.map((time) => offset + time * scale) : samples.times;
-    return new Attribute(samples.values, times, asText(this.metadata('typeName', name)));
+    return new Attribute(samples.valueAt, times, asText(this.metadata('typeName', name)));
   }
 
   /** An attribute's value at rest. */
@@ -165,8 +167,11 @@ export class Prim {
 
   /** The prim of a path anywhere on the stage. */
   find(path: string): Prim | undefined {
-    let prim: Prim | undefined = this.stage.root;
+    const { found, root } = this.stage;
+    if (found.has(path)) return found.get(path);
+    let prim: Prim | undefined = root;
     for (const name of namesOf(splitProperty(path)[0])) prim = prim?.children.get(name);
+    found.set(path, prim);
     return prim;
   }
 
@@ -203,7 +208,7 @@ export function* composeStage(stacks: LayerStacks, reading: Reading): Sliced<Sta
   if (!stack) return undefined;
   const { fields } = stacks.root.root;
   const restTime = asNumber(fieldOf(fields, 'startTimeCode')) ?? -Infinity;
-  const stage = { reading, restTime } as Stage;
+  const stage = { reading, restTime, found: new Map() } as Stage;
   const top = rootSite(stack);
   stage.root = new Prim(stage, '', top);
   const indexer = new Indexer(stacks, reading);

@@ -1,9 +1,13 @@
-function buffersIn(value: unknown): ArrayBufferLike[] {
-  if (ArrayBuffer.isView(value)) return [value.buffer];
-  return value && typeof value === 'object' ? Object.values(value).flatMap(buffersIn) : [];
+function addBuffers(value: object, buffers: Set<ArrayBufferLike>): void {
+  if (ArrayBuffer.isView(value)) return void buffers.add(value.buffer);
+  for (const member of Array.isArray(value) ? value : Object.values(value)) {
+    if (member && typeof member === 'object') addBuffers(member, buffers);
+  }
 }
 
 /** The memory behind all the typed arrays in a value, for moving it to or from a worker. */
 export function buffersOf(value: unknown): Transferable[] {
-  return [...new Set(buffersIn(value))];
+  const buffers = new Set<ArrayBufferLike>();
+  addBuffers([value], buffers);
+  return [...buffers];
 }

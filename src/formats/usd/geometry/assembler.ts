@@ -1,8 +1,9 @@
 // From faces and primvars to meshes, in which a point is split wherever a primvar differs.
 import type { AttributeName } from '../../../geometry/attributes.js';
 import { boundsOfPositions } from '../../../geometry/bounds.js';
-import { allocateIndices, type Attributes, type Mesh } from '../../../geometry/mesh.js';
+import { type Attributes, type Indices, type Mesh } from '../../../geometry/mesh.js';
 import type { Reading } from '../../reading.js';
+import { scratch, type ArrayPool } from '../array-pool.js';
 import type { Numbers } from '../layer.js';
 import { cornersToDraw } from './primitives.js';
 import type { Primvar } from './primvars.js';
@@ -58,7 +59,7 @@ function agree(lookups: Lookup[], a: number, b: number): boolean {
   return true;
 }
 
-/** Copies `count` numbers for each vertex to `out`, at `first` of each `stride`. */
+/** Copies `count` numbers, at most three, for each vertex to `out`, at `first` of each `stride`. */
 function gather(
   { values, size, slots, byCorner }: Lookup,
   sources: Sources,
@@ -71,15 +72,16 @@ function gather(
   const step = size < count ? 0 : 1;
   for (let vertex = 0, to = first; vertex < keys.length; vertex++, to += stride) {
     const from = (slots ? slots[keys[vertex]] : keys[vertex]) * size;
-    for (let i = 0; i < count; i++) out[to + i] = values[from + i * step];
+    out[to] = values[from];
+    if (count > 1) out[to + 1] = values[from + step];
+    if (count > 2) out[to + 2] = values[from + step * 2];
   }
   return out;
 }
 
-/** `size` numbers for each vertex, from as many for each point. */
-export function gatherByPoint(values: Numbers, size: number, sources: Sources): Float32Array {
-  const out = new Float32Array(sources.points.length * size);
-  return gather({ values, size, byCorner: false }, sources, out, size);
+/** A vector for each vertex, from one for each point. */
+export function gatherByPoint(values: Numbers, sources: Sources, out: Float32Array): Float32Array {
+  return gather({ values, size: 3, slots: undefined, byCorner: false }, sources, out, 3);
 }
 
 function normalize(normals: Float32Array): Float32Array {
@@ -105,30 +107,30 @@ export class Assembler {
   constructor(
     private readonly topology: Topology,
     private readonly reading: Reading,
+    private readonly arrays: ArrayPool,
   ) {
-    this.#latest = new Int32Array(topology.counts.vertex);
+    this.#latest = scratch.make(Int32Array, topology.counts.vertex);
   }
 
   assemble(faces: Int32Array, inputs: VertexInputs): [Mesh, Sources] | undefined {
     const { topology } = this;
     const drawn = cornersToDraw(topology, faces);
     if (drawn.length === 0) return undefined;
-    const [normal, color, opacity, ...uvs] = [
-      inputs.normal,
-      inputs.color,
-      inputs.opacity,
-      ...inputs.uvs,
-    ].map((primvar) => primvar && this.#lookupOf(primvar));
-    const splitting = [normal, color, opacity, ...uvs].filter((lookup) => lookup?.byCorner);
+    const normal = this.#lookupOf(inputs.normal);
+    const color = this.#lookupOf(inputs.color);
+    const opacity = this.#lookupOf(inputs.opacity);
+    const uvs = inputs.uvs.map((primvar) => this.#lookupOf(primvar));
+    const splitting = [normal, color, opacity].concat(uvs).filter((lookup) => lookup?.byCorner);
     const sources = this.#number(drawn, splitting as Lookup[]);
     const count = sources.points.length;
     const allocate = (size: number): Float32Array => {
       this.reading.reserve(count * size * 4);
-      return new Float32Array(count * size);
+      return this.arrays.make(Float32Array, count * size);
     };
 
-    this.reading.reserve(count * 12 + drawn.length * 4);
-    const attributes: Attributes = { position: gatherByPoint(topology.points, 3, sources) };
+    this.reading.reserve(drawn.length * 4);
+    const position = gatherByPoint(topology.points, sources, allocate(3));
+    const attributes: Attributes = { position };
     if (normal) attributes.normal = normalize(gather(normal, sources, allocate(3), 3));
     uvs.forEach((lookup, set) => {
       if (!lookup) return;
@@ -142,14 +144,20 @@ export class Assembler {
     if (opacity) gather(opacity, sources, attributes.color!, 4, 1, 3);
     const bounds = boundsOfPositions(attributes.position);
     const mesh: Mesh = { topology: topology.primitives, attributes, bounds };
-    if (mesh.topology !== 'points')
-      (mesh.indices = allocateIndices(drawn.length, count)).set(drawn);
+    if (mesh.topology !== 'points') {
+      mesh.indices = this.arrays.make<Indices>(
+        count <= 0xffff ? Uint16Array : Uint32Array,
+        drawn.length,
+      );
+      mesh.indices.set(drawn);
+    }
     return [mesh, sources];
   }
 
-  #lookupOf(primvar: Primvar): Lookup {
+  #lookupOf(primvar?: Primvar): Lookup | undefined {
+    if (!primvar) return undefined;
     if (!this.#lookups.has(primvar)) this.#lookups.set(primvar, lookupOf(primvar, this.topology));
-    return this.#lookups.get(primvar)!;
+    return this.#lookups.get(primvar);
   }
 
   /** Replaces each corner in `drawn` with a vertex, which corners that agree share. */
@@ -158,10 +166,9 @@ export class Assembler {
     const { corners: pointOf, counts } = this.topology;
     const splits = splitting.length > 0;
     const room = Math.min(drawn.length, splits ? counts.faceVarying : counts.vertex);
-    const all = new Int32Array(room * 3);
-    const points = all.subarray(0, room);
-    const corners = all.subarray(room, room * 2);
-    const earlier = all.subarray(room * 2);
+    const points = scratch.make(Int32Array, room);
+    const corners = scratch.make(Int32Array, room);
+    const earlier = scratch.make(Int32Array, room);
     let count = 0;
     for (let at = 0; at < drawn.length; at++) {
       const corner = drawn[at];

@@ -3,7 +3,8 @@ import { entryOf } from '../../../base/maps.js';
 import { runToEnd } from '../../../base/sliced.js';
 import type { Mesh } from '../../../geometry/mesh.js';
 import { withTangents } from '../../../geometry/mikktspace.js';
-import type { MeshData } from '../../../scene/model-data.js';
+import type { MeshData, PartData } from '../../../scene/model-data.js';
+import { ArrayPool, scratch } from '../array-pool.js';
 import { asNumbers, type Numbers } from '../layer.js';
 import { morphTargetsOf, type MorphShape } from '../motion/blend-shapes.js';
 import { influencesOf, type SkinWeights } from '../motion/skin-weights.js';
@@ -43,11 +44,19 @@ interface Patch {
   inputs: VertexInputs;
 }
 
+interface Geometry {
+  /** One for each patch. */
+  meshes: (Mesh | undefined)[];
+  /** Its index in the model's meshes, for each list of materials that it is shown with. */
+  indices: Map<string, number>;
+}
+
 /** The faces of each patch. A face that two subsets claim goes to the first. */
 function facesOf({ skipped }: Topology, patches: Patch[]): Int32Array[] {
-  const taken = skipped.slice();
+  const taken = scratch.make(Uint8Array, skipped.length);
+  taken.set(skipped);
   return patches.map(({ faces }) => {
-    const claimed = new Int32Array((faces ?? taken).length);
+    const claimed = scratch.make(Int32Array, (faces ?? taken).length);
     let count = 0;
     for (let i = 0; i < claimed.length; i++) {
       const face = faces ? faces[i] : i;
@@ -72,7 +81,12 @@ function warnOfLosses(prim: Prim): void {
   }
 }
 
-function assemblePatches(prim: Prim, patches: Patch[], deformers: Deformers): (Mesh | undefined)[] {
+function assemblePatches(
+  prim: Prim,
+  patches: Patch[],
+  deformers: Deformers,
+  arrays: ArrayPool,
+): (Mesh | undefined)[] {
   const topology = readTopology(prim);
   if (!topology) return [];
   warnOfLosses(prim);
@@ -89,11 +103,15 @@ function assemblePatches(prim: Prim, patches: Patch[], deformers: Deformers): (M
     prim.warn('a subdivision surface is shown as its smooth-shaded cage');
     normal ??= { values: smoothNormals(topology), size: 3, interpolation: 'vertex' };
   }
-  const assembler = new Assembler(topology, reading);
+  const assembler = new Assembler(topology, reading, arrays);
   return facesOf(topology, patches).map((faces, index) => {
     const { look, inputs } = patches[index];
-    const [color, opacity, ...uvs] = [inputs.color, inputs.opacity, ...inputs.uvs].map(fit);
-    const assembled = assembler.assemble(faces, { normal, color, opacity, uvs });
+    const assembled = assembler.assemble(faces, {
+      normal,
+      color: fit(inputs.color),
+      opacity: fit(inputs.opacity),
+      uvs: inputs.uvs.map(fit),
+    });
     if (!assembled) return undefined;
     const [mesh, sources] = assembled;
     const { weights, shapes } = deformers;
@@ -111,10 +129,29 @@ function assemblePatches(prim: Prim, patches: Patch[], deformers: Deformers): (M
   });
 }
 
+/** All that a gprim's meshes are made from. */
+function sourcesOf(prim: Prim, patches: Patch[], { weights, shapes }: Deformers): unknown[] {
+  const sources: unknown[] = [prim.type, weights?.joints, weights?.weights, weights?.jointCount];
+  const addPrimvar = (primvar?: Primvar): void => {
+    if (primvar) sources.push(primvar.values, primvar.indices, primvar.interpolation);
+    else sources.push(undefined);
+  };
+  for (const name of TOPOLOGY_ATTRIBUTES) sources.push(prim.value(name));
+  for (const shape of shapes) sources.push(shape.offsets, shape.normalOffsets, shape.points);
+  for (const { faces, look, inputs } of patches) {
+    sources.push(faces, look.tangentUvSet);
+    addPrimvar(inputs.normal);
+    addPrimvar(inputs.color);
+    addPrimvar(inputs.opacity);
+    inputs.uvs.forEach(addPrimvar);
+  }
+  return sources;
+}
+
 export class Gprims {
+  readonly #arrays = new ArrayPool();
   readonly #ids = new Map<unknown, number>();
-  readonly #geometries = new Map<string, (Mesh | undefined)[]>();
-  readonly #indices = new Map<string, number>();
+  readonly #geometries = new Map<string, Geometry>();
 
   constructor(
     private readonly meshes: MeshData[],
@@ -129,22 +166,11 @@ export class Gprims {
       return this.#add(prim, key, () => [make()], [this.looks.of(prim, prim)], []);
     }
     const patches = this.#patchesOf(prim);
-    const { weights, shapes } = deformers;
-    const key = this.#keyOf([
-      prim.type,
-      ...TOPOLOGY_ATTRIBUTES.map((name) => prim.value(name)),
-      ...[weights?.joints, weights?.weights, weights?.jointCount],
-      ...shapes.flatMap(({ offsets, normalOffsets, points }) => [offsets, normalOffsets, points]),
-      ...patches.flatMap(({ faces, look, inputs: { normal, color, opacity, uvs } }) => [
-        faces,
-        look.tangentUvSet,
-        ...[normal, color, opacity, ...uvs].flatMap((primvar) =>
-          primvar ? [primvar.values, primvar.indices, primvar.interpolation] : [undefined],
-        ),
-      ]),
-    ]);
+    const key = this.#keyOf(sourcesOf(prim, patches, deformers));
     const looks = patches.map(({ look }) => look);
-    return this.#add(prim, key, () => assemblePatches(prim, patches, deformers), looks, shapes);
+    const make = (): (Mesh | undefined)[] =>
+      assemblePatches(prim, patches, deformers, this.#arrays);
+    return this.#add(prim, key, make, looks, deformers.shapes);
   }
 
   #patchesOf(prim: Prim): Patch[] {
@@ -167,12 +193,7 @@ export class Gprims {
 
   #keyOf(values: unknown[]): string {
     const ids = this.#ids;
-    let key = '';
-    for (const value of values) {
-      if (!ids.has(value)) ids.set(value, ids.size);
-      key += `${ids.get(value)} `;
-    }
-    return key;
+    return values.map((value) => ids.get(value) ?? ids.set(value, ids.size).size - 1).join();
   }
 
   #add(
@@ -182,15 +203,20 @@ export class Gprims {
     looks: Look[],
     shapes: MorphShape[],
   ): number | undefined {
-    const parts = entryOf(this.#geometries, geometryKey, make).flatMap((mesh, index) =>
-      mesh ? { mesh, material: this.looks.indexOf(looks[index]) } : [],
-    );
+    const { meshes, indices } = entryOf(this.#geometries, geometryKey, () => ({
+      meshes: make(),
+      indices: new Map(),
+    }));
+    const parts: PartData[] = [];
+    meshes.forEach((mesh, index) => {
+      if (mesh) parts.push({ mesh, material: this.looks.indexOf(looks[index]) });
+    });
     if (parts.length === 0) return undefined;
-    const key = `${geometryKey}:${parts.map(({ material }) => material).join()}`;
-    if (!this.#indices.has(key)) {
+    const key = parts.map(({ material }) => material).join();
+    if (!indices.has(key)) {
       const morphNames = shapes.map((shape) => shape.name);
-      this.#indices.set(key, this.meshes.push({ name, parts, morphNames }) - 1);
+      indices.set(key, this.meshes.push({ name, parts, morphNames }) - 1);
     }
-    return this.#indices.get(key);
+    return indices.get(key);
   }
 }

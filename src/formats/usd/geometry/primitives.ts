@@ -1,6 +1,7 @@
 // Cuts faces into triangles, and curves into lines.
 import { doubles, type Vec3 } from '../../../base/vectors.js';
 import { triangulateFace } from '../../../geometry/triangulate.js';
+import { scratch } from '../array-pool.js';
 import { faceNormal, type Topology } from './topology.js';
 
 /** Ear clipping takes more than linear time on a tangled outline. */
@@ -8,6 +9,30 @@ const MAX_CLIPPED_CORNERS = 4096;
 const SEVERAL = -1;
 
 const normal = doubles([0, 0, 0]);
+
+/** Whether the halves of a quad, cut from its first corner, face the same way. */
+function halvesAgree({ points, corners }: Topology, start: number): boolean {
+  const a = corners[start] * 3;
+  const b = corners[start + 1] * 3;
+  const c = corners[start + 2] * 3;
+  const d = corners[start + 3] * 3;
+  let bc = 0;
+  let cd = 0;
+  let bd = 0;
+  let cc = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const origin = points[a + axis];
+    const toB = points[b + axis] - origin;
+    const toC = points[c + axis] - origin;
+    const toD = points[d + axis] - origin;
+    bc += toB * toC;
+    cd += toC * toD;
+    bd += toB * toD;
+    cc += toC * toC;
+  }
+  // The dot product of their normals, by the Binet-Cauchy identity.
+  return bc * cd > bd * cc;
+}
 
 /** The corner that sees all of a face: its one dent, or the first. */
 function hubOf(topology: Topology, face: number): number {
@@ -41,7 +66,8 @@ function addTriangles(topology: Topology, face: number, out: Int32Array, at: num
   const { points, starts, corners } = topology;
   const start = starts[face];
   const size = starts[face + 1] - start;
-  const hub = size > 3 ? hubOf(topology, face) : 0;
+  const isPlain = size < 4 || (size === 4 && halvesAgree(topology, start));
+  const hub = isPlain ? 0 : hubOf(topology, face);
   if (hub === SEVERAL) {
     const outline = Array.from({ length: size }, (_, i): Vec3 => {
       const point = corners[start + i] * 3;
@@ -68,7 +94,7 @@ export function cornersToDraw(topology: Topology, faces: Int32Array): Int32Array
     const size = starts[faces[i] + 1] - starts[faces[i]];
     room += primitives === 'lines' ? size * 2 : Math.max(size - 2, 0) * 3;
   }
-  const out = new Int32Array(room);
+  const out = scratch.make(Int32Array, room);
   let at = 0;
   for (let i = 0; i < faces.length; i++) {
     const face = faces[i];
@@ -87,5 +113,5 @@ export function cornersToDraw(topology: Topology, faces: Int32Array): Int32Array
     out[i + 1] = out[i + 2];
     out[i + 2] = second;
   }
-  return out.subarray(0, at);
+  return at < room ? out.subarray(0, at) : out;
 }

@@ -38,14 +38,18 @@ export function findPrimvar(prim: Prim, name: string, size?: number): Primvar | 
 }
 
 export function allBelow(indices: Numbers, count: number): boolean {
-  for (let i = 0; i < indices.length; i++) {
-    if (!(indices[i] < count) || indices[i] !== indices[i] >>> 0) return false;
+  for (let i = 0, { length } = indices; i < length; i++) {
+    const index = indices[i];
+    if (!(index < count) || index !== index >>> 0) return false;
   }
   return true;
 }
 
 export function allFinite(values: Numbers): boolean {
-  for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i]) < 3e38)) return false;
+  for (let i = 0, { length } = values; i < length; i++) {
+    const value = values[i];
+    if (!(value < 3e38 && value > -3e38)) return false;
+  }
   return true;
 }
 
@@ -59,7 +63,7 @@ export function fitted(
   const { values, size, indices } = primvar;
   const stored = Math.floor(values.length / size);
   const count = indices?.length ?? stored;
-  if (allFinite(values) && allBelow(indices ?? [], stored)) {
+  if (allFinite(values) && (!indices || allBelow(indices, stored))) {
     if (count === counts[primvar.interpolation]) return primvar;
     const interpolation = (['vertex', 'faceVarying', 'uniform', 'constant'] as const).find(
       (other) => counts[other] === count,

@@ -1,5 +1,6 @@
 // The faces of a Mesh, or the runs of points of curves and point clouds.
 import type { Topology as Primitives } from '../../../geometry/mesh.js';
+import { scratch } from '../array-pool.js';
 import { asNumbers, type Numbers } from '../layer.js';
 import type { Prim } from '../stage.js';
 import { allBelow, allFinite, type ElementCounts } from './primvars.js';
@@ -48,7 +49,7 @@ export function readTopology(prim: Prim): Topology | undefined {
   if (sizes.length === 0 || pointCount === 0) return undefined;
   prim.stage.reading.reserve(sizes.length * 5);
 
-  const starts = new Int32Array(sizes.length + 1);
+  const starts = scratch.make(Int32Array, sizes.length + 1);
   let total = 0;
   for (let face = 0; face < sizes.length; face++) starts[face + 1] = total += sizes[face];
   if (!allBelow(sizes, Infinity) || total > corners.length) {
@@ -59,7 +60,7 @@ export function readTopology(prim: Prim): Topology | undefined {
     prim.warn(`an index is out of range: there are ${pointCount} points`);
     return undefined;
   }
-  const skipped = new Uint8Array(sizes.length);
+  const skipped = scratch.make(Uint8Array, sizes.length);
   for (const hole of numbers('holeIndices')) skipped[hole] = 1;
   const topology: Topology = {
     primitives,

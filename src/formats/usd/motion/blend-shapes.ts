@@ -64,7 +64,7 @@ export function morphTargetsOf(
     for (let at = 0; at < offsets.length; at++) {
       dense[points ? points[Math.floor(at / 3)] * 3 + (at % 3) : at] = offsets[at];
     }
-    return gatherByPoint(dense, 3, sources);
+    return gatherByPoint(dense, sources, new Float32Array(sources.points.length * 3));
   };
   const withNormals =
     hasNormals && shapes.some(({ normalOffsets }) => normalOffsets?.some(Boolean));

@@ -1,12 +1,15 @@
 // The stage's one clip. Tracks are gathered in time codes, and its range is known only at the end.
 import type { Clip, Track, TrackTarget } from '../../../scene/model-data.js';
 import type { Reading } from '../../reading.js';
+import { ArrayPool } from '../array-pool.js';
 import type { Attribute } from '../attribute.js';
 
 /** The time codes at which any of the attributes has a sample, rising. */
 export function unionOfTimes(attributes: (Attribute | undefined)[]): number[] {
-  const lists = attributes.map((attribute) => attribute?.times ?? []).filter((it) => it.length > 0);
-  return lists.length === 1 ? lists[0] : [...new Set(lists.flat())].sort((a, b) => a - b);
+  const lists = new Set<number[]>();
+  for (const attribute of attributes) if (attribute?.times.length) lists.add(attribute.times);
+  const [first = []] = lists;
+  return lists.size < 2 ? first : [...new Set([...lists].flat())].sort((a, b) => a - b);
 }
 
 const POSE_BYTES = 44;
@@ -15,6 +18,7 @@ type NodeProperty = Extract<TrackTarget, { kind: 'node' }>['property'];
 
 export class Timeline {
   readonly #tracks: (Omit<Track, 'times'> & { times: number[] })[] = [];
+  readonly #arrays = new ArrayPool();
   readonly #range?: [number, number];
 
   constructor(
@@ -46,7 +50,7 @@ export class Timeline {
   /** Room for a track's values. */
   allocate(length: number): Float32Array {
     this.reading.reserve(length * 4);
-    return new Float32Array(length);
+    return this.#arrays.make(Float32Array, length);
   }
 
   /** One value for each key. Values that never differ from `rest` need no track. */
@@ -74,9 +78,9 @@ export class Timeline {
     if (!Number.isFinite(Math.fround(secondsAt(end)))) return [];
     // Tracks that share their times are sampled together.
     const shared = new Map<number[], Float32Array>();
-    const tracks = this.#tracks.map(({ times, ...track }) => {
+    const tracks = this.#tracks.map(({ target, interpolation, times, values }) => {
       if (!shared.has(times)) shared.set(times, new Float32Array(times.map(secondsAt)));
-      return { ...track, times: shared.get(times)! };
+      return { target, interpolation, times: shared.get(times)!, values };
     });
     return [{ name, duration: secondsAt(end), tracks }];
   }

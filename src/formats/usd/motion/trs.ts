@@ -7,7 +7,7 @@ import {
   type Vec3,
 } from '../../../base/vectors.js';
 import type { Attribute } from '../attribute.js';
-import { asNumbers, type Numbers } from '../layer.js';
+import type { Numbers } from '../layer.js';
 import type { Timeline } from './timeline.js';
 
 /** A transform as a node can be animated. */
@@ -57,7 +57,7 @@ export interface Keys {
 
 export function keysIn(attribute: Attribute | undefined, timeline: Timeline): Keys {
   const times = timeline.keysFor(attribute?.times ?? []);
-  return { times, arrays: attribute?.atEach(times).map(asNumbers) ?? [] };
+  return { times, arrays: attribute?.numbersAt(times) ?? [] };
 }
 
 /** Gives a node a track of the tuple at `index` of each key. `rest` stands in for a bad one. */
@@ -75,9 +75,16 @@ export function addTrack(
   for (let key = 0, from = index * size, to = 0; key < times.length; key++, to += size) {
     const array = arrays[key] ?? [];
     let squares = 0;
-    for (let i = 0; i < size; i++) squares += (values[to + i] = array[from + i]) * values[to + i];
+    for (let i = 0; i < size; i++) {
+      const value = Math.fround(array[from + i]);
+      values[to + i] = value;
+      squares += value * value;
+    }
     if (!(squares < Infinity) || (size === 4 && squares === 0)) values.set(rest, to);
-    else if (size === 4) for (let i = 0; i < 4; i++) values[to + i] /= Math.sqrt(squares);
+    else if (size === 4) {
+      const length = Math.sqrt(squares);
+      for (let i = 0; i < 4; i++) values[to + i] /= length;
+    }
   }
   timeline.add(node, property, times, values, rest);
 }

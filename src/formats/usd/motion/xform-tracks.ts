@@ -80,6 +80,7 @@ export function animateOps(ops: XformOp[], node: number, rest: Trs, timeline: Ti
   const whole = isTrs(ops) ? undefined : sampleOps(ops, timeline);
   TRS_PROPERTIES.forEach((property, rank) => {
     const own = ops.filter(({ kind }) => RANKS[kind] === rank);
+    if (!whole && own.length === 0) return;
     let keys;
     if (!whole && own.length === 1 && own[0].axes === '' && !own[0].isInverse) {
       keys = keysIn(own[0].attribute, timeline);

@@ -1,6 +1,7 @@
 // The grammar of USD's text format.
 import { entryOf } from '../../../base/maps.js';
 import type { Reading } from '../../reading.js';
+import { ArrayPool } from '../array-pool.js';
 import {
   asNumber,
   createSpec,
@@ -51,6 +52,9 @@ function valueTypeOf(name: string): ValueType {
 
 class Parser {
   readonly #types = new Map<string, ValueType>();
+  readonly #arrays = new ArrayPool();
+  /** Attributes mostly have the same times, and tracks that share them are sampled together. */
+  #lastTimes: number[] = [];
 
   constructor(
     private readonly scanner: Scanner,
@@ -134,11 +138,15 @@ class Parser {
       samples.set(time, this.#value(type));
       scanner.take(',');
     }
-    const times = [...samples.keys()].filter(Number.isFinite).sort((a, b) => a - b);
-    return new TimeSamples(
-      times,
-      times.map((time) => samples.get(time)),
-    );
+    const times = [...samples.keys()].filter(Number.isFinite);
+    if (times.some((time, index) => index > 0 && time < times[index - 1])) {
+      times.sort((a, b) => a - b);
+    }
+    const last = this.#lastTimes;
+    const isSame = times.length === last.length && times.every((time, at) => time === last[at]);
+    if (!isSame) this.#lastTimes = times;
+    const values = times.map((time) => samples.get(time));
+    return new TimeSamples(this.#lastTimes, (index) => values[index]);
   }
 
   /** Reads the brackets after a layer's header, a prim's name or a property, if there are any. */
@@ -266,7 +274,11 @@ class Parser {
       numbers.copyWithin(i, i + 1, i + 4)[i + 3] = real;
     }
     this.reading.reserve(numbers.length * storage.BYTES_PER_ELEMENT);
-    if (isArray) return new storage(numbers);
+    if (isArray) {
+      const array = this.#arrays.make<InstanceType<typeof storage>>(storage, numbers.length);
+      array.set(numbers);
+      return array;
+    }
     const tuple: number[] = [];
     for (let i = 0; i < numbers.length; i++) tuple.push(numbers[i]);
     return tuple;

@@ -1,5 +1,6 @@
 import type { TaosError } from '../../../base/errors.js';
 import type { Reading } from '../../reading.js';
+import { scratch } from '../array-pool.js';
 import { codedSize, decodeIntegers, unpackLz4 } from './compression.js';
 
 /** LZ4 cannot shrink anything by more than this. */
@@ -9,7 +10,7 @@ const MAX_RATIO = 256;
 export class Cursor {
   at = 0;
   readonly view: DataView;
-  #scratch = new Uint8Array();
+  #unpacked = new Uint8Array();
 
   constructor(
     private readonly file: Uint8Array,
@@ -80,8 +81,8 @@ export class Cursor {
     this.at = end - size;
     const room = Math.min(most, size * MAX_RATIO);
     this.reading.check('maxDecodedBytes', room);
-    if (room > this.#scratch.length) this.#scratch = new Uint8Array(room);
-    const out = this.#scratch.subarray(0, room);
+    if (room > this.#unpacked.length) this.#unpacked = new Uint8Array(room);
+    const out = this.#unpacked.subarray(0, room);
     const chunks = this.uint8();
     let length = 0;
     for (let chunk = 0; chunk < Math.max(chunks, 1); chunk++) {
@@ -96,7 +97,7 @@ export class Cursor {
     const coded = this.unpacked(codedSize(count, width));
     if (coded.length * 4 >= count) {
       this.reading.reserve(count * width);
-      const out = width === 4 ? new Int32Array(count) : new Float64Array(count);
+      const out = width === 4 ? scratch.make(Int32Array, count) : new Float64Array(count);
       if (count === 0 || decodeIntegers(coded, out)) return out;
     }
     throw this.corrupt('its compressed integers are corrupt');

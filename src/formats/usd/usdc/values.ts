@@ -108,6 +108,8 @@ const inlineBits = new DataView(new ArrayBuffer(4));
 export class ValueReader {
   /** By place. A file stores equal values once, and meshes that share arrays can be shared. */
   readonly #known = new Map<number, Value | undefined>();
+  /** The lists of times that have been checked. Most attributes share one. */
+  readonly #rising = new Set<number[]>();
 
   constructor(
     private readonly cursor: Cursor,
@@ -127,7 +129,7 @@ export class ValueReader {
     const place = low + (high & 0xffff) * 2 ** 32;
     if (place === 0) return new Float32Array();
     const numeric = high & IS_ARRAY ? undefined : NUMERIC_TYPES.get(type);
-    if (numeric) return this.#tuple(numeric, place);
+    if (numeric) return this.#tuple(numeric[0], numeric[1], place);
     if (!this.#known.has(place)) {
       this.cursor.at = place;
       const value = high & IS_ARRAY ? this.#array(type, !!(high & IS_COMPRESSED)) : this.#one(type);
@@ -180,13 +182,30 @@ export class ValueReader {
     return values;
   }
 
-  #tuple([scalar, size]: Numeric, place: number): Value {
+  #tuple(scalar: Scalar, size: number, place: number): Value {
     const { cursor } = this;
     cursor.at = place;
     cursor.skip(size * scalar.bytes);
+    const { view } = cursor;
+    if (size === 1) return scalar.at(view, place);
+    // Animation has these by the million.
+    if (size === 3 && scalar === DOUBLE) {
+      return [
+        view.getFloat64(place, true),
+        view.getFloat64(place + 8, true),
+        view.getFloat64(place + 16, true),
+      ];
+    }
+    if (size === 3 && scalar === FLOAT) {
+      return [
+        view.getFloat32(place, true),
+        view.getFloat32(place + 4, true),
+        view.getFloat32(place + 8, true),
+      ];
+    }
     const values = new Array<number>(size);
-    for (let i = 0; i < size; i++) values[i] = scalar.at(cursor.view, place + i * scalar.bytes);
-    return size === 1 ? values[0] : values;
+    for (let i = 0; i < size; i++) values[i] = scalar.at(view, place + i * scalar.bytes);
+    return values;
   }
 
   #one(type: number): Value | undefined {
@@ -248,15 +267,26 @@ export class ValueReader {
     cursor.jump();
     const [low, high] = [cursor.uint32(), cursor.uint32()];
     cursor.jump();
-    const values = cursor.list(() => this.deferred(cursor.uint32(), cursor.uint32()));
+    const count = cursor.uint64();
+    const start = cursor.skip(count * 8);
     const isNested = ((high >> 16) & 0xff) === TYPE.timeSamples;
-    const times = isNested ? undefined : values.length ? asNumbers(this.#value(low, high)) : [];
-    const rises = (time: number, index: number): boolean =>
-      Number.isFinite(time) && !(time < times![index - 1]);
-    if (times?.length !== values.length || !Array.isArray(times) || !times.every(rises)) {
+    const times = isNested ? undefined : count ? asNumbers(this.#value(low, high)) : [];
+    if (times?.length !== count || !Array.isArray(times) || !this.#rises(times)) {
       throw cursor.corrupt('the times of its samples are corrupt');
     }
-    return new TimeSamples(times, values);
+    cursor.reading.reserve(count * 8);
+    const { view } = cursor;
+    return new TimeSamples(times, (index) => {
+      const at = start + index * 8;
+      return this.#value(view.getUint32(at, true), view.getInt32(at + 4, true));
+    });
+  }
+
+  #rises(times: number[]): boolean {
+    const follows = (time: number, index: number): boolean =>
+      Number.isFinite(time) && !(index > 0 && time < times[index - 1]);
+    if (!this.#rising.has(times) && times.every(follows)) this.#rising.add(times);
+    return this.#rising.has(times);
   }
 
   readonly #token = (): string => this.cursor.entry(this.tables.tokens);
