@@ -40,7 +40,7 @@ export class CadJobs {
     this.#bytesRead += bytes.length;
     try {
       if (kind === 'iges') return readIges(this.#occt, bytes, reading);
-      return tessellateBody(this.#occt, bytes);
+      return tessellateBody(this.#occt, bytes, reading);
     } catch (error) {
       // Bad data may have left its memory in any state.
       this.#occt = undefined;

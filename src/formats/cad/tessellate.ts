@@ -3,6 +3,8 @@ import { entryOf } from '../../base/maps.js';
 import type { Vec3 } from '../../base/vectors.js';
 import { boundsOfPositions, centerOf, sizeOf } from '../../geometry/bounds.js';
 import { allocateIndices, type Mesh } from '../../geometry/mesh.js';
+import type { Reading } from '../reading.js';
+import { hasSpheresToTurn, isFolded, withSpheresTurned } from './step/spheres.js';
 import type { Tessellation } from './structure.js';
 
 /** Triangles `first` to `last` of a mesh. No other face has their vertices. */
@@ -87,6 +89,15 @@ export function tessellationOf(meshes: OcctMesh[]): Tessellation {
   return { parts, origin, hasGaps };
 }
 
-export function tessellateBody(occt: Occt, bytes: Uint8Array): Tessellation {
-  return tessellationOf(occt.ReadFile('step', bytes, FINENESS).meshes ?? []);
+export function tessellateBody(occt: Occt, bytes: Uint8Array, reading: Reading): Tessellation {
+  const meshesOf = (body: Uint8Array): OcctMesh[] =>
+    occt.ReadFile('step', body, FINENESS).meshes ?? [];
+  const meshes = meshesOf(bytes);
+  if (hasSpheresToTurn(bytes) && isFolded(meshes)) {
+    // If it folds again, the body really has such an edge.
+    const again = meshesOf(withSpheresTurned(bytes, reading));
+    const mended = tessellationOf(again);
+    if (!mended.hasGaps && !isFolded(again)) return mended;
+  }
+  return tessellationOf(meshes);
 }

@@ -230,6 +230,12 @@ describe('CAD files from real programs', () => {
     it(`lie as Open CASCADE has them: ${name}`, () => assertAsWhole(sample(`cax-if/${name}.stp`)));
   }
 
+  it('have the right side of an outline through the poles of a sphere', needsTestData, async () => {
+    const file = readFileSync(join(TEST_DATA, 'formats/step/s1-c5-214/HEAD_BACK.stp'));
+    // The back half of a ball of radius 60 about x = 250, on a neck that starts at 180.
+    assertNear(boundsOf(worldCornersOf(await read(file))), [180, -60, -60, 250, 60, 60], 0.1);
+  });
+
   it('may be a dropped folder of parts', needsTestData, async () => {
     const folder = join(TEST_DATA, 'formats/step/s1-c5-214');
     const files = readdirSync(folder).map(
