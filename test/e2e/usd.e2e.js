@@ -52,6 +52,28 @@ async function inspect(element, src, seconds) {
   };
 }
 
+describe('the code for a package', needsTestData, () => {
+  const site = useSite();
+
+  for (const [path, last] of [
+    ['usd/cube.usdz', /read-stage-/],
+    ['3mf/box.3mf', /read-3mf-/],
+  ]) {
+    it(`is all asked for before the zip's reader has come: ${path}`, async () => {
+      const page = await site.show('<taos-model></taos-model>');
+      await page.setRequestInterception(true);
+      page.on('request', (request) => /read-zip-/.test(request.url()) || request.continue());
+      const asked = page.waitForRequest((request) => last.test(request.url()));
+      await page.$eval(
+        'taos-model',
+        (element, src) => element.setAttribute('src', src),
+        `/test-data/formats/${path}`,
+      );
+      assert.match((await asked).url(), last);
+    });
+  }
+});
+
 describe('real USD files', needsTestData, () => {
   const site = useSite();
   const tiles = [];
