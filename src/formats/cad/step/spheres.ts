@@ -1,5 +1,9 @@
 // An outline on a sphere has two sides. Where it runs through the poles, Open CASCADE may fill the
 // wrong one, inside out. The same sphere about another axis does not mislead it.
+import { vec3 } from 'gl-matrix';
+import { entryOf } from '../../../base/maps.js';
+import type { Vec3 } from '../../../base/vectors.js';
+import { boundsOfPositions, centerOf, sizeOf } from '../../../geometry/bounds.js';
 import type { Reading } from '../../reading.js';
 import type { OcctMesh } from '../tessellate.js';
 import { ExchangeFile } from './exchange-file.js';
@@ -9,23 +13,48 @@ const SKEW_AXES = ['0.48,0.6,0.64', '0.8,0.,-0.6'];
 const OPPOSITE = -0.99;
 /** Fewer may be the tips of cones, and no edge. */
 const MIN_FOLDED_VERTICES = 3;
+/** As a share of the radius. */
+const ROUNDNESS = 0.2;
 
-/** Whether faces meet back to back along an edge, as such a face does with its smooth neighbours. */
+interface Vertex {
+  position: Vec3;
+  normal: Vec3;
+}
+
+/** The vertices of each face. */
+function facesOf({ attributes: { position, normal }, index, brep_faces }: OcctMesh): Vertex[][] {
+  if (!normal) return [];
+  return brep_faces.map(({ first, last }) =>
+    [...new Set(index.array.slice(first * 3, (last + 1) * 3))].map((at) => ({
+      position: position.array.slice(at * 3, at * 3 + 3) as Vec3,
+      normal: normal.array.slice(at * 3, at * 3 + 3) as Vec3,
+    })),
+  );
+}
+
+/** Whether it is most of a sphere: as wide each way, with all its vertices as far from the middle. */
+function isBall(face: Vertex[]): boolean {
+  const bounds = boundsOfPositions(face.flatMap(({ position }) => position));
+  const [center, radius] = [centerOf(bounds), Math.max(...sizeOf(bounds)) / 2];
+  const isNear = (length: number): boolean => Math.abs(length - radius) < radius * ROUNDNESS;
+  return (
+    sizeOf(bounds).every((width) => isNear(width / 2)) &&
+    face.every(({ position }) => isNear(vec3.distance(position, center)))
+  );
+}
+
+/** Whether a ball meets another face back to back, as a wrong side does its smooth neighbours. */
 export function isFolded(meshes: OcctMesh[]): boolean {
-  let folded = 0;
-  for (const { attributes } of meshes) {
-    const [positions, normals = []] = [attributes.position.array, attributes.normal?.array];
-    const firstAt = new Map<string, number>();
-    for (let at = 0; at < normals.length; at += 3) {
-      const place = positions.slice(at, at + 3).join();
-      const first = firstAt.get(place) ?? at;
-      firstAt.set(place, first);
-      let dot = 0;
-      for (let axis = 0; axis < 3; axis++) dot += normals[at + axis] * normals[first + axis];
-      if (dot < OPPOSITE) folded++;
-    }
+  const faces = meshes.flatMap(facesOf);
+  const onBalls = new Map<string, Vec3[]>();
+  for (const { position, normal } of faces.filter(isBall).flat()) {
+    entryOf(onBalls, position.join(), () => []).push(normal);
   }
-  return folded >= MIN_FOLDED_VERTICES;
+  const opposes = ({ position, normal }: Vertex): boolean =>
+    !!onBalls.get(position.join())?.some((other) => vec3.dot(normal, other) < OPPOSITE);
+  return (
+    onBalls.size > 0 && faces.some((face) => face.filter(opposes).length >= MIN_FOLDED_VERTICES)
+  );
 }
 
 /** A curve that is given in a surface's own coordinates would turn with it. */
