@@ -93,7 +93,7 @@ export class ZipArchive {
     const { slicer, options } = this.reading;
     let size = 0;
     try {
-      for await (const piece of entry.method === STORED ? cut(packed) : inflate(packed, step)) {
+      for (const piece of entry.method === STORED ? cut(packed) : inflate(packed, step)) {
         if ((size += piece.length) > entry.size) break;
         yield piece;
         if (slicer.due) await slicer.pause();
