@@ -22,9 +22,9 @@ const pacedFiles = elementFiles.filter((file) => !settledFiles.includes(file));
 
 const UNDER_WEBGL = { TAOS_BACKEND: 'webgl' };
 const ELEMENT_E2E =
-  'pages arrival close controls lifetime own-files cut-outs export model-viewer oldest-browsers'.split(
-    ' ',
-  );
+  'arrival close controls lifetime own-files cut-outs export oldest-browsers'.split(' ');
+/** It builds a whole site, and reads only the package. */
+const LONG_E2E = 'test/e2e/next.e2e.js';
 const formulaFiles = ['materials', 'lights', 'gpu-scene/quantized'].map(
   (name) => `test/render/${name}.browser.js`,
 );
@@ -60,14 +60,16 @@ const TESTS = {
     step('formulas under WebGL', wtr(formulaFiles), UNDER_WEBGL),
   ],
   profiles: underProfiles(true, ''),
-  e2e: testFiles('.e2e.js').map((file) => step(basename(file, '.js'), nodeTest([file]))),
+  e2e: testFiles('.e2e.js')
+    .filter((file) => file !== LONG_E2E)
+    .map((file) => step(basename(file, '.js'), nodeTest([file]))),
 };
 const SUITES = {
   ...TESTS,
   checks: [step('lint', 'npm run lint'), step('types', 'npm run typecheck')],
   fidelity: [
     step('fidelity', fidelity('--cover-extensions')),
-    step('fidelity under WebGL', fidelity('--backend webgl')),
+    step('fidelity under WebGL', fidelity('--backend webgl --cover-extensions')),
   ],
   // What CI has no time for. Run it after a change to a backend, a writer or the packaging.
   long: [
@@ -80,8 +82,11 @@ const SUITES = {
     step('all USD files', nodeTest(['test/e2e/usd.e2e.js']), { TAOS_WHOLE_CORPUS: '1' }),
     ...underProfiles(false, 'the rest of the '),
     step('install from git', nodeTest(['test/e2e/package.e2e.js']), { TAOS_FROM_GIT: '1' }),
-    step('downloads under WebGL', nodeTest(['test/e2e/downloads.e2e.js']), UNDER_WEBGL),
-    step('snippets under WebGL', nodeTest(['test/e2e/snippets.e2e.js']), UNDER_WEBGL),
+    step('Next.js', nodeTest([LONG_E2E])),
+    step('all of fidelity under WebGL', fidelity('--backend webgl')),
+    ...['downloads', 'snippets', 'pages', 'model-viewer'].map((name) =>
+      step(`${name} under WebGL`, nodeTest([`test/e2e/${name}.e2e.js`]), UNDER_WEBGL),
+    ),
   ],
 };
 
@@ -109,7 +114,6 @@ const PAIRED = [
   'snippets.e2e',
   'photograph.e2e',
   'close.e2e',
-  'next.e2e',
   'gltf-decoders.e2e',
   'cad.e2e',
   'built-files.e2e',
