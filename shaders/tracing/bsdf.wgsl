@@ -93,13 +93,13 @@ fn bsdfOf(met: Meeting) -> Bsdf {
   }
   var glass = vec3f(0.0);
   if (REFRACTS && TRANSMISSION && met.bends) {
-    glass = met.tint * met.transmission;
+    glass = met.tint * saturate(met.transmission);
     addGlass(&bsdf, met, glass);
   }
 
   let matte = bsdf.diffuse + bsdf.sheen * lobes.sheenAlbedo;
   bsdf.albedo = matte + bsdf.translucent + specular + lobes.clearcoatAlbedo + glass;
-  let strengths = vec4f(maxOf(matte), maxOf(bsdf.translucent), maxOf(specular), lobes.clearcoatAlbedo);
+  let strengths = max(vec4f(maxOf(matte), maxOf(bsdf.translucent), maxOf(specular), lobes.clearcoatAlbedo), vec4f(0.0));
   let blurred = vec4f(1.0, 1.0, 1.0 - clarityOf(s.roughness), 1.0 - clarityOf(s.clearcoatRoughness));
   let blurredGlass = maxOf(glass) * (1.0 - clarityOf(bsdf.glassRoughness));
   bsdf.matteShare = (dot(strengths, blurred) + blurredGlass) / (dot(strengths, vec4f(1.0)) + maxOf(glass) + 1e-9);

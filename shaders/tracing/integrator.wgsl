@@ -23,6 +23,8 @@ struct Path {
   // Whether it last scattered from a matte lobe and, if so, whether glass has bent it since.
   afterMatte: bool,
   caustic: bool,
+  // Whether it has been reflected, other than within glass.
+  reflected: bool,
   // Whether glass has split its colours, so that it gathers only the one that its band lies in.
   dispersed: bool,
   // Whether any of its rays has met anything.
@@ -78,6 +80,11 @@ fn gather(light: vec3f) {
   path.gathered += kept;
 }
 
+// There an unbent ray would bring light from angles that none can enter at.
+fn isWithinGlass(met: Meeting) -> bool {
+  return met.solid && !met.enters;
+}
+
 // A shadow ray, and what the path gains by each of `Arrival`'s two shares.
 struct Connection {
   ray: Ray,
@@ -108,8 +115,10 @@ fn offer(kept: ptr<function, Connection>, arrival: Arrival, purpose: u32, sample
   if (purpose != TO_PUNCTUAL) {
     weight /= max(sample.density, 1e-20);
   }
-  // The matte surface before this glass has sent its own shadow ray through.
-  glassShare *= 1.0 - unfocused * f32(path.afterMatte);
+  // The surface before this glass has sent its own shadow ray through: to the sky only for its matte
+  // lobes, since a glossy one finds that by itself.
+  glassShare *= 1.0 - unfocused * f32(select(path.afterMatte, path.reflected, purpose == TO_PUNCTUAL));
+  let behindGlass = select(scattering.matte, scattering.value - scattering.glass, purpose == TO_PUNCTUAL) * f32(!isWithinGlass(arrival.met));
   let light = (scattering.value - scattering.glass * (1.0 - glassShare)) * weight * misWeight(sample.density, scattering.density);
   if (purpose == TO_PUNCTUAL && !TRACED_SHADOWS) {
     gather(light);
@@ -119,7 +128,7 @@ fn offer(kept: ptr<function, Connection>, arrival: Arrival, purpose: u32, sample
   (*kept).offered += strength;
   if (random() * (*kept).offered < strength) {
     let ray = rayFrom(arrival, sample.direction, through, sample.distance * 1.0002);
-    *kept = Connection(ray, purpose, light, scattering.matte * weight * unfocused, (*kept).offered, strength);
+    *kept = Connection(ray, purpose, light, behindGlass * weight * unfocused, (*kept).offered, strength);
   }
 }
 
@@ -134,6 +143,7 @@ fn turn(arrival: Arrival, sample: BsdfSample, scattering: Scattering, share: f32
   path.query.cone = vec2f(before.cone.x + before.cone.y * arrival.found.distance, before.cone.y + 0.1 * square(sample.roughness));
   path.query.blur = max(before.blur, min(0.7 * sample.roughness - 0.05, BOUNCE_ROUGHNESS));
   path.clarity *= f32(sample.refracted);
+  path.reflected |= !sample.refracted && !isWithinGlass(arrival.met);
   path.caustic = path.afterMatte && sample.refracted;
   path.afterMatte = sample.matte || path.caustic;
   if (arrival.met.solid && through) {
@@ -141,7 +151,7 @@ fn turn(arrival: Arrival, sample: BsdfSample, scattering: Scattering, share: f32
   }
   let survival = min(maxOf(path.throughput) * SURVIVAL, 1.0);
   path.throughput /= max(survival, 1e-6);
-  return any(sample.direction != vec3f(0.0)) && random() < survival;
+  return path.bounces < MOST_BOUNCES && any(sample.direction != vec3f(0.0)) && random() < survival;
 }
 
 // Gathers what a surface gives off, offers its connections, and turns the path. Returns whether that goes on.

@@ -40,6 +40,8 @@ export interface TracingProfile {
   photograph: Omit<TracingEffort, 'paths'> & {
     /** For a picture of so many pixels. A power of two. */
     paths(pixels: number): number;
+    /** A picture on screen with more pixels is traced at a lower resolution. */
+    pixels: { usual: number; interleaved: number };
     /** The noise, as a share of white, at which a tile needs no more paths. */
     tolerance: number;
     /** The most that the images which are not bound as they are may take together. */
@@ -50,6 +52,9 @@ export interface TracingProfile {
 
 const sideWithin = (wanted: number, most: number): number =>
   8 * Math.ceil(Math.min(Math.max(wanted, 48), most) / 8);
+
+/** A dense screen is most often a phone's, which has less memory. */
+const FILM_PIXELS = { usual: 2 ** 22, interleaved: 1_500_000 };
 
 const hardware: TracingProfile = {
   compilesAhead: true,
@@ -65,9 +70,10 @@ const hardware: TracingProfile = {
   photograph: {
     paths: () => 1024,
     steps: 1500,
+    pixels: FILM_PIXELS,
     tolerance: 0.008,
     texels: 2 ** 25,
-    step: { first: 2 ** 17, restart: 2 ** 21, most: 2 ** 28, milliseconds: 13 },
+    step: { first: 2 ** 17, restart: 2 ** 18, most: 2 ** 28, milliseconds: 13 },
   },
 };
 
@@ -87,6 +93,7 @@ const software: TracingProfile = {
   photograph: {
     paths: (pixels) => (pixels <= 64 * 64 ? 64 : 16),
     steps: Infinity,
+    pixels: FILM_PIXELS,
     tolerance: 0.008,
     texels: 2 ** 23,
     step: softwareStep,

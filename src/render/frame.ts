@@ -48,6 +48,8 @@ export interface Frame {
   /** The picture is taken once and never moves, so it needs no TAA. */
   captured: boolean;
   framesDrawn: number;
+  /** How often a change has made the picture start over. */
+  restarts: number;
 
   // The rest is set only while drawing.
   camera: Camera;

@@ -14,8 +14,6 @@ const INTERLEAVED_SAMPLES = { interim: 8, final: 16 };
  * the final ones.
  */
 export class Progressive {
-  /** How often a change has made the picture start over. */
-  restarts = 0;
   #state: 'interim' | 'tracing' | 'final' | 'settled' = 'interim';
   #sample = 0;
 
@@ -55,10 +53,10 @@ export class Progressive {
   #move(): void {
     const { frame } = this;
     frame.phase = 'moving';
-    this.restarts++;
+    frame.restarts++;
     this.#state = this.#tracesLight ? 'interim' : 'final';
     this.#sample = 0;
-    if (this.passes.draws('TAA')) movingJitterOf(frame.view.jitter, this.restarts);
+    if (this.passes.draws('TAA')) movingJitterOf(frame.view.jitter, frame.restarts);
   }
 
   #tracingPhase(): Frame['phase'] {

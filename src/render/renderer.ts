@@ -88,6 +88,7 @@ export class Renderer {
       shown: false,
       captured: false,
       framesDrawn: 0,
+      restarts: 0,
       extent: [0, 0, 1, 1],
       draws: 0,
       triangles: 0,
@@ -108,7 +109,7 @@ export class Renderer {
 
   /** @internal How often a change has made the picture start over. */
   get restarts(): number {
-    return this.#progressive.restarts;
+    return this.#frame.restarts;
   }
 
   /** Resolves once `render` can draw the scene as it now is. Give it a target that has a `depthView`. */

@@ -158,8 +158,13 @@ fn expose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loc
       goesOn = extendPath();
     }
     if (!goesOn) {
-      // One sample that is not a number would spoil the pixel for good.
-      let light = select(vec3f(0.0), path.gathered, all(path.gathered >= vec3f(0.0)) && maxOf(path.gathered) < 1e9);
+      // One sample that is not a number would spoil the pixel for good. Bits tell that under fast math too.
+      let found = path.gathered + findings.page + findings.guides.albedo + findings.guides.normal;
+      if (any((bitcast<vec3u>(found) & vec3u(0x7fffffffu)) > vec3u(bitcast<u32>(1e9f)))) {
+        path.gathered = vec3f(0.0);
+        findings = Findings();
+      }
+      let light = max(path.gathered, vec3f(0.0));
       pixel.light += light;
       pixel.squares += square(brightnessOf(light));
       pixel.page += findings.page;
@@ -169,6 +174,8 @@ fn expose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loc
       sample++;
     }
   }
-  pixel.guides = vec4u(packHalves(albedo / f32(end)), packHalves(normal / f32(end)));
+  if (earlier < GUIDE_SAMPLES) {
+    pixel.guides = vec4u(packHalves(albedo / f32(end)), packHalves(normal / f32(end)));
+  }
   film[index] = pixel;
 }

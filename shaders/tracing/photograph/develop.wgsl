@@ -23,6 +23,6 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
   // An alpha is noisy only where light passes the content.
   let alphaDeviation = sqrt(saturate(min(color.a, coverage - color.a)) / samples);
   let deviation = vec2f(deviationOf(pixel) / brightnessOf(modulation), alphaDeviation);
-  textureStore(prints, at, packPrint(Print(vec4f(color.rgb / modulation, color.a), deviation, coverage, samples)));
+  textureStore(prints, at, packPrint(Print(vec4f(color.rgb / modulation, color.a), deviation, coverage, min(samples, GUIDE_SAMPLES))));
   textureStore(guides, at, pixel.guides);
 }

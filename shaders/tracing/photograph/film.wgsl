@@ -21,6 +21,9 @@ struct Guides {
   unlit: f32,
 }
 
+// A half float would round away what any later sample adds to them.
+const GUIDE_SAMPLES = 256.0;
+
 // A buffer can hold only some rows of a large picture.
 struct Band {
   size: vec2u,

@@ -6,7 +6,7 @@ struct Print {
   color: vec4f,
   // The standard errors of its light and its alpha.
   deviation: vec2f,
-  // The share of the pixel that the content covers, and its number of samples.
+  // The share of the pixel that the content covers, and the number of samples in its guides.
   coverage: f32,
   samples: f32,
 }

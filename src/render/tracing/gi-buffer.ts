@@ -6,7 +6,7 @@ import type { Frame } from '../frame.js';
 import { POINT_FORMAT, type PointGrid } from '../lighting/point-grid.js';
 import type { GBufferTargets, TraceBindings } from '../resources.js';
 import type { TracingKernel } from './scene-kernels.js';
-import { PILOT_RAYS, Schedule } from './schedule.js';
+import { PILOT_RAYS, ROUND, Schedule } from './schedule.js';
 import type { StepBudget } from './step-budget.js';
 import type { TracingKernels } from './tracing-kernels.js';
 
@@ -59,7 +59,7 @@ export class GiBuffer {
     this.pointMaterials = new RenderTexture(gpu, 'pointMaterials', shape);
     this.#accumulators = gpu.storageBuffer('accumulators', size);
     this.result = gpu.storageBuffer('denoised accumulators', size);
-    this.#schedule = new Schedule(gpu, options);
+    this.#schedule = new Schedule(gpu, options, ROUND);
     this.#enclosure = gpu.device.createBuffer({
       label: 'enclosure',
       size: 8,

@@ -40,10 +40,14 @@ export class Schedule {
   #goal = 0;
   #nextTile = 0;
 
-  /** `groundSpread` makes it a map of the ground, whose rays stray by this many radians. */
+  /**
+   * A pass has a multiple of `round` paths. `groundSpread` makes it a map of the ground, whose rays
+   * stray by this many radians.
+   */
   constructor(
     private readonly gpu: Gpu,
     private readonly grid: { width: number; height: number; groundSpread?: number },
+    private readonly round: number,
   ) {
     this.#tileCount = tilesAlong(grid.width) * tilesAlong(grid.height);
     this.job = gpu.uniformBuffer(32);
@@ -95,7 +99,7 @@ export class Schedule {
 
   #passLength(budget: StepBudget): number {
     if (tracingProfileOf(this.gpu).fixedPasses) return PILOT_RAYS;
-    const rounds = Math.floor(budget.rays / (this.#tileCount * TILE * TILE * ROUND));
-    return Math.min(Math.max(rounds, 1) * ROUND, LONGEST_PASS);
+    const rounds = Math.floor(budget.rays / (this.#tileCount * TILE * TILE * this.round));
+    return Math.min(Math.max(rounds, 1) * this.round, LONGEST_PASS);
   }
 }

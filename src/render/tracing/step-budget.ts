@@ -39,7 +39,7 @@ export class StepBudget {
   readonly #caution = 4 ** -sharedDeviceLosses();
   readonly #timestamps?: Timestamps;
   /** One step is timed at a time. Its result can be asked for once it has been submitted. */
-  #timed?: { rays: number; start: number; asked: boolean };
+  #timed?: { rays: number; start: number; asked: boolean; outdated?: boolean };
 
   constructor(
     private readonly gpu: Gpu,
@@ -53,6 +53,8 @@ export class StepBudget {
   /** The rays of another view may be far dearer. */
   restart(): void {
     this.rays = Math.min(this.rays, this.#limit(this.#pace.restart));
+    // A step that was cheap for that view must not enlarge this one's.
+    if (this.#timed) this.#timed.outdated = true;
   }
 
   /** Call before each step, when the last has surely been submitted. */
@@ -62,7 +64,10 @@ export class StepBudget {
     timed.asked = true;
     const adapt = (milliseconds: number): void => {
       const affordable = (timed.rays * this.#pace.milliseconds) / Math.max(milliseconds, 0.1);
-      const most = Math.min(this.rays * FASTEST_GROWTH, this.#limit(this.#pace.most));
+      const most = Math.min(
+        this.rays * (timed.outdated ? 1 : FASTEST_GROWTH),
+        this.#limit(this.#pace.most),
+      );
       this.rays = Math.max(Math.min(affordable, most), FEWEST_RAYS);
       this.probing &&= affordable > most && this.rays < this.#limit(this.#pace.restart);
     };

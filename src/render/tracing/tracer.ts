@@ -32,6 +32,9 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   readonly #grid: PointGrid;
   readonly #scene: TracedScene;
   readonly #budget: StepBudget;
+  /** Most of that grid is often empty, so its steps say nothing of the others'. */
+  readonly #transparentBudget: StepBudget;
+  readonly #restarts = new Watch();
   readonly #transparentSurfaces = new MeshPass();
   readonly #groundInputs = new Watch();
   #inputs!: In;
@@ -52,6 +55,7 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     this.#grid = new PointGrid(gpu, true);
     this.#scene = new TracedScene(gpu);
     this.#budget = new StepBudget(gpu, tracingProfileOf(gpu).step);
+    this.#transparentBudget = new StepBudget(gpu, tracingProfileOf(gpu).step);
   }
 
   get bytes(): number {
@@ -70,6 +74,7 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   }
 
   nextPhase(frame: Frame): 'idle' | 'placing' | 'tracing' | 'final' {
+    this.#follow(frame);
     const { gpuScene, scene, settings } = frame;
     // Lines, points and rare mixes of layers take no traced light.
     const surfaces = gpuScene.deferred.length + this.#transparentSurfaces.draws.length;
@@ -77,6 +82,7 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     if (this.#failed || !hasUse) return 'final';
     if (this.#isTraced && settings.quality !== 'best') return this.#handOut();
     this.#budget.collect();
+    this.#transparentBudget.collect();
     if (!this.#kernels && needsKernels(frame)) {
       this.#waitFor(frame, (this.#kernels = tracingKernels(frame, this.#inputs)).ready);
     }
@@ -100,7 +106,7 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
 
   draw(frame: Frame): void {
     this.#scene.follow(frame);
-    if (frame.phase === 'moving') this.#restart();
+    this.#follow(frame);
     if (this.#groundChanged(frame)) this.#dropGround();
     if (frame.phase === 'placing') this.#placePoints(frame);
     if (frame.phase === 'tracing') this.#step(frame);
@@ -115,7 +121,13 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     this.#dropGround();
     this.#scene.release();
     this.#budget.destroy();
+    this.#transparentBudget.destroy();
     this.#grid.destroy();
+  }
+
+  /** It goes by the count, since a pass sits out the frames in which it compiles. */
+  #follow({ restarts }: Frame): void {
+    if (this.#restarts.see(restarts).changed()) this.#restart();
   }
 
   get #isTraced(): boolean {
@@ -154,6 +166,7 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     if (this.#groundMap?.complete) this.#groundMap.trim();
     else this.#dropGround();
     this.#budget.restart();
+    this.#transparentBudget.restart();
   }
 
   #waitFor(frame: Frame, work: Promise<unknown>): void {
@@ -190,10 +203,11 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     this.#placed = true;
   }
 
-  /** Each is finished, and its memory freed, before the next is begun. */
+  /** They are traced in turn, and each gives up its scratch memory when it is finished. */
   #step(frame: Frame): void {
     for (const part of [this.#groundMap, this.#transparentLight, this.#giBuffer]) {
-      if (part?.complete === false) return void part.advance(frame, this.bindings!, this.#budget);
+      const budget = part === this.#transparentLight ? this.#transparentBudget : this.#budget;
+      if (part?.complete === false) return void part.advance(frame, this.bindings!, budget);
       part?.trim();
     }
   }

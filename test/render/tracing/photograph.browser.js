@@ -141,6 +141,15 @@ describe('a photograph', function () {
     expect(meanAt(picture, 0.5, 0.25)).to.be.closeTo(0.75 * lit, 0.01);
   });
 
+  it('lights a metal behind solid glass by a punctual light, once', async () => {
+    const metal = () => [shape(quad(2), { metallic: 1, roughness: 0.7 }), light({}, [1, 0, 1])];
+    const bare = await photograph(metal());
+    // Only the light passes it.
+    const behind = await photograph([...metal(), shape(block(3, 3, 0.1), GLASS, [3, 0, 3])]);
+    const [lit, shaded] = [bare, behind].map((it) => meanAt(it, 0.5, 0.5, { reach: 6 }));
+    expect(shaded / lit).to.be.closeTo(0.96 ** 2, 0.03);
+  });
+
   it('shows the page past the content and through glass, and a decal over its surface', async () => {
     const decal = shape(quad(0.25), unlit([1, 0, 0, 0.5], { alphaMode: 'blend' }), [-0.5, 0.5, 0]);
     const picture = await photograph([

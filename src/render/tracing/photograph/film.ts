@@ -52,7 +52,7 @@ export class Film {
       const pixels = gpu.storageBuffer('film', width * (bottom - top) * PIXEL_BYTES);
       this.#bands.push({ height: bottom - top, pixels, uniform });
     }
-    this.schedule = new Schedule(gpu, { width, height });
+    this.schedule = new Schedule(gpu, { width, height }, 1);
   }
 
   get bytes(): number {

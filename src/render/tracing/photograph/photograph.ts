@@ -1,5 +1,6 @@
 import shader from '../../../../shaders/tracing/photograph/show.wgsl';
 import { messageOf } from '../../../base/errors.js';
+import { Watch } from '../../../base/watch.js';
 import { drawFullscreen } from '../../../gpu/fullscreen.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import { tracingProfileOf } from '../../../gpu/tracing-profile.js';
@@ -32,6 +33,7 @@ function warnOf({ warn }: Frame, cause: string): void {
 export default class Photograph implements Pass<In, Outputs<'tracedLight'>>, TracedLight {
   readonly #overlays = new MeshPass();
   readonly #budget: StepBudget;
+  readonly #restarts = new Watch();
   #inputs!: In;
   #show!: Pipeline;
   #kernels!: PhotographKernels;
@@ -79,13 +81,14 @@ export default class Photograph implements Pass<In, Outputs<'tracedLight'>>, Tra
 
   nextPhase(frame: Frame): 'idle' | 'placing' | 'tracing' | 'final' {
     const { tracedLight } = this.#inputs;
+    if (this.#restarts.see(frame.restarts).changed()) this.#restart();
     const phase = tracedLight.nextPhase(frame);
     this.#hasTurn = false;
     if (phase !== 'final' || this.#state === 'failed') return phase;
     if (!tracedLight.bindings) {
       this.#restart();
       if (frame.gpuScene.draws.some(({ instances }) => instances.some(isTraceable))) {
-        warnOf(frame, 'rays cannot read all of its meshes on this GPU.');
+        warnOf(frame, 'this GPU cannot send rays through the scene.');
       }
       return 'final';
     }
@@ -96,14 +99,16 @@ export default class Photograph implements Pass<In, Outputs<'tracedLight'>>, Tra
   }
 
   draw(frame: Frame, inputs: In): void {
-    if (frame.phase === 'moving') this.#restart();
+    if (this.#restarts.see(frame.restarts).changed()) this.#restart();
     if (!this.#hasTurn) return;
     const shot = this.#shot!;
     if (frame.phase === 'final') this.#drawPrint(frame, inputs, shot);
     this.#budget.collect();
     if (frame.phase === 'tracing') shot.advance(frame, this.#kernels, inputs, this.#budget);
-    // Tracing goes on while a draft fades in.
-    else shot.expose(frame, this.#kernels, inputs, this.#budget);
+    // Tracing goes on while a draft fades in. The tracer is asked first, as the arenas may have moved.
+    else if (inputs.tracedLight.nextPhase(frame) === 'final' && inputs.tracedLight.bindings) {
+      shot.expose(frame, this.#kernels, inputs, this.#budget);
+    }
     const isShown = shot.finished && frame.phase === 'final' && frame.fade === 1;
     this.#report(frame, isShown ? 1 : Math.min(Math.floor(shot.progress * 100) / 100, 0.99));
   }

@@ -32,11 +32,12 @@ export class Shot {
 
   constructor(frame: Frame, emitters: Uint32Array<ArrayBuffer>) {
     const { gpu, targets, view, captured } = frame;
+    const { paths, steps, pixels } = tracingProfileOf(gpu).photograph;
+    const room =
+      (view.interleaved ? pixels.interleaved : pixels.usual) / targets.width / targets.height;
     // An interleaved frame has a pixel for each block of four.
-    const [width, height] = [targets.width, targets.height].map(
-      (side) => side << +view.interleaved,
-    );
-    const { paths, steps } = tracingProfileOf(gpu).photograph;
+    const scale = Math.min(view.interleaved ? 2 : 1, Math.sqrt(room));
+    const [width, height] = [targets.width, targets.height].map((side) => Math.ceil(side * scale));
     // All tiles of a capture must get the same, or their seams would show.
     this.#paths = paths((width * height) / (view.tile[2] * view.tile[3]));
     this.#steps = captured ? Infinity : steps;
