@@ -19,7 +19,7 @@ struct View {
   jitter: vec2f,
   // How far a level of detail may be from its mesh, in pixels.
   lodError: f32,
-  // Of ribbons, in pixels.
+  // Of ribbons and silhouettes, in pixels.
   lineWidth: f32,
   // The section's. Each cuts away the side where dot(xyz, position) > w.
   planeCount: f32,

@@ -40,15 +40,9 @@ vec2 onScreen(vec3 direction) {
   return usableNormal(vec3((onward.xy * gl_Position.w - gl_Position.xy * onward.w) / lineWidth, 0.0)).xy;
 }
 
-vec2 widening(mat4 toView, vec3 toViewer) {
-  vec3 direction = normalize(unscaled(toView) * tangent.xyz);
-  vec3 up = normalUnder(toView, normal);
-  float reach = abs(dot(cross(direction, up), toViewer)) * (abs(tangent.w) - 1.0);
-  if (abs(tangent.w) > 1.0 && abs(dot(up, toViewer)) > reach) return vec2(0.0);
-  vec2 along = onScreen(direction);
-  vec2 across = vec2(-along.y, along.x);
-  float outside = abs(tangent.w) > 1.0 ? sign(dot(across, onScreen(up))) : 0.0;
-  return (across * (sign(tangent.w) + outside) * gl_Position.w + along * max(gl_Position.w, 0.0)) * lineWidth;
+vec2 widening(mat4 toView) {
+  vec2 along = onScreen(normalize(unscaled(toView) * tangent.xyz));
+  return (vec2(-along.y, along.x) * tangent.w * gl_Position.w + along * max(gl_Position.w, 0.0)) * lineWidth;
 }
 #endif
 
@@ -65,7 +59,7 @@ void finishVertex(vec4 inView, mat4 toView) {
   #endif
   gl_Position = projectionMatrix * vec4(inView.xyz + toViewer * 2.0 * pixel, 1.0);
   #ifdef RIBBONS
-  gl_Position.xy += widening(toView, toViewer);
+  gl_Position.xy += widening(toView);
   #endif
   gl_PointSize = 1.0;
   #endif

@@ -31,7 +31,7 @@ export class Changes {
     watch.see(lights.hasGlobal).see(lights.hasRanged).see(lights.hasShadows);
     watch.see(scene.environment).see(scene.skybox);
     watch.see(scene.skyboxBlur > 0).see(scene.shadowIntensity > 0);
-    watch.see(settings.toneMapping).see(settings.quality);
+    watch.see(settings.toneMapping).see(settings.quality).see(settings.ink);
     watch
       .see(frame.fallback.version)
       .see(frame.shown)
@@ -54,7 +54,7 @@ export class Changes {
       .see(camera.lens.type);
     cut.see(scene.environment).see(scene.skybox).seeEach(tile);
     cut.see(settings.toneMapping).see(settings.quality).see(settings.exposure);
-    cut.see(settings.lineWidth).seeEach(settings.outlineColor);
+    cut.see(settings.ink).see(settings.lineWidth).seeEach(settings.outlineColor);
     cut.see(frame.fallback.version).see(settings.interleaved);
     cut.see(debugView).see(debugView?.version).seeEach(frame.section);
 

@@ -146,6 +146,14 @@ export const PASSES: readonly PassRow[] = [
     drawsTo: ['color', 'depth'],
     load: () => lazy(() => import('./raster/forward.js')),
   }),
+  row({
+    name: 'silhouettes',
+    tier: 'effect',
+    when: ({ shadesScene, settings }) => shadesScene && settings.ink !== undefined,
+    mayRead: ['culling'],
+    drawsTo: ['color', 'depth'],
+    load: () => lazy(() => import('./raster/silhouettes.js')),
+  }),
 
   // What is blended over them
   row({

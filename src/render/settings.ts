@@ -1,4 +1,4 @@
-import type { Vec3 } from '../base/vectors.js';
+import type { Vec3, Vec4 } from '../base/vectors.js';
 import type { Section } from '../scene/section.js';
 
 export const TONE_MAPPINGS = [
@@ -49,8 +49,10 @@ export interface RenderSettings {
   section: Section | null;
   /** Linear. */
   outlineColor: Vec3;
-  /** @internal Of ribbons, as a share of the picture's height. */
+  /** @internal Of ribbons and silhouettes, as a share of the picture's height. */
   lineWidth: number;
+  /** @internal The linear colour of silhouettes. Give a new array whenever other nodes have them. */
+  ink?: Vec4;
   /** The share of the target's width and height that is shaded while the picture changes. */
   movingScale: number;
   /**

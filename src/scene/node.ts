@@ -64,6 +64,8 @@ export class SceneNode {
   declare opacity?: number;
   /** @internal */
   declare edges?: number | false;
+  /** @internal Its own parts get silhouettes in the settings' `ink`. Call `markFlagged()` after a change. */
+  declare silhouetted?: boolean;
   /** @internal A quicker way to update the nodes below, which animation may provide. */
   rig?: Rig;
 
@@ -174,7 +176,7 @@ export class SceneNode {
   }
 
   set visible(visible: boolean) {
-    if (visible !== this.#visible) this.#markFlagged();
+    if (visible !== this.#visible) this.markFlagged();
     this.#visible = visible;
   }
 
@@ -184,7 +186,7 @@ export class SceneNode {
   }
 
   set outlined(outlined: boolean) {
-    if (outlined !== this.#outlined) this.#markFlagged();
+    if (outlined !== this.#outlined) this.markFlagged();
     this.#outlined = outlined;
   }
 
@@ -194,7 +196,7 @@ export class SceneNode {
   }
 
   set ghosted(ghosted: boolean) {
-    if (ghosted !== this.#ghosted) this.#markFlagged();
+    if (ghosted !== this.#ghosted) this.markFlagged();
     this.#ghosted = ghosted;
   }
 
@@ -205,7 +207,7 @@ export class SceneNode {
 
   set shift(shift: Vec3 | null) {
     this.#shift = shift;
-    this.#markFlagged();
+    this.markFlagged();
   }
 
   /** Whether framing covers this node and those below it. */
@@ -214,7 +216,7 @@ export class SceneNode {
   }
 
   set framed(framed: boolean) {
-    if (framed !== this.#framed) this.#markFlagged();
+    if (framed !== this.#framed) this.markFlagged();
     this.#framed = framed;
   }
 
@@ -296,6 +298,12 @@ export class SceneNode {
     return this;
   }
 
+  /** @internal Announces a change to a flag or the shift. */
+  markFlagged(): void {
+    flagChanges++;
+    this.#markDirty();
+  }
+
   /** Visits this node, then its descendants. Returning false skips those below a node. */
   traverse(visit: (node: SceneNode) => boolean | void): void {
     if (visit(this) === false) return;
@@ -337,11 +345,6 @@ export class SceneNode {
 
   get #arrays(): LocalTransform {
     return (this.local ??= readLocal(this));
-  }
-
-  #markFlagged(): void {
-    flagChanges++;
-    this.#markDirty();
   }
 
   #markDirty(): void {

@@ -12,10 +12,10 @@ import {
 import { nearestPair } from '../../scene/nearest-part.js';
 import type { SceneNode } from '../../scene/node.js';
 import { copyCountOf, copyMatrixOf, skinOf } from '../../scene/pose.js';
-import { loadedModelsOf } from '../content/stage-models.js';
 import { reducedMotionQuery } from '../viewer/dom.js';
 import type { Changed } from '../viewer/update-order.js';
 import type { Viewer } from '../viewer/viewer.js';
+import { loadedNodesOf } from './loaded-nodes.js';
 
 /** At each fork of the tree, parts move this much less, so that a subassembly stays a group. */
 const DAMPING = 0.7;
@@ -139,7 +139,7 @@ export class Explosion {
   /** The nodes that are taken apart, each with its children. An element that rides on a part stays on it. */
   #tree(): Map<SceneNode, SceneNode[]> {
     const { stage } = this.#viewer;
-    const loaded = new Set(loadedModelsOf(stage).flatMap(({ nodes }) => nodes));
+    const loaded = loadedNodesOf(stage);
     const tree = new Map<SceneNode, SceneNode[]>();
     const visit = (node: SceneNode): void => {
       const children = node.children.filter(

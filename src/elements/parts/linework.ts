@@ -1,22 +1,31 @@
 import { Watch } from '../../base/watch.js';
-import { cornerCountOf, CORNERS_PER_PRIMITIVE, type Mesh } from '../../geometry/mesh.js';
+import { cornerCountOf } from '../../geometry/mesh.js';
 import { createMaterial, updateMaterial, type Material } from '../../scene/material.js';
 import { SceneNode, type Part } from '../../scene/node.js';
-import { copyCountOf } from '../../scene/pose.js';
-import { loadedModelsOf, plainPartOf, plainParts } from '../content/stage-models.js';
+import { plainPartOf, plainParts } from '../content/stage-models.js';
 import { isSolid, prepareLinePicks } from '../content/view-rays.js';
 import type { Stage } from '../stage.js';
 import type { Changed } from '../viewer/update-order.js';
 import type { Viewer } from '../viewer/viewer.js';
+import { loadedNodesOf } from './loaded-nodes.js';
 import { RibbonCache } from './ribbon-cache.js';
 
-/** Every frame draws them all, counting each copy. */
-const MOST_SILHOUETTE_LINES = 2_000_000;
+function setSilhouetted(node: SceneNode, silhouetted: boolean): void {
+  if (Boolean(node.silhouetted) === silhouetted) return;
+  node.silhouetted = silhouetted;
+  node.markFlagged();
+}
 
-const TOO_DENSE =
-  'The densest meshes have edges but no silhouettes, which would be too slow to draw.';
+/** What a node needs. */
+interface Wish {
+  ribbons: Part[];
+  silhouetted: boolean;
+}
 
-/** Draws `edges`, and lines at `line-width`, as ribbons on a node below each node that has some. */
+/**
+ * Draws `edges`, and lines at `line-width`, as ribbons on a node below each node that has some.
+ * Silhouettes are the renderer's, on the nodes that are marked here.
+ */
 export class Linework {
   stale = true;
 
@@ -27,6 +36,7 @@ export class Linework {
   /** Those that would have lines to widen if they became wireframes. */
   #materials: Material[] = [];
   #decorations = new Map<SceneNode, SceneNode>();
+  #silhouetted = new Set<SceneNode>();
 
   constructor({ stage }: Viewer) {
     this.#stage = stage;
@@ -35,7 +45,7 @@ export class Linework {
   }
 
   update(changed: Changed): void {
-    if (changed('edges', 'lineWidth')) this.stale = true;
+    if (changed('edges', 'edgeColor', 'lineWidth')) this.stale = true;
     if (!changed('edgeColor')) return;
     const { edgeColor } = this.#stage.values;
     const alphaMode = edgeColor[3] < 1 ? 'blend' : 'opaque';
@@ -46,12 +56,15 @@ export class Linework {
     const { settings, values, height } = this.#stage;
     if (this.#hasSceneChanged() || this.stale) {
       this.stale = false;
-      this.#decorate(this.#gather());
+      const wishes = this.#gather();
+      this.#mark(wishes);
+      this.#decorate(wishes);
       this.#cache.fill();
       // The decorations are no news.
       this.#hasSceneChanged();
     }
-    settings.lineWidth = this.#decorations.size > 0 ? (values.lineWidth ?? 1) / height : 0;
+    const hasLines = this.#decorations.size + this.#silhouetted.size > 0;
+    settings.lineWidth = hasLines ? (values.lineWidth ?? 1) / height : 0;
   }
 
   #hasSceneChanged(): boolean {
@@ -60,73 +73,68 @@ export class Linework {
     return watch.changed();
   }
 
-  /** The ribbons that each node needs, as far as they have been made. */
-  #gather(): Map<SceneNode, Part[]> {
+  /** Each has those of its ribbons that have been made. */
+  #gather(): Map<SceneNode, Wish> {
     const stage = this.#stage;
     const { edges, lineWidth } = stage.values;
-    const loaded = new Set(loadedModelsOf(stage).flatMap(({ nodes }) => nodes));
-    const wishes = new Map<SceneNode, Part[]>();
+    const loaded = loadedNodesOf(stage);
+    const wishes = new Map<SceneNode, Wish>();
     const materials = new Set<Material>();
-    const silhouetteLines = new Map<Mesh, number>();
 
-    const ribbonsOf = (node: SceneNode, part: Part, angle: number | false | null): Part[] => {
+    const ribbonsOf = (part: Part, angle: number | undefined): Part | undefined => {
       const { mesh, material } = part;
       if (lineWidth !== null) materials.add(material);
       if (mesh.topology === 'lines' || (mesh.topology === 'triangles' && material.wireframe)) {
         const lines = lineWidth !== null && this.#cache.linesOf(mesh);
-        return lines ? [{ mesh: lines, material }] : [];
+        return lines ? { mesh: lines, material } : undefined;
       }
-      if (mesh.topology !== 'triangles' || typeof angle !== 'number' || !loaded.has(node))
-        return [];
-      const drawing = this.#cache.drawingOf(plainPartOf(part).mesh, angle);
-      if (!drawing) return [];
-      const { creases, silhouettes } = drawing;
-      if (!silhouettes) stage.warn({ code: 'left-out', message: TOO_DENSE });
-      else {
-        const lines =
-          (copyCountOf(node, part) * cornerCountOf(silhouettes)) / CORNERS_PER_PRIMITIVE.ribbons;
-        silhouetteLines.set(silhouettes, (silhouetteLines.get(silhouettes) ?? 0) + lines);
-      }
-      return [creases, silhouettes ?? []].flat().map((mesh) => ({ mesh, material: this.#ink }));
+      if (mesh.topology !== 'triangles' || angle === undefined) return undefined;
+      const creases = this.#cache.creasesOf(plainPartOf(part).mesh, angle);
+      return creases && { mesh: creases, material: this.#ink };
     };
     const visit = (node: SceneNode, above: number | false | null): void => {
       if (node.decoration) return;
-      const angle = node.edges ?? above;
-      const parts = node.shape?.parts.flatMap((part) => {
-        const ribbons = ribbonsOf(node, part, angle).filter(({ mesh }) => cornerCountOf(mesh) > 0);
-        for (const made of ribbons) plainParts.set(made, plainPartOf(part));
-        return ribbons;
-      });
-      if (parts?.length && isSolid(stage, node)) wishes.set(node, parts);
-      for (const child of node.children) visit(child, angle);
+      const asked = node.edges ?? above;
+      const angle = typeof asked === 'number' && loaded.has(node) ? asked : undefined;
+      if (node.shape && isSolid(stage, node)) {
+        const ribbons = node.shape.parts.flatMap((part) => {
+          const made = ribbonsOf(part, angle);
+          if (!made || cornerCountOf(made.mesh) === 0) return [];
+          plainParts.set(made, plainPartOf(part));
+          return made;
+        });
+        wishes.set(node, { ribbons, silhouetted: angle !== undefined });
+      }
+      for (const child of node.children) visit(child, asked);
     };
     if (lineWidth !== 0) visit(stage.content, edges);
     this.#materials = [...materials];
-
-    let sum = 0;
-    const byCost = [...silhouetteLines].sort((a, b) => a[1] - b[1]);
-    const dropped = new Set(
-      byCost.flatMap(([mesh, lines]) => ((sum += lines) > MOST_SILHOUETTE_LINES ? mesh : [])),
-    );
-    if (dropped.size === 0) return wishes;
-    stage.warn({ code: 'left-out', message: TOO_DENSE });
-    for (const [node, parts] of wishes)
-      wishes.set(
-        node,
-        parts.filter(({ mesh }) => !dropped.has(mesh)),
-      );
     return wishes;
   }
 
-  #decorate(wishes: Map<SceneNode, Part[]>): void {
+  #mark(wishes: Map<SceneNode, Wish>): void {
+    const previous = this.#silhouetted;
+    this.#silhouetted = new Set();
+    for (const [node, { silhouetted }] of wishes) if (silhouetted) this.#silhouetted.add(node);
+    for (const node of [...previous, ...this.#silhouetted])
+      setSilhouetted(node, this.#silhouetted.has(node));
+    const { settings, values } = this.#stage;
+    settings.ink = this.#silhouetted.size > 0 ? [...values.edgeColor] : undefined;
+  }
+
+  #decorate(wishes: Map<SceneNode, Wish>): void {
     const previous = this.#decorations;
     this.#decorations = new Map();
-    for (const [node, decoration] of previous) if (!wishes.has(node)) decoration.remove();
-    for (const [node, parts] of wishes) {
+    for (const [node, decoration] of previous)
+      if (!wishes.get(node)?.ribbons.length) decoration.remove();
+    for (const [node, { ribbons: parts }] of wishes) {
+      if (parts.length === 0) continue;
       const decoration = previous.get(node) ?? Object.assign(new SceneNode(), { decoration: true });
       this.#decorations.set(node, decoration);
       if (!decoration.parent) node.add(decoration);
       decoration.morphWeights = node.morphWeights;
+      // A silhouette along a crease is found at the rim of its ribbon. Other lines keep their colours.
+      setSilhouetted(decoration, parts.every(({ material }) => material === this.#ink));
       const old = decoration.shape?.parts;
       const isSame = ({ mesh, material }: Part, i: number): boolean =>
         mesh === old![i].mesh && material === old![i].material;

@@ -1,13 +1,12 @@
 import { messageOf } from '../../base/errors.js';
 import { entryOf } from '../../base/maps.js';
 import { TimeSlicer } from '../../base/time-slicer.js';
-import { findDrawings } from '../../geometry/linework/background.js';
-import type { Drawing } from '../../geometry/linework/drawing.js';
+import { findCreases } from '../../geometry/linework/background.js';
 import { ribbonsOf } from '../../geometry/linework/ribbons.js';
 import { edgesOf, vertexCountOf, type Mesh } from '../../geometry/mesh.js';
 import type { Stage } from '../stage.js';
 
-const drawings = new WeakMap<Mesh, Map<number, Drawing>>();
+const creases = new WeakMap<Mesh, Map<number, Mesh>>();
 const wideLines = new WeakMap<Mesh, Mesh>();
 
 /** Of the angles that a mesh was drawn for before, so many are kept: the nodes that share it may differ. */
@@ -15,7 +14,7 @@ const MOST_ANGLES = 3;
 
 /** The ribbons for a stage's meshes. Those that are asked for and missing are made by `fill()`. */
 export class RibbonCache {
-  #missingDrawings = new Map<Mesh, Set<number>>();
+  #missingCreases = new Map<Mesh, Set<number>>();
   #missingLines = new Set<Mesh>();
   #busy = false;
 
@@ -25,9 +24,9 @@ export class RibbonCache {
   ) {}
 
   /** One for another angle stands in while this one is made. */
-  drawingOf(mesh: Mesh, angle: number): Drawing | undefined {
-    const known = drawings.get(mesh);
-    if (!known?.has(angle)) entryOf(this.#missingDrawings, mesh, () => new Set()).add(angle);
+  creasesOf(mesh: Mesh, angle: number): Mesh | undefined {
+    const known = creases.get(mesh);
+    if (!known?.has(angle)) entryOf(this.#missingCreases, mesh, () => new Set()).add(angle);
     return known?.get(angle) ?? [...(known?.values() ?? [])].at(-1);
   }
 
@@ -39,11 +38,11 @@ export class RibbonCache {
 
   /** While it is busy, what was asked for is forgotten: it will be asked for again after `onFilled`. */
   fill(): void {
-    const jobs = [...this.#missingDrawings].flatMap(([mesh, angles]) =>
+    const jobs = [...this.#missingCreases].flatMap(([mesh, angles]) =>
       [...angles].map((angle) => ({ mesh, angle })),
     );
     const lines = [...this.#missingLines];
-    this.#missingDrawings = new Map();
+    this.#missingCreases = new Map();
     this.#missingLines = new Set();
     if (this.#busy || jobs.length + lines.length === 0) return;
     this.#busy = true;
@@ -55,17 +54,17 @@ export class RibbonCache {
       this.stage.warn({ code: 'left-out', message: `Edges are not shown. ${messageOf(error)}` });
       this.stage.retryLater(finish);
     };
-    this.stage.track(Promise.all([makeDrawings(jobs), makeLines(lines)]).then(finish, fail));
+    this.stage.track(Promise.all([makeCreases(jobs), makeLines(lines)]).then(finish, fail));
   }
 }
 
-async function makeDrawings(jobs: { mesh: Mesh; angle: number }[]): Promise<void> {
-  const found = await findDrawings(jobs);
+async function makeCreases(jobs: { mesh: Mesh; angle: number }[]): Promise<void> {
+  const found = await findCreases(jobs);
   for (const { mesh } of jobs) {
-    const known = entryOf(drawings, mesh, () => new Map());
+    const known = entryOf(creases, mesh, () => new Map());
     for (const angle of [...known.keys()].slice(0, -MOST_ANGLES)) known.delete(angle);
   }
-  jobs.forEach(({ mesh, angle }, i) => drawings.get(mesh)!.set(angle, found[i]));
+  jobs.forEach(({ mesh, angle }, i) => creases.get(mesh)!.set(angle, found[i]));
 }
 
 async function makeLines(meshes: Mesh[]): Promise<void> {

@@ -3,7 +3,6 @@ import { WorkerClient } from '../../base/worker-client.js';
 import { buffersOf } from '../bvh/buffers.js';
 import { cornerCountOf, vertexCountOf, type Mesh } from '../mesh.js';
 import { selectVertices } from '../vertices.js';
-import type { Drawing } from './drawing.js';
 import type { LineworkJob, LineworkResult } from './jobs.js';
 import url from './linework.worker.js?worker';
 import type { Snaps } from './snaps.js';
@@ -55,8 +54,8 @@ async function runJobs(jobs: LineworkJob[]): Promise<LineworkResult[]> {
   return results;
 }
 
-export function findDrawings(jobs: Required<LineworkJob>[]): Promise<Drawing[]> {
-  return runJobs(jobs) as Promise<Drawing[]>;
+export function findCreases(jobs: Required<LineworkJob>[]): Promise<Mesh[]> {
+  return runJobs(jobs) as Promise<Mesh[]>;
 }
 
 export function findSnaps(meshes: Mesh[]): Promise<Snaps[]> {

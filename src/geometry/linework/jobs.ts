@@ -1,11 +1,10 @@
 import type { Mesh } from '../mesh.js';
-import type { Drawing } from './drawing.js';
 import type { Snaps } from './snaps.js';
 
-/** With an angle it asks for a drawing, and without one for snaps. */
+/** With an angle it asks for creases, and without one for snaps. */
 export interface LineworkJob {
   mesh: Mesh;
   angle?: number;
 }
 
-export type LineworkResult = Drawing | Snaps;
+export type LineworkResult = Mesh | Snaps;

@@ -1,7 +1,5 @@
 // A ribbon is a line as two triangles with no width, which the vertex shader spreads on screen.
-// A corner's tangent points along the line and away from it, and the sign of w tells its side.
-// On a silhouette, the normal lies between those of the two faces, on the convex side, and |w| - 1
-// is the tangent of half their angle.
+// A corner's tangent points along the line and away from it, and w tells its side.
 import { vec3 } from 'gl-matrix';
 import type { Sliced } from '../../base/sliced.js';
 import { forEach } from '../../base/sliced.js';
@@ -12,31 +10,25 @@ import { selectVertices } from '../vertices.js';
 /** Vertices 0 and 1 are at the start, and 2 and 3 at the end. The first two corners are the line itself. */
 const CORNERS = [0, 2, 1, 0, 3, 2];
 
-/** For each line of a silhouette: a normal, and the tangent of half the angle between its faces. */
-export const FOLD_LENGTH = 4;
-
 /** `ends` has two of the mesh's vertices for each line. */
-export function* ribbonsOf(mesh: Mesh, ends: ArrayLike<number>, folds?: number[]): Sliced<Mesh> {
+export function* ribbonsOf(mesh: Mesh, ends: ArrayLike<number>): Sliced<Mesh> {
   const count = Math.floor(ends.length / 2);
   const sources = new Uint32Array(count * 4).map((_, vertex) => ends[vertex >> 1]);
   const { attributes, influences, morphTargets } = yield* selectVertices(mesh, sources);
   const { position } = attributes;
   const tangent = (attributes.tangent = new Float32Array(count * 16));
-  if (folds) attributes.normal = new Float32Array(count * 12);
   const indices = allocateIndices(count * CORNERS.length, count * 4);
   const along: Vec3 = [0, 0, 0];
   yield* forEach(count, (line) => {
     for (let axis = 0; axis < 3; axis++)
       along[axis] = position[line * 12 + 6 + axis] - position[line * 12 + axis];
     vec3.normalize(along, along);
-    const size = 1 + (folds?.[line * FOLD_LENGTH + 3] ?? 0);
     for (let corner = 0; corner < 4; corner++) {
       const vertex = line * 4 + corner;
       for (let axis = 0; axis < 3; axis++) {
         tangent[vertex * 4 + axis] = corner < 2 ? -along[axis] : along[axis];
-        if (folds) attributes.normal![vertex * 3 + axis] = folds[line * FOLD_LENGTH + axis];
       }
-      tangent[vertex * 4 + 3] = corner % 2 ? size : -size;
+      tangent[vertex * 4 + 3] = corner % 2 ? 1 : -1;
     }
     CORNERS.forEach((corner, i) => (indices[line * CORNERS.length + i] = line * 4 + corner));
   });

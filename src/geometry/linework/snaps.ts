@@ -1,8 +1,8 @@
 import { vec3 } from 'gl-matrix';
-import { entryOf } from '../../base/maps.js';
 import type { Vec3 } from '../../base/vectors.js';
 import { bendAt, forEachEdge, isFeature } from '../edges.js';
 import type { Mesh } from '../mesh.js';
+import { EdgeGraph } from './edge-graph.js';
 
 const SHARP = Math.PI / 6;
 /** A circle may have as few as eight sides. */
@@ -60,61 +60,16 @@ function circleThrough(points: Vec3[]): Circle | undefined {
   return { center, spokes: [first as Vec3, vec3.cross([0, 0, 0], normal, first) as Vec3] };
 }
 
-/** The sharp edges as a graph. An end is an index in `ends`, so `end ^ 1` is the other end of its edge. */
-class EdgeGraph {
-  readonly ends: number[] = [];
-  readonly endsAt = new Map<number, number[]>();
-
-  constructor(private readonly mesh: Mesh) {
-    const [a, b] = [0, 1].map((): Vec3 => [0, 0, 0]);
-    forEachEdge(mesh, (from, to, corners) => {
-      if (isFeature(bendAt(mesh, corners, a, b), SHARP)) this.ends.push(from, to);
-    });
-    this.ends.forEach((vertex, end) => entryOf(this.endsAt, vertex, () => []).push(end));
-  }
-
-  pointAt(end: number): Vec3 {
-    const { position } = this.mesh.attributes;
-    const at = this.ends[end] * 3;
-    return [position[at], position[at + 1], position[at + 2]];
-  }
-
-  /** How far a path turns that arrives at one end and leaves from another at the same vertex. */
-  turn(arrival: number, departure: number): number {
-    const [before, here, after] = [arrival ^ 1, arrival, departure ^ 1].map((end) =>
-      this.pointAt(end),
-    );
-    return vec3.angle(vec3.subtract(before, here, before), vec3.subtract(after, after, here));
-  }
-
-  /** The ends that a path arrives at, from `start` on, for as long as it turns gently onto new edges. */
-  follow(start: number, taken: Uint8Array): number[] {
-    const path: number[] = [];
-    for (let end: number | undefined = start; end !== undefined;) {
-      const arrival: number = end;
-      path.push(arrival);
-      taken[arrival >> 1] = 1;
-      const next: number | undefined = this.endsAt
-        .get(this.ends[arrival])!
-        .find((other) => !taken[other >> 1] && this.turn(arrival, other) < MOST_TURN);
-      end = next === undefined ? next : next ^ 1;
-    }
-    return path;
-  }
-}
-
 export function snapsOf(mesh: Mesh): Snaps {
-  const graph = new EdgeGraph(mesh);
-  const { ends } = graph;
-  const taken = new Uint8Array(ends.length / 2);
-  const circleOfEdge = new Int32Array(taken.length).fill(-1);
+  const ends: number[] = [];
+  const [a, b] = [0, 1].map((): Vec3 => [0, 0, 0]);
+  forEachEdge(mesh, (from, to, corners) => {
+    if (isFeature(bendAt(mesh, corners, a, b), SHARP)) ends.push(from, to);
+  });
+  const graph = new EdgeGraph(mesh, ends);
+  const circleOfEdge = new Int32Array(ends.length / 2).fill(-1);
   const circles: Circle[] = [];
-  for (let edge = 0; edge < taken.length; edge++) {
-    if (taken[edge]) continue;
-    const path = graph
-      .follow(edge * 2, taken)
-      .reverse()
-      .concat(graph.follow(edge * 2 + 1, taken));
+  for (const path of graph.paths(MOST_TURN)) {
     const circle = circleThrough(path.map((end) => graph.pointAt(end)));
     if (!circle) continue;
     for (const end of path) circleOfEdge[end >> 1] = circles.length;

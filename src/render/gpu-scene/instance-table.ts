@@ -12,6 +12,8 @@ const MOVING = 2;
 export const OUTLINED = 4;
 const UNFRAMED = 8;
 export const GHOSTED = 16;
+/** It gets no silhouettes. */
+export const PLAIN = 32;
 
 const IDENTITY = new Float64Array(identityMatrix());
 
@@ -65,6 +67,7 @@ export class InstanceTable {
       (moving ? MOVING : 0) |
       (node.worldOutlined ? OUTLINED : 0) |
       (node.worldGhosted ? GHOSTED : 0) |
+      (node.silhouetted ? 0 : PLAIN) |
       (node.worldFramed ? 0 : UNFRAMED);
     // The joints of a skin take it all the way to its place.
     const numbers = skin ? IDENTITY : node.numbers;

@@ -27,7 +27,12 @@ export interface Copy {
 /** What the copies in one draw must have in common, besides their mesh and material. */
 export function traitsOf({ node, copy }: Copy): number {
   const mirrored = mirrors(copyMatrixOf(node, copy));
-  return +mirrored + 2 * +node.worldOutlined + 4 * +node.worldFramed + 8 * +node.worldGhosted;
+  return +mirrored + 2 * flagsOf(node);
+}
+
+export function flagsOf(node: SceneNode): number {
+  const { worldOutlined, worldFramed, worldGhosted, silhouetted = false } = node;
+  return +worldOutlined + 2 * +worldFramed + 4 * +worldGhosted + 8 * +silhouetted;
 }
 
 const AS_LINES = { isMesh: false, isLine: true, isLineSegments: true };

@@ -1,4 +1,4 @@
-import type { Object3D, Scene as ThreeScene } from 'three';
+import type { BufferGeometry, Material, Mesh, Object3D, Scene as ThreeScene, Texture } from 'three';
 import type { Bounds } from '../../geometry/bounds.js';
 import type { Scene } from '../../scene/scene.js';
 import type { RenderSettings } from '../settings.js';
@@ -21,6 +21,8 @@ export interface Frame {
   /** In pixels. */
   width: number;
   height: number;
+  /** Left by the section's caps for later effects: a square for each plane, and the counts that tell where it is a cap. */
+  caps?: { squares: Mesh<BufferGeometry, Material>[]; crossings: Texture };
 }
 
 /** Something drawn with the meshes, in the same call of three's `render`. */

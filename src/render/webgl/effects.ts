@@ -21,6 +21,11 @@ const EFFECTS: Row[] = [
     load: () => lazy(() => import('./effects/section-caps.js')),
   },
   {
+    name: 'silhouettes',
+    when: ({ settings }) => settings.ink !== undefined,
+    load: () => lazy(() => import('./effects/silhouettes.js')),
+  },
+  {
     name: 'ground shadow',
     when: ({ scene }) => scene.shadowIntensity > 0,
     load: () => lazy(() => import('./effects/ground-shadow.js')),

@@ -7,6 +7,7 @@ import { SceneNode } from '../../scene/node.js';
 import { copyMatrixOf } from '../../scene/pose.js';
 import { bake } from './bake.js';
 import { type Batch, staysWithItsNode } from './batches.js';
+import { flagsOf } from './drawable.js';
 
 /** three draws this many objects quickly enough. */
 const FEWEST_PARTS = 256;
@@ -46,6 +47,7 @@ function withFlagsOf({ copies: [{ node }] }: Batch, cluster: Batch): Batch {
     outlined: node.worldOutlined,
     ghosted: node.worldGhosted,
     framed: node.worldFramed,
+    silhouetted: node.silhouetted,
   };
   Object.assign(cluster.copies[0].node, flags).update();
   return cluster;
@@ -96,7 +98,7 @@ export class Merger {
           this.#members.set(node, node.version);
           if (!node.worldVisible) continue;
           const run = Math.floor(before / (CLUSTER_VERTICES - SMALL_VERTICES));
-          key = `${kind} ${run} ${node.worldOutlined} ${node.worldGhosted} ${node.worldFramed}`;
+          key = `${kind} ${run} ${flagsOf(node)}`;
         }
       }
       entryOf(groups, key, () => []).push(batch);

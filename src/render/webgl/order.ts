@@ -2,10 +2,12 @@
 export const ORDER = {
   skybox: 1,
   caps: 2,
-  ground: 3,
-  blended: 4,
-  ghosts: 5,
-  bloom: 6,
-  outline: 7,
-  debug: 8,
+  silhouettes: 3,
+  ground: 4,
+  blended: 5,
+  seeThroughSilhouettes: 6,
+  ghosts: 7,
+  bloom: 8,
+  outline: 9,
+  debug: 10,
 };

@@ -178,7 +178,7 @@ export class SceneRenderer {
     shaders.see(this.forXr).see(mirror.structureVersion).see(lights.structureVersion);
     picture.see(mirror.version).see(lights.version).see(scene.skybox).see(settings.exposure);
     picture.see(this.#environment?.radiance).see(settings.lineWidth).seeEach(settings.outlineColor);
-    if (picture.see(settings.bloom).seeEach(settings.section).changed()) this.version++;
+    if (picture.see(settings.ink).see(settings.bloom).seeEach(settings.section).changed()) this.version++;
     if (shaders.changed()) this.#compile();
     return [...awaited, this.#compiling].filter((work) => work !== undefined);
   }
@@ -200,7 +200,7 @@ export class SceneRenderer {
     const { frame, eye } = this;
     const { mirror, lights, settings } = frame;
     const { renderer } = this.context;
-    Object.assign(frame, { width, height });
+    Object.assign(frame, { width, height, caps: undefined });
     this.#shading.uniforms.pixelHeight.value = 2 / height;
     const pixels = Math.max((settings.lineWidth * height) / eye.region[3], 1);
     this.#shading.uniforms.lineWidth.value = [pixels / width, pixels / height];

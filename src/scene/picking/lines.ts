@@ -18,9 +18,8 @@ export interface PickOptions extends Options {
   lineSpread?: number;
 }
 
-/** Silhouettes come and go with the view, and lie on the rims of faces that can be hit. */
-function hasLines({ topology, attributes: { tangent } }: Mesh): boolean {
-  return topology === 'lines' || (topology === 'ribbons' && Math.abs(tangent![3]) === 1);
+function hasLines({ topology }: Mesh): boolean {
+  return topology === 'lines' || topology === 'ribbons';
 }
 
 function hitsOn(beam: Beam, { node, part, copy }: PartCopy): (Hit & { offset: number })[] {

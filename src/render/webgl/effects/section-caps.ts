@@ -13,7 +13,7 @@ import type { Effect, Frame } from '../effect.js';
 import { ORDER } from '../order.js';
 import { isGlass, type Role, type Shading } from '../materials.js';
 import { edited, editSurfaceShader, painting } from '../shader-edits.js';
-import { Target } from '../screen.js';
+import { supersamplingOf, Target } from '../screen.js';
 
 /** As raster/section-count.wgsl: back faces less front faces leaves the solids that a ray starts in. */
 const COUNT: Role = {
@@ -29,9 +29,6 @@ const READ_CROSSINGS = `
   if (crossed.a < 0.05) discard;
   diffuseColor.a = 2.0 * crossed.a;
   diffuseColor.rgb = pow2(saturate(crossed.rgb / crossed.a)) * 0.7;`;
-
-/** Up to this size, each pixel has four counts, which smooth the cap's edge. */
-const MOST_SMOOTHED_PIXELS = 1_200_000;
 
 const FACING = new Vector3(0, 0, 1);
 
@@ -89,6 +86,8 @@ export default class SectionCaps implements Effect {
       matrixWorld.compose(position, quaternion, scale);
     });
     this.#count(frame);
+    const squares = this.#caps.slice(0, shading.planes.length);
+    frame.caps = { squares, crossings: this.#crossings.texture };
   }
 
   releaseTargets(): void {
@@ -105,8 +104,7 @@ export default class SectionCaps implements Effect {
 
   #count(frame: Frame): void {
     const { mirror, eye, width, height } = frame;
-    const fits = 2 * Math.max(width, height) <= frame.context.canvas.maxSize;
-    const scale = fits && width * height <= MOST_SMOOTHED_PIXELS ? 2 : 1;
+    const scale = supersamplingOf(frame);
     this.#crossings.bind(frame, width * scale, height * scale);
     // What lies behind the section still counts, though another plane cuts it away.
     const { planes } = mirror.shading;
