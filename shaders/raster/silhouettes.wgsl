@@ -11,10 +11,10 @@
 
 const FAR = 1e18;
 // A line fades in as its surface rises from the one behind, in line widths.
-const RISE = vec2f(2.0, 5.0);
+const RISE = vec2f(3.0, 5.0);
 // The slope of the surface behind is taken over this many line widths, and counts up to this square.
 const SPAN = 2.0;
-const MOST_TILT = 8.0;
+const MOST_TILT = 7.0;
 // How far from its plane a cap may seem to be, in pixels.
 const CAP_TOLERANCE = 0.03;
 const NO_CAP = 6u;
@@ -54,8 +54,8 @@ fn dropOf(run: vec4f, beyond: vec2i, direction: vec2i, pixelSize: f32) -> f32 {
   let stride = direction * i32(round(SPAN * view.lineWidth));
   let aside = vec2i(-stride.y, stride.x);
   let next = distanceAt(beyond + stride);
-  // Of two measures the lesser, since one may cross another step.
-  let onward = min(abs(next - run.z), abs(distanceAt(beyond + 2 * stride) - next));
+  let onward = max(abs(next - run.z), abs(distanceAt(beyond + 2 * stride) - next));
+  // One side may cross the step itself.
   let sideways = min(abs(distanceAt(beyond + aside) - run.z), abs(distanceAt(beyond - aside) - run.z));
   let slope = vec2f(onward, sideways) / (pixelSize * length(vec2f(stride)));
   return smoothstep(RISE.x, RISE.y, gap / (1.0 + min(dot(slope, slope), MOST_TILT)));

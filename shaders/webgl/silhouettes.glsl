@@ -12,9 +12,9 @@ uniform vec4 ink;
 varying vec2 vUv;
 
 const float FAR = 1e18;
-const vec2 RISE = vec2(2.0, 5.0);
+const vec2 RISE = vec2(3.0, 5.0);
 const float SPAN = 2.0;
-const float MOST_TILT = 8.0;
+const float MOST_TILT = 7.0;
 // The kinds of surface. Those between them are the caps.
 const uint PLAIN = 0u;
 const uint SILHOUETTED = 7u;
@@ -57,7 +57,7 @@ float dropOf(vec4 run, ivec2 beyond, ivec2 direction, float size) {
   ivec2 stride = direction * int(round(SPAN * width));
   ivec2 aside = ivec2(-stride.y, stride.x);
   float next = distanceAt(beyond + stride);
-  float onward = min(abs(next - run.z), abs(distanceAt(beyond + 2 * stride) - next));
+  float onward = max(abs(next - run.z), abs(distanceAt(beyond + 2 * stride) - next));
   float sideways = min(abs(distanceAt(beyond + aside) - run.z), abs(distanceAt(beyond - aside) - run.z));
   vec2 slope = vec2(onward, sideways) / (size * length(vec2(stride)));
   return smoothstep(RISE.x, RISE.y, gap / (1.0 + min(dot(slope, slope), MOST_TILT)));
