@@ -3,7 +3,7 @@ import { TimeSlicer } from '../../base/time-slicer.js';
 import type { Material } from '../../scene/material.js';
 import { AlphaMap } from '../../scene/picking/alpha-map.js';
 import { alphaMaps } from '../../scene/picking/coverage.js';
-import type { Pixels, TextureImage } from '../../scene/texture.js';
+import type { PixelLevels, Pixels, TextureImage } from '../../scene/texture.js';
 
 /** A larger image is read at this size, which takes 4 MB. */
 const LARGEST_SIDE = 2048;
@@ -19,20 +19,20 @@ interface Rows {
   read(top: number, count: number): ArrayLike<number>;
 }
 
-function rowsOfDrawable(source: Drawable): Rows {
+function rowsOfDrawable(source: Drawable, largestSide: number): Rows {
   const size =
     'videoWidth' in source
       ? [source.videoWidth, source.videoHeight]
       : [source.width, source.height];
-  const [width, height] = size.map((side) => Math.min(side, LARGEST_SIDE));
+  const [width, height] = size.map((side) => Math.min(side, largestSide));
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const context = canvas.getContext('2d', { willReadFrequently: true })!;
   if (width * height > 0) context.drawImage(source, 0, 0, width, height);
   return { width, height, read: (top, count) => context.getImageData(0, top, width, count).data };
 }
 
-function rowsOf(pixels: Pixels): Rows {
-  if (!('levels' in pixels)) return rowsOfDrawable(pixels);
+function rowsOf(pixels: Pixels, largestSide = LARGEST_SIDE): Rows {
+  if (!('levels' in pixels)) return rowsOfDrawable(pixels, largestSide);
   const { width, height, levels } = pixels;
   return {
     width,
@@ -68,6 +68,20 @@ export async function decodeAlpha(image: TextureImage): Promise<void> {
   if (!pixels) return;
   await keepAlpha(image, pixels);
   if (pixels instanceof ImageBitmap) pixels.close();
+}
+
+/** White texels with the alpha of `pixels`, which must not be compressed, and which it closes. */
+export async function whiten(pixels: Pixels, largestSide: number): Promise<PixelLevels> {
+  const { width, height, read } = rowsOf(pixels, largestSide);
+  if (pixels instanceof ImageBitmap) pixels.close();
+  const white = new Uint8Array(width * height * 4).fill(255);
+  const slicer = new TimeSlicer();
+  for (let top = 0; top < height; top += STRIP_ROWS) {
+    const texels = read(top, Math.min(STRIP_ROWS, height - top));
+    for (let at = 3; at < texels.length; at += 4) white[top * width * 4 + at] = texels[at];
+    if (slicer.due) await slicer.pause();
+  }
+  return { format: 'rgba8unorm', width, height, levels: [white] };
 }
 
 export function hasClearImage({ alphaMode, alphaCutoff, textures }: Material): boolean {

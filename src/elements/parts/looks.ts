@@ -8,6 +8,7 @@ import { loadedModelsOf, plainPartOf, plainParts } from '../content/stage-models
 import type { Stage } from '../stage.js';
 import type { Viewer } from '../viewer/viewer.js';
 import { coatsOfNodes, type Coat } from './coats.js';
+import { uncoloredMesh, whitenedImage } from './uncolored.js';
 
 /** What a node and those above it do to its materials. */
 interface Look {
@@ -26,8 +27,6 @@ interface Copy {
 }
 
 const PLAIN: Look = { steps: [], opacity: 1 };
-
-const uncoloredMeshes = new WeakMap<Mesh, Mesh>();
 
 function lookOf(node: SceneNode, above: Look): Look {
   const { color, opacity = 1 } = node;
@@ -53,8 +52,11 @@ function materialOf({ base, look }: Copy): Material {
     else {
       material.baseColor = [step[0], step[1], step[2], material.baseColor[3]];
       opacity *= step[3];
-      // Otherwise the image has the holes too.
+      const { baseColor: texture } = material.textures;
       if (base.alphaMode === 'opaque') delete material.textures.baseColor;
+      // The image has the holes too.
+      else if (texture)
+        material.textures.baseColor = { ...texture, image: whitenedImage(texture.image) };
     }
   }
   if (opacity === 1) return material;
@@ -65,9 +67,7 @@ function materialOf({ base, look }: Copy): Material {
 
 /** A colour replaces those of the vertices too. */
 function meshOf({ mesh, material }: Part, { steps }: Look): Mesh {
-  const { color, ...attributes } = mesh.attributes;
-  if (!color || material.alphaMode !== 'opaque' || !steps.some(Array.isArray)) return mesh;
-  return entryOf(uncoloredMeshes, mesh, () => ({ ...mesh, attributes }));
+  return steps.some(Array.isArray) ? uncoloredMesh(mesh, material.alphaMode !== 'opaque') : mesh;
 }
 
 /** Gives nodes their own colours, opacities and coats, by drawing them with copies of their materials. */
