@@ -1,8 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../base/vectors.js';
-import { emptyBounds, includeTransformed } from '../geometry/bounds.js';
+import { emptyBounds, includeTransformed, type Bounds } from '../geometry/bounds.js';
 import { triangleCountOf } from '../geometry/mesh.js';
-import type { SceneNode } from './node.js';
+import type { Part, SceneNode } from './node.js';
 import { verticesOf } from './picking/coverage.js';
 import { copyCountOf, copyMatrixOf, posedPositions } from './pose.js';
 
@@ -45,13 +45,19 @@ function distanceToFaces(node: SceneNode, point: Vec3): number {
   return nearest;
 }
 
-function distanceToBox(node: SceneNode, point: Vec3): number {
+/** In world space, of some of a node's parts, as if none had a skin. */
+export function boundsOfParts(node: SceneNode, parts: readonly Part[]): Bounds {
   const box = emptyBounds();
-  for (const part of node.shape!.parts) {
+  for (const part of parts) {
     for (let copy = 0; copy < copyCountOf(node, part); copy++) {
       includeTransformed(box, part.mesh.bounds, copyMatrixOf(node, copy));
     }
   }
+  return box;
+}
+
+function distanceToBox(node: SceneNode, point: Vec3): number {
+  const box = boundsOfParts(node, node.shape!.parts);
   return Math.hypot(
     ...point.map((at, axis) => Math.max(box.min[axis] - at, at - box.max[axis], 0)),
   );

@@ -1,3 +1,4 @@
+import { alphaMaps } from '../../scene/picking/coverage.js';
 import { sleep } from '../viewer/frame-loop.js';
 import { readWhenPicked } from './alpha-reader.js';
 import type { TextureBinding } from './texture-binding.js';
@@ -54,6 +55,8 @@ export function followElement(
   element: HTMLCanvasElement | HTMLVideoElement,
   binding: TextureBinding,
 ): void {
-  readWhenPicked(binding.current.image, element);
+  const { image } = binding.current;
+  // It was seen to at once if the reader was here already.
+  if (!alphaMaps.has(image)) readWhenPicked(image, element);
   if (element instanceof HTMLVideoElement) new VideoPlayer(element, binding).start();
 }

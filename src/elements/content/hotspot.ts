@@ -1,12 +1,15 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../base/vectors.js';
-import type { Model } from '../../scene/model.js';
 import { isCutAway } from '../../scene/section.js';
 import type { Stage } from '../stage.js';
 import { LENGTH } from '../values/quantities.js';
 import { parseVector } from '../values/types.js';
-import { modelsOf } from './stage-models.js';
-import { findAnchor, locateAnchor, parseSurfaceId, type SurfaceAnchor } from './surface-anchor.js';
+import {
+  followAnchor,
+  locateAnchor,
+  parseSurfaceId,
+  type SurfaceAnchor,
+} from './surface-anchor.js';
 import { project } from './view-rays.js';
 
 export const HOTSPOT_FIELDS = ['position', 'normal', 'surface'] as const;
@@ -31,11 +34,8 @@ export class Hotspot {
 
   readonly #stage: Stage;
   readonly #given = { ...DEFAULTS };
-  #surface?: NonNullable<ReturnType<typeof parseSurfaceId>> & { id: string };
-  #anchorModel?: Model;
+  #findAnchor?: () => SurfaceAnchor | undefined;
   #anchor?: SurfaceAnchor;
-  /** The scene's structure when the anchor's model was last looked up. */
-  #structureVersion = -1;
   readonly #placedAt = [NaN, NaN];
   /** The visibility that was last announced to each element. */
   readonly #announced = new WeakMap<HTMLElement, boolean>();
@@ -54,9 +54,9 @@ export class Hotspot {
     if (field === 'surface') {
       const parsed = text ? parseSurfaceId(text) : undefined;
       if (text && !parsed) this.#warn(field, text, 'Expected an id from surfaceFromPoint().');
-      this.#surface = parsed && { ...parsed, id: text! };
-      this.#anchor = this.#anchorModel = undefined;
-      this.#structureVersion = -1;
+      this.#findAnchor =
+        parsed && followAnchor(this.#stage, parsed, (advice) => this.#warn(field, text!, advice));
+      this.#anchor = undefined;
     } else {
       const vector = text === undefined ? undefined : parseVector(text, LENGTH);
       if (text !== undefined && !vector) this.#warn(field, text, 'Expected 3 numbers.');
@@ -66,7 +66,7 @@ export class Hotspot {
 
   /** Brings `position`, `normal` and `seenAt` up to date. */
   locate(): void {
-    this.#findAnchor();
+    this.#anchor = this.#findAnchor?.();
     if (this.#anchor) {
       locateAnchor(this.#anchor, this.position, this.normal);
     } else {
@@ -124,19 +124,6 @@ export class Hotspot {
       this.#announced.set(element, visible);
       element.dispatchEvent(new CustomEvent('hotspot-visibility', { detail: { visible } }));
     }
-  }
-
-  #findAnchor(): void {
-    const surface = this.#surface;
-    const { structureVersion } = this.#stage.scene;
-    if (!surface || structureVersion === this.#structureVersion) return;
-    this.#structureVersion = structureVersion;
-    const model = modelsOf(this.#stage)[surface.modelIndex];
-    if (model === this.#anchorModel) return;
-    this.#anchorModel = model;
-    this.#anchor = model && findAnchor(model, surface.numbers);
-    if (model && !this.#anchor)
-      this.#warn('surface', surface.id, 'The model has no such triangle.');
   }
 
   #warn(field: HotspotField, text: string, advice: string): void {

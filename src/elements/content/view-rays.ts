@@ -68,11 +68,12 @@ let picker: typeof pickWithLines = pick;
 
 /** Resolves once picks find the lines at or below a node, if it has any. */
 export async function prepareLinePicks(stage: Stage, root?: SceneNode): Promise<void> {
+  if (picker !== pick) return;
   let hasLines = false;
   root?.traverse(({ shape }) => {
     hasLines ||= !!shape?.parts.some(({ mesh }) => /lines|ribbons/.test(mesh.topology));
   });
-  if (!hasLines || picker !== pick) return;
+  if (!hasLines) return;
   await stage.use(
     lazy(() => import('../../scene/picking/lines.js')),
     (code) => (picker = code.pick),

@@ -1,17 +1,10 @@
 import { mat4, vec3 } from 'gl-matrix';
 import { entryOf } from '../../base/maps.js';
 import { identityMatrix, type Matrix, type Vec3 } from '../../base/vectors.js';
-import {
-  centerOf,
-  emptyBounds,
-  includeBounds,
-  includeTransformed,
-  isEmpty,
-  type Bounds,
-} from '../../geometry/bounds.js';
-import { nearestPair } from '../../scene/nearest-part.js';
+import { centerOf, includeBounds, isEmpty, type Bounds } from '../../geometry/bounds.js';
+import { boundsOfParts, nearestPair } from '../../scene/nearest-part.js';
 import type { SceneNode } from '../../scene/node.js';
-import { copyCountOf, copyMatrixOf, skinOf } from '../../scene/pose.js';
+import { skinOf } from '../../scene/pose.js';
 import { reducedMotionQuery } from '../viewer/dom.js';
 import type { Changed } from '../viewer/update-order.js';
 import type { Viewer } from '../viewer/viewer.js';
@@ -45,13 +38,7 @@ export function displacementOf(node: SceneNode): Vec3 {
 
 /** A skin follows its joints, and so takes no part. */
 function ownBoundsOf(node: SceneNode): Bounds {
-  const bounds = emptyBounds();
-  for (const part of node.shape?.parts ?? []) {
-    const copies = skinOf(node, part) ? 0 : copyCountOf(node, part);
-    for (let copy = 0; copy < copies; copy++)
-      includeTransformed(bounds, part.mesh.bounds, copyMatrixOf(node, copy));
-  }
-  return bounds;
+  return boundsOfParts(node, node.shape?.parts.filter((part) => !skinOf(node, part)) ?? []);
 }
 
 /** Moves each subassembly away from the middle of the one above it, and each part likewise. */

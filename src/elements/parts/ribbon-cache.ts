@@ -1,6 +1,7 @@
 import { messageOf } from '../../base/errors.js';
 import { entryOf } from '../../base/maps.js';
 import { TimeSlicer } from '../../base/time-slicer.js';
+import { indicesOf } from '../../geometry/indices.js';
 import { findCreases } from '../../geometry/linework/background.js';
 import { ribbonsOf } from '../../geometry/linework/ribbons.js';
 import { edgesOf, vertexCountOf, type Mesh } from '../../geometry/mesh.js';
@@ -70,9 +71,8 @@ async function makeCreases(jobs: { mesh: Mesh; angle: number }[]): Promise<void>
 async function makeLines(meshes: Mesh[]): Promise<void> {
   const slicer = new TimeSlicer();
   for (const mesh of meshes) {
-    const count = vertexCountOf(mesh);
-    const corners = mesh.indices ?? new Uint32Array(count).map((_, vertex) => vertex);
-    const ends = mesh.topology === 'lines' ? corners : edgesOf(corners, count);
+    const corners = indicesOf(mesh);
+    const ends = mesh.topology === 'lines' ? corners : edgesOf(corners, vertexCountOf(mesh));
     wideLines.set(mesh, await slicer.run(ribbonsOf(mesh, ends)));
   }
 }

@@ -4,6 +4,7 @@ import { mat4 } from 'gl-matrix';
 import { entryOf } from '../../base/maps.js';
 import { identityMatrix, type Quat, type Vec3 } from '../../base/vectors.js';
 import { encodingSetOf } from '../../geometry/attributes.js';
+import { indicesOf } from '../../geometry/indices.js';
 import { cornerCountOf, edgesOf, vertexCountOf, type Mesh } from '../../geometry/mesh.js';
 import type { Layer } from '../../scene/animation/mixer.js';
 import type { Lens } from '../../scene/camera.js';
@@ -26,10 +27,6 @@ export interface Capture extends ModelData {
 }
 
 /** The vertex numbers in order, for a mesh that has no indices. */
-export function indicesOf(mesh: Mesh): NonNullable<Mesh['indices']> {
-  return mesh.indices ?? new Uint32Array(vertexCountOf(mesh)).map((_, vertex) => vertex);
-}
-
 function transformOf({ numbers, offset }: SceneNode): Partial<NodeData> {
   const read = (start: number, end: number): number[] => [
     ...numbers.subarray(offset + start, offset + end),

@@ -1,13 +1,11 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../../base/vectors.js';
-import type { Model } from '../../../scene/model.js';
 import type { SceneNode } from '../../../scene/node.js';
-import { modelsOf } from '../../content/stage-models.js';
 import {
-  findAnchor,
+  followAnchor,
   locateAnchor,
   parseSurfaceId,
-  type SurfaceAnchor,
+  type SurfaceId,
 } from '../../content/surface-anchor.js';
 import { angleAt, readingText } from '../../measuring/numbers.js';
 import { pinsOfMeasures, placeOfPin } from '../../measuring/pins.js';
@@ -95,19 +93,10 @@ export default class MeasureDriver extends Driver<typeof MEASURE_ATTRIBUTES> {
     };
   }
 
-  #surfaceLocator(
-    name: End,
-    { modelIndex, numbers }: NonNullable<ReturnType<typeof parseSurfaceId>>,
-  ): Locate {
-    let model: Model | undefined;
-    let anchor: SurfaceAnchor | undefined;
+  #surfaceLocator(name: End, id: SurfaceId): Locate {
+    const findAnchor = followAnchor(this.stage, id, (advice) => this.warnOf(name, advice));
     return () => {
-      const present = modelsOf(this.stage)[modelIndex];
-      if (present !== model) {
-        model = present;
-        anchor = model && findAnchor(model, numbers);
-        if (model && !anchor) this.warnOf(name, 'The model has no such triangle.');
-      }
+      const anchor = findAnchor();
       if (!anchor) return undefined;
       const place: Vec3 = [0, 0, 0];
       locateAnchor(anchor, place, [0, 0, 0]);

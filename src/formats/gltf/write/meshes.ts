@@ -1,11 +1,11 @@
 import type { Sliced } from '../../../base/sliced.js';
 import { VERTEX_ATTRIBUTES, type AttributeName } from '../../../geometry/attributes.js';
+import { indicesOf } from '../../../geometry/indices.js';
 import { vertexCountOf, type Mesh, type MorphTarget } from '../../../geometry/mesh.js';
 import { withTangents } from '../../../geometry/mikktspace.js';
 import { encodingsOf, type IntegerEncoding } from '../../../geometry/quantization.js';
 import type { Material } from '../../../scene/material.js';
 import type { MeshData, PartData } from '../../../scene/model-data.js';
-import { indicesOf } from '../../export/capture.js';
 import { SEMANTICS } from '../primitive-plan.js';
 import { asObject, type Json } from '../schema.js';
 import type { GltfDocument, Numbers } from './document.js';

@@ -1,10 +1,10 @@
 import type { Sliced } from '../../../base/sliced.js';
 import type { AttributeName } from '../../../geometry/attributes.js';
+import { indicesOf } from '../../../geometry/indices.js';
 import { vertexCountOf, type Mesh } from '../../../geometry/mesh.js';
 import { flatShaded } from '../../../geometry/vertices.js';
 import type { PartData } from '../../../scene/model-data.js';
 import type { Texture } from '../../../scene/texture.js';
-import { indicesOf } from '../../export/capture.js';
 import { Memo } from '../../export/memo.js';
 import type { Input } from './inputs.js';
 import type { Prim } from './prim.js';

@@ -1,9 +1,9 @@
 // Quick Look ignores `doubleSided`, and shows the wrong side of a mirrored mesh. Both are put into
 // the triangles, which every viewer then shows alike.
 import { forEach, inBlocks, type Sliced } from '../../../base/sliced.js';
+import { indicesOf } from '../../../geometry/indices.js';
 import { vertexCountOf, type Mesh, type MorphTarget } from '../../../geometry/mesh.js';
 import { selectVertices } from '../../../geometry/vertices.js';
-import { indicesOf } from '../../export/capture.js';
 
 /** Murmur3's last step. */
 function scramble(bits: number): number {
