@@ -8,6 +8,8 @@
 @group(1) @binding(1) var surfaces: texture_2d<f32>;
 // The depth of those that get no lines.
 @group(1) @binding(2) var plainSurfaces: texture_2d<f32>;
+// As section-count.wgsl leaves them.
+@group(1) @binding(3) var crossings: texture_2d<f32>;
 
 const FAR = 1e18;
 // A line fades in as its surface rises from the one behind, in line widths.
@@ -40,6 +42,17 @@ fn capAt(pixel: vec2i, along: f32, pixelSize: f32) -> u32 {
     }
   }
   return NO_CAP;
+}
+
+// Tells apart the caps of solids that touch, if they differ in colour. It is 0 beside the caps.
+fn solidAt(pixel: vec2i) -> f32 {
+  let sum = textureLoad(crossings, min(pixel, vec2i(textureDimensions(crossings)) - 1), 0);
+  return select(0.0, dot(sum, vec4f(1.0, 3.1, 9.7, 30.0)), sum.a > 0.5);
+}
+
+// Of two caps that meet, only one has the line.
+fn isRim(pixel: vec2i, cap: u32, beyond: vec2i, capBeyond: u32) -> bool {
+  return capBeyond > cap || (capBeyond == cap && solidAt(pixel) > 0.0 && solidAt(beyond) > solidAt(pixel));
 }
 
 // `run` has the distances of four pixels in a row, of which the third is `beyond`. Within a surface,
@@ -78,8 +91,8 @@ fn inkAt(pixel: vec2i, along: f32, pixelSize: f32) -> Shaded {
       if (dropOf(run.wzyx, beyond - direction, -direction, pixelSize) > 0.5) {
         break;
       }
-      let isRim = cap < NO_CAP && capAt(beyond, run.z, pixelSize) > cap;
-      found = max(found, select(dropOf(run, beyond, direction, pixelSize), 1.0, isRim) * saturate(left));
+      let endsCap = cap < NO_CAP && isRim(pixel, cap, beyond, capAt(beyond, run.z, pixelSize));
+      found = max(found, select(dropOf(run, beyond, direction, pixelSize), 1.0, endsCap) * saturate(left));
       beyond += direction;
     }
   }

@@ -2,6 +2,8 @@
 uniform highp sampler2D surfaces;
 // For a layer of see-through surfaces: the solid ones, which may hide them.
 uniform highp sampler2D solids;
+// The counts of the section's caps, at the same scale.
+uniform sampler2D crossings;
 uniform int scale;
 // In texels.
 uniform float width;
@@ -46,6 +48,15 @@ bool isOnCap(uint word) {
   return capOf(word) < SILHOUETTED - 1u;
 }
 
+float solidAt(ivec2 texel) {
+  vec4 sum = texelFetch(crossings, clamp(texel, ivec2(0), textureSize(crossings, 0) - 1), 0);
+  return sum.a > 0.5 ? dot(sum, vec4(1.0, 3.1, 9.7, 30.0)) : 0.0;
+}
+
+bool isRim(ivec2 texel, uint cap, ivec2 beyond, uint capBeyond) {
+  return capBeyond > cap || (capBeyond == cap && solidAt(texel) > 0.0 && solidAt(beyond) > solidAt(texel));
+}
+
 float sizeAt(float along) {
   return texelSize.x * along + texelSize.y;
 }
@@ -78,11 +89,11 @@ float inkAt(ivec2 texel) {
     uint next = wordAt(beyond);
     vec4 run = vec4(0.0, distanceAt(texel - direction), along, distanceOf(next));
     for (float left = width / length(vec2(direction)); left > 0.0; left -= 1.0) {
-      bool isRim = isOnCap(word) && capOf(next) > capOf(word);
+      bool endsCap = isOnCap(word) && isRim(texel, capOf(word), beyond, capOf(next));
       next = wordAt(beyond + direction);
       run = vec4(run.yzw, distanceOf(next));
       if (dropOf(run.wzyx, beyond - direction, -direction, size) > 0.5) break;
-      found = max(found, (isRim ? 1.0 : dropOf(run, beyond, direction, size)) * min(left, 1.0));
+      found = max(found, (endsCap ? 1.0 : dropOf(run, beyond, direction, size)) * min(left, 1.0));
       beyond += direction;
     }
   }
@@ -92,6 +103,7 @@ float inkAt(ivec2 texel) {
 // Spares most pixels the search: no step and no rim lies on a cross that spans its reach.
 bool isEven(ivec2 texel) {
   uint word = wordAt(texel);
+  if (isOnCap(word)) return false;
   float along = distanceOf(word);
   float least = RISE.x * width * sizeAt(along);
   for (int i = 1; i < int(ceil(1.42 * width)) + 2 * scale - 1; i++) {
@@ -105,9 +117,9 @@ bool isEven(ivec2 texel) {
 
 void main() {
   ivec2 corner = ivec2(vUv * vec2(textureSize(surfaces, 0))) / scale * scale;
-  if (isEven(corner)) discard;
+  int texels = isEven(corner) ? 0 : scale * scale;
   float sum = 0.0;
-  for (int i = 0; i < scale * scale; i++) sum += inkAt(corner + ivec2(i % scale, i / scale));
+  for (int i = 0; i < texels; i++) sum += inkAt(corner + ivec2(i % scale, i / scale));
   gl_FragColor = vec4(ink.rgb, ink.a * sum / float(scale * scale));
   #include <colorspace_fragment>
   gl_FragColor.rgb *= gl_FragColor.a;

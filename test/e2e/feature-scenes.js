@@ -33,7 +33,9 @@ export const FEATURE_SCENES = {
   },
   'edges and ghosts': {
     attributes: 'src="models/gearbox.glb" edges line-width="2"',
-    children: '<taos-node name="Motor" ghosted></taos-node>',
+    children:
+      '<taos-node name="Motor" ghosted></taos-node><taos-node name="Middle wheel" opacity="0.5"></taos-node>' +
+      ball(0.2, 'size="0.05"'),
   },
   'occlusion and bounced light': {
     attributes: 'quality="auto" shadow-intensity="1" camera-orbit="0deg 75deg 200%"',

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
-import { cylinder, sphere, unwrap } from '../../src/geometry/index.js';
-import { drawingOf } from '../../src/geometry/linework/drawing.js';
+import { joined, lathe } from '../../bench/scenes/surfaces.mjs';
+import { cylinder, featureEdges, unwrap } from '../../src/geometry/index.js';
+import { creasesOf } from '../../src/geometry/linework/creases.js';
 import { snapsOf } from '../../src/geometry/linework/snaps.js';
 import { assertNear } from '../support/model-data.js';
+import { roughBall } from './rough-ball.js';
 
 const shapeOf = (result) => {
   const { attributes, indices, bounds } = unwrap(result);
@@ -11,10 +13,9 @@ const shapeOf = (result) => {
 };
 const lineCountOf = (ribbons) => ribbons.indices.length / 6;
 
-it("finds a cylinder's rims as creases and circles, and its sides as silhouettes", async () => {
+it("finds a cylinder's rims as creases and circles", () => {
   const mesh = shapeOf(cylinder(2, 2, 1, 20));
-  const { creases, silhouettes } = await drawingOf(mesh, Math.PI / 6);
-  assert.deepEqual([creases, silhouettes].map(lineCountOf), [40, 20]);
+  assert.equal(lineCountOf(creasesOf(mesh, Math.PI / 6)), 40);
   const { circles, corners } = snapsOf(mesh);
   assertNear(circles.map(({ center }) => center[1]).sort(), [-0.5, 0.5], 1e-6);
   for (const { center, spokes } of circles)
@@ -22,7 +23,24 @@ it("finds a cylinder's rims as creases and circles, and its sides as silhouettes
   assert.equal(corners.length, 0);
 });
 
-it('takes the silhouettes of a dense mesh from a simpler copy', async () => {
-  const { silhouettes } = await drawingOf(shapeOf(sphere(1, 720, 360)), Math.PI / 6);
-  assert.ok(lineCountOf(silhouettes) > 100_000 && lineCountOf(silhouettes) <= 450_000);
+it("keeps a scan's ridge and its holes, and none of its noise", () => {
+  const { positions, indices } = roughBall(0.02, 0.1);
+  const bounds = { min: [-1.1, -1, -1.1], max: [1.1, 1, 1.1] };
+  const mesh = { topology: 'triangles', attributes: { position: positions }, indices, bounds };
+  assert.ok(unwrap(featureEdges(mesh)).indices.length / 2 > 3000, 'it is rough');
+  const { position } = creasesOf(mesh, Math.PI / 6).attributes;
+  // Of each line's start.
+  const heights = position.filter((_, at) => at % 12 === 1).map(Math.abs);
+  const count = (low, high) => heights.filter((y) => y >= low && y < high).length;
+  assert.deepEqual([count(0, 0.01), count(0.06, 0.9999), count(0.9999, 2)], [120, 0, 2 * 120]);
+});
+
+it('keeps every crease of a designed part, however many and short', () => {
+  const studs = joined(
+    Array.from({ length: 400 }, (_, i) => lathe(8, 1, (v) => [0.01, i + v / 2])),
+  );
+  const bounds = { min: [-0.01, 0, -0.01], max: [0.01, 400, 0.01] };
+  const { positions: position, indices } = studs;
+  const mesh = { topology: 'triangles', attributes: { position }, indices, bounds };
+  assert.equal(lineCountOf(creasesOf(mesh, Math.PI / 6)), 400 * 3 * 8);
 });

@@ -24,7 +24,9 @@ function isScan(sides: Uint8Array): boolean {
   const counts = [0, 0, 0, 0];
   for (const kinds of sides) counts[kinds]++;
   const designed = counts[SHARP_SIDE | FLAT_SIDE];
-  return sides.length >= FEWEST_SCANNED && designed < LEAST_FLAT_SHARE * (designed + counts[SHARP_SIDE]);
+  return (
+    sides.length >= FEWEST_SCANNED && designed < LEAST_FLAT_SHARE * (designed + counts[SHARP_SIDE])
+  );
 }
 
 function strokesAmong(mesh: Mesh, ends: number[]): number[] {

@@ -41,7 +41,7 @@ export class EdgeGraph {
   /** The ends that a path arrives at, from `start` on, for as long as it turns gently onto new edges. */
   #follow(start: number, taken: Uint8Array, mostTurn: number): number[] {
     const path: number[] = [];
-    for (let end: number | undefined = start; end !== undefined; ) {
+    for (let end: number | undefined = start; end !== undefined;) {
       const arrival: number = end;
       path.push(arrival);
       taken[arrival >> 1] = 1;

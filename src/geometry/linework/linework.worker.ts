@@ -5,7 +5,9 @@ import type { LineworkJob } from './jobs.js';
 import { snapsOf } from './snaps.js';
 
 serve((jobs: LineworkJob[], transfer) => {
-  const results = jobs.map(({ mesh, angle }) => (angle === undefined ? snapsOf(mesh) : creasesOf(mesh, angle)));
+  const results = jobs.map(({ mesh, angle }) =>
+    angle === undefined ? snapsOf(mesh) : creasesOf(mesh, angle),
+  );
   for (const buffer of buffersOf(results)) transfer.push(buffer);
   return results;
 });

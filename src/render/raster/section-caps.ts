@@ -9,6 +9,7 @@ import type { Pending } from '../pending.js';
 import type { Inputs } from '../resources.js';
 import { COLOR_FORMAT } from '../targets.js';
 import { viewLayout } from '../view.js';
+import { crossingsOf } from './crossings.js';
 import { gbufferTechnique } from './gbuffer.js';
 
 type In = Inputs<'gbuffer', 'culling'>;
@@ -46,8 +47,8 @@ export default class SectionCaps implements Pass<In> {
   }
 
   draw(frame: Frame, { gbuffer }: In): void {
-    const { gpu, encoder, targets, view } = frame;
-    const crossings = targets.get('crossings', COLOR_FORMAT).view;
+    const { gpu, encoder, view } = frame;
+    const crossings = crossingsOf(frame);
     this.#counter.draw(frame, { label: 'crossings', colorAttachments: [attachment(crossings)] });
     const groups = [view.bindGroup, readerOf(gpu, crossings)];
     drawFullscreen(encoder, gbuffer.pass('caps', 'load'), this.#pipeline, groups);

@@ -11,6 +11,7 @@ import type { Pending } from '../pending.js';
 import type { Inputs } from '../resources.js';
 import { BLENDED_TARGETS, DEPTH_FORMAT, depthAttachment, depthState } from '../targets.js';
 import { viewLayout } from '../view.js';
+import { crossingsOf } from './crossings.js';
 import { MeshPass, type Technique } from './mesh-pass.js';
 
 type In = Inputs<'color' | 'depth', 'culling'>;
@@ -47,7 +48,10 @@ export default class Silhouettes implements Pass<In> {
 
   constructor({ gpu }: Frame) {
     this.#ink = gpu.uniformBuffer(16);
-    this.#groups = new BindGroupCache(gpu, gpu.layout(['uniform', 'unfiltered', 'unfiltered']));
+    this.#groups = new BindGroupCache(
+      gpu,
+      gpu.layout(['uniform', 'unfiltered', 'unfiltered', 'unfiltered']),
+    );
   }
 
   plan(frame: Frame, { culling }: In, pending: Pending): void {
@@ -79,12 +83,13 @@ export default class Silhouettes implements Pass<In> {
     gpu.device.queue.writeBuffer(this.#ink, 0, new Float32Array(settings.ink!));
     const none = gpu.blankView('rgba8unorm');
     const plain = depthOf(frame, this.#plain) ?? none;
-    const solids = [view.bindGroup, this.#groups.of(this.#ink, depth.view, plain)];
+    const crossings = settings.section ? crossingsOf(frame) : none;
+    const solids = [view.bindGroup, this.#groups.of(this.#ink, depth.view, plain, crossings)];
     drawFullscreen(encoder, color.pass('silhouettes'), this.#inkSolids, solids);
 
     const seeThrough = depthOf(frame, this.#seeThrough);
     if (!seeThrough) return;
-    const groups = [view.bindGroup, this.#groups.of(this.#ink, seeThrough, none)];
+    const groups = [view.bindGroup, this.#groups.of(this.#ink, seeThrough, none, none)];
     drawFullscreen(encoder, color.pass('silhouettes', depth), this.#inkSeeThrough!, groups);
   }
 

@@ -178,7 +178,8 @@ export class SceneRenderer {
     shaders.see(this.forXr).see(mirror.structureVersion).see(lights.structureVersion);
     picture.see(mirror.version).see(lights.version).see(scene.skybox).see(settings.exposure);
     picture.see(this.#environment?.radiance).see(settings.lineWidth).seeEach(settings.outlineColor);
-    if (picture.see(settings.ink).see(settings.bloom).seeEach(settings.section).changed()) this.version++;
+    if (picture.see(settings.ink).see(settings.bloom).seeEach(settings.section).changed())
+      this.version++;
     if (shaders.changed()) this.#compile();
     return [...awaited, this.#compiling].filter((work) => work !== undefined);
   }

@@ -1,3 +1,6 @@
+import { PNG } from 'pngjs';
+import { GlbWriter } from '../../../bench/scenes/glb-writer.mjs';
+import { roughBall } from '../../geometry/rough-ball.js';
 import { blocks } from '../viewer/fixtures.js';
 
 /** A square plate of 40 x 40 x 5 mm that faces +Z, with a hole of 10 mm, as an STL in metres. */
@@ -43,6 +46,34 @@ function drum() {
   return [...points, ...faces].join('\n');
 }
 
+function ballFile(roughness) {
+  const glb = new GlbWriter();
+  glb.addRoot({
+    name: 'Ball',
+    mesh: glb.addMesh(roughBall(roughness), glb.addMaterial([0.8, 0.02, 0.02], 1)),
+  });
+  return glb.toBuffer();
+}
+
+/** A block whose image is clear where x is negative, and red elsewhere. */
+function leaf(alphaMode) {
+  const gltf = JSON.parse(blocks());
+  const image = Object.assign(new PNG({ width: 4, height: 1 }), {
+    data: Buffer.from([255, 255, 0, 0].flatMap((alpha) => [255, 0, 0, alpha])),
+  });
+  // A vertex's x and y serve as its UV.
+  gltf.bufferViews[0].byteStride = 12;
+  gltf.meshes[0].primitives[0].attributes.TEXCOORD_0 =
+    gltf.accessors.push({ bufferView: 0, type: 'VEC2', componentType: 5126, count: 36 }) - 1;
+  gltf.images = [{ uri: `data:image/png;base64,${PNG.sync.write(image).toString('base64')}` }];
+  gltf.textures = [{ source: 0 }];
+  gltf.materials[0] = {
+    alphaMode,
+    pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 },
+  };
+  return JSON.stringify(gltf);
+}
+
 /** A block from one corner to the other. */
 const box = (name, min, max) => ({
   name,
@@ -58,6 +89,11 @@ export const CLOSE_ROUTES = {
   '/plate.stl': plate(),
   '/drum.obj': drum(),
   '/wire.obj': 'o Wire\nv -1 0 0\nv 1 0 0\nl 1 2',
+  '/boulder.glb': ballFile(0.02),
+  '/leaf-MASK.gltf': leaf('MASK'),
+  '/leaf-BLEND.gltf': leaf('BLEND'),
+  /** More parts than get their lines at once, of which the last hides the rest. */
+  '/heap.gltf': blocks([...Array(900).fill({ scale: [0.1, 0.1, 0.1] }), { scale: [1, 1, 1] }]),
   '/cube.gltf': blocks(),
   /** Ten metres wide, with a pin of a millimetre on its face. */
   '/wall.gltf': blocks([

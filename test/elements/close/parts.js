@@ -16,10 +16,23 @@ function nameOf(color) {
     : ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
 }
 
+const isInk = ([red, , blue]) => blue - red > 110;
+
+/** How far each blue pixel is from the middle of the picture. */
+function inkedRadii(picture) {
+  const pixels = Array.from({ length: SIZE * SIZE }, (_, at) => [
+    (at % SIZE) + 0.5,
+    Math.floor(at / SIZE) + 0.5,
+  ]);
+  return pixels
+    .filter((pixel) => isInk(picture.pixel(pixel)))
+    .map(([x, y]) => Math.hypot(x - MIDDLE[0], y - MIDDLE[1]));
+}
+
 /** How many pixels' worth of pure blue a column or a row of the picture has. */
 function inkAlong(picture, pixelAt) {
   const pixels = Array.from({ length: SIZE }, (_, at) => picture.pixel(pixelAt(at)));
-  return pixels.filter(([red, , blue]) => blue - red > 110).length;
+  return pixels.filter(isInk).length;
 }
 
 export function looks(driver) {
@@ -66,6 +79,17 @@ export function looks(driver) {
     assert.equal(await driver.nodeAt(MIDDLE), 'Left');
   });
 
+  it('replaces the colour of an image with holes, and keeps the holes', async () => {
+    for (const mode of ['MASK', 'BLEND']) {
+      await driver.show(
+        `src="/leaf-${mode}.gltf" ${FRONT}`,
+        '<taos-node name="Block0" color="lime"></taos-node>',
+      );
+      const halves = [-0.25, 0.25].map((x) => [x, 0, 0.5]);
+      assert.deepEqual((await driver.colorsAt(...halves)).map(nameOf), ['pale', 'green'], mode);
+    }
+  });
+
   it('keeps a material inside a node to that node', async () => {
     await driver.show(
       ROW,
@@ -99,7 +123,7 @@ export function lines(driver) {
     await driver.run(({ model }) => (model.getNodeByName('Middle').position = [-0.5, 0, 0]));
     assertNear(across(await driver.picture()), 4 * 3, 2, 'moved:');
     await driver.set({ section: '1 0 0 1' });
-    assertNear(across(await driver.picture()), 3 * 3, 2, 'cut:');
+    assertNear(across(await driver.picture()), 4 * 3, 2, 'cut, with a line at the cut:');
     const exported = await driver.run(async (viewer) =>
       JSON.parse(await (await viewer.exportScene({ binary: false })).text()),
     );
@@ -117,6 +141,45 @@ export function lines(driver) {
       await driver.set({ cameraOrbit: `${theta}deg 90deg auto` });
       assertNear(across(await driver.picture()), 2 * 3, 2);
     }
+  });
+
+  it('draws one line around a rough scan, solid or faded, and none around what has no edges', async () => {
+    await driver.show(
+      `src="/boulder.glb" ${FRONT} edges edge-color="blue" line-width="2"`,
+      '<taos-node name="Ball"></taos-node>',
+    );
+    const assertRing = async (message) => {
+      const picture = await driver.picture();
+      const { radius, fov } = await driver.view();
+      const ring = (SIZE / 2) * (Math.tan(Math.asin(1 / radius)) / Math.tan((fov * Math.PI) / 360));
+      const strays = inkedRadii(picture).filter((it) => Math.abs(it - ring) > 5);
+      assert.deepEqual(strays, [], message);
+      assertNear(inkedRadii(picture).length / (2 * Math.PI * ring), 2, 0.4, message);
+    };
+    await assertRing('solid:');
+    await driver.run((viewer) => (viewer.firstChild.opacity = 0.9));
+    await assertRing('faded:');
+    await driver.run((viewer) => {
+      viewer.innerHTML = '<taos-primitive size="1" position="1 0 1" color="red"></taos-primitive>';
+    });
+    assertNear(across(await driver.picture()), 2, 1, 'a block hides one side:');
+  });
+
+  it('lines a cap where it meets the surface, and another cap', async () => {
+    await driver.show(
+      'src="/cube.gltf" camera-orbit="45deg 90deg auto" projection="orthographic" section="1 0 0 0.2" edges edge-color="blue" line-width="3"',
+    );
+    assertNear(across(await driver.picture()), 3 * 3, 2);
+    await driver.set({ section: '1 0 0 0.2; 0 0 1 0.2' });
+    assertNear(across(await driver.picture()), 3 * 3, 2);
+  });
+
+  it('settles only once all of a large assembly has its edges', async () => {
+    await driver.show(
+      'src="/heap.gltf" camera-orbit="45deg 90deg auto" edge-color="blue" line-width="3"',
+    );
+    await driver.set({ edges: true });
+    assertNear(across(await driver.picture()), 3 * 3, 2);
   });
 
   it("widens and picks a file's own lines", async () => {

@@ -43,14 +43,12 @@ function measuring(kind: number, absence: Edit = ['alphahash_fragment', CUT_OUT]
   };
 }
 
-const [PLAIN_ROLE, SILHOUETTED_ROLE] = [PLAIN, SILHOUETTED].map(
-  (kind): Role => ({
-    name: `distance ${kind}`,
-    adjust: (material) =>
-      material.setValues({ transparent: false, depthWrite: true, blending: NoBlending }),
-    edit: measuring(kind),
-  }),
-);
+const [PLAIN_ROLE, SILHOUETTED_ROLE] = [PLAIN, SILHOUETTED].map((kind): Role => ({
+  name: `distance ${kind}`,
+  adjust: (material) =>
+    material.setValues({ transparent: false, depthWrite: true, blending: NoBlending }),
+  edit: measuring(kind),
+}));
 
 function capMaterialOf(index: number, crossings: { value: unknown }): MeshBasicMaterial {
   const material = new MeshBasicMaterial({ blending: NoBlending });
@@ -103,6 +101,7 @@ class Layer {
     const size = 2 / (eye.projectionMatrix.elements[5] * height * scale);
     this.screen.set({
       surfaces: this.target.texture,
+      crossings: (caps && frame.caps?.crossings) ?? null,
       scale,
       width: mirror.shading.uniforms.lineWidth.value[1] * height * scale,
       texelSize: eye.isOrthographicCamera ? [0, size] : [size, 0],
