@@ -14,6 +14,8 @@ const WELD_TOLERANCE = 1e-6;
 /** Keeps rounding from making an edge of a bend that is exactly at the threshold. */
 const ANGLE_TOLERANCE = 1e-5;
 
+const rising = (a: number, b: number): number => a - b;
+
 /** Every edge once, as lines. Vertices at one position count as one. */
 export function wireframe(mesh: Mesh): Result<Mesh> {
   return attempt(() => edgesWhere(readTriangles(mesh), () => true));
@@ -46,8 +48,14 @@ export function isFeature(bend: number, angle: number): boolean {
 
 function normalAt(out: Vec3, { indices, attributes }: Mesh, corner: number): number {
   const first = corner - (corner % 3);
-  const vertexAt = (at: number): number => indices?.[first + at] ?? first + at;
-  return faceNormal(out, attributes.position, vertexAt(0), vertexAt(1), vertexAt(2));
+  if (!indices) return faceNormal(out, attributes.position, first, first + 1, first + 2);
+  return faceNormal(
+    out,
+    attributes.position,
+    indices[first],
+    indices[first + 1],
+    indices[first + 2],
+  );
 }
 
 function readTriangles(input: Mesh): Mesh {
@@ -83,18 +91,26 @@ export function forEachEdge(
     }
   }
 
-  firstAtPoint.forEach((first, lower) => {
-    const corners: number[] = [];
-    for (let corner = first; corner >= 0; corner = nextAtPoint[corner]) corners.push(corner);
-    corners.sort((a, b) => higherPoint[a] - higherPoint[b]);
-    let shared: number[] = [];
-    corners.forEach((corner, i) => {
-      shared.push(corner);
-      if (higherPoint[corners[i + 1]] === higherPoint[corner]) return;
-      visit(vertexOf[lower], vertexOf[higherPoint[corner]], shared);
-      shared = [];
-    });
-  });
+  // Then under its higher point, among those of one lower point.
+  const firstAtHigher = new Int32Array(vertexOf.length).fill(-1);
+  for (let lower = 0; lower < vertexOf.length; lower++) {
+    const highers: number[] = [];
+    for (let corner = firstAtPoint[lower]; corner >= 0;) {
+      const higher = higherPoint[corner];
+      const next = nextAtPoint[corner];
+      if (firstAtHigher[higher] < 0) highers.push(higher);
+      nextAtPoint[corner] = firstAtHigher[higher];
+      firstAtHigher[higher] = corner;
+      corner = next;
+    }
+    for (const higher of highers.sort(rising)) {
+      const corners: number[] = [];
+      for (let corner = firstAtHigher[higher]; corner >= 0; corner = nextAtPoint[corner])
+        corners.push(corner);
+      firstAtHigher[higher] = -1;
+      visit(vertexOf[lower], vertexOf[higher], corners);
+    }
+  }
 }
 
 function edgesWhere(mesh: Mesh, keep: (corners: number[]) => boolean): Mesh {

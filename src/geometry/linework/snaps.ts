@@ -75,7 +75,7 @@ export function snapsOf(mesh: Mesh): Snaps {
     for (const end of path) circleOfEdge[end >> 1] = circles.length;
     circles.push(circle);
   }
-  const corners = [...graph.endsAt.values()]
+  const corners = [...graph.junctions()]
     .filter((here) => here.length !== 2 || isFeature(graph.turn(here[0], here[1]), SHARP))
     .filter((here) => here.every((end) => circleOfEdge[end >> 1] < 0))
     .flatMap(([end]) => graph.pointAt(end));

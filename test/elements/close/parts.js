@@ -16,7 +16,8 @@ function nameOf(color) {
     : ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
 }
 
-const isInk = ([red, , blue]) => blue - red > 110;
+/** Blue covers about half of the pixel or more, over white or red. */
+const isHalfInked = ([red, , blue]) => blue > 128 && red < 188;
 
 /** How far each blue pixel is from the middle of the picture. */
 function inkedRadii(picture) {
@@ -25,14 +26,14 @@ function inkedRadii(picture) {
     Math.floor(at / SIZE) + 0.5,
   ]);
   return pixels
-    .filter((pixel) => isInk(picture.pixel(pixel)))
+    .filter((pixel) => isHalfInked(picture.pixel(pixel)))
     .map(([x, y]) => Math.hypot(x - MIDDLE[0], y - MIDDLE[1]));
 }
 
 /** How many pixels' worth of pure blue a column or a row of the picture has. */
 function inkAlong(picture, pixelAt) {
   const pixels = Array.from({ length: SIZE }, (_, at) => picture.pixel(pixelAt(at)));
-  return pixels.filter(isInk).length;
+  return pixels.filter(([red, , blue]) => blue - red > 110).length;
 }
 
 export function looks(driver) {
