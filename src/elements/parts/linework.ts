@@ -12,6 +12,8 @@ import { RibbonCache } from './ribbon-cache.js';
 
 /** Of a large assembly, so many nodes get their lines at a time, with a picture in between. */
 const NODES_PER_FRAME = 800;
+/** What it costs to mark one for silhouettes, beside giving it ribbons. */
+const COST_OF_MARK = 0.25;
 
 /** Returns whether that is a change. */
 function setSilhouetted(node: SceneNode, silhouetted: boolean): boolean {
@@ -135,7 +137,8 @@ export class Linework {
       this.#silhouetted[silhouetted ? 'add' : 'delete'](node);
       const isMarked = setSilhouetted(node, silhouetted);
       marked ||= isMarked;
-      if ((this.#decorate(node, ribbons) || isMarked) && --room === 0) break;
+      room -= Number(this.#decorate(node, ribbons)) + Number(isMarked) * COST_OF_MARK;
+      if (room <= 0) break;
     }
     if (marked) this.#renewInk();
     // The decorations are no news.
