@@ -12,13 +12,13 @@ fn keepPlain(in: Varyings) {
   }
 }
 
-// However faint the part is, it ends where its image is more clear than not.
+// However faint the part is, it ends where its image is all but clear.
 @fragment
 fn keepSeeThrough(in: Varyings) {
   let vertex = beginFragment(in);
   let alpha = baseColorAt(vertex).a;
   discardIfAbsent(vertex, alpha);
-  if ((in.flags & PLAIN) != 0u || (ALPHA_BLEND && alpha <= 0.5 * baseColorFactor().a)) {
+  if ((in.flags & PLAIN) != 0u || (ALPHA_BLEND && alpha <= 0.03 * baseColorFactor().a)) {
     discard;
   }
 }

@@ -18,8 +18,8 @@ import { edited, type Edit, painting, type Shader } from '../shader-edits.js';
 const PLAIN = 0;
 const SILHOUETTED = 7;
 
-/** However faint a part is, it ends where its image is more clear than not. */
-const CUT_OUT = '#ifdef BLENDED\nif (diffuseColor.a <= 0.5 * opacity) discard;\n#endif';
+/** However faint a part is, it ends where its image is all but clear. */
+const CUT_OUT = '#ifdef BLENDED\nif (diffuseColor.a <= 0.03 * opacity) discard;\n#endif';
 
 /** A face that lies in a plane of the section takes turns with its cap, so it counts as that. */
 const FIND_CAP = `
