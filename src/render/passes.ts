@@ -27,6 +27,15 @@ const occludes = (frame: Frame): boolean =>
 const wantsTaa = ({ gpu, settings, captured }: Frame): boolean =>
   !captured && (gpu.profile.fastTaa || settings.quality !== 'fast');
 
+const SILHOUETTES = row({
+  name: 'silhouettes',
+  tier: 'effect',
+  when: ({ shadesScene, settings }) => shadesScene && settings.ink !== undefined,
+  mayRead: ['culling'],
+  drawsTo: ['color', 'depth'],
+  load: () => lazy(() => import('./raster/silhouettes.js')),
+});
+
 /** A frame, in order. pass-row.ts explains the fields, and resources.ts the inputs and outputs. */
 export const PASSES: readonly PassRow[] = [
   row({
@@ -146,14 +155,7 @@ export const PASSES: readonly PassRow[] = [
     drawsTo: ['color', 'depth'],
     load: () => lazy(() => import('./raster/forward.js')),
   }),
-  row({
-    name: 'silhouettes',
-    tier: 'effect',
-    when: ({ shadesScene, settings }) => shadesScene && settings.ink !== undefined,
-    mayRead: ['culling'],
-    drawsTo: ['color', 'depth'],
-    load: () => lazy(() => import('./raster/silhouettes.js')),
-  }),
+  SILHOUETTES,
 
   // What is blended over them
   row({
@@ -209,6 +211,13 @@ export const PASSES: readonly PassRow[] = [
     fillsFrame: true,
     load: () => lazy(() => import('./tracing/photograph/photograph.js')),
   }),
+  {
+    ...SILHOUETTES,
+    name: 'silhouettes over a photograph',
+    when: (frame) => frame.settings.quality === 'best' && SILHOUETTES.when!(frame),
+    phases: ['final'],
+    replaces: 'silhouettes',
+  },
   row({
     name: 'ghosts',
     tier: 'effect',

@@ -16,12 +16,14 @@ import type { Frame } from './effect.js';
 /** Blends premultiplied colour over the picture. */
 export const OVER = { blending: CustomBlending, blendSrc: OneFactor, depthWrite: false } as const;
 
-const MOST_SUPERSAMPLED_PIXELS = 1_200_000;
+/** A thin line shows its steps sooner than a surface does, so a still picture with lines takes more. */
+const MOST_SUPERSAMPLED_PIXELS = { usual: 1_200_000, inked: 4_000_000 };
 
 /** How many texels a side to give each pixel, for smooth edges. A large picture has pixels too small to need it. */
-export function supersamplingOf({ context, width, height }: Frame): number {
+export function supersamplingOf({ context, mirror, settings, width, height }: Frame): number {
+  const kind = settings.ink && mirror.shading.uniforms.still.value ? 'inked' : 'usual';
   const fits = 2 * Math.max(width, height) <= context.canvas.maxSize;
-  return fits && width * height <= MOST_SUPERSAMPLED_PIXELS ? 2 : 1;
+  return fits && width * height <= MOST_SUPERSAMPLED_PIXELS[kind] ? 2 : 1;
 }
 
 export function flatGeometry(positions: number[]): BufferGeometry {

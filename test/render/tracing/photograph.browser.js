@@ -247,7 +247,8 @@ describe('a photograph', function () {
       shape(line, unlit([0, 0, 1, 1]), [0, 0, -2]),
       evenLight(0.8),
     ];
-    const options = { section: [0, 0, 1, 0], width: 32 };
+    // The ink lines the caps.
+    const options = { section: [0, 0, 1, 0], width: 32, ink: [0, 1, 0, 1] };
     const rasterised = await photograph(nodes(), frontCamera(), { ...options, quality: 'fast' });
     const traced = await photograph(nodes(), frontCamera(), options);
     expect(rasterised.coverage).to.be.within(0.26, 0.3);
