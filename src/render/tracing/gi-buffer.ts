@@ -83,14 +83,15 @@ export class GiBuffer {
     runKernel(frame.encoder, kernel, [frame.view.bindGroup, gbuffer.bindGroup(), own], grid);
   }
 
-  /** Records one step. Returns true if it was the last. */
-  advance(frame: Frame, bindings: TraceBindings, budget: StepBudget): boolean {
+  /** Records one step. The last makes it `complete`. */
+  advance(frame: Frame, bindings: TraceBindings, budget: StepBudget): void {
     const { paths, steps } = this.options;
     const schedule = this.#schedule;
     const late = schedule.steps >= steps && schedule.paths >= PILOT_RAYS;
     if (schedule.betweenPasses && (late || schedule.paths >= paths)) {
       this.#denoise(frame);
-      return (this.complete = true);
+      this.complete = true;
+      return;
     }
     const isFirst = !schedule.started;
     schedule.step(frame.encoder, bindings, budget, paths, (tiles, timestampWrites) => {
@@ -98,7 +99,6 @@ export class GiBuffer {
         this.#measureEnclosure(frame, bindings);
       this.#trace(frame, bindings, tiles, timestampWrites);
     });
-    return false;
   }
 
   /** Frees all but `points` and `result`. */

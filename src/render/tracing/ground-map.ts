@@ -67,7 +67,8 @@ export class GroundMap implements TracedGround {
       const resources = [this.#uniform, light.points.view, light.pointMaterials.view];
       runKernel(encoder, place, [gpu.bindGroup(place.layouts[0], resources)], texture);
     }
-    if (!light.advance(frame, bindings, budget)) return;
+    light.advance(frame, bindings, budget);
+    if (!light.complete) return;
     runKernel(
       encoder,
       shade,

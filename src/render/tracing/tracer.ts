@@ -59,8 +59,7 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
   }
 
   get bytes(): number {
-    const parts = [this.#scene, this.#giBuffer, this.#transparentLight, this.#groundMap];
-    return parts.reduce((sum, part) => sum + (part?.bytes ?? 0), 0);
+    return this.#parts.reduce((sum, { bytes }) => sum + bytes, this.#scene.bytes);
   }
 
   plan(frame: Frame, inputs: In, pending: Pending): Outputs<'tracedLight'> {
@@ -130,14 +129,18 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     if (this.#restarts.see(restarts).changed()) this.#restart();
   }
 
+  /** In the order in which they are traced. */
+  get #parts(): (GroundMap | TransparentLight | GiBuffer)[] {
+    return [this.#groundMap, this.#transparentLight, this.#giBuffer].filter((part) => !!part);
+  }
+
   get #isTraced(): boolean {
-    const parts = [this.#groundMap, this.#transparentLight, this.#giBuffer];
-    return this.#placed && parts.every((part) => part?.complete ?? true);
+    return this.#placed && this.#parts.every(({ complete }) => complete);
   }
 
   #handOut(): 'final' {
     const giBuffer = this.#giBuffer;
-    for (const part of [this.#groundMap, this.#transparentLight, giBuffer]) part?.trim();
+    for (const part of this.#parts) part.trim();
     this.ground = this.#groundMap;
     this.transparent = this.#transparentLight?.buffer;
     this.light = giBuffer && {
@@ -203,12 +206,12 @@ export default class Tracer implements Pass<In, Outputs<'tracedLight'>>, TracedL
     this.#placed = true;
   }
 
-  /** They are traced in turn, and each gives up its scratch memory when it is finished. */
+  /** Each part gives up its scratch memory when it is finished. */
   #step(frame: Frame): void {
-    for (const part of [this.#groundMap, this.#transparentLight, this.#giBuffer]) {
+    for (const part of this.#parts) {
       const budget = part === this.#transparentLight ? this.#transparentBudget : this.#budget;
-      if (part?.complete === false) return void part.advance(frame, this.bindings!, budget);
-      part?.trim();
+      if (!part.complete) return part.advance(frame, this.bindings!, budget);
+      part.trim();
     }
   }
 

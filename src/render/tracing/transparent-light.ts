@@ -64,7 +64,8 @@ export class TransparentLight {
     const { gpu, encoder } = frame;
     const { pack } = this.kernels.transparent!;
     const light = this.#light!;
-    if (!light.advance(frame, bindings, budget)) return;
+    light.advance(frame, bindings, budget);
+    if (!light.complete) return;
     const resources = [this.grid.buffer, light.points.view, light.result, this.buffer];
     const groups = [gpu.emptyGroup, gpu.emptyGroup, gpu.bindGroup(pack.layouts[2], resources)];
     runKernel(encoder, pack, groups, this.grid);
